@@ -1,0 +1,190 @@
+//! What cargo-mutants prints, as CI keeps it: with colours, timestamps, job names and annotations.
+
+use crate::mutation::{self, Excerpts, Mutation};
+use crate::name;
+use mutjury_sdk::*;
+use std::collections::BTreeSet;
+
+const LABELS: [(&str, Status); 6] = [
+    ("MISSED ", Status::Survived),
+    ("TIMEOUT ", Status::Timeout),
+    ("caught ", Status::Killed),
+    ("unviable ", Status::Unviable),
+    ("FAILED ", Status::Error),
+    ("ok ", Status::Pending),
+];
+
+/// The words of a summary line. `succeeded` are the mutants that `--check` only compiled.
+const TERMS: [(&str, Status); 5] = [
+    ("missed", Status::Survived),
+    ("timeout", Status::Timeout),
+    ("caught", Status::Killed),
+    ("unviable", Status::Unviable),
+    ("succeeded", Status::Pending),
+];
+
+type Counts = [u32; 8];
+
+enum Line {
+    Found(u32),
+    Baseline { passed: bool },
+    Mutant(Box<Mutation>),
+    Summary { total: u32, counts: Counts },
+}
+
+/// A CI job's log can run for long before the engine starts, so all of it is searched.
+pub fn is_log(file: &str) -> bool {
+    let Ok(mut chunks) = input::chunks(file) else { return false };
+    let is_structured = input::head(file).trim_start().starts_with(['{', '<']);
+    let opens_or_ends_run = |line| matches!(line, Line::Found(_) | Line::Summary { .. });
+    !is_structured
+        && chunks.any(|chunk| lines(&String::from_utf8_lossy(&chunk.unwrap_or_default())).any(opens_or_ends_run))
+}
+
+/// One log may hold several runs, one after the other.
+pub fn read_log(text: &str) -> Run {
+    let mut run = Run::default();
+    let (mut planned, mut counted, mut started, mut ended) = (0_u32, Counts::default(), 0, 0);
+    let (mut mutations, mut has_baseline, mut open) = (Vec::new(), false, None);
+    for line in lines(text) {
+        match line {
+            Line::Found(count) => {
+                planned = planned.saturating_add(count);
+                started += usize::from(count > 0);
+                open = Some(count).filter(|count| *count > 0);
+            }
+            Line::Baseline { passed } => {
+                has_baseline = true;
+                run.baseline =
+                    if passed && run.baseline != Baseline::Failed { Baseline::Passed } else { Baseline::Failed };
+            }
+            Line::Mutant(mutation) => mutations.push(*mutation),
+            Line::Summary { total, counts } => {
+                // The Bazel runner prints a summary and no plan.
+                ended += usize::from(open.is_some_and(|found| found == total));
+                planned = planned.saturating_add(if open.take().is_none() { total } else { 0 });
+                counted = std::array::from_fn(|status| counted[status].saturating_add(counts[status]));
+            }
+        }
+    }
+    if started > 0 && !has_baseline {
+        run.baseline = Baseline::Skipped;
+    }
+    if ended < started {
+        run.unfinished = Some("the log has no summary line for all of its mutants".into());
+    }
+
+    let mutations = without_repeats(mutations);
+    let listed = |status| mutations.iter().filter(|mutation| mutation.status == status).count() as u32;
+    let mut tally: Vec<_> =
+        LABELS.iter().map(|&(_, status)| (status, counted[status as usize].saturating_sub(listed(status)))).collect();
+    let known = tally.iter().fold(mutations.len() as u32, |sum, (_, count)| sum.saturating_add(*count));
+    tally.push((Status::Pending, planned.saturating_sub(known)));
+    if known > planned {
+        run.unfinished = Some("the log lists more mutants than it counts, so part of it is missing".into());
+    }
+    mutation::emit_all(mutations, Excerpts::new());
+    emit(&[File { tally, ..File::unknown() }]);
+    run
+}
+
+/// The lists hold no total, so they show survivors and never that the run ended.
+pub fn read_lists() -> Result<Run> {
+    let mut mutations = Vec::new();
+    for (term, status) in TERMS {
+        let file = format!("{term}.txt");
+        if input::exists(&file) {
+            let parse = |line: &str| labelled(line).or_else(|| name::parse(line, status));
+            mutations.extend(input::text(&file)?.lines().filter_map(|line| parse(&plain(line))));
+        }
+    }
+    mutation::emit_all(without_repeats(mutations), Excerpts::new());
+    let why = "missed.txt alone does not show that the run ended, so keep its log or all of mutants.out";
+    Ok(Run { unfinished: Some(why.into()), ..Run::default() })
+}
+
+/// Jobs often print the survivors again at their end.
+fn without_repeats(mut mutations: Vec<Mutation>) -> Vec<Mutation> {
+    let mut seen = BTreeSet::new();
+    mutations.retain(|it| seen.insert((it.file.clone(), it.start, it.description.clone(), it.status as u8)));
+    mutations
+}
+
+fn lines(text: &str) -> impl Iterator<Item = Line> {
+    text.split(['\n', '\r'])
+        .filter(|line| line.contains("mutant") || line.contains("baseline") || line.contains(".rs"))
+        .filter_map(|line| {
+            let line = plain(line);
+            if let Some((before, _)) = line.split_once(" Unmutated baseline") {
+                let label = before.split_whitespace().next_back()?;
+                return matches!(label, "ok" | "FAILED" | "TIMEOUT")
+                    .then_some(Line::Baseline { passed: label == "ok" });
+            }
+            labelled(&line).map(|mutation| Line::Mutant(mutation.into())).or_else(|| totals(&line))
+        })
+}
+
+fn plain(line: &str) -> String {
+    strip_ansi_escapes::strip_str(line.replace('\t', " ")).trim_end().into()
+}
+
+/// `MISSED   <name> in 1s build + 2s test`, after whatever CI put in front.
+fn labelled(line: &str) -> Option<Mutation> {
+    let starts_word = |at: usize| at == 0 || line[..at].ends_with(' ');
+    let first =
+        |(label, status): (&str, Status)| Some((line.find(label).filter(|&at| starts_word(at))?, label.len(), status));
+    let (at, length, status) = LABELS.into_iter().filter_map(first).min_by_key(|&(at, ..)| at)?;
+    let name = line[at + length..].trim_start();
+    let timed = name.rsplit_once(" in ").filter(|(_, time)| time.starts_with(|letter: char| letter.is_ascii_digit()));
+    name::parse(timed.map_or(name, |(name, _)| name), status).filter(|_| !line[..at].contains(".rs"))
+}
+
+/// `Found 16 mutants to test`, `16 mutants tested in 20s: 2 missed, 14 caught` or `3 mutants: 3 caught, 0 missed`.
+fn totals(line: &str) -> Option<Line> {
+    let nothing = ["INFO No mutants to filter", "INFO Diff file is empty", "INFO Diff changes no Rust source files"];
+    if nothing.iter().any(|ending| line.ends_with(ending)) {
+        return Some(Line::Found(0));
+    }
+    let (before, after) = line.rsplit_once(" mutant")?;
+    let mut words = before.rsplit(' ');
+    let total = words.next()?.parse().ok()?;
+    let after = after.strip_prefix('s').unwrap_or(after);
+    if after == " to test" && words.next() == Some("Found") {
+        return Some(Line::Found(total));
+    }
+    let (_, terms) = after.split_once(": ").filter(|(verb, _)| verb.is_empty() || verb.starts_with(" tested"))?;
+    let mut counts = Counts::default();
+    for term in terms.split(", ") {
+        let (count, word) = term.split_once(' ')?;
+        let (_, status) = TERMS.into_iter().find(|(known, _)| word.starts_with(known))?;
+        counts[status as usize] = count.parse().ok()?;
+    }
+    Some(Line::Summary { total, counts })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_ci_adds_to_a_line_is_dropped() {
+        let line = "job\tstep\t2026-12-20T07:00:06.3Z \x1b[31mMISSED  \x1b[0m a.rs:9:2: delete ! in f in 1m 5s build + 0s test";
+        let Some(Line::Mutant(mutation)) = lines(line).next() else { panic!("no mutant") };
+        assert_eq!((mutation.file.as_str(), mutation.description.as_deref()), ("a.rs", Some("delete ! in f")));
+    }
+
+    #[test]
+    fn annotations_and_test_output_are_no_results() {
+        let log =
+            "::warning file=a.rs,line=9:: replace f with ()\ntest a.rs ... ok \ncargo_mutants: 2 mutants survived";
+        assert_eq!(lines(log).count(), 0);
+    }
+
+    #[test]
+    fn both_kinds_of_summary_are_read() {
+        for line in ["3 mutants tested in 1m 5s: 1 missed, 2 timeouts", "3 mutants: 0 caught, 1 missed, 2 timeout"] {
+            let Some(Line::Summary { total: 3, counts }) = totals(line) else { panic!("{line}") };
+            assert_eq!((counts[Status::Survived as usize], counts[Status::Timeout as usize]), (1, 2));
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Reads cargo-mutants' `mutants.out` folder or, where only they were kept, its console log and its lists.
+
+mod config;
+mod console;
+mod folder;
+mod inert;
+mod mutation;
+mod name;
+
+use mutjury_sdk::*;
+use std::collections::BTreeSet;
+
+pub struct CargoMutants;
+plugin!(CargoMutants);
+
+impl Plugin for CargoMutants {
+    fn describe() -> Description {
+        let rust = Language {
+            tests: strings(&["{test,tests}.rs", "*_{test,tests}.rs"]),
+            tooling: strings(&["build.rs"]),
+            ..Language::new(&["rs"], &["Cargo.toml"])
+        };
+        Description {
+            languages: vec![rust],
+            configs: strings(&["mutants.toml"]),
+            keywords: strings(&["cargo-mutants", "cargo mutants", "cargo_mutants", "profile.mutants"]),
+            places: strings(&["mutants.out"]),
+            report_files: strings(&["{outcomes,mutants,lock}.json", "*.{txt,log,diff}"]),
+            scratch_folders: strings(&["mutants.out.old"]),
+            ..Description::new("cargo-mutants", env!("CARGO_PKG_VERSION"))
+        }
+    }
+
+    fn find(files: &[String]) -> Vec<Report> {
+        let folders: BTreeSet<_> =
+            files.iter().filter(|file| folder::is_marker(file)).map(|file| path::parent(file)).collect();
+        let beside = [".", "mutants.out"];
+        let loose = files
+            .iter()
+            .filter(|file| !path::splits(file).any(|(above, rest)| folder::owns(rest) && folders.contains(above)));
+        let loose = loose.filter_map(|file| match path::name(file) {
+            "missed.txt" => Some(Report::new(path::parent(file), "lists").poorer(1, &beside)),
+            _ => console::is_log(file).then(|| Report::new(file, "log").poorer(2, &beside)),
+        });
+        folders.iter().map(|folder| Report::new(folder, "folder")).chain(loose).collect()
+    }
+
+    fn parse(form: &str) -> Result<Run> {
+        let mut run = match form {
+            "folder" => folder::read()?,
+            "log" => console::read_log(&input::text(&input::only_file()?)?),
+            _ => console::read_lists()?,
+        };
+        run.exits.extend([(2, ExitMeaning::Clean), (3, ExitMeaning::Clean), (4, ExitMeaning::TestsRed)]);
+        Ok(run)
+    }
+
+    fn is_inert(_path: &str, source: &str) -> bool {
+        inert::is_inert(source)
+    }
+
+    fn is_excluded(path: &str) -> bool {
+        config::excludes(path)
+    }
+}

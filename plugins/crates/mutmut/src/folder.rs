@@ -1,0 +1,151 @@
+//! mutmut 3's `mutants` folder: for each source `a.py`, a mutated copy `a.py` and the verdicts in `a.py.meta`.
+
+use crate::module::Comparison;
+use crate::python::Module;
+use mutjury_sdk::{json::Stream, *};
+use std::collections::{BTreeMap, BTreeSet};
+
+pub const STATS: &str = "mutmut-stats.json";
+const VERDICTS: &str = "exit_code_by_key";
+
+/// The folders at which mutmut's copies of a project start, whatever they are called.
+pub fn find(files: &[String]) -> BTreeSet<&str> {
+    let (mut folders, mut without_mutants) = (BTreeSet::new(), Vec::new());
+    let is_inside = |folders: &BTreeSet<&str>, file| path::splits(file).any(|(above, _)| folders.contains(above));
+    for meta in files.iter().filter(|file| file.ends_with(".py.meta")) {
+        if !is_inside(&folders, meta) {
+            match first_mutant(meta).and_then(|mutant| top_folder(meta, &mutant)) {
+                Some(folder) => _ = folders.insert(folder),
+                None => without_mutants.push(meta),
+            }
+        }
+    }
+    let has_stats = |folder: &str| files.binary_search(&path::join(folder, STATS)).is_ok();
+    for meta in without_mutants {
+        if !is_inside(&folders, meta) && input::head(meta).contains(VERDICTS) {
+            let mut above = path::splits(meta).map(|(above, _)| above);
+            folders.extend(above.find(|folder| folder.is_empty() || has_stats(folder) || path::name(folder) == "mutants"));
+        }
+    }
+    if files == [STATS] {
+        folders.insert("");
+    }
+    folders
+}
+
+fn first_mutant(meta: &str) -> Option<String> {
+    let mut stream = Stream::open(meta).ok()?;
+    stream.object().ok()?;
+    while stream.next_key().ok()?? != VERDICTS {
+        stream.skip().ok()?;
+    }
+    stream.object().ok()?;
+    stream.next_key().ok()?
+}
+
+/// A mutant's name starts with its module: the path from the top with dots, less a leading `src` and `__init__`.
+fn top_folder<'a>(meta: &'a str, mutant: &str) -> Option<&'a str> {
+    let (module, _) = mutant.rsplit_once('.')?;
+    let is_module = |(_, rest): &(&str, &str)| {
+        let dotted = rest.trim_end_matches(".py.meta").replace('/', ".");
+        dotted == module || dotted.strip_suffix(".__init__") == Some(module)
+    };
+    let (folder, _) = path::splits(meta).find(is_module)?;
+    Some(if path::name(folder) == "src" { path::parent(folder) } else { folder })
+}
+
+pub fn read() -> Result<Run> {
+    let paths: Vec<String> =
+        input::files().iter().filter_map(|file| file.strip_suffix(".meta")).map(Into::into).collect();
+    if paths.is_empty() {
+        return Err("it holds no .py.meta files; keep the whole `mutants` folder".into());
+    }
+    let tests = if input::exists(STATS) {
+        covering_tests().map_err(|cause| format!("{STATS}: {cause}"))?
+    } else {
+        BTreeMap::new()
+    };
+    declare(&paths);
+    let has_sources = paths.iter().any(|path| source::read(path).is_some());
+
+    let mut leftovers = Vec::new();
+    for path in paths {
+        let source = source::read(&path);
+        match (has_sources && source.is_none(), read_file(&path, source.as_deref(), &tests)) {
+            (true, _) | (_, Ok(None)) => leftovers.push(path),
+            (_, Ok(Some(file))) => emit(&[file]),
+            (_, Err(cause)) => return Err(cause),
+        }
+    }
+    let mut run = Run::default();
+    run.warn_of("leftovers", "results left from an earlier run are ignored for", &leftovers);
+    Ok(run)
+}
+
+/// None if the verdicts are of mutants that the copy no longer holds.
+fn read_file(path: &str, source: Option<&str>, tests: &BTreeMap<String, Vec<String>>) -> Result<Option<File>> {
+    let meta = format!("{path}.meta");
+    let verdicts = verdicts(&meta).map_err(|cause| format!("{meta}: {cause}"))?;
+    let copy = input::text(path).map_err(|_| format!("the mutated copy {path} is missing; keep the whole folder"))?;
+    let (copy, source) = (Module::scan(&copy), source.map(Module::scan));
+    let comparison = Comparison::new(&copy, source.as_ref());
+
+    let mut mutants = Vec::new();
+    for (key, &exit_code) in &verdicts {
+        let Some((function, number)) = key.rsplit_once("__mutmut_") else { continue };
+        let mangled = function.rsplit('.').next().unwrap_or(function);
+        let Some(mut mutant) = comparison.mutant(mangled, number, status(exit_code)) else { continue };
+        if let Some(tests) = tests.get(function).filter(|_| mutant.status.is_survivor()) {
+            mutant.cover(tests);
+        }
+        mutants.push(mutant);
+    }
+    // A copy that is cut off, or verdicts that are, would otherwise lose mutants without a word.
+    let names =
+        copy.functions.iter().filter_map(|function| Some((function.name, function.name.rsplit_once("__mutmut_")?.1)));
+    let copied: BTreeSet<_> = names.filter(|(_, number)| number.parse::<u32>().is_ok()).collect();
+    let seen = Seen::compared(comparison.source_matches());
+    match (copied.len(), mutants.len()) {
+        (0, _) if !verdicts.is_empty() && !matches!(seen, Seen::Differs) => Ok(None),
+        (0, _) => Ok(Some(File { seen, ..File::new(path) })),
+        (copied, found) if found == copied && found == verdicts.len() => {
+            Ok(Some(File { mutants, seen, ..File::new(path) }))
+        }
+        (copied, _) => Err(format!(
+            "{meta} has {} verdicts but its copy has {copied} mutants; delete the folder and run mutmut again",
+            verdicts.len()
+        )),
+    }
+}
+
+fn status(exit_code: Option<i64>) -> Status {
+    match exit_code {
+        None => Status::Pending,
+        Some(0) => Status::Survived,
+        Some(1 | 3) => Status::Killed,
+        Some(5 | 33) => Status::NoCoverage,
+        Some(-24 | 24 | 36 | 152 | 255) => Status::Timeout,
+        Some(34) => Status::Ignored,
+        Some(37) => Status::Unviable,
+        Some(_) => Status::Error,
+    }
+}
+
+fn verdicts(meta: &str) -> Result<BTreeMap<String, Option<i64>>> {
+    member(meta, VERDICTS)?.ok_or_else(|| format!("it has no `{VERDICTS}`; run mutmut again"))
+}
+
+fn covering_tests() -> Result<BTreeMap<String, Vec<String>>> {
+    let mut tests: BTreeMap<String, Vec<String>> = member(STATS, "tests_by_mangled_function_name")?.unwrap_or_default();
+    tests.values_mut().for_each(|tests| tests.sort());
+    Ok(tests)
+}
+
+fn member<T: serde::de::DeserializeOwned>(file: &str, wanted: &str) -> Result<Option<T>> {
+    let (mut stream, mut found) = (Stream::open(file)?, None);
+    stream.object()?;
+    while let Some(key) = stream.next_key()? {
+        if key == wanted { found = Some(stream.value()?) } else { stream.skip()? }
+    }
+    stream.end().map(|()| found)
+}

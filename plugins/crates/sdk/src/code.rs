@@ -1,0 +1,125 @@
+//! Splits source in the C family into tokens, so that words in comments and strings are not taken for code.
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Dialect {
+    /// Lifetimes, raw strings and nested comments.
+    Rust,
+    /// Strings in single, double and back quotes.
+    Script,
+}
+
+#[derive(Clone, Copy)]
+pub struct Token<'a> {
+    pub text: &'a str,
+    pub offset: usize,
+    pub starts_line: bool,
+}
+
+impl Token<'_> {
+    pub fn is_word(&self) -> bool {
+        self.text.chars().all(is_word_letter)
+    }
+
+    pub fn is_string(&self) -> bool {
+        self.text.len() > 1 && self.text.ends_with(['"', '\'', '`', '#'])
+    }
+
+    /// 1 for an opening bracket, -1 for a closing one.
+    pub fn nesting(&self) -> i32 {
+        i32::from(matches!(self.text, "(" | "[" | "{")) - i32::from(matches!(self.text, ")" | "]" | "}"))
+    }
+}
+
+pub fn tokens(source: &str, dialect: Dialect) -> Vec<Token<'_>> {
+    let (mut tokens, mut offset, mut starts_line) = (Vec::new(), 0, true);
+    while let Some(first) = source[offset..].chars().next() {
+        let rest = &source[offset..];
+        let blank = if first.is_whitespace() { Some(first.len_utf8()) } else { comment_length(rest, dialect) };
+        let length = blank.or_else(|| string_length(rest, dialect)).unwrap_or_else(|| match first {
+            _ if is_word_letter(first) => rest.find(|letter| !is_word_letter(letter)).unwrap_or(rest.len()),
+            '=' | '-' if rest[1..].starts_with('>') => 2,
+            _ => first.len_utf8(),
+        });
+        if blank.is_none() {
+            tokens.push(Token { text: &rest[..length], offset, starts_line });
+        }
+        starts_line = blank.is_some() && (starts_line || rest[..length].contains('\n'));
+        offset += length;
+    }
+    tokens
+}
+
+/// The index just past the bracket that closes the one at `open`.
+pub fn past_group(tokens: &[Token], open: usize) -> usize {
+    let mut depth = 0;
+    let closes = |token: &Token| {
+        depth += token.nesting();
+        depth <= 0
+    };
+    tokens[open..].iter().position(closes).map_or(tokens.len(), |at| open + at + 1)
+}
+
+fn is_word_letter(letter: char) -> bool {
+    letter.is_alphanumeric() || letter == '_' || letter == '$'
+}
+
+fn comment_length(text: &str, dialect: Dialect) -> Option<usize> {
+    if text.starts_with("//") {
+        return Some(text.find('\n').unwrap_or(text.len()));
+    }
+    text.strip_prefix("/*")?;
+    let (mut depth, mut at) = (1, 2);
+    while depth > 0 && at < text.len() {
+        match text.as_bytes()[at..] {
+            [b'*', b'/', ..] => (depth, at) = (depth - 1, at + 2),
+            [b'/', b'*', ..] if dialect == Dialect::Rust => (depth, at) = (depth + 1, at + 2),
+            _ => at += 1,
+        }
+    }
+    Some(at)
+}
+
+fn string_length(text: &str, dialect: Dialect) -> Option<usize> {
+    if dialect == Dialect::Rust {
+        if let Some(fenced) = text.strip_prefix(['b', 'c']).unwrap_or(text).strip_prefix('r') {
+            let quoted = fenced.trim_start_matches('#');
+            let close = format!("\"{}", &fenced[..fenced.len() - quoted.len()]);
+            let body = quoted.strip_prefix('"')?;
+            return Some(text.len() - body.len() + body.find(&close)? + close.len());
+        }
+        let is_lifetime = text.starts_with('\'') && !text[1..].starts_with('\\') && text.chars().nth(2) != Some('\'');
+        if is_lifetime {
+            return None;
+        }
+    }
+    let quote = text.bytes().next().filter(|byte| b"\"'`".contains(byte))?;
+    let mut bytes = text.bytes().enumerate().skip(1);
+    loop {
+        match bytes.next()? {
+            (_, b'\\') => _ = bytes.next(),
+            (_, b'\n') if dialect == Dialect::Script && quote != b'`' => return None,
+            (at, byte) if byte == quote => return Some(at + 1),
+            _ => {}
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn texts(source: &str, dialect: Dialect) -> Vec<&str> {
+        tokens(source, dialect).iter().map(|token| token.text).collect()
+    }
+
+    #[test]
+    fn rust_has_lifetimes_raw_strings_and_nested_comments() {
+        let source = r##"&'a /* a /* b */ c */ '"' r#"fn " x"# -> rest // fn"##;
+        assert_eq!(texts(source, Dialect::Rust), ["&", "'", "a", "'\"'", r##"r#"fn " x"#"##, "->", "rest"]);
+    }
+
+    #[test]
+    fn scripts_have_three_kinds_of_quote() {
+        assert_eq!(texts("'a // b' => `c\n\\`` /* /* */ é", Dialect::Script), ["'a // b'", "=>", "`c\n\\``", "é"]);
+    }
+}

@@ -1,0 +1,138 @@
+//! Starting values for the interface's records, so that a plugin names only the fields that it knows.
+
+use crate::*;
+
+pub fn strings(items: &[&str]) -> Vec<String> {
+    items.iter().map(|item| item.to_string()).collect()
+}
+
+impl Description {
+    pub fn new(name: &str, version: &str) -> Self {
+        Self {
+            name: name.into(),
+            version: version.into(),
+            languages: vec![],
+            configs: vec![],
+            keywords: vec![name.into()],
+            places: vec![],
+            report_files: vec![],
+            scratch_folders: vec![],
+            extra: vec![],
+        }
+    }
+}
+
+impl Language {
+    pub fn new(extensions: &[&str], manifests: &[&str]) -> Self {
+        let (extensions, manifests) = (strings(extensions), strings(manifests));
+        Self { extensions, manifests, tests: vec![], tooling: vec![], extra: vec![] }
+    }
+}
+
+impl Report {
+    pub fn new(path: &str, form: &str) -> Self {
+        Self { path: path.into(), form: form.into(), richness: u8::MAX, richer_in: vec![], extra: vec![] }
+    }
+
+    /// Marks a form that gives way to a richer one in any of these folders.
+    pub fn poorer(self, richness: u8, richer_in: &[&str]) -> Self {
+        Self { richness, richer_in: strings(richer_in), ..self }
+    }
+}
+
+impl Status {
+    pub fn is_survivor(self) -> bool {
+        matches!(self, Self::Survived | Self::NoCoverage)
+    }
+}
+
+impl Position {
+    pub fn new(line: usize, column: usize) -> Self {
+        Self { line: line as u32, column: Some(column as u32) }
+    }
+}
+
+impl Mutant {
+    pub fn new(status: Status) -> Self {
+        Self {
+            status,
+            start: None,
+            end: None,
+            mutator: None,
+            original: None,
+            replacement: None,
+            description: None,
+            symbol: None,
+            killed_by: None,
+            covered_by: vec![],
+            covered_by_count: 0,
+            extra: vec![],
+        }
+    }
+
+    /// Records the tests that reach a survivor. There can be thousands, of which people see only a few.
+    pub fn cover(&mut self, tests: &[impl AsRef<str>]) {
+        self.covered_by = tests.iter().take(10).map(|test| test.as_ref().into()).collect();
+        self.covered_by_count = tests.len() as u32;
+    }
+}
+
+impl File {
+    pub fn new(path: &str) -> Self {
+        Self { path: Some(path.into()), ..Self::unknown() }
+    }
+
+    /// For mutants that belong to no known file.
+    pub fn unknown() -> Self {
+        Self {
+            path: None,
+            path_is_suffix: false,
+            engine: None,
+            package: None,
+            seen: Seen::Unknown,
+            mutants: vec![],
+            tally: vec![],
+            extra: vec![],
+        }
+    }
+}
+
+impl Seen {
+    /// From a comparison with the source, if that was at hand.
+    pub fn compared(matches: Option<bool>) -> Self {
+        matches.map_or(Self::Unknown, |matches| if matches { Self::Matches } else { Self::Differs })
+    }
+}
+
+impl Default for Run {
+    fn default() -> Self {
+        Self {
+            unfinished: None,
+            baseline: Baseline::Unknown,
+            project_root: None,
+            targets: None,
+            carried_over: vec![],
+            exits: vec![(0, ExitMeaning::Clean), (130, ExitMeaning::Interrupted), (143, ExitMeaning::Interrupted)],
+            tests: None,
+            warnings: vec![],
+            extra: vec![],
+        }
+    }
+}
+
+impl Run {
+    pub fn warn(&mut self, code: &str, message: impl Into<String>) {
+        self.warnings.push(Warning { code: code.into(), message: message.into() });
+    }
+
+    /// Warns of some things, naming the first few, unless there are none.
+    pub fn warn_of(&mut self, code: &str, message: &str, things: &[String]) {
+        match things.split_at_checked(5) {
+            _ if things.is_empty() => {}
+            Some((named, rest @ [_, ..])) => {
+                self.warn(code, format!("{message}: {} and {} more", named.join(", "), rest.len()))
+            }
+            _ => self.warn(code, format!("{message}: {}", things.join(", "))),
+        }
+    }
+}

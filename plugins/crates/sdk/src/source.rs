@@ -1,0 +1,90 @@
+//! The project's own files, and positions in them.
+
+use crate::{Position, bindings, path};
+
+/// A source, manifest or configuration file, if the host lends it.
+pub fn read(path: &str) -> Option<String> {
+    bindings::mutjury::plugin::host::source(path)
+}
+
+/// The nearest file with one of these names above `file`: its name, its text, and the path of `file` from there.
+pub fn nearest<'a>(file: &'a str, names: &[&'a str]) -> Option<(&'a str, String, &'a str)> {
+    path::splits(file)
+        .find_map(|(folder, rest)| names.iter().find_map(|name| Some((*name, read(&path::join(folder, name))?, rest))))
+}
+
+/// The lines of a TOML, INI or plain file that hold a keyword, or stand in a section whose header does.
+pub fn mentions(text: &str, keywords: &[String]) -> String {
+    let names_engine = |line: &str| keywords.iter().any(|keyword| line.to_lowercase().contains(keyword));
+    let mut in_section = false;
+    let mut kept = String::new();
+    for line in text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#')) {
+        if line.starts_with('[') && line.ends_with(']') {
+            in_section = names_engine(line);
+        }
+        if in_section {
+            kept.extend([line, "\n"]);
+        } else {
+            // A list of dependencies can stand on one line, and the engine's neighbours are not its concern.
+            let items = line.split("\",").flat_map(|item| item.split("',")).filter(|item| names_engine(item));
+            let items = items.map(|item| item.rsplit_once("[\"").map_or(item, |(_, first)| first));
+            kept.extend(items.flat_map(|item| [item.trim_matches([' ', '"', '\'', ',', ']']), "\n"]));
+        }
+    }
+    kept
+}
+
+/// Converts between byte offsets and the interface's positions.
+pub struct Lines<'a> {
+    pub text: &'a str,
+    starts: Vec<usize>,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let first = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
+        let breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
+        Self { text, starts: [first].into_iter().chain(breaks).collect() }
+    }
+
+    /// The text of a line, without its end.
+    pub fn line(&self, number: usize) -> Option<&'a str> {
+        self.text[*self.starts.get(number.checked_sub(1)?)?..].lines().next()
+    }
+
+    /// None if the position lies outside the text.
+    pub fn offset(&self, line: usize, column: usize) -> Option<usize> {
+        let text = self.line(line)?;
+        let mut offsets = text.char_indices().map(|(at, _)| at).chain([text.len()]);
+        Some(self.starts[line - 1] + offsets.nth(column.checked_sub(1)?)?)
+    }
+
+    pub fn position(&self, offset: usize) -> Position {
+        let line = self.starts.partition_point(|&start| start <= offset).max(1);
+        let before = self.text.get(self.starts[line - 1]..offset).unwrap_or_default();
+        Position::new(line, before.chars().count() + 1)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_are_code_points_after_the_byte_order_mark() {
+        let lines = Lines::new("\u{feff}é😀x\r\ny");
+        assert_eq!(lines.offset(1, 3), Some(9));
+        assert_eq!((lines.position(9).line, lines.position(9).column), (1, Some(3)));
+        assert_eq!(lines.line(2), Some("y"));
+        assert_eq!(lines.offset(2, 3), None);
+    }
+
+    #[test]
+    fn only_the_engines_part_of_a_manifest_is_kept() {
+        let keywords = ["mutmut".to_string()];
+        let manifest =
+            |others: &str| format!("dev = [{others}\"mutmut>=3,<4\"]\n[tool.mutmut]\nx = 1\n[tool.b]\ny = 2");
+        assert_eq!(mentions(&manifest(""), &keywords), "mutmut>=3,<4\n[tool.mutmut]\nx = 1\n");
+        assert_eq!(mentions(&manifest("\"ruff\", "), &keywords), mentions(&manifest(""), &keywords));
+    }
+}

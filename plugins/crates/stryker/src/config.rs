@@ -1,0 +1,116 @@
+//! StrykerJS's configuration: which files its `mutate` list takes in, and its part of a manifest.
+
+use mutjury_sdk::code::{self, Dialect};
+use mutjury_sdk::{glob, source, strings};
+use serde_json::Value;
+
+/// The manifest comes last: it ends the search, since a package does not use the configuration of the one above.
+const FILES: &[&str] = &[
+    "stryker.conf.json",
+    "stryker.conf.js",
+    "stryker.conf.mjs",
+    "stryker.conf.cjs",
+    "stryker.config.json",
+    "stryker.config.js",
+    "stryker.config.mjs",
+    "stryker.config.cjs",
+    ".stryker.conf.json",
+    ".stryker.config.json",
+    "package.json",
+];
+
+#[derive(PartialEq, Clone, Copy, Debug)]
+pub enum Reach {
+    None,
+    Lines,
+    Whole,
+}
+
+/// Patterns apply in order; `!` removes, and `:5-7` narrows to lines.
+pub fn reach(patterns: &[String], path: &str) -> Reach {
+    patterns.iter().fold(Reach::None, |reach, pattern| {
+        let (is_removal, pattern) = pattern.strip_prefix('!').map_or((false, pattern.as_str()), |rest| (true, rest));
+        let files = pattern.trim_end_matches(|letter: char| letter.is_ascii_digit() || ":-".contains(letter));
+        let has_range = pattern[files.len()..].starts_with(':');
+        let files = if has_range { files } else { pattern }.replace('\\', "/");
+        match glob::matches(files.trim_start_matches("./"), path) {
+            false => reach,
+            true if is_removal => Reach::None,
+            true if has_range && reach != Reach::Whole => Reach::Lines,
+            true => Reach::Whole,
+        }
+    })
+}
+
+pub fn mutate_list(config: &Value) -> Option<Vec<String>> {
+    config["mutate"].as_array()?.iter().map(|pattern| pattern.as_str().map(Into::into)).collect()
+}
+
+/// Only a list that the project wrote excludes a file. Stryker's default misses `app/`, which is an accident.
+pub fn excludes(path: &str) -> bool {
+    let Some((name, text, path)) = source::nearest(path, FILES) else { return false };
+    let patterns = match name {
+        "package.json" => None,
+        _ if name.ends_with(".json") => serde_json::from_str(&text).ok().as_ref().and_then(mutate_list),
+        _ => literal_mutate_list(&text),
+    };
+    patterns.is_some_and(|patterns| !patterns.is_empty() && reach(&patterns, path) == Reach::None)
+}
+
+/// The one `mutate` of a script, if it is a list of plain strings. Anything else would have to be run.
+fn literal_mutate_list(script: &str) -> Option<Vec<String>> {
+    let tokens = code::tokens(script, Dialect::Script);
+    let mut mentions = (0..tokens.len()).filter(|&at| tokens[at].text.trim_matches(['"', '\'']) == "mutate");
+    let (Some(at), None) = (mentions.next(), mentions.next()) else { return None };
+    if tokens.get(at + 1)?.text != ":" || tokens.get(at + 2)?.text != "[" {
+        return None;
+    }
+    let end = code::past_group(&tokens, at + 2);
+    tokens.get(end).filter(|next| matches!(next.text, "," | "}"))?;
+    let items = tokens[at + 3..end - 1].iter().filter(|token| token.text != ",");
+    items
+        .map(|item| (item.is_string() && !item.text.contains("${")).then(|| item.text[1..item.text.len() - 1].into()))
+        .collect()
+}
+
+pub fn manifest_settings(text: &str) -> String {
+    match serde_json::from_str(text) {
+        Ok(manifest) => mentions(&manifest).join("\n"),
+        Err(_) => source::mentions(text, &strings(&["stryker"])),
+    }
+}
+
+/// The settings, scripts and dependencies that name Stryker. Prose and keywords that do are not settings.
+fn mentions(value: &Value) -> Vec<String> {
+    let names_stryker = |text: &str| text.to_lowercase().contains("stryker");
+    let members = value.as_object().into_iter().flatten();
+    members
+        .flat_map(|(key, value)| match value.as_str() {
+            _ if matches!(key.as_str(), "name" | "description") => vec![],
+            text if names_stryker(key) || text.is_some_and(names_stryker) => vec![format!("{key}: {value}")],
+            _ => mentions(value),
+        })
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn patterns_apply_in_order() {
+        let patterns = strings(&["./src/**/*.js", "!src/gen/**", "src/gen/keep.js:5:0-7:4"]);
+        let reaches = ["src/a.js", "src/gen/b.js", "src/gen/keep.js"].map(|path| reach(&patterns, path));
+        assert_eq!(reaches, [Reach::Whole, Reach::None, Reach::Lines]);
+    }
+
+    #[test]
+    fn a_script_is_trusted_only_with_a_literal_list() {
+        let list = literal_mutate_list("export default { // mutate: []\n mutate: ['a.js', \"!b.js\",] }");
+        assert_eq!(list, Some(strings(&["a.js", "!b.js"])));
+        for script in ["{ mutate: [...base, 'a'] }", "{ mutate: ['a'].concat(b) }", "{ mutate: [`${a}`] }", "mutate: ["]
+        {
+            assert_eq!(literal_mutate_list(script), None, "{script}");
+        }
+    }
+}

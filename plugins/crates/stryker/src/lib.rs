@@ -1,0 +1,95 @@
+//! Reads the mutation-testing report schema of StrykerJS, Stryker.NET and Stryker4s, which other engines write too.
+
+mod config;
+mod html;
+mod inert;
+mod mutants;
+mod report;
+
+use mutjury_sdk::{json::Stream, *};
+
+pub struct Stryker;
+plugin!(Stryker);
+
+impl Plugin for Stryker {
+    fn describe() -> Description {
+        let script = Language {
+            tests: strings(&["*.{test,spec,cy,e2e,e2e-spec,test-d}.*", "{setupTests,test-setup,test}.{js,ts,mjs,tsx}"]),
+            tooling: strings(&[
+                "*.{config,conf,setup,workspace}.*",
+                ".*rc.*",
+                "[gG]{ulp,runt}file.*",
+                "**/*.stories.*",
+            ]),
+            ..Language::new(
+                &["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte"],
+                &["package.json", "deno.json", "deno.jsonc"],
+            )
+        };
+        let csharp = Language {
+            tests: strings(&["*{Test,Tests}.cs", "**/*{.Test,Tests}/**"]),
+            ..Language::new(&["cs"], &["*.csproj", "dotnet-tools.json"])
+        };
+        Description {
+            languages: vec![script, csharp, Language::new(&["scala"], &["build.sbt", "plugins.sbt"])],
+            configs: strings(&["{,.}stryker*.{conf,config}.*", "stryker-config.*", "stryker4s.conf"]),
+            places: strings(&[
+                "reports/mutation/mutation.json",
+                "reports/mutation/mutation.html",
+                "reports/stryker-incremental.json",
+            ]),
+            report_files: strings(&["*.json", "*.html"]),
+            scratch_folders: strings(&[".stryker-tmp"]),
+            ..Description::new("stryker", env!("CARGO_PKG_VERSION"))
+        }
+    }
+
+    fn find(files: &[String]) -> Vec<Report> {
+        let recognise = |file: &String| match path::name(file) {
+            name if input::head(file).trim_start().starts_with('<') => {
+                (name == "mutation.html" || html::is_report(file)).then(|| Report::new(file, "html").poorer(2, &["."]))
+            }
+            "mutation.json" | "mutation-report.json" => Some(Report::new(file, "json")),
+            "mutation.html" => Some(Report::new(file, "html").poorer(2, &["."])),
+            name if name != "stryker-incremental.json" && !report::is_report(file) => None,
+            name if name.contains("incremental") => {
+                Some(Report::new(file, "incremental").poorer(1, &[".", "mutation"]))
+            }
+            _ => Some(Report::new(file, "json")),
+        };
+        files.iter().filter_map(recognise).collect()
+    }
+
+    fn parse(form: &str) -> Result<Run> {
+        let file = input::only_file()?;
+        if form == "html" {
+            return report::read(&mut Stream::new(html::json(input::chunks(&file)?)?));
+        }
+        let mut stream = Stream::open(&file)?;
+        let mut run = report::read(&mut stream)?;
+        stream.end()?;
+        if form == "incremental" {
+            run.warn(
+                "incremental-file",
+                "an incremental file does not show an interrupted run; prefer the JSON report",
+            );
+        }
+        Ok(run)
+    }
+
+    fn is_inert(path: &str, source: &str) -> bool {
+        inert::is_inert(path, source)
+    }
+
+    fn is_excluded(path: &str) -> bool {
+        config::excludes(path)
+    }
+
+    fn is_targeted(targets: &[String], path: &str) -> bool {
+        config::reach(targets, path) != config::Reach::None
+    }
+
+    fn settings(_path: &str, text: &str) -> String {
+        config::manifest_settings(text)
+    }
+}

@@ -1,0 +1,142 @@
+//! The top level of a report, whose keys come in any order.
+
+use crate::config::{self, Reach};
+use crate::mutants::{self, Entry, Id};
+use mutjury_sdk::json::{Stream, Text};
+use mutjury_sdk::*;
+use serde::Deserialize;
+use serde_json::Value;
+use std::collections::BTreeSet;
+
+const BATCH: usize = 64;
+
+/// Whether the file has `files` that hold `mutants`, or starts as if it had and then breaks off.
+pub fn is_report(file: &str) -> bool {
+    let (mut has_version, mut has_files) = (false, false);
+    let mut holds_mutants = || -> Result<bool> {
+        let mut stream = Stream::open(file)?;
+        stream.object()?;
+        while let Some(key) = stream.next_key()? {
+            has_version |= key == "schemaVersion";
+            if key != "files" {
+                stream.skip()?;
+                continue;
+            }
+            if stream.object().is_err() {
+                return Ok(false);
+            }
+            has_files = true;
+            if stream.next_key()?.is_some() {
+                return if stream.object().is_ok() { has_key(&mut stream, "mutants") } else { Ok(false) };
+            }
+        }
+        Ok(has_version && has_files)
+    };
+    holds_mutants().unwrap_or(has_version || has_files)
+}
+
+fn has_key(stream: &mut Stream, wanted: &str) -> Result<bool> {
+    while let Some(key) = stream.next_key()? {
+        if key == wanted {
+            return Ok(true);
+        }
+        stream.skip()?;
+    }
+    Ok(false)
+}
+
+pub fn read(stream: &mut Stream) -> Result<Run> {
+    let mut run = Run { tests: Some(vec![]), ..Run::default() };
+    let (mut files, mut config) = (None, Value::Null);
+    stream.object()?;
+    while let Some(key) = stream.next_key()? {
+        match key.as_str() {
+            "files" => files = Some(read_files(stream)?),
+            "schemaVersion" => check_version(&stream.value()?)?,
+            "projectRoot" => run.project_root = stream.value::<Option<String>>()?.map(|root| root.replace('\\', "/")),
+            "testFiles" => run.tests = Some(read_tests(stream)?),
+            "config" => config = stream.value()?,
+            _ => stream.skip()?,
+        }
+    }
+    let files = files.ok_or("it has no `files`, so it is no Stryker report; switch on Stryker's `json` reporter")?;
+    run.warn_of("unknown-status", "statuses that count as pending", &Vec::from_iter(files.unknown_statuses));
+
+    // Stryker exits 1 both for a score under its own bar and when it breaks and leaves an older report in place.
+    let bar = config["thresholds"]["break"].as_f64();
+    if bar.is_some_and(|bar| 100.0 * files.detected < bar * (files.detected + files.survivors)) {
+        run.exits.push((1, ExitMeaning::Clean));
+    }
+    if let Some(targets) = config::mutate_list(&config) {
+        let with = |reach| files.paths.iter().filter(|path| config::reach(&targets, path) == reach).cloned().collect();
+        let partly: Vec<_> = with(Reach::Lines);
+        run.warn_of("partly-mutated", "only some lines were mutated in", &partly);
+        if config["incremental"] == true {
+            run.carried_over = with(Reach::None);
+        }
+        run.targets = Some(targets);
+    }
+    Ok(run)
+}
+
+fn check_version(version: &Value) -> Result<()> {
+    match version.to_string().trim_matches('"').split('.').next() {
+        Some("1" | "2") => Ok(()),
+        _ => Err(format!("its schema version is {version}, and only 1 and 2 are known; upgrade mutjury")),
+    }
+}
+
+#[derive(Default)]
+struct Files {
+    paths: Vec<String>,
+    detected: f64,
+    survivors: f64,
+    unknown_statuses: BTreeSet<String>,
+}
+
+fn read_files(stream: &mut Stream) -> Result<Files> {
+    let (mut files, mut batch) = (Files::default(), Vec::new());
+    stream.object()?;
+    while let Some(key) = stream.next_key()? {
+        let path = key.replace('\\', "/");
+        let Some(file) = mutants::convert(&path, stream.value::<Entry>()?, &mut files.unknown_statuses) else {
+            continue;
+        };
+        for mutant in &file.mutants {
+            files.detected += f64::from(matches!(mutant.status, Status::Killed | Status::Timeout));
+            files.survivors += f64::from(mutant.status.is_survivor());
+        }
+        files.paths.push(path);
+        batch.push(file);
+        if batch.len() == BATCH {
+            emit(&std::mem::take(&mut batch));
+        }
+    }
+    emit(&batch);
+    Ok(files)
+}
+
+fn read_tests(stream: &mut Stream) -> Result<Vec<(String, String)>> {
+    #[derive(Deserialize)]
+    struct TestFile<'a> {
+        #[serde(borrow, default)]
+        tests: Vec<Test<'a>>,
+    }
+    #[derive(Deserialize)]
+    struct Test<'a> {
+        #[serde(borrow)]
+        id: Id<'a>,
+        #[serde(borrow)]
+        name: Text<'a>,
+    }
+
+    let mut tests = Vec::new();
+    if stream.object().is_err() {
+        return stream.skip().map(|()| tests);
+    }
+    while stream.next_key()?.is_some() {
+        tests
+            .extend(stream.value::<TestFile>()?.tests.into_iter().map(|test| (test.id.key().into(), test.name.into())));
+    }
+    Ok(tests)
+}
