@@ -1,0 +1,149 @@
+//! `mutjury.toml`. The comments on these types are the descriptions in `schemas/config.schema.json`.
+
+use crate::finding::{ConfigFault, Misuse};
+use crate::model::Percent;
+use crate::paths::{self, Globs};
+use crate::tree::{self, Tree};
+use regex::Regex;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use std::path::Path;
+
+pub const FILE_NAME: &str = "mutjury.toml";
+
+/// The configuration of mutjury. Flags win over it.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    /// The lowest score that passes. It is 80 if no gate is set by a flag or a top-level key.
+    pub threshold: Option<Percent>,
+    /// The lowest score that each file must reach.
+    pub file_threshold: Option<Percent>,
+    /// The most survivors that pass.
+    pub max_survivors: Option<u64>,
+    pub scope: Scope,
+    pub rule: Vec<Gate>,
+    pub equivalent: Vec<Equivalent>,
+    pub engine: Vec<Engine>,
+    /// Where it was read from.
+    #[serde(skip)]
+    pub path: String,
+}
+
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Scope {
+    /// The source that must be mutation-tested, in place of what the layout suggests.
+    pub production: Option<Globs>,
+    /// Source that is never selected or judged.
+    pub exclude: Globs,
+    /// Further files whose change calls for a full run.
+    pub full_run: Globs,
+}
+
+/// Bars that the mutants it matches must all meet.
+#[derive(Clone, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(rename = "Rule")]
+pub struct Gate {
+    pub paths: Option<Globs>,
+    pub engine: Option<String>,
+    pub threshold: Option<Percent>,
+    pub file_threshold: Option<Percent>,
+    pub max_survivors: Option<u64>,
+}
+
+/// Survivors that no test can kill, named by `id`, or by `paths` with `pattern`. They count as ignored.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Equivalent {
+    pub id: Option<String>,
+    pub paths: Option<Globs>,
+    pub pattern: Option<Pattern>,
+    pub reason: String,
+}
+
+/// A regular expression, sought in `ORIGINAL -> REPLACEMENT` and in the engine's description of a mutant.
+#[derive(Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+pub struct Pattern(#[schemars(with = "String")] pub Regex);
+
+/// An engine that the project runs. With files in scope, it must have a report.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Engine {
+    pub name: String,
+    /// The folder that it runs in, from the repository root.
+    #[serde(default)]
+    pub root: String,
+    /// Files, folders or globs, from `root`. The default is where the engine usually writes.
+    #[serde(default)]
+    pub reports: Vec<String>,
+}
+
+impl Config {
+    pub fn load(given: Option<&Path>, tree: &Tree) -> Result<Self, Misuse> {
+        let file = given.map_or_else(|| tree.root.join(FILE_NAME), Path::to_owned);
+        let unset = Self { path: tree.label(&file), ..Self::default() };
+        if given.is_none() && file.symlink_metadata().is_err() {
+            return Ok(unset);
+        }
+        let text = tree::read_text(&file).map_err(|error| unset.fault(ConfigFault::Unreadable(error.to_string())))?;
+        let read: Self = toml::from_str(&text).map_err(|error| unset.fault(ConfigFault::Invalid(error.to_string())))?;
+        let mut config = Self { path: unset.path, ..read };
+        config.engine.iter_mut().for_each(|engine| engine.root = paths::join("", &engine.root));
+        config.check().map_err(|fault| config.fault(fault))?;
+        Ok(config)
+    }
+
+    pub fn fault(&self, fault: ConfigFault) -> Misuse {
+        Misuse::Config { file: self.path.clone(), fault }
+    }
+
+    fn check(&self) -> Result<(), ConfigFault> {
+        if self.rule.iter().any(Gate::is_empty) {
+            return Err(ConfigFault::RuleWithoutGate);
+        }
+        self.equivalent.iter().try_for_each(|entry| match (&entry.id, &entry.paths, &entry.pattern) {
+            _ if entry.reason.trim().is_empty() => Err(ConfigFault::EquivalentWithoutReason),
+            (Some(id), None, None) if id.len() == 12 && id.chars().all(|digit| digit.is_ascii_hexdigit()) => Ok(()),
+            (None, Some(_), Some(_)) => Ok(()),
+            _ => Err(ConfigFault::EquivalentShape),
+        })
+    }
+
+    /// Every gate in force: first the one over all mutants, then the rules.
+    pub fn gates(&self, flags: Gate) -> Vec<Gate> {
+        let mut main = Gate {
+            threshold: flags.threshold.or(self.threshold),
+            file_threshold: flags.file_threshold.or(self.file_threshold),
+            max_survivors: flags.max_survivors.or(self.max_survivors),
+            ..Gate::default()
+        };
+        if main.is_empty() {
+            main.threshold = Some(Percent::whole(80));
+        }
+        [main].into_iter().chain(self.rule.iter().cloned()).collect()
+    }
+}
+
+impl Scope {
+    /// Whether the configuration takes a file out of every judgement.
+    pub fn leaves_out(&self, path: &str) -> bool {
+        self.exclude.matches(path) || self.production.as_ref().is_some_and(|production| !production.matches(path))
+    }
+}
+
+impl Gate {
+    fn is_empty(&self) -> bool {
+        self.threshold.is_none() && self.file_threshold.is_none() && self.max_survivors.is_none()
+    }
+}
+
+impl TryFrom<String> for Pattern {
+    type Error = regex::Error;
+
+    fn try_from(pattern: String) -> Result<Self, Self::Error> {
+        Regex::new(&pattern).map(Self)
+    }
+}

@@ -1,0 +1,270 @@
+//! Finds the reports: among the arguments, else where the configuration says, else where engines usually write.
+
+use super::Request;
+use crate::finding::{Fault, Reason};
+use crate::plugin::{Input, Plugin, wit};
+use crate::project::Project;
+use crate::{paths, tree};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::{fs, io, rc::Rc};
+use tempfile::TempDir;
+
+/// A report that a plugin recognised.
+pub struct Source {
+    pub label: String,
+    pub plugin: usize,
+    pub input: Input,
+    pub form: String,
+    /// As configured.
+    pub root: Option<String>,
+    /// The label of the folder that holds its files.
+    folder: String,
+    richness: u8,
+    richer_in: Vec<String>,
+    /// The copy of a pipe, which can be read only once.
+    _spool: Option<Rc<TempDir>>,
+}
+
+#[derive(Default)]
+pub struct Found {
+    /// Sorted by label.
+    pub sources: Vec<Source>,
+    pub faults: Vec<Reason>,
+    pub absent: Vec<(usize, Reason)>,
+    /// Folders that were searched and hold no report.
+    pub barren: BTreeSet<String>,
+}
+
+struct Search<'a> {
+    project: &'a Project,
+    own_output: &'a [String],
+    found: Found,
+}
+
+pub fn discover(project: &Project, request: &Request) -> Found {
+    let mut search = Search { project, own_output: request.own_output, found: Found::default() };
+    match request.inputs {
+        [] if project.config.engine.is_empty() => search.usual_places(),
+        [] => search.configured(),
+        // Only a path that stands alone can mean an engine's old results: a shell's glob takes them in by accident.
+        [only] if only.exists() => search.required(only),
+        inputs => inputs.iter().for_each(|input| search.argument(Path::new(""), input)),
+    }
+    let mut found = search.found;
+    found.sources.retain(|source| project.wants(&project.plugins[source.plugin]));
+    found.settle();
+    found
+}
+
+impl Search<'_> {
+    fn usual_places(&mut self) {
+        let project = self.project;
+        let current = project.tree.label(Path::new("."));
+        for plugin in project.wanted_plugins() {
+            let folders: BTreeSet<_> = project.engine_folders(plugin).into_iter().chain(["", &current]).collect();
+            folders.into_iter().for_each(|folder| self.usual_places_in(plugin, folder));
+        }
+    }
+
+    fn usual_places_in(&mut self, plugin: &Plugin, folder: &str) {
+        for place in plugin.about.places.iter().map(|place| self.project.tree.root.join(folder).join(place)) {
+            match self.search(&place, Some(plugin.name())) {
+                // A folder of that name may be anybody's.
+                Ok(()) | Err(Fault::Missing) => {}
+                Err(Fault::Unknown { .. } | Fault::Empty) if place.is_dir() => {}
+                Err(fault) => self.fault(self.project.tree.label(&place), fault),
+            }
+        }
+    }
+
+    fn configured(&mut self) {
+        let project = self.project;
+        for (index, engine) in project.config.engine.iter().enumerate() {
+            let Some(plugin) = project.wanted_plugins().find(|plugin| plugin.name() == engine.name) else { continue };
+            let (sources, faults) = (self.found.sources.len(), self.found.faults.len());
+            if engine.reports.is_empty() {
+                self.usual_places_in(plugin, &engine.root);
+            }
+            engine
+                .reports
+                .iter()
+                .for_each(|report| self.argument(&project.tree.root.join(&engine.root), Path::new(report)));
+            self.found.sources[sources..].iter_mut().for_each(|source| source.root = Some(engine.root.clone()));
+            let is_absent =
+                |it: &mut Reason| matches!(it, Reason::BadInput { fault: Fault::Missing | Fault::NoMatch, .. });
+            self.found.absent.extend(self.found.faults.extract_if(faults.., is_absent).map(|reason| (index, reason)));
+        }
+    }
+
+    /// A path or, if there is no such file, a glob.
+    fn argument(&mut self, folder: &Path, given: &Path) {
+        let path = folder.join(given);
+        let is_glob = !path.exists() && given.to_string_lossy().contains(['*', '?', '[']);
+        let pattern = Path::new(&glob::Pattern::escape(&folder.to_string_lossy())).join(given);
+        let mut paths: Vec<PathBuf> = match is_glob.then(|| glob::glob(&pattern.to_string_lossy())) {
+            Some(Ok(matches)) => matches.map(|found| found.unwrap_or_else(|error| error.path().into())).collect(),
+            _ => vec![path.clone()],
+        };
+        let project = self.project;
+        paths.retain(|path| !project.tree.label(path).split('/').any(|name| project.is_scratch_folder(name)));
+        if is_glob && paths.is_empty() {
+            self.fault(project.tree.label(&path), Fault::NoMatch);
+        }
+        paths.iter().for_each(|path| self.required(path));
+    }
+
+    fn required(&mut self, path: &Path) {
+        let is_pipe = path == Path::new("-") || fs::metadata(path).is_ok_and(|it| !it.is_file() && !it.is_dir());
+        let label = if is_pipe { path.display().to_string() } else { self.project.tree.label(path) };
+        if let Err(fault) = if is_pipe { self.pipe(path, &label) } else { self.search(path, None) } {
+            self.fault(label, fault);
+        }
+    }
+
+    fn pipe(&mut self, path: &Path, label: &str) -> Result<(), Fault> {
+        let spool = Rc::new(tempfile::tempdir()?);
+        let copy = spool.path().join("input");
+        let mut file = fs::File::create(&copy)?;
+        if label == "-" {
+            io::copy(&mut io::stdin(), &mut file)?
+        } else {
+            io::copy(&mut fs::File::open(path)?, &mut file)?
+        };
+        let before = self.found.sources.len();
+        self.search(&copy, None)?;
+        for source in &mut self.found.sources[before..] {
+            (source.label, source._spool) = (label.into(), Some(spool.clone()));
+        }
+        Ok(())
+    }
+
+    /// Adds the reports that a file is, or that a folder holds.
+    fn search(&mut self, path: &Path, only: Option<&str>) -> Result<(), Fault> {
+        let project = self.project;
+        let (metadata, before) = (fs::metadata(path)?, (self.found.sources.len(), self.found.faults.len()));
+        let plugins =
+            project.plugins.iter().enumerate().filter(|(_, plugin)| only.is_none_or(|name| name == plugin.name()));
+        let is_empty = if metadata.is_dir() {
+            let files = self.list(path, usize::MAX)?;
+            plugins.for_each(|(index, _)| self.search_folder(index, path, &files));
+            let folders = files.iter().flat_map(|file| paths::splits(file)).map(|(folder, _)| folder);
+            let label = project.tree.label(path);
+            self.found
+                .barren
+                .extend(BTreeSet::from_iter(folders).into_iter().map(|folder| paths::join(&label, folder)));
+            files.is_empty()
+        } else {
+            fs::File::open(path)?;
+            plugins.into_iter().try_for_each(|(index, _)| self.search_file(index, path))?;
+            metadata.len() == 0
+        };
+        match before == (self.found.sources.len(), self.found.faults.len()) {
+            true if is_empty => Err(Fault::Empty),
+            true => Err(Fault::Unknown { engines: project.engine_names() }),
+            false => Ok(()),
+        }
+    }
+
+    fn search_file(&mut self, plugin: usize, file: &Path) -> io::Result<()> {
+        let file = std::path::absolute(file)?;
+        let (folder, name) = (file.parent().unwrap_or(&file), file.file_name().unwrap_or_default().to_string_lossy());
+        for report in self.ask(plugin, &file, Input::new(folder, [name.to_string()])) {
+            if report.path == name {
+                self.add(plugin, folder, &[], report);
+            } else if report.path.is_empty() {
+                // It is part of a report whose other files lie beside it.
+                let beside = self.list(folder, 2)?;
+                let before = self.found.sources.len();
+                self.search_folder(plugin, folder, &beside);
+                let own = self.project.tree.label(folder);
+                self.found.sources.extract_if(before.., |source| source.folder != own).for_each(drop);
+                if self.found.sources.len() == before {
+                    self.add(plugin, folder, &self.list(folder, usize::MAX)?, report);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn search_folder(&mut self, plugin: usize, folder: &Path, files: &[String]) {
+        let kinds = &self.project.plugins[plugin].kinds;
+        let files: Vec<_> = files.iter().filter(|file| kinds.report_files.matches(file)).cloned().collect();
+        for report in self.ask(plugin, folder, Input::new(folder, files.iter().cloned())) {
+            self.add(plugin, folder, &files, report);
+        }
+    }
+
+    fn ask(&mut self, plugin: usize, path: &Path, input: Input) -> Vec<wit::Report> {
+        self.project.plugins[plugin].find(input).unwrap_or_else(|crash| {
+            self.found.faults.push(crash.over(self.project.tree.label(path)));
+            Vec::new()
+        })
+    }
+
+    fn add(&mut self, plugin: usize, searched: &Path, files: &[String], report: wit::Report) {
+        let path = searched.join(&report.path);
+        let label = self.project.tree.label(&path);
+        let (input, folder) = if path.is_dir() {
+            let kinds = &self.project.plugins[plugin].kinds;
+            let own = files.iter().filter_map(|file| paths::below(&report.path, file));
+            (Input::new(&path, own.filter(|file| kinds.report_files.matches(file)).map(Into::into)), label.clone())
+        } else {
+            let folder = searched.join(paths::parent(&report.path));
+            (Input::new(&folder, [paths::name(&report.path).into()]), paths::parent(&label).into())
+        };
+        let richer_in = report.richer_in.iter().map(|other| paths::join(&folder, other)).collect();
+        if !self.own_output.contains(&label) {
+            let (form, richness) = (report.form, report.richness);
+            self.found.sources.push(Source {
+                label,
+                plugin,
+                input,
+                form,
+                root: None,
+                folder,
+                richness,
+                richer_in,
+                _spool: None,
+            });
+        }
+    }
+
+    fn list(&self, folder: &Path, depth: usize) -> io::Result<Vec<String>> {
+        Ok(tree::walk(folder, depth, |name| self.project.is_scratch_folder(name)).collect::<Result<_, _>>()?)
+    }
+
+    fn fault(&mut self, input: String, fault: Fault) {
+        self.found.faults.push(Reason::BadInput { input, fault });
+    }
+}
+
+impl Found {
+    /// Leaves one report for each run.
+    fn settle(&mut self) {
+        let sources = &mut self.sources;
+        sources.sort_by_key(|source| (source.label.clone(), source.plugin, u8::MAX - source.richness));
+        sources.dedup_by(|later, first| (&later.label, later.plugin) == (&first.label, first.plugin));
+
+        // A glob such as `mutants.out/*` names files that are no report by themselves.
+        let is_part = |input: &str| sources.iter().any(|it| it.label == it.folder && it.label == paths::parent(input));
+        self.faults.retain(|it| !matches!(it, Reason::BadInput { input, fault: Fault::Unknown { .. } | Fault::Empty } if is_part(input)));
+        self.barren.retain(|folder| !sources.iter().any(|source| paths::below(folder, &source.label).is_some()));
+
+        // Several logs side by side are several runs, and cannot all be the one richer report's.
+        let gives_way = |source: &Source| {
+            let kin = || sources.iter().filter(|other| other.plugin == source.plugin);
+            kin().any(|other| other.richness > source.richness && source.richer_in.contains(&other.folder))
+                && kin().filter(|other| (other.richness, &other.folder) == (source.richness, &source.folder)).count()
+                    == 1
+        };
+        let mut poorer = sources.iter().map(gives_way).collect::<Vec<_>>().into_iter();
+        sources.retain(|_| poorer.next() == Some(false));
+    }
+}
+
+impl From<io::Error> for Fault {
+    fn from(error: io::Error) -> Self {
+        if error.kind() == io::ErrorKind::NotFound { Self::Missing } else { Self::Unreadable(error.to_string()) }
+    }
+}

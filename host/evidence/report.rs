@@ -1,0 +1,204 @@
+//! Parses one report and places its files in the tree.
+
+use super::discover::Source;
+use super::roots::{self, Placement};
+use super::{File, Input, Mutant, Strings};
+use crate::finding::{Fault, Misuse, Reason, Warning};
+use crate::model::Counts;
+use crate::plugin::{Receiver, wit};
+use crate::project::Project;
+use crate::tree::Tree;
+use std::collections::{BTreeMap, HashMap};
+use std::{cell::RefCell, mem, rc::Rc, sync::Arc};
+
+pub struct Report {
+    pub input: Input,
+    /// `package` is empty and `origins` holds no index yet: both depend on the other reports.
+    pub files: Vec<File>,
+    pub warnings: Vec<Warning>,
+    exits: Vec<(i32, wit::ExitMeaning)>,
+}
+
+pub enum Failure {
+    Doubt(Reason),
+    Misuse(Misuse),
+}
+
+/// By path and engine, each with whether its path is only a suffix.
+type Files = BTreeMap<(Option<String>, String), (File, bool)>;
+
+/// A report with its paths as the engine wrote them.
+struct Parsed {
+    run: wit::Run,
+    files: Files,
+    declared: Vec<String>,
+    /// Where the plugin's requests for source were answered from, if it made any.
+    borrowed_from: Option<Option<Placement>>,
+}
+
+struct Collector {
+    strings: Strings,
+    tree: Arc<Tree>,
+    engine: String,
+    context: roots::Context,
+    placement: Option<Placement>,
+    files: Files,
+    declared: Vec<String>,
+    has_lent: bool,
+}
+
+pub fn read(project: &Project, source: &Source, root: Option<&str>, strings: &mut Strings) -> Result<Report, Failure> {
+    let context = roots::Context::new(project, source, root);
+    let mut parse = |placement| parse(project, source, &context, placement, strings).map_err(Failure::Doubt);
+    let mut parsed = parse(None)?;
+    let (tree, ran_in) = (&project.tree, parsed.run.project_root.clone());
+
+    let paths = parsed.paths();
+    let mut candidates = context.candidates(tree, &paths, ran_in.as_deref());
+    if candidates.len() > 1 {
+        let mut matching = Vec::new();
+        for candidate in &candidates {
+            // A plugin that compares the source itself has to be asked about each place.
+            if parsed.is_from_other_than(candidate) {
+                parsed = parse(Some(candidate.clone()))?;
+            }
+            matching.push(parsed.matching(tree, candidate));
+        }
+        candidates = context.best(tree, candidates, &matching, &paths, ran_in.as_deref());
+    }
+    if candidates.len() > 1 {
+        let roots = candidates.iter().map(|candidate| candidate.root(ran_in.as_deref())).collect();
+        return Err(Failure::Misuse(Misuse::AmbiguousRoot { input: source.label.clone(), roots }));
+    }
+    let placement = match candidates.pop() {
+        None if paths.is_empty() => context.without_files(project, source, ran_in.as_deref()),
+        found => found,
+    };
+    if placement.as_ref().is_some_and(|placement| parsed.is_from_other_than(placement)) {
+        parsed = parse(placement.clone())?;
+    }
+    Ok(parsed.place(project, source, placement, strings))
+}
+
+fn parse(
+    project: &Project,
+    source: &Source,
+    context: &roots::Context,
+    placement: Option<Placement>,
+    strings: &mut Strings,
+) -> Result<Parsed, Reason> {
+    let plugin = &project.plugins[source.plugin];
+    let collector = Rc::new(RefCell::new(Collector {
+        strings: mem::take(strings),
+        tree: project.tree.clone(),
+        engine: plugin.name().into(),
+        context: context.clone(),
+        placement,
+        files: BTreeMap::new(),
+        declared: Vec::new(),
+        has_lent: false,
+    }));
+    let outcome = plugin.parse(source.input.clone(), &source.form, &project.tree, collector.clone());
+    let collector = &mut *collector.borrow_mut();
+    *strings = mem::take(&mut collector.strings);
+    let run = outcome.map_err(|crash| crash.over(source.label.clone()))?;
+    Ok(Parsed {
+        run: run.map_err(|cause| Reason::BadInput { input: source.label.clone(), fault: Fault::Rejected(cause) })?,
+        files: mem::take(&mut collector.files),
+        declared: mem::take(&mut collector.declared),
+        borrowed_from: collector.has_lent.then(|| collector.placement.clone()),
+    })
+}
+
+impl Receiver for Collector {
+    fn declare(&mut self, paths: &[String]) {
+        self.declared.extend_from_slice(paths);
+        if self.placement.is_none() {
+            self.placement = self.context.candidates(&self.tree, paths, None).into_iter().next();
+        }
+    }
+
+    fn locate(&mut self, path: &str) -> Option<String> {
+        self.has_lent = true;
+        Some(self.placement.as_ref()?.place(path))
+    }
+
+    fn receive(&mut self, file: wit::File) {
+        let engine = file.engine.unwrap_or_else(|| self.engine.clone());
+        let (stored, _) = self.files.entry((file.path.clone(), engine.clone())).or_insert_with(|| {
+            let package = file.package.unwrap_or_default();
+            let (origins, mutants, tally) = Default::default();
+            (File { path: file.path, engine, package, origins, mutants, tally }, file.path_is_suffix)
+        });
+        stored.origins.push((0, file.seen.into()));
+        stored.mutants.extend(file.mutants.into_iter().map(|mutant| Mutant::new(mutant, &mut self.strings)));
+        file.tally.into_iter().for_each(|(status, count)| stored.tally.add(status.into(), count.into()));
+    }
+}
+
+impl Parsed {
+    fn paths(&self) -> Vec<String> {
+        let emitted = || self.files.keys().filter_map(|(path, _)| path.clone()).collect();
+        if self.declared.is_empty() { emitted() } else { self.declared.clone() }
+    }
+
+    fn is_from_other_than(&self, placement: &Placement) -> bool {
+        self.borrowed_from.as_ref().is_some_and(|from| from.as_ref() != Some(placement))
+    }
+
+    /// How many of its files are in this place as the engine saw them. None if it cannot tell for any.
+    fn matching(&self, tree: &Tree, placement: &Placement) -> Option<usize> {
+        let compare = |(file, _): &(File, bool)| {
+            let path = placement.place(file.path.as_ref()?);
+            file.origins.first()?.1.matches(|| tree.read(&path)).map(usize::from)
+        };
+        self.files.values().filter_map(compare).reduce(|sum, matches| sum + matches)
+    }
+
+    fn place(self, project: &Project, source: &Source, placement: Option<Placement>, strings: &mut Strings) -> Report {
+        let Self { run, files, .. } = self;
+        let label = || source.label.clone();
+        let place = |path: &str| placement.as_ref().map_or_else(|| path.into(), |placement| placement.place(path));
+        let names: Option<HashMap<_, _>> =
+            run.tests.as_ref().map(|it| it.iter().map(|(key, name)| (&**key, &**name)).collect());
+
+        let mut placed = Vec::new();
+        for (mut file, is_suffix) in
+            files.into_values().filter(|(file, _)| file.path.is_some() || file.counts().total() > 0)
+        {
+            let by_suffix = |path: &str| is_suffix.then(|| roots::by_suffix(&project.tree, path, &source.label))?;
+            file.path = file.path.map(|path| by_suffix(&path).unwrap_or_else(|| place(&path)));
+            if let Some(names) = &names {
+                file.mutants.iter_mut().for_each(|mutant| mutant.name_tests(strings, |key| names.get(key).copied()));
+            }
+            placed.push(file);
+        }
+
+        let from_plugin = |it: wit::Warning| Warning::FromPlugin { input: label(), code: it.code, message: it.message };
+        let mut warnings: Vec<_> = run.warnings.into_iter().map(from_plugin).collect();
+        if placement.is_none() && placed.iter().any(|file| file.path.is_some()) {
+            warnings.push(Warning::NoSources { input: label() });
+        }
+        let input = Input {
+            label: crate::paths::shown(&source.label).into(),
+            plugin: source.plugin,
+            engine: project.plugins[source.plugin].name().into(),
+            root: placement.as_ref().map(|placement| placement.root(run.project_root.as_deref())),
+            sweep: None,
+            counts: placed.iter().map(File::counts).sum::<Counts>(),
+            has_unplaced: placed.iter().any(|file| file.path.is_none()),
+            unfinished: run.unfinished,
+            baseline: run.baseline,
+            exit: None,
+            targets: run.targets,
+            carried_over: run.carried_over.iter().map(|path| place(path)).collect(),
+        };
+        Report { input, files: placed, warnings, exits: run.exits }
+    }
+}
+
+impl Report {
+    pub fn meaning_of(&self, code: i32) -> wit::ExitMeaning {
+        self.exits.iter().find(|(known, _)| *known == code).map_or(wit::ExitMeaning::Broken, |(_, meaning)| *meaning)
+    }
+}

@@ -1,0 +1,167 @@
+//! Finds the folder that a report's paths start from: by where the report lies, its paths, and the source it holds.
+
+use super::discover::Source;
+use crate::paths;
+use crate::project::Project;
+use crate::tree::Tree;
+use std::collections::BTreeSet;
+
+/// So many of a report's paths, evenly spread, are enough to tell one folder from another.
+const SAMPLE: usize = 200;
+
+/// Maps a report's paths into the tree.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Placement {
+    folder: String,
+    /// What the folder was called on the engine's machine, for absolute paths.
+    was: String,
+}
+
+/// What is known of a report before it is read.
+#[derive(Clone)]
+pub struct Context {
+    label: String,
+    /// From `--root` or `[[engine]]`.
+    given: Option<String>,
+    /// The folder from which the report lies in its engine's usual place.
+    home: Option<String>,
+    /// The roots of the engine's `[[engine]]` entries.
+    configured: Vec<String>,
+}
+
+impl Placement {
+    fn at(folder: &str) -> Self {
+        Self { folder: folder.into(), was: String::new() }
+    }
+
+    pub fn place(&self, path: &str) -> String {
+        let path = paths::join("", path);
+        paths::join(&self.folder, paths::below(&self.was, &path).unwrap_or(&path))
+    }
+
+    /// The folder that the engine ran in.
+    pub fn root(&self, ran_in: Option<&str>) -> String {
+        let placed = ran_in.filter(|folder| paths::is_absolute(folder)).map(|folder| self.place(folder));
+        placed.filter(|folder| !paths::is_absolute(folder)).unwrap_or_else(|| self.folder.clone())
+    }
+}
+
+impl Context {
+    pub fn new(project: &Project, source: &Source, given: Option<&str>) -> Self {
+        let plugin = &project.plugins[source.plugin];
+        let home = plugin.about.places.iter().find_map(|place| paths::above(&source.label, place));
+        let configured = project.config.engine.iter().filter(|engine| engine.name == plugin.name());
+        Self {
+            label: source.label.clone(),
+            given: given.map(Into::into),
+            home: home.filter(|home| !paths::is_absolute(home)).map(Into::into),
+            configured: configured.map(|engine| engine.root.clone()).collect(),
+        }
+    }
+
+    /// The places in which enough of these paths exist.
+    pub fn candidates(&self, tree: &Tree, paths: &[String], ran_in: Option<&str>) -> Vec<Placement> {
+        let sample = sample(paths);
+        let known = [&self.given, &self.home].into_iter().flatten().map(String::as_str);
+        let above = paths::splits(&self.label).map(|(folder, _)| folder).filter(|folder| !paths::is_absolute(folder));
+        let mut placements: BTreeSet<_> = known.chain(above).map(Placement::at).collect();
+        placements.extend(sample.iter().flat_map(|path| placements_of(tree, path)));
+
+        let is_given = |placement: &Placement| self.given.as_ref().is_none_or(|given| *given == placement.root(ran_in));
+        let mut fitting: Vec<_> =
+            placements.into_iter().filter(is_given).map(|it| (existing(tree, &it, &sample), it)).collect();
+        let most = fitting.iter().map(|(count, _)| *count).max().unwrap_or(0);
+        fitting.retain(|(count, _)| *count > 0 && 2 * count >= most);
+        fitting.sort_by_key(|(count, _)| usize::MAX - count);
+
+        // A report that has gone stale where it was written must not pass for that of a lookalike package.
+        let is_home = |(count, it): &&(usize, Placement)| {
+            let root = it.root(ran_in);
+            2 * count > sample.len()
+                && (self.home.as_ref() == Some(&root) || (self.lies_in(&root) && is_named(&root, ran_in)))
+        };
+        match (fitting.iter().find(is_home), &self.given) {
+            (Some((_, home)), _) => vec![home.clone()],
+            (None, Some(given)) => vec![fitting.into_iter().next().map_or(Placement::at(given), |(_, best)| best)],
+            (None, None) => fitting.into_iter().map(|(_, placement)| placement).collect(),
+        }
+    }
+
+    /// The candidates that fit best, given for each how many files hold the source that the engine saw.
+    pub fn best(
+        &self,
+        tree: &Tree,
+        candidates: Vec<Placement>,
+        matching: &[Option<usize>],
+        paths: &[String],
+        ran_in: Option<&str>,
+    ) -> Vec<Placement> {
+        let sample = sample(paths);
+        let rank = |(placement, &matching): (Placement, _)| {
+            let root = placement.root(ran_in);
+            let hints =
+                (self.configured.contains(&root), is_named(&root, ran_in), self.lies_in(&root).then_some(root.len()));
+            // Of absolute paths, the less that had to be cut off, the more of them was found.
+            ((matching, existing(tree, &placement, &sample), usize::MAX - placement.was.len(), hints), placement)
+        };
+        let ranked: Vec<_> = candidates.into_iter().zip(matching).map(rank).collect();
+        let top = ranked.iter().map(|(rank, _)| *rank).max();
+        // A report that is stale everywhere is stale, wherever it belongs.
+        let wanted = if top.is_some_and(|(matching, ..)| matching == Some(0)) { 1 } else { usize::MAX };
+        ranked.into_iter().filter(|(rank, _)| Some(*rank) == top).map(|(_, placement)| placement).take(wanted).collect()
+    }
+
+    /// For a report that names no file, the package that it lies in or names, or else the engine's only one.
+    pub fn without_files(&self, project: &Project, source: &Source, ran_in: Option<&str>) -> Option<Placement> {
+        let folders = project.engine_folders(&project.plugins[source.plugin]);
+        let longest =
+            |test: &dyn Fn(&str) -> bool| folders.iter().copied().filter(|it| test(it)).max_by_key(|it| it.len());
+        let is_outermost = |folder: &str| folders.iter().all(|other| paths::below(folder, other).is_some());
+        let only_configured = self.configured.first().filter(|_| self.configured.len() == 1);
+        let root = (self.given.as_deref().or(self.home.as_deref().filter(|home| folders.contains(home))))
+            .or_else(|| longest(&|folder| is_named(folder, ran_in)))
+            .or(only_configured.map(String::as_str))
+            .or_else(|| longest(&|folder| self.lies_in(folder)))
+            .or_else(|| longest(&is_outermost));
+        root.map(Placement::at)
+    }
+
+    fn lies_in(&self, folder: &str) -> bool {
+        paths::below(folder, &self.label).is_some()
+    }
+}
+
+/// The file with this suffix, if it is the only one or lies nearer to the report than all others.
+pub fn by_suffix(tree: &Tree, suffix: &str, label: &str) -> Option<String> {
+    paths::splits(label).map(|(folder, _)| folder).chain([""]).find_map(|folder| {
+        let mut found = tree.ending_in(suffix).filter(|path| paths::below(folder, path).is_some());
+        found.next().map(|path| found.next().is_none().then(|| path.into()))
+    })?
+}
+
+/// Every placement that takes this path to a file of the tree.
+fn placements_of(tree: &Tree, path: &str) -> Vec<Placement> {
+    if !paths::is_absolute(path) {
+        return tree.ending_in(path).filter_map(|file| paths::above(file, path)).map(Placement::at).collect();
+    }
+    let meet = |file| {
+        let (was, folder) =
+            paths::splits(path).filter_map(|(was, rest)| Some((was, paths::above(file, rest)?))).last()?;
+        Some(Placement { folder: folder.into(), was: was.into() })
+    };
+    tree.ending_in(paths::name(path)).filter_map(meet).collect()
+}
+
+fn existing(tree: &Tree, placement: &Placement, sample: &[String]) -> usize {
+    let exists = |path: String| tree.has(&path) || (!paths::is_absolute(&path) && tree.root.join(path).is_file());
+    sample.iter().filter(|path| exists(placement.place(path))).count()
+}
+
+/// Whether the folder that the engine ran in, on its own machine, ends like this one.
+fn is_named(folder: &str, ran_in: Option<&str>) -> bool {
+    !folder.is_empty() && ran_in.is_some_and(|ran_in| paths::above(ran_in.trim_end_matches('/'), folder).is_some())
+}
+
+fn sample(paths: &[String]) -> Vec<String> {
+    paths.iter().step_by(paths.len().div_ceil(SAMPLE).max(1)).map(|path| paths::join("", path)).collect()
+}

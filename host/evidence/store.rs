@@ -1,0 +1,163 @@
+//! Mutants as small rows of interned text, since a report can hold millions.
+
+use crate::model::{Counts, Status};
+use crate::plugin::wit;
+use indexmap::IndexSet;
+use std::num::NonZeroU32;
+use xxhash_rust::xxh3::{Xxh3Builder, xxh3_64};
+
+/// Separates the tests of one mutant, which are interned as one text.
+const BETWEEN_TESTS: &str = "\0";
+
+#[derive(Default)]
+pub struct Strings(IndexSet<Box<str>, Xxh3Builder>);
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Text(NonZeroU32);
+
+#[derive(Clone, Copy)]
+pub struct Mutant {
+    pub status: Status,
+    pub start: Place,
+    pub end: Place,
+    pub mutator: Option<Text>,
+    pub original: Option<Text>,
+    pub replacement: Option<Text>,
+    pub description: Option<Text>,
+    pub symbol: Option<Text>,
+    tests: Option<Text>,
+    pub test_count: u32,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Place {
+    pub line: Option<NonZeroU32>,
+    pub column: Option<NonZeroU32>,
+}
+
+pub struct File {
+    /// None for mutants that belong to no known file.
+    pub path: Option<String>,
+    pub engine: String,
+    pub package: String,
+    /// The inputs that hold it, by index, and the source that each saw.
+    pub origins: Vec<(usize, Seen)>,
+    /// By position.
+    pub mutants: Vec<Mutant>,
+    /// Further mutants, which are only counted.
+    pub tally: Counts,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Seen {
+    Unknown,
+    Digest(u64),
+    Matches,
+    Differs,
+}
+
+impl Strings {
+    pub fn get(&self, text: Option<Text>) -> Option<&str> {
+        text.map(|Text(number)| &*self.0[number.get() as usize - 1])
+    }
+
+    /// Line ends are made alike, so that a report from Windows gives the same result.
+    fn intern(&mut self, text: String) -> Text {
+        let text = if text.contains('\r') { text.replace("\r\n", "\n") } else { text };
+        Text(NonZeroU32::MIN.saturating_add(self.0.insert_full(text.into()).0 as u32))
+    }
+}
+
+impl Mutant {
+    pub fn new(mutant: wit::Mutant, strings: &mut Strings) -> Self {
+        let place = |position: Option<wit::Position>| {
+            let line = position.and_then(|position| NonZeroU32::new(position.line));
+            Place { line, column: line.and(position).and_then(|position| NonZeroU32::new(position.column?)) }
+        };
+        let mut intern = |text: Option<String>| text.map(|text| strings.intern(text));
+        Self {
+            status: mutant.status.into(),
+            start: place(mutant.start),
+            end: place(mutant.end),
+            mutator: intern(mutant.mutator),
+            original: intern(mutant.original),
+            replacement: intern(mutant.replacement),
+            description: intern(mutant.description),
+            symbol: intern(mutant.symbol),
+            tests: intern((!mutant.covered_by.is_empty()).then(|| mutant.covered_by.join(BETWEEN_TESTS))),
+            test_count: mutant.covered_by_count.max(mutant.covered_by.len() as u32),
+        }
+    }
+
+    pub fn tests<'a>(&self, strings: &'a Strings) -> impl Iterator<Item = &'a str> + use<'a> {
+        strings.get(self.tests).into_iter().flat_map(|tests| tests.split(BETWEEN_TESTS))
+    }
+
+    /// Replaces the keys of its tests by their names, and drops those that have none.
+    pub fn name_tests<'a>(&mut self, strings: &mut Strings, name: impl Fn(&str) -> Option<&'a str>) {
+        let names: Vec<_> = self.tests(strings).filter_map(name).collect();
+        self.tests = (!names.is_empty()).then(|| strings.intern(names.join(BETWEEN_TESTS)));
+    }
+
+    /// The first and the last line of its text.
+    pub fn lines(&self) -> Option<(u32, u32)> {
+        let first = self.start.line?.get();
+        let ends_before_line = self.end.column == Some(NonZeroU32::MIN);
+        Some((first, self.end.line.map_or(first, |last| last.get() - u32::from(ends_before_line)).max(first)))
+    }
+
+    /// What it does to its text. The description stands in where the engine gives no replacement.
+    pub fn change(&self) -> [Option<Text>; 2] {
+        [self.mutator, self.replacement.or(self.description)]
+    }
+}
+
+impl File {
+    pub fn counts(&self) -> Counts {
+        let mut counts = self.mutants.iter().map(|mutant| mutant.status).collect();
+        counts += self.tally;
+        counts
+    }
+}
+
+impl Seen {
+    /// Line ends and a byte-order mark are not part of the source.
+    pub fn digest(source: &str) -> Self {
+        Self::Digest(xxh3_64(source.trim_start_matches('\u{feff}').replace("\r\n", "\n").as_bytes()))
+    }
+
+    /// Whether it is what the file holds now, if that can be told.
+    pub fn matches(self, now: impl FnOnce() -> Option<String>) -> Option<bool> {
+        match self {
+            Self::Unknown => None,
+            Self::Digest(_) => Some(self == Self::digest(&now()?)),
+            compared => Some(compared == Self::Matches),
+        }
+    }
+}
+
+impl From<wit::Seen> for Seen {
+    fn from(seen: wit::Seen) -> Self {
+        match seen {
+            wit::Seen::Unknown => Self::Unknown,
+            wit::Seen::Text(source) => Self::digest(&source),
+            wit::Seen::Matches => Self::Matches,
+            wit::Seen::Differs => Self::Differs,
+        }
+    }
+}
+
+impl From<wit::Status> for Status {
+    fn from(status: wit::Status) -> Self {
+        match status {
+            wit::Status::Killed => Self::Killed,
+            wit::Status::Timeout => Self::Timeout,
+            wit::Status::Survived => Self::Survived,
+            wit::Status::NoCoverage => Self::NoCoverage,
+            wit::Status::Unviable => Self::Unviable,
+            wit::Status::Error => Self::Error,
+            wit::Status::Ignored => Self::Ignored,
+            wit::Status::Pending => Self::Pending,
+        }
+    }
+}

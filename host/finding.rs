@@ -1,0 +1,279 @@
+//! What the stages find, as data. The words for each are in `templates/messages/`.
+
+use crate::model::{Counts, Percent};
+
+/// Why the verdict is not `pass`.
+#[derive(Clone)]
+pub enum Reason {
+    NothingChanged {
+        inert: Vec<String>,
+    },
+    NoMutants,
+
+    BadInput {
+        input: String,
+        fault: Fault,
+    },
+    NoInput {
+        places: Vec<String>,
+    },
+    EngineWithoutInput {
+        engine: String,
+        root: String,
+    },
+    /// The diff or its base is not to be had.
+    NoChange(Why),
+    PluginFailed {
+        input: String,
+        plugin: String,
+        cause: String,
+    },
+    TestsRed {
+        input: String,
+    },
+    Incomplete {
+        input: String,
+        counts: Counts,
+        cause: Option<String>,
+    },
+    EngineFailed {
+        input: String,
+        code: i32,
+        interrupted: bool,
+    },
+    MissingShard {
+        sweep: String,
+        seen: u64,
+        expected: u64,
+        missing: Vec<String>,
+        copies: Vec<String>,
+    },
+    MostlyBroken {
+        engine: String,
+        counts: Counts,
+    },
+    Stale {
+        input: String,
+        paths: Vec<String>,
+    },
+    CarriedOver {
+        input: String,
+        paths: Vec<String>,
+    },
+    Gap {
+        engine: String,
+        paths: Vec<String>,
+        has_input: bool,
+    },
+    CannotAttribute {
+        input: String,
+        count: u64,
+    },
+    Overlap {
+        input: String,
+        other: String,
+    },
+
+    BelowThreshold {
+        over: Subject,
+        counts: Counts,
+        bar: Percent,
+    },
+    BelowFileThreshold {
+        over: Subject,
+        files: Vec<(String, Counts)>,
+        bar: Percent,
+    },
+    TooManySurvivors {
+        over: Subject,
+        survivors: u64,
+        allowed: u64,
+    },
+}
+
+impl Reason {
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::NothingChanged { .. } => "nothing-changed",
+            Self::NoMutants => "no-mutants",
+            Self::BadInput { .. } | Self::NoInput { .. } | Self::EngineWithoutInput { .. } => "bad-input",
+            Self::NoChange(Why::BadDiff { .. }) => "bad-input",
+            Self::NoChange(_) => "no-base",
+            Self::PluginFailed { .. } => "plugin-failed",
+            Self::TestsRed { .. } => "tests-red",
+            Self::Incomplete { .. } => "incomplete",
+            Self::EngineFailed { .. } => "engine-failed",
+            Self::MissingShard { .. } => "missing-shard",
+            Self::MostlyBroken { .. } => "mostly-broken",
+            Self::Stale { .. } | Self::CarriedOver { .. } => "stale",
+            Self::Gap { .. } => "gap",
+            Self::CannotAttribute { .. } | Self::Overlap { .. } => "cannot-attribute",
+            Self::BelowThreshold { .. } => "below-threshold",
+            Self::BelowFileThreshold { .. } => "below-file-threshold",
+            Self::TooManySurvivors { .. } => "too-many-survivors",
+        }
+    }
+
+    /// The input that it is about, if it is about one as a whole.
+    pub fn input(&self) -> Option<&String> {
+        match self {
+            Self::BadInput { input, .. }
+            | Self::PluginFailed { input, .. }
+            | Self::TestsRed { input }
+            | Self::Incomplete { input, .. }
+            | Self::EngineFailed { input, .. }
+            | Self::CannotAttribute { input, .. }
+            | Self::Overlap { input, .. } => Some(input),
+            _ => None,
+        }
+    }
+
+    /// The source files that it is about.
+    pub fn paths(&self) -> &[String] {
+        match self {
+            Self::Stale { paths, .. } | Self::CarriedOver { paths, .. } | Self::Gap { paths, .. } => paths,
+            _ => &[],
+        }
+    }
+}
+
+/// What is wrong with an input.
+#[derive(Clone)]
+pub enum Fault {
+    Missing,
+    NoMatch,
+    Empty,
+    Unknown {
+        engines: Vec<String>,
+    },
+    Unreadable(String),
+    /// In the plugin's words.
+    Rejected(String),
+}
+
+/// The mutants that a gate was missed over.
+#[derive(Clone)]
+pub struct Subject {
+    pub paths: Vec<String>,
+    pub engine: Option<String>,
+    pub changed_only: bool,
+}
+
+/// Why a selection or a scope is what it is.
+#[derive(Clone)]
+pub enum Why {
+    Changed { files: usize },
+    ChangedLines { files: usize },
+    Targets { files: usize },
+    NoProductionChanged,
+    Triggered { path: String, trigger: Trigger, others: usize },
+    NoDiffAsked,
+    AllAsked,
+    NoBase { base: String, fault: BaseFault },
+    BadDiff { file: String, fault: DiffFault },
+}
+
+/// A kind of file whose change can alter the fate of any mutant.
+#[derive(Clone, Copy)]
+pub enum Trigger {
+    Test,
+    Configuration,
+    Script,
+    Manifest,
+    Configured,
+}
+
+#[derive(Clone)]
+pub enum BaseFault {
+    NoRepository,
+    NoRemote,
+    /// The CI system knows of a pull request but does not say where it goes.
+    NoTarget,
+    FetchFailed(String),
+    NoMergeBase,
+    /// The checkout is not of the pull request.
+    HeadAbsent(String),
+    GitFailed(String),
+}
+
+#[derive(Clone)]
+pub enum DiffFault {
+    Unreadable(String),
+    NotADiff,
+    Broken {
+        line: usize,
+    },
+    /// The working tree is not the diff's new side.
+    Disagrees {
+        path: String,
+    },
+}
+
+#[derive(Clone)]
+pub enum Warning {
+    FromPlugin { input: String, code: String, message: String },
+    NoSources { input: String },
+    Unchecked { input: String, paths: Vec<String> },
+    CarriedOver { input: String, paths: Vec<String> },
+    BaselineSkipped { inputs: Vec<String> },
+    DependsOnTimeouts { timeouts: u64 },
+    Disagreement { mutants: u64 },
+    NoShardZero { sweep: String },
+    VouchedRoot { input: String, paths: Vec<String> },
+    UnusedExit { input: String },
+    UnchangedUnmeasured { paths: Vec<String> },
+    UnknownLanguage { paths: Vec<String> },
+    UnusedEquivalent { entry: String },
+    UnusedRule { paths: Vec<String> },
+    NoBase(Why),
+}
+
+impl Warning {
+    pub fn code(&self) -> &str {
+        match self {
+            Self::FromPlugin { code, .. } => code,
+            Self::NoSources { .. } => "no-sources",
+            Self::Unchecked { .. } => "unchecked-source",
+            Self::CarriedOver { .. } => "carried-over",
+            Self::BaselineSkipped { .. } => "baseline-skipped",
+            Self::DependsOnTimeouts { .. } => "depends-on-timeouts",
+            Self::Disagreement { .. } => "inputs-disagree",
+            Self::NoShardZero { .. } => "no-shard-zero",
+            Self::VouchedRoot { .. } => "vouched-root",
+            Self::UnusedExit { .. } => "unused-engine-exit",
+            Self::UnchangedUnmeasured { .. } => "unchanged-unmeasured",
+            Self::UnknownLanguage { .. } => "unknown-language",
+            Self::UnusedEquivalent { .. } => "unused-equivalent",
+            Self::UnusedRule { .. } => "unused-rule",
+            Self::NoBase(_) => "no-base",
+        }
+    }
+}
+
+/// Why there is no verdict at all.
+pub enum Misuse {
+    Folder { path: String, cause: String },
+    Config { file: String, fault: ConfigFault },
+    UnknownEngine { name: String, known: Vec<String> },
+    Target { given: String, fault: TargetFault },
+    BadRoot { given: String },
+    AmbiguousRoot { input: String, roots: Vec<String> },
+    Output { path: String, cause: String },
+    Plugins { cause: String },
+}
+
+pub enum ConfigFault {
+    Unreadable(String),
+    Invalid(String),
+    RuleWithoutGate,
+    EquivalentWithoutReason,
+    EquivalentShape,
+    NoProduction,
+}
+
+pub enum TargetFault {
+    Missing,
+    Outside,
+    Ambiguous(Vec<String>),
+    NotProduction(String),
+}

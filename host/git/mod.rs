@@ -1,0 +1,65 @@
+//! The repository. libgit2 reads it where it can; the `git` program reads the rest, and fetches.
+
+mod base;
+mod change;
+mod library;
+mod patch;
+mod program;
+
+pub use change::Change;
+pub use patch::parse as parse_patch;
+
+use library::Library;
+use program::Program;
+use std::path::{Path, PathBuf};
+
+pub struct Repository {
+    pub root: PathBuf,
+    pub status: Status,
+    library: Option<Library>,
+    program: Program,
+}
+
+/// The files of the working tree.
+#[derive(Default)]
+pub struct Status {
+    pub tracked: Vec<String>,
+    pub untracked: Vec<String>,
+}
+
+impl Repository {
+    /// The repository that holds a folder, if any does. The error is git's, for one that cannot be read.
+    pub fn find(folder: &Path) -> Result<Option<Self>, String> {
+        let Some(root) = folder.ancestors().find(|above| above.join(".git").exists()) else { return Ok(None) };
+        let program = Program::at(root);
+        let (library, status) = match Library::open(root) {
+            Ok((library, status)) => (Some(library), status),
+            Err(_) => (None, program.status()?),
+        };
+        Ok(Some(Self { root: root.into(), status, library, program }))
+    }
+
+    /// The full id of the commit that a revision names.
+    pub fn commit(&self, revision: &str) -> Option<String> {
+        self.read(|library| library.commit(revision), |program| program.commit(revision)).ok()
+    }
+
+    /// How the working tree differs from a commit. Untracked files that `may_be_moved` are tried as renames.
+    pub fn changes(&self, base: &str, may_be_moved: impl Fn(&str) -> bool) -> Result<Vec<Change>, String> {
+        let moved = || self.status.untracked.iter().map(String::as_str).filter(|path| may_be_moved(path));
+        let mut changes = self.read(|library| library.changes(base, moved()), |program| program.changes(base))?;
+        let seen: std::collections::HashSet<_> = changes.iter().filter_map(|change| change.new.clone()).collect();
+        changes
+            .extend(self.status.untracked.iter().filter(|path| !seen.contains(*path)).map(|path| Change::added(path)));
+        Ok(changes)
+    }
+
+    /// libgit2 opens a partial clone, and then fails on each object that git would fetch.
+    fn read<T>(
+        &self,
+        library: impl FnOnce(&Library) -> Result<T, git2::Error>,
+        program: impl FnOnce(&Program) -> Result<T, String>,
+    ) -> Result<T, String> {
+        self.library.as_ref().and_then(|opened| library(opened).ok()).map_or_else(|| program(&self.program), Ok)
+    }
+}

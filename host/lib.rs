@@ -1,0 +1,31 @@
+//! One verdict on mutation tests. The product is the command; `docs/architecture.md` shows how these stages fit.
+
+mod ci;
+mod cli;
+mod commands;
+mod config;
+mod evidence;
+mod finding;
+mod git;
+mod model;
+mod paths;
+mod plugin;
+mod project;
+mod render;
+mod result;
+mod scope;
+mod select;
+mod tree;
+mod verdict;
+
+use clap::Parser;
+use std::process::ExitCode;
+
+/// Runs the command line of this process.
+pub fn main() -> ExitCode {
+    let exit = commands::run(cli::Cli::parse()).unwrap_or_else(|misuse| {
+        commands::remark(&render::error(&misuse));
+        commands::Exit::Misuse
+    });
+    ExitCode::from(exit as u8)
+}

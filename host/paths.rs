@@ -1,0 +1,100 @@
+//! Paths as mutjury holds them: text with `/`, from the repository root, which is the empty path.
+
+use globset::{GlobBuilder, GlobSet};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+pub fn name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+pub fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(parent, _)| parent)
+}
+
+pub fn extension(path: &str) -> &str {
+    name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
+}
+
+/// Absolute on the machine that wrote it, which may have been Windows.
+pub fn is_absolute(path: &str) -> bool {
+    matches!(path.as_bytes(), [b'/', ..] | [_, b':', b'/', ..])
+}
+
+/// Joins, and resolves `.` and `..` by name.
+pub fn join(folder: &str, path: &str) -> String {
+    let folder = if is_absolute(path) { "" } else { folder };
+    let mut names = Vec::new();
+    for name in folder.split('/').chain(path.split('/')) {
+        match name {
+            "" | "." => {}
+            ".." if names.last().is_some_and(|last| *last != "..") => _ = names.pop(),
+            _ => names.push(name),
+        }
+    }
+    let slash = if folder.starts_with('/') || path.starts_with('/') { "/" } else { "" };
+    format!("{slash}{}", names.join("/"))
+}
+
+/// The rest of a path that lies in, or is, the folder.
+pub fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
+    match path.strip_prefix(folder)? {
+        rest if folder.is_empty() => Some(rest).filter(|rest| !is_absolute(rest)),
+        "" => Some(""),
+        rest => rest.strip_prefix('/'),
+    }
+}
+
+/// The folder from which `path` is `suffix`.
+pub fn above<'a>(path: &'a str, suffix: &str) -> Option<&'a str> {
+    let folder = path.strip_suffix(suffix)?;
+    folder.strip_suffix('/').or(folder.is_empty().then_some(""))
+}
+
+/// Each folder above a file, nearest first, with the file's path from there.
+pub fn splits(path: &str) -> impl Iterator<Item = (&str, &str)> {
+    path.rmatch_indices('/').map(|(at, _)| (&path[..at], &path[at + 1..])).chain([("", path)])
+}
+
+/// A folder as people see it.
+pub fn shown(folder: &str) -> &str {
+    if folder.is_empty() { "." } else { folder }
+}
+
+/// Globs from the repository root, in which `*` stays within a name. A plain folder stands for all that it holds.
+#[derive(Clone, Default, Deserialize, JsonSchema)]
+#[serde(try_from = "Vec<String>")]
+#[schemars(inline)]
+pub struct Globs {
+    pub patterns: Vec<String>,
+    #[schemars(skip)]
+    set: GlobSet,
+}
+
+impl Globs {
+    /// Globs of which those without a `/` match a name at any depth.
+    pub fn at_any_depth(patterns: &[impl AsRef<str>]) -> Result<Self, globset::Error> {
+        let widen = |pattern: &str| if pattern.contains('/') { pattern.into() } else { format!("**/{pattern}") };
+        Self::try_from(patterns.iter().map(|pattern| widen(pattern.as_ref())).collect::<Vec<_>>())
+    }
+
+    pub fn matches(&self, path: &str) -> bool {
+        self.set.is_match(path)
+    }
+}
+
+impl TryFrom<Vec<String>> for Globs {
+    type Error = globset::Error;
+
+    fn try_from(patterns: Vec<String>) -> Result<Self, Self::Error> {
+        let mut set = GlobSet::builder();
+        for pattern in &patterns {
+            let glob = pattern.trim_start_matches("./").trim_matches('/');
+            let is_folder = pattern.ends_with('/') || !glob.contains(['*', '?', '[', '{']);
+            for glob in [Some(glob.into()), is_folder.then(|| join(glob, "**"))].iter().flatten() {
+                set.add(GlobBuilder::new(glob).literal_separator(true).empty_alternates(true).build()?);
+            }
+        }
+        Ok(Self { set: set.build()?, patterns })
+    }
+}

@@ -1,0 +1,7 @@
+//! The WebAssembly settings. `build.rs` includes this file: compiled code loads only under the settings that made it.
+
+pub fn config() -> wasmtime::Config {
+    let mut config = wasmtime::Config::new();
+    config.epoch_interruption(true).wasm_backtrace_max_frames(None).generate_address_map(false);
+    config
+}

@@ -1,0 +1,55 @@
+//! The kinds of file that a plugin describes, ready for matching.
+
+use super::wit;
+use crate::paths::{self, Globs};
+
+pub struct Kinds {
+    pub languages: Vec<Language>,
+    pub configs: Globs,
+    pub report_files: Globs,
+}
+
+pub struct Language {
+    pub extensions: Vec<String>,
+    pub manifests: Globs,
+    pub tests: Globs,
+    /// Matched from the folder of a package.
+    pub tooling: Globs,
+}
+
+impl Kinds {
+    pub fn new(about: &wit::Description) -> Result<Self, globset::Error> {
+        let language = |language: &wit::Language| {
+            Ok(Language {
+                extensions: language.extensions.clone(),
+                manifests: Globs::at_any_depth(&language.manifests)?,
+                tests: Globs::at_any_depth(&language.tests)?,
+                tooling: language.tooling.clone().try_into()?,
+            })
+        };
+        Ok(Self {
+            languages: about.languages.iter().map(language).collect::<Result<_, _>>()?,
+            configs: Globs::at_any_depth(&about.configs)?,
+            report_files: Globs::at_any_depth(&about.report_files)?,
+        })
+    }
+
+    pub fn language_of(&self, path: &str) -> Option<&Language> {
+        let extension = paths::extension(path);
+        self.languages.iter().find(|language| language.extensions.iter().any(|known| known == extension))
+    }
+
+    pub fn is_source(&self, path: &str) -> bool {
+        self.language_of(path).is_some()
+    }
+
+    pub fn is_manifest(&self, path: &str) -> bool {
+        self.languages.iter().any(|language| language.manifests.matches(path))
+    }
+
+    /// Whether the engine's output holds copies of the project's source.
+    pub fn copies_source(&self) -> bool {
+        let mut extensions = self.languages.iter().flat_map(|language| &language.extensions);
+        extensions.any(|extension| self.report_files.matches(&format!("source.{extension}")))
+    }
+}

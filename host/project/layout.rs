@@ -1,0 +1,117 @@
+//! Which files are tests and which are production, by where they lie.
+
+use super::Project;
+use crate::paths;
+use crate::plugin::Plugin;
+use crate::tree::Tree;
+use std::collections::{BTreeSet, HashMap};
+
+/// These hold tests wherever they are.
+const TEST_FOLDERS: &[&str] = &["test", "tests", "__tests__", "__mocks__", "__snapshots__", "__fixtures__", "testdata"];
+/// These do only at the top of a package: deeper down they are as likely to be the product's own words.
+const TOP_TEST_FOLDERS: &[&str] = &["spec", "specs", "e2e", "cypress"];
+/// At the top of a package, these hold source that is not the product.
+const ASIDE_FOLDERS: &[&str] =
+    &["example", "examples", "bench", "benches", "benchmark", "benchmarks", "doc", "docs", "script", "scripts"];
+/// At the top of a package, these hold other people's code or built code, tests included.
+const FOREIGN_FOLDERS: &[&str] = &["vendor", "vendored", "third_party", "third-party", "dist", "target"];
+const INSTALLED_FOLDERS: &[&str] = &["node_modules", "site-packages"];
+
+/// For each folder that holds a manifest, the extensions of the languages that it is for.
+pub type Packages = HashMap<String, BTreeSet<String>>;
+
+pub fn packages(tree: &Tree, plugins: &[Plugin]) -> Packages {
+    let mut packages = Packages::new();
+    for language in plugins.iter().flat_map(|plugin| &plugin.kinds.languages) {
+        for manifest in tree.files().filter(|path| language.manifests.matches(path)) {
+            packages.entry(paths::parent(manifest).into()).or_default().extend(language.extensions.iter().cloned());
+        }
+    }
+    packages
+}
+
+impl Project {
+    /// Every production file of the engines that are wanted, sorted.
+    pub fn production(&self) -> impl Iterator<Item = &str> {
+        self.tree.files().filter(|path| self.is_production(path))
+    }
+
+    pub fn is_production(&self, path: &str) -> bool {
+        self.wanted_plugins().any(|plugin| plugin.kinds.is_source(path)) && self.lies_like_production(path) && {
+            let in_package =
+                |(folder, _)| self.packages.get(folder).is_some_and(|it| it.contains(paths::extension(path)));
+            self.config.scope.production.is_some()
+                || paths::splits(path).any(in_package)
+                || is_below(path, &["src", "lib"])
+        }
+    }
+
+    /// Whether nothing but its language could keep a file from being production.
+    pub fn lies_like_production(&self, path: &str) -> bool {
+        let scope = &self.config.scope;
+        let is_set_aside = || scope.production.is_none() && (self.is_aside(path) || self.is_foreign(path));
+        !scope.leaves_out(path) && !self.is_installed(path) && !self.lies_like_test(path) && !is_set_aside()
+    }
+
+    pub fn is_test(&self, path: &str) -> bool {
+        self.lies_like_test(path) && !self.is_foreign(path) && !paths::name(path).starts_with("README")
+    }
+
+    /// Other people's code, built code, and what engines keep for themselves.
+    pub fn is_foreign(&self, path: &str) -> bool {
+        self.is_installed(path) || self.is_in_top_folder(path, |name| FOREIGN_FOLDERS.contains(&name))
+    }
+
+    pub fn is_scratch_folder(&self, name: &str) -> bool {
+        self.plugins.iter().any(|plugin| plugin.about.scratch_folders.iter().any(|scratch| scratch == name))
+    }
+
+    /// The folders from which this engine may have been run. Those of fixtures and examples are left out.
+    pub fn engine_folders(&self, plugin: &Plugin) -> BTreeSet<&str> {
+        let marked =
+            self.tree.files().filter(|path| plugin.kinds.is_manifest(path) || plugin.kinds.configs.matches(path));
+        let sources = self.tree.files().filter(|path| plugin.kinds.is_source(path));
+        let above_sources =
+            sources.flat_map(paths::splits).filter(|(_, rest)| rest.starts_with("src/") || rest.starts_with("lib/"));
+        let mut folders: BTreeSet<_> =
+            marked.map(paths::parent).chain(above_sources.map(|(folder, _)| folder)).collect();
+        folders.retain(|folder| {
+            let file = paths::join(folder, "file");
+            let is_aside = self.config.scope.production.is_none() && self.is_aside(&file);
+            !(is_aside || self.lies_like_test(&file) || self.is_foreign(&file))
+        });
+        folders
+    }
+
+    fn is_installed(&self, path: &str) -> bool {
+        paths::parent(path).split('/').any(|name| INSTALLED_FOLDERS.contains(&name) || self.is_scratch_folder(name))
+    }
+
+    fn lies_like_test(&self, path: &str) -> bool {
+        is_below(path, TEST_FOLDERS)
+            || self.is_in_top_folder(path, |name| TOP_TEST_FOLDERS.contains(&name))
+            || self.plugins.iter().filter_map(|plugin| plugin.kinds.language_of(path)).any(|it| it.tests.matches(path))
+    }
+
+    fn is_aside(&self, path: &str) -> bool {
+        let mut languages = self.plugins.iter().filter_map(|plugin| plugin.kinds.language_of(path));
+        self.is_in_top_folder(path, |name| name.starts_with('.') || ASIDE_FOLDERS.contains(&name))
+            || languages.any(|language| self.within_packages(path).any(|rest| language.tooling.matches(rest)))
+            || self.plugins.iter().any(|plugin| plugin.kinds.configs.matches(path))
+    }
+
+    fn is_in_top_folder(&self, path: &str, test: impl Fn(&str) -> bool) -> bool {
+        self.within_packages(path).filter_map(|rest| rest.split_once('/')).any(|(name, _)| test(name))
+    }
+
+    /// A file's path from the root and from each package above it.
+    fn within_packages<'a>(&self, path: &'a str) -> impl Iterator<Item = &'a str> {
+        paths::splits(path)
+            .filter(|(folder, _)| folder.is_empty() || self.packages.contains_key(*folder))
+            .map(|(_, rest)| rest)
+    }
+}
+
+fn is_below(path: &str, names: &[&str]) -> bool {
+    paths::parent(path).split('/').any(|name| names.contains(&name))
+}

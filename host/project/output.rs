@@ -1,0 +1,26 @@
+//! Tells engines' output from the project's own files. The plugins judge by content: a package may be named `mutants`.
+
+use crate::paths;
+use crate::plugin::{Input, Plugin};
+use crate::tree::Tree;
+use std::collections::HashSet;
+
+pub fn engine_output<'a>(tree: &Tree, files: &[&str], plugins: impl Iterator<Item = &'a Plugin>) -> HashSet<String> {
+    let mut output = HashSet::new();
+    for plugin in plugins {
+        let is_kind = |file: &str| plugin.kinds.report_files.matches(file);
+        let input = Input::new(&tree.root, files.iter().filter(|file| is_kind(file)).map(|file| file.to_string()));
+        let reports = plugin.find(input).unwrap_or_default();
+        let places: HashSet<_> =
+            reports.iter().map(|report| report.path.as_str()).filter(|path| !path.is_empty()).collect();
+        let copies_project = plugin.kinds.copies_source();
+        let is_output = |file: &str| {
+            let in_report = places.contains(file) || paths::splits(file).any(|(folder, _)| places.contains(folder));
+            in_report && (copies_project || is_kind(file))
+        };
+        if !places.is_empty() {
+            output.extend(files.iter().filter(|file| is_output(file)).map(|file| file.to_string()));
+        }
+    }
+    output
+}

@@ -1,0 +1,54 @@
+//! Gives findings their words, from `templates/messages/`. They are escaped later, by the format that shows them.
+
+use super::filters;
+use crate::finding::*;
+use crate::model::Percent;
+use crate::result::Hint;
+use askama::Template;
+use std::fmt;
+
+macro_rules! worded {
+    ($finding:ty, $template:item) => {
+        const _: () = {
+            #[derive(Template)]
+            $template
+
+            impl fmt::Display for $finding {
+                fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+                    formatter.write_str(Words(self).render().map_err(|_| fmt::Error)?.trim())
+                }
+            }
+        };
+    };
+}
+
+worded!(
+    Reason,
+    #[template(path = "messages/reason.txt", escape = "none")]
+    struct Words<'a>(&'a Reason);
+);
+worded!(
+    Warning,
+    #[template(path = "messages/warning.txt", escape = "none")]
+    struct Words<'a>(&'a Warning);
+);
+worded!(
+    Why,
+    #[template(path = "messages/why.txt", escape = "none")]
+    struct Words<'a>(&'a Why);
+);
+worded!(
+    Subject,
+    #[template(path = "messages/subject.txt", escape = "none")]
+    struct Words<'a>(&'a Subject);
+);
+worded!(
+    Misuse,
+    #[template(path = "messages/misuse.txt", escape = "none")]
+    struct Words<'a>(&'a Misuse);
+);
+worded!(
+    Hint<'_>,
+    #[template(path = "messages/hint.txt", escape = "none")]
+    struct Words<'a>(&'a Hint<'a>);
+);

@@ -1,0 +1,200 @@
+//! Keeps the evidence that a change answers for, and checks it against the working tree.
+
+mod stale;
+mod unmeasured;
+
+use crate::evidence::{Evidence, File, Mutant};
+use crate::finding::{DiffFault, Reason, Warning, Why};
+use crate::git::Change;
+use crate::model::Counts;
+use crate::paths;
+use crate::project::Project;
+use crate::select::{self, Selection};
+use schemars::JsonSchema;
+use serde::Serialize;
+use std::collections::BTreeSet;
+
+#[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+#[schemars(rename = "ScopeMode")]
+pub enum Mode {
+    All,
+    Files,
+    Lines,
+    Skip,
+}
+
+pub struct Scope<'a> {
+    pub mode: Mode,
+    pub why: Why,
+    /// A diff became a full run, and the gates must also hold over its changed files.
+    pub is_widened: bool,
+    pub files: Vec<Judged<'a>>,
+    /// Changed production files without mutants.
+    pub unmeasured: Vec<String>,
+    /// There is nothing to judge, whatever state the inputs are in.
+    pub is_empty: bool,
+    pub doubts: Vec<Reason>,
+    pub warnings: Vec<Warning>,
+}
+
+/// A file of the evidence that is in scope, wholly or in part.
+pub struct Judged<'a> {
+    pub file: &'a File,
+    pub counts: Counts,
+    /// Mutants without the location that would say whether they are in scope.
+    pub uncertain: Counts,
+    /// Its path or, if it has none, those of the files in scope that its mutants may be in.
+    pub paths: Vec<&'a str>,
+    pub is_changed: bool,
+    /// Set if only some lines count.
+    lines: Option<&'a Change>,
+}
+
+impl Judged<'_> {
+    pub fn includes(&self, mutant: &Mutant) -> bool {
+        self.lines.is_none_or(|change| mutant.lines().is_some_and(|(first, last)| change.touches(first, last)))
+    }
+}
+
+/// What the parts of this stage share.
+struct Setting<'a> {
+    project: &'a Project,
+    selection: &'a Selection,
+    evidence: &'a Evidence,
+    mode: Mode,
+    /// The production files in scope.
+    production: Vec<&'a str>,
+}
+
+/// `asked` is None for `--scope auto`.
+pub fn scope<'a>(
+    project: &'a Project,
+    selection: &'a Selection,
+    evidence: &'a Evidence,
+    asked: Option<Mode>,
+    allows_unmeasured: bool,
+) -> Scope<'a> {
+    let is_full = selection.mode == select::Mode::Full;
+    let mode = asked.unwrap_or(if is_full { Mode::All } else { Mode::Files });
+    let changed = selection.changes.iter().flatten().map(|(path, _)| path.as_str());
+    let production = match mode {
+        Mode::All => project.production().chain(changed).filter(|path| project.is_production(path)).collect(),
+        _ => changed.filter(|path| project.is_production(path)).collect::<BTreeSet<_>>(),
+    };
+    let setting = Setting { project, selection, evidence, mode, production: production.into_iter().collect() };
+
+    let mut scope = Scope {
+        mode,
+        why: selection.why.clone(),
+        is_widened: asked.is_none() && is_full && selection.changes.is_some(),
+        files: evidence.files.iter().filter_map(|file| setting.judged(file)).collect(),
+        unmeasured: Vec::new(),
+        is_empty: false,
+        doubts: Vec::new(),
+        warnings: Vec::new(),
+    };
+    setting.check_diff(&mut scope);
+    let can_see = scope.doubts.is_empty();
+    stale::check(&setting, &mut scope);
+    let inert = unmeasured::check(&setting, &mut scope, allows_unmeasured);
+
+    let with_mutants =
+        scope.files.iter().filter(|it| it.file.counts().total() > 0).filter_map(|it| it.file.path.as_deref());
+    let held: BTreeSet<_> = with_mutants.chain(setting.production.iter().copied()).collect();
+    scope.is_empty = mode != Mode::All && can_see && held.iter().all(|path| inert.contains(*path));
+    match (mode, &selection.why) {
+        (Mode::All, _) if asked.is_some() => scope.why = Why::AllAsked,
+        (Mode::All, _) | (_, Why::Targets { .. }) => {}
+        _ if selection.changes.is_none() => {}
+        _ if held.is_empty() => (scope.mode, scope.why) = (asked.unwrap_or(Mode::Skip), Why::NoProductionChanged),
+        (Mode::Lines, _) => scope.why = Why::ChangedLines { files: held.len() },
+        _ => scope.why = Why::Changed { files: held.len() },
+    }
+    setting.warn(&mut scope);
+    scope
+}
+
+impl<'a> Setting<'a> {
+    fn change(&self, path: &str) -> Option<&'a Change> {
+        self.selection.changes.as_ref()?.get(path)
+    }
+
+    fn judged(&self, file: &'a File) -> Option<Judged<'a>> {
+        let (counts, uncertain) = (file.counts(), Counts::default());
+        let Some(path) = file.path.as_deref() else { return self.judged_without_path(file) };
+        let change = self.change(path);
+        if self.project.config.scope.leaves_out(path) || (self.mode != Mode::All && change.is_none()) {
+            return None;
+        }
+        let lines = change.filter(|change| self.mode == Mode::Lines && change.hunks.is_some());
+        let mut judged = Judged { file, counts, uncertain, paths: vec![path], is_changed: change.is_some(), lines };
+        if lines.is_some() {
+            judged.counts = file.mutants.iter().filter(|it| judged.includes(it)).map(|it| it.status).collect();
+            judged.uncertain = file.mutants.iter().filter(|it| it.lines().is_none()).map(|it| it.status).collect();
+            judged.uncertain += file.tally;
+        }
+        Some(judged)
+    }
+
+    fn judged_without_path(&self, file: &'a File) -> Option<Judged<'a>> {
+        let input = &self.evidence.inputs[file.origins.first()?.0];
+        let kinds = &self.project.plugins[input.plugin].kinds;
+        let may_hold = |path: &&str| {
+            (kinds.languages.is_empty() || kinds.is_source(path))
+                && input.root.as_ref().is_none_or(|root| paths::below(root, path).is_some())
+        };
+        let paths: Vec<_> = self.production.iter().copied().filter(may_hold).collect();
+        let is_changed = paths.iter().any(|path| self.change(path).is_some());
+        let (all, none) = (file.counts(), Counts::default());
+        let (counts, uncertain) = if self.mode == Mode::All { (all, none) } else { (none, all) };
+        (self.mode == Mode::All || is_changed).then_some(Judged {
+            file,
+            counts,
+            uncertain,
+            paths,
+            is_changed,
+            lines: None,
+        })
+    }
+
+    fn check_diff(&self, scope: &mut Scope) {
+        let Selection { changes, is_blind, why, .. } = self.selection;
+        if *is_blind || (changes.is_none() && self.mode != Mode::All) {
+            return scope.doubts.push(Reason::NoChange(why.clone()));
+        }
+        // git's own diff is of the working tree. A file's may be of another commit, with other line numbers.
+        let fits = |path: &&str| {
+            self.change(path).zip(self.project.tree.read(path)).is_none_or(|(it, text)| it.leads_to(&text))
+        };
+        if let Some(file) = self.selection.diff_file.clone().filter(|_| self.mode == Mode::Lines)
+            && let Some(path) = self.production.iter().find(|path| !fits(path))
+        {
+            scope
+                .doubts
+                .push(Reason::NoChange(Why::BadDiff { file, fault: DiffFault::Disagrees { path: path.to_string() } }));
+        }
+    }
+
+    fn warn(&self, scope: &mut Scope) {
+        let has_mutants = |path: &String| scope.files.iter().any(|judged| judged.file.path.as_ref() == Some(path));
+        for mut warning in self.selection.warnings.iter().cloned() {
+            if let Warning::UnknownLanguage { paths } = &mut warning {
+                paths.retain(|path| !has_mutants(path));
+                if paths.is_empty() {
+                    continue;
+                }
+            }
+            scope.warnings.push(warning);
+        }
+        if matches!(self.selection.why, Why::NoBase { .. }) && self.mode == Mode::All && !self.selection.is_blind {
+            scope.warnings.push(Warning::NoBase(self.selection.why.clone()));
+        }
+        let reported = || self.evidence.files.iter().filter_map(|file| file.path.as_deref());
+        for globs in self.project.config.rule.iter().filter_map(|rule| rule.paths.as_ref()) {
+            if !self.project.tree.files().chain(reported()).any(|path| globs.matches(path)) {
+                scope.warnings.push(Warning::UnusedRule { paths: globs.patterns.clone() });
+            }
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! Finds the files in scope whose results are about other source than the working tree's.
+
+use super::{Scope, Setting};
+use crate::finding::{Reason, Warning};
+use std::collections::BTreeSet;
+
+#[derive(Clone, Default)]
+struct Findings {
+    stale: BTreeSet<String>,
+    unchecked: BTreeSet<String>,
+}
+
+pub fn check(setting: &Setting, scope: &mut Scope) {
+    let (tree, inputs) = (&setting.project.tree, &setting.evidence.inputs);
+    let mut findings = vec![Findings::default(); inputs.len()];
+    for file in scope.files.iter().map(|judged| judged.file) {
+        let Some(path) = &file.path else { continue };
+        for &(input, seen) in &file.origins {
+            // With no diff, a report can be judged by itself, far from its sources.
+            if inputs[input].root.is_none() && setting.selection.changes.is_none() {
+                continue;
+            }
+            match seen.matches(|| tree.read(path)) {
+                Some(true) => {}
+                None if tree.root.join(path).exists() => _ = findings[input].unchecked.insert(path.clone()),
+                _ => _ = findings[input].stale.insert(path.clone()),
+            }
+        }
+    }
+
+    let in_scope: BTreeSet<_> = scope.files.iter().filter_map(|judged| judged.file.path.as_ref()).collect();
+    for (input, Findings { stale, unchecked }) in inputs.iter().zip(findings) {
+        // An engine can list old results beside the current source, which then matches although nothing ran on it.
+        let carried = input.carried_over.iter().filter(|path| in_scope.contains(path) && !stale.contains(*path));
+        let (changed, unchanged) = carried.cloned().partition(|path| setting.change(path).is_some());
+        let some = |paths: Vec<String>| (!paths.is_empty()).then(|| (input.label.clone(), paths));
+        scope.doubts.extend(some(Vec::from_iter(stale)).map(|(input, paths)| Reason::Stale { input, paths }));
+        scope.doubts.extend(some(changed).map(|(input, paths)| Reason::CarriedOver { input, paths }));
+        scope.warnings.extend(some(unchanged).map(|(input, paths)| Warning::CarriedOver { input, paths }));
+        scope
+            .warnings
+            .extend(some(Vec::from_iter(unchecked)).map(|(input, paths)| Warning::Unchecked { input, paths }));
+    }
+}

@@ -1,0 +1,169 @@
+//! Production files in scope that an engine has no mutants for. Each is a gap unless something explains it.
+
+use super::{Mode, Scope, Setting};
+use crate::evidence::{File, Input, Seen};
+use crate::finding::{Reason, Warning};
+use crate::paths;
+use crate::plugin::{Crash, Plugin, wit::Prospect};
+use std::collections::{BTreeSet, HashSet};
+
+/// Returns the files that plainly hold nothing to mutate.
+pub fn check(setting: &Setting, scope: &mut Scope, allows_unmeasured: bool) -> HashSet<String> {
+    let is_unmeasured = |path: &str| setting.accounts(path).iter().all(|file| file.counts().total() == 0);
+    let changed = setting.production.iter().filter(|path| setting.change(path).is_some());
+    scope.unmeasured = changed.filter(|path| is_unmeasured(path)).map(|path| path.to_string()).collect();
+
+    let (mut inert, mut unchanged, mut needs_input) = (HashSet::new(), BTreeSet::new(), setting.mode == Mode::All);
+    for (index, plugin) in setting.project.plugins.iter().enumerate().filter(|(_, it)| setting.project.wants(it)) {
+        let lacking = setting.production.iter().filter(|path| setting.is_lacking(index, path));
+        let lacking: Vec<_> = lacking.map(|path| path.to_string()).collect();
+        let mut unexplained = || {
+            let mut mutable = Vec::new();
+            for (path, prospect) in lacking.iter().zip(plugin.assess(&lacking, &setting.project.tree)?) {
+                match prospect {
+                    Prospect::NothingToMutate if is_unmeasured(path) => _ = inert.insert(path.clone()),
+                    Prospect::Mutable if !setting.was_visited(index, path) => mutable.push(path.clone()),
+                    _ => {}
+                }
+            }
+            needs_input |= !mutable.is_empty();
+            let (mut owed, others): (Vec<_>, Vec<_>) = mutable.into_iter().partition(|it| setting.is_owed(it, scope));
+            unchanged.extend(others.into_iter().filter(|path| is_unmeasured(path) && !setting.is_under_tally(path)));
+            owed.retain(|_| !allows_unmeasured);
+            let clean = setting.evidence.inputs.iter().filter(|input| input.plugin == index && input.exited_cleanly());
+            clean.into_iter().try_fold(owed, |owed, input| unvouched(plugin, input, owed, &mut scope.warnings))
+        };
+        match if lacking.is_empty() { Ok(Vec::new()) } else { unexplained() } {
+            Ok(gaps) if gaps.is_empty() => {}
+            Ok(paths) => {
+                let has_input = paths.iter().any(|path| setting.inputs_over(path).any(|input| input.plugin == index));
+                scope.doubts.push(Reason::Gap { engine: plugin.name().into(), paths, has_input });
+            }
+            Err(crash) => scope.doubts.push(crash.over(lacking[0].clone())),
+        }
+    }
+    let has_inputs = !setting.evidence.inputs.is_empty();
+    if has_inputs && !unchanged.is_empty() {
+        scope.warnings.push(Warning::UnchangedUnmeasured { paths: unchanged.into_iter().collect() });
+    }
+    let absent = setting.absent_inputs(needs_input);
+    scope.doubts.splice(0..0, absent);
+    inert
+}
+
+/// A clean exit vouches for the files that the engine was told to mutate: it found no mutants in them.
+fn unvouched(
+    plugin: &Plugin,
+    input: &Input,
+    owed: Vec<String>,
+    warnings: &mut Vec<Warning>,
+) -> Result<Vec<String>, Crash> {
+    let within = |path: &String| Some(paths::below(input.root.as_ref()?, path)?.to_owned());
+    let (inside, relative): (Vec<_>, Vec<_>) =
+        owed.iter().filter_map(|path| Some((path.clone(), within(path)?))).unzip();
+    let vouched: HashSet<_> = match &input.targets {
+        _ if inside.is_empty() => HashSet::new(),
+        Some(targets) => {
+            inside.into_iter().zip(plugin.targeted(targets, &relative)?).filter(|it| it.1).map(|it| it.0).collect()
+        }
+        None => {
+            warnings.push(Warning::VouchedRoot { input: input.label.clone(), paths: inside.clone() });
+            inside.into_iter().collect()
+        }
+    };
+    Ok(owed.into_iter().filter(|path| !vouched.contains(path)).collect())
+}
+
+impl Setting<'_> {
+    /// Each engine's account of a file.
+    fn accounts(&self, path: &str) -> &[File] {
+        let files = &self.evidence.files;
+        let from = &files[files.partition_point(|file| file.path.as_deref() < Some(path))..];
+        &from[..from.partition_point(|file| file.path.as_deref() == Some(path))]
+    }
+
+    fn accounts_by(&self, plugin: usize, path: &str) -> impl Iterator<Item = &File> {
+        let is_its =
+            move |file: &&File| file.origins.iter().any(|&(input, _)| self.evidence.inputs[input].plugin == plugin);
+        self.accounts(path).iter().filter(is_its)
+    }
+
+    /// The inputs of a file's language whose root holds it.
+    fn inputs_over(&self, path: &str) -> impl Iterator<Item = &Input> {
+        self.evidence.inputs.iter().filter(move |input| {
+            self.project.plugins[input.plugin].kinds.is_source(path)
+                && input.root.as_ref().is_some_and(|root| paths::below(root, path).is_some())
+        })
+    }
+
+    /// Whether this engine answers for the file and has no mutants for it. The engines with the nearest root answer;
+    /// with none, the first that knows the language.
+    fn is_lacking(&self, plugin: usize, path: &str) -> bool {
+        let plugins = &self.project.plugins;
+        if !plugins[plugin].kinds.is_source(path)
+            || self.accounts_by(plugin, path).any(|file| file.counts().total() > 0)
+        {
+            return false;
+        }
+        let rooted = || self.inputs_over(path).map(|input| (input.root.as_ref().map(String::len), input.plugin));
+        match rooted().map(|(depth, _)| depth).max() {
+            Some(nearest) => rooted().any(|found| found == (nearest, plugin)),
+            None => {
+                let first = plugins.iter().position(|it| self.project.wants(it) && it.kinds.is_source(path));
+                first == Some(plugin) && self.accounts(path).iter().all(|file| file.counts().total() == 0)
+            }
+        }
+    }
+
+    /// Some engines list a file in which they found nothing, with its source. If that is stale, it shows as such.
+    fn was_visited(&self, plugin: usize, path: &str) -> bool {
+        self.accounts_by(plugin, path).flat_map(|file| &file.origins).any(|(_, seen)| *seen != Seen::Unknown)
+    }
+
+    /// Whether the lack of mutants for this file needs an explanation.
+    fn is_owed(&self, path: &str, scope: &Scope) -> bool {
+        let is_language = |input: &Input| self.project.plugins[input.plugin].kinds.is_source(path);
+        self.change(path).is_some()
+            || (self.project.config.scope.production.is_some() && !self.is_under_tally(path))
+            || (scope.is_widened && !self.evidence.inputs.iter().any(is_language))
+    }
+
+    /// A log names only the files that have survivors.
+    fn is_under_tally(&self, path: &str) -> bool {
+        self.inputs_over(path).any(|input| input.has_unplaced && input.is_complete())
+    }
+
+    /// The reports that should be there and are not.
+    fn absent_inputs(&self, needs_input: bool) -> Vec<Reason> {
+        let (project, evidence) = (self.project, self.evidence);
+        let is_explained =
+            evidence.doubts.iter().any(|it| matches!(it, Reason::BadInput { .. } | Reason::PluginFailed { .. }));
+        let mut absent = Vec::new();
+        for (index, engine) in project.config.engine.iter().enumerate() {
+            let Some(plugin) = project.wanted_plugins().find(|plugin| plugin.name() == engine.name) else { continue };
+            if self
+                .production
+                .iter()
+                .any(|path| plugin.kinds.is_source(path) && paths::below(&engine.root, path).is_some())
+            {
+                let missing =
+                    evidence.absent.iter().filter(|(owner, _)| *owner == index).map(|(_, reason)| reason.clone());
+                let is_its =
+                    |it: &Input| it.engine == engine.name && it.root.as_ref().is_none_or(|root| *root == engine.root);
+                let before = absent.len();
+                absent.extend(missing);
+                if absent.len() == before && !is_explained && !evidence.inputs.iter().any(is_its) {
+                    absent.push(Reason::EngineWithoutInput {
+                        engine: engine.name.clone(),
+                        root: paths::shown(&engine.root).into(),
+                    });
+                }
+            }
+        }
+        if needs_input && evidence.inputs.is_empty() && absent.is_empty() && !is_explained {
+            let places = project.wanted_plugins().filter_map(|plugin| plugin.about.places.first().cloned());
+            absent.push(Reason::NoInput { places: places.collect() });
+        }
+        absent
+    }
+}

@@ -1,0 +1,175 @@
+//! Which production files a change answers for. `select` prints this, and `report` judges by it.
+
+mod targets;
+mod triggers;
+
+use crate::finding::{BaseFault, DiffFault, Misuse, Warning, Why};
+use crate::git::{self, Change, Repository};
+use crate::project::{self, Project};
+use crate::{ci, paths, tree};
+use schemars::JsonSchema;
+use serde::Serialize;
+use std::collections::{BTreeMap, HashSet};
+use std::path::{Path, PathBuf};
+
+/// Source that people would expect to be judged, were there a plugin for it.
+const OTHER_SOURCE: &[&str] = &[
+    "c", "cc", "cpp", "cxx", "clj", "dart", "erl", "ex", "fs", "groovy", "hs", "java", "jl", "kt", "lua", "m", "ml",
+    "php", "pl", "r", "R", "rb", "sol", "swift", "vb", "zig",
+];
+
+/// How the user says what changed.
+pub enum Request {
+    Base(String),
+    Diff(PathBuf),
+    Targets(Vec<PathBuf>),
+    /// The CI system's pull request, if there is one.
+    Unsaid,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    Selected,
+    Full,
+    Skip,
+}
+
+pub struct Selection {
+    pub mode: Mode,
+    pub why: Why,
+    pub base: Option<String>,
+    pub head: Option<String>,
+    pub paths: Vec<String>,
+    /// Every file that was added or changed, by its head path. None if there is no diff.
+    pub changes: Option<BTreeMap<String, Change>>,
+    /// The file that the changes were read from.
+    pub diff_file: Option<String>,
+    /// The change that was asked about cannot be seen, and judging everything would answer another question.
+    pub is_blind: bool,
+    pub warnings: Vec<Warning>,
+}
+
+/// `own_output` are files that this very run writes, which are no change.
+pub fn select(project: &Project, request: &Request, own_output: &[String]) -> Result<Selection, Misuse> {
+    let pull_request = ci::pull_request();
+    let found = match (request, &pull_request) {
+        (Request::Targets(given), _) => return Ok(of_targets(project, targets::resolve(project, given)?)),
+        (Request::Diff(file), _) => read_diff(project, file).map(|changes| (None, changes)),
+        (Request::Base(revision), _) => since(project, revision, |repository| {
+            let base = repository.base_from(revision)?;
+            // A build can judge a repository other than its own.
+            let is_own =
+                |it: &&ci::PullRequest| it.built.as_ref().is_some_and(|built| repository.commit(built).is_some());
+            pull_request.as_ref().filter(is_own).map_or(Ok(()), |it| repository.check_holds(it)).map(|()| base)
+        }),
+        (Request::Unsaid, Some(it)) => since(project, it.target.as_deref().unwrap_or_default(), |repository| {
+            let base = repository.base_of(it);
+            repository.check_holds(it).and(base)
+        }),
+        (Request::Unsaid, None) => Err(Why::NoDiffAsked),
+    };
+    Ok(match found {
+        Ok((base, changes)) => Selection {
+            base,
+            diff_file: if let Request::Diff(file) = request { Some(file.display().to_string()) } else { None },
+            ..of_changes(project, without_output(project, changes, own_output))
+        },
+        Err(why) => Selection {
+            is_blind: !matches!(request, Request::Unsaid)
+                || matches!(why, Why::NoBase { fault: BaseFault::HeadAbsent(_), .. }),
+            ..Selection::new(project, Mode::Full, why, project.production().map(Into::into).collect())
+        },
+    })
+}
+
+impl Selection {
+    fn new(project: &Project, mode: Mode, why: Why, paths: Vec<String>) -> Self {
+        let head = project.repository.as_ref().ok().and_then(|repository| repository.commit("HEAD"));
+        Self {
+            mode,
+            why,
+            base: None,
+            head,
+            paths,
+            changes: None,
+            diff_file: None,
+            is_blind: false,
+            warnings: Vec::new(),
+        }
+    }
+}
+
+fn since(
+    project: &Project,
+    name: &str,
+    find_base: impl FnOnce(&Repository) -> Result<String, BaseFault>,
+) -> Result<(Option<String>, Vec<Change>), Why> {
+    let read = || {
+        let repository = project.repository.as_ref().map_err(Clone::clone)?;
+        let base = find_base(repository)?;
+        let changes = repository.changes(&base, |path| project.tree.has(path) && project.is_production(path));
+        Ok((Some(base), changes.map_err(BaseFault::GitFailed)?))
+    };
+    read().map_err(|fault| Why::NoBase { base: name.into(), fault })
+}
+
+fn read_diff(project: &Project, file: &Path) -> Result<Vec<Change>, Why> {
+    let read = || {
+        let text = match file.to_str() {
+            Some("-") => tree::decode_all(std::io::stdin()),
+            _ => tree::read_text(file),
+        };
+        let changes = git::parse_patch(&text.map_err(|error| DiffFault::Unreadable(error.to_string()))?)?;
+        // A diff made in a subfolder, or the wrong way round, would select nothing and so pass.
+        let is_source = |path: &str| project.plugins.iter().any(|plugin| plugin.kinds.is_source(path));
+        let gone: HashSet<_> = changes.iter().filter(|it| it.old != it.new).filter_map(|it| it.old.as_ref()).collect();
+        let is_absent =
+            |path: &&String| is_source(path) && !gone.contains(path) && !project.tree.root.join(path).exists();
+        match changes.iter().filter_map(|change| change.new.as_ref()).find(is_absent) {
+            Some(path) => Err(DiffFault::Disagrees { path: path.clone() }),
+            None => Ok(changes),
+        }
+    };
+    read().map_err(|fault| Why::BadDiff { file: file.display().to_string(), fault })
+}
+
+fn without_output(project: &Project, mut changes: Vec<Change>, own_output: &[String]) -> Vec<Change> {
+    // Copies of source are known already. Any other report can only be mistaken for a test.
+    let untracked = project.repository.iter().flat_map(|repository| &repository.status.untracked);
+    let among_tests: Vec<_> = untracked.map(String::as_str).filter(|path| project.is_test(path)).collect();
+    let reports = project::engine_output(&project.tree, &among_tests, project.plugins.iter());
+    let is_output =
+        |path: &String| project.copies.contains(path) || reports.contains(path) || own_output.contains(path);
+    for change in &mut changes {
+        change.new.take_if(|path| is_output(path));
+        change.old.take_if(|path| is_output(path));
+    }
+    changes
+}
+
+fn of_targets(project: &Project, paths: Vec<String>) -> Selection {
+    let changes = Some(paths.iter().map(|path| (path.clone(), Change::added(path))).collect());
+    Selection { changes, ..Selection::new(project, Mode::Selected, Why::Targets { files: paths.len() }, paths) }
+}
+
+fn of_changes(project: &Project, changes: Vec<Change>) -> Selection {
+    let widened = triggers::why_full(project, &changes);
+    let mut by_path = BTreeMap::new();
+    for change in changes {
+        if let Some(path) = change.new.clone() {
+            // In a series of patches a file can come twice, and the first one's line numbers no longer hold.
+            by_path.entry(path).and_modify(|first: &mut Change| first.hunks = None).or_insert(change);
+        }
+    }
+    let changed = |test: &dyn Fn(&str) -> bool| by_path.keys().filter(|path| test(path)).cloned().collect::<Vec<_>>();
+    let selected = changed(&|path| project.is_production(path));
+    let unknown = changed(&|path| OTHER_SOURCE.contains(&paths::extension(path)) && project.lies_like_production(path));
+    let selection = match widened {
+        Some(why) => Selection::new(project, Mode::Full, why, project.production().map(Into::into).collect()),
+        None if selected.is_empty() => Selection::new(project, Mode::Skip, Why::NoProductionChanged, selected),
+        None => Selection::new(project, Mode::Selected, Why::Changed { files: selected.len() }, selected),
+    };
+    let warnings = Vec::from_iter((!unknown.is_empty()).then_some(Warning::UnknownLanguage { paths: unknown }));
+    Selection { changes: Some(by_path), warnings, ..selection }
+}

@@ -1,0 +1,106 @@
+//! The project's files as they are now: a git working tree or, outside a repository, the current folder.
+
+use crate::paths;
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use walkdir::WalkDir;
+
+pub struct Tree {
+    pub root: PathBuf,
+    /// Tracked and untracked, but not ignored.
+    files: BTreeSet<String>,
+    by_name: OnceLock<HashMap<String, Vec<String>>>,
+}
+
+impl Tree {
+    pub fn new(root: PathBuf, files: impl IntoIterator<Item = String>) -> Self {
+        Self { root, files: files.into_iter().collect(), by_name: OnceLock::new() }
+    }
+
+    /// With no git to say what is ignored, hidden folders and Cargo's builds are.
+    pub fn of_folder(root: PathBuf) -> Self {
+        let files = walk(&root, usize::MAX, |name| (name.starts_with('.') && name != ".cargo") || name == "target");
+        Self::new(root.clone(), files.flatten())
+    }
+
+    pub fn forget(&mut self, files: &HashSet<String>) {
+        self.files.retain(|path| !files.contains(path));
+        self.by_name.take();
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().map(String::as_str)
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        self.files.contains(path)
+    }
+
+    /// The files whose path is, or ends in, `suffix`.
+    pub fn ending_in(&self, suffix: &str) -> impl Iterator<Item = &str> {
+        let by_name = self.by_name.get_or_init(|| {
+            let mut by_name: HashMap<_, Vec<_>> = HashMap::new();
+            self.files().for_each(|path| by_name.entry(paths::name(path).into()).or_default().push(path.into()));
+            by_name
+        });
+        let namesakes = by_name.get(paths::name(suffix)).into_iter().flatten().map(String::as_str);
+        namesakes.filter(move |path| paths::above(path, suffix).is_some())
+    }
+
+    /// A path given by the user, from the root if it lies within.
+    pub fn relative(&self, path: &Path) -> Option<String> {
+        let within = |path: &Path| paths::below(&slashed(&self.root), &paths::join("", &slashed(path))).map(Into::into);
+        within(&std::path::absolute(path).ok()?).or_else(|| within(&dunce::canonicalize(path).ok()?))
+    }
+
+    /// How a path given by the user is shown: from the root, or else in full.
+    pub fn label(&self, path: &Path) -> String {
+        let in_full = || paths::join("", &slashed(&std::path::absolute(path).unwrap_or_else(|_| path.into())));
+        self.relative(path).unwrap_or_else(in_full)
+    }
+
+    /// A file's text with line feeds for line ends. Nothing is read through a link that leaves the tree.
+    pub fn read(&self, path: &str) -> Option<String> {
+        let file = dunce::canonicalize(self.root.join(path)).ok()?;
+        let text = (file.starts_with(&self.root) && file.is_file()).then(|| read_text(&file).ok())??;
+        Some(text.replace("\r\n", "\n"))
+    }
+}
+
+/// Reads UTF-8, or whatever a byte-order mark says, as UTF-8 without the mark.
+pub fn decode(bytes: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
+}
+
+pub fn decode_all(bytes: impl Read) -> io::Result<String> {
+    let mut decoded = Vec::new();
+    decode(bytes).read_to_end(&mut decoded)?;
+    Ok(String::from_utf8_lossy(&decoded).into_owned())
+}
+
+pub fn read_text(file: &Path) -> io::Result<String> {
+    decode_all(std::fs::File::open(file)?)
+}
+
+/// The files below a folder, as paths from it. Linked folders, git's own and installed packages are passed over.
+pub fn walk(
+    folder: &Path,
+    depth: usize,
+    skips: impl Fn(&str) -> bool,
+) -> impl Iterator<Item = walkdir::Result<String>> {
+    let is_entered = move |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().to_string_lossy();
+        !entry.file_type().is_dir() || !(matches!(&*name, ".git" | "node_modules") || skips(&name))
+    };
+    let top = folder.to_owned();
+    let entries = WalkDir::new(folder).min_depth(1).max_depth(depth).into_iter().filter_entry(is_entered);
+    let files = entries.filter(|entry| entry.as_ref().map_or(true, |entry| !entry.file_type().is_dir()));
+    files.map(move |entry| entry.map(|entry| slashed(entry.path().strip_prefix(&top).unwrap_or(entry.path()))))
+}
+
+fn slashed(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}

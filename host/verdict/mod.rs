@@ -1,0 +1,118 @@
+//! The verdict, as a pure function of the scope, the evidence and the gates.
+
+mod gates;
+mod packages;
+
+pub use packages::Package;
+
+use crate::config::Gate;
+use crate::evidence::{Evidence, Input};
+use crate::finding::{Reason, Warning};
+use crate::model::Counts;
+use crate::scope::{Judged, Scope};
+use schemars::JsonSchema;
+use serde::Serialize;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// So many mutants without one that is valid are no longer bad luck.
+const SUSPICIOUSLY_MANY: u64 = 10;
+
+#[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Verdict {
+    Pass,
+    Fail,
+    Indeterminate,
+    NotApplicable,
+}
+
+pub struct Judgement {
+    pub verdict: Verdict,
+    pub reasons: Vec<Reason>,
+    pub warnings: Vec<Warning>,
+    pub counts: Counts,
+    pub kills_needed: u64,
+    pub packages: Vec<Package>,
+}
+
+/// What stays the same whichever files are judged.
+struct Court<'a> {
+    inputs: &'a [Input],
+    gates: gates::Gates<'a>,
+}
+
+pub fn judge(scope: &Scope, evidence: &Evidence, gates: &[Gate]) -> Judgement {
+    let court = Court { inputs: &evidence.inputs, gates: gates::Gates { gates, is_widened: scope.is_widened } };
+    let files: Vec<_> = scope.files.iter().collect();
+    if scope.is_empty {
+        let reason = Reason::NothingChanged { inert: scope.unmeasured.clone() };
+        return Judgement {
+            warnings: scope.warnings.clone(),
+            ..Judgement::new(Verdict::NotApplicable, vec![reason], &[])
+        };
+    }
+    let doubts: Vec<_> = evidence.doubts.iter().chain(&scope.doubts).cloned().collect();
+    let mut judgement = court.judge(&files, doubts.clone());
+    judgement.warnings.extend(evidence.warnings.iter().chain(&scope.warnings).cloned());
+    Judgement { packages: packages::judge(&court, &files, &doubts), ..judgement }
+}
+
+impl Judgement {
+    fn new(verdict: Verdict, reasons: Vec<Reason>, files: &[&Judged]) -> Self {
+        let counts = files.iter().map(|judged| judged.counts).sum();
+        Self { verdict, reasons, warnings: Vec::new(), counts, kills_needed: 0, packages: Vec::new() }
+    }
+}
+
+impl Court<'_> {
+    /// The first of these that applies decides.
+    fn judge(&self, files: &[&Judged], mut doubts: Vec<Reason>) -> Judgement {
+        doubts.extend(self.pending(files, &doubts));
+        doubts.extend(mostly_broken(files));
+        let unattributable = self.gates.unattributable(files).into_iter();
+        doubts.extend(
+            unattributable
+                .map(|(input, count)| Reason::CannotAttribute { input: self.inputs[input].label.clone(), count }),
+        );
+
+        let misses = self.gates.misses(files, |counts| counts);
+        let kills_needed = misses.iter().map(gates::shortfall).max().unwrap_or(0);
+        let mut judgement = Judgement { kills_needed, ..Judgement::new(Verdict::Pass, Vec::new(), files) };
+        if !doubts.is_empty() {
+            (judgement.verdict, judgement.reasons) = (Verdict::Indeterminate, doubts);
+        } else if judgement.counts.valid() == 0 {
+            (judgement.verdict, judgement.reasons) = (Verdict::NotApplicable, vec![Reason::NoMutants]);
+        } else if !misses.is_empty() {
+            (judgement.verdict, judgement.reasons) = (Verdict::Fail, misses);
+        } else if !self
+            .gates
+            .misses(files, |it| Counts { timeout: 0, survived: it.survived + it.timeout, ..it })
+            .is_empty()
+        {
+            judgement.warnings.push(Warning::DependsOnTimeouts { timeouts: judgement.counts.timeout });
+        }
+        judgement
+    }
+
+    /// The inputs that left mutants in scope unjudged, unless it is known already why.
+    fn pending(&self, files: &[&Judged], doubts: &[Reason]) -> Vec<Reason> {
+        let unjudged = files.iter().filter(|judged| judged.counts.pending + judged.uncertain.pending > 0);
+        let origins: BTreeSet<_> = unjudged.flat_map(|judged| &judged.file.origins).map(|(input, _)| *input).collect();
+        let is_explained =
+            |input: &Input| input.doubt().is_some() && doubts.iter().any(|it| it.input() == Some(&input.label));
+        let inputs = origins
+            .into_iter()
+            .map(|input| &self.inputs[input])
+            .filter(|it| it.counts.pending > 0 && !is_explained(it));
+        inputs
+            .map(|input| Reason::Incomplete { input: input.label.clone(), counts: input.counts, cause: None })
+            .collect()
+    }
+}
+
+fn mostly_broken(files: &[&Judged]) -> Vec<Reason> {
+    let mut by_engine: BTreeMap<&str, Counts> = BTreeMap::new();
+    files.iter().for_each(|judged| *by_engine.entry(&judged.file.engine).or_default() += judged.counts);
+    by_engine.retain(|_, it| it.error > it.valid() || (it.valid() == 0 && it.unviable + it.error >= SUSPICIOUSLY_MANY));
+    by_engine.into_iter().map(|(engine, counts)| Reason::MostlyBroken { engine: engine.into(), counts }).collect()
+}

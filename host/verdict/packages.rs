@@ -1,0 +1,45 @@
+//! Each package's own verdict: that of its mutants, and of the doubts that fall on it.
+
+use super::{Court, Verdict};
+use crate::finding::Reason;
+use crate::model::Counts;
+use crate::paths;
+use crate::scope::Judged;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+pub struct Package {
+    pub name: String,
+    pub verdict: Verdict,
+    pub counts: Counts,
+}
+
+pub fn judge(court: &Court, files: &[&Judged], doubts: &[Reason]) -> Vec<Package> {
+    let mut members: BTreeMap<&str, Vec<&Judged>> = BTreeMap::new();
+    let mut by_folder: HashMap<&str, BTreeSet<&str>> = HashMap::new();
+    for &judged in files {
+        members.entry(&judged.file.package).or_default().push(judged);
+        let folders = judged.file.path.iter().flat_map(|path| paths::splits(path));
+        folders.for_each(|(folder, _)| _ = by_folder.entry(folder).or_default().insert(&judged.file.package));
+    }
+    let judge = |(name, files): (&str, Vec<&Judged>)| {
+        let origins: BTreeSet<_> =
+            files.iter().flat_map(|judged| &judged.file.origins).map(|(input, _)| *input).collect();
+        let inputs = || origins.iter().map(|&input| &court.inputs[input]);
+        // A file without mutants belongs with its nearest neighbours that have some, within one input's root.
+        let owns = |path: &String| {
+            let nearest = paths::splits(path).find_map(|(folder, _)| Some((folder, by_folder.get(folder)?)));
+            nearest.is_some_and(|(folder, packages)| {
+                let in_root = inputs().any(|it| paths::below(it.root.as_deref().unwrap_or_default(), folder).is_some());
+                in_root && packages.contains(name)
+            })
+        };
+        let falls_on_it = |doubt: &&Reason| match doubt {
+            Reason::NoChange(_) => true,
+            Reason::MissingShard { sweep, .. } => inputs().any(|it| it.sweep.as_deref().unwrap_or_default() == sweep),
+            _ => doubt.paths().iter().any(owns) || inputs().any(|input| doubt.input() == Some(&input.label)),
+        };
+        let judgement = court.judge(&files, doubts.iter().filter(falls_on_it).cloned().collect());
+        Package { name: name.into(), verdict: judgement.verdict, counts: judgement.counts }
+    };
+    members.into_iter().map(judge).collect()
+}
