@@ -16,6 +16,10 @@ pub fn extension(path: &str) -> &str {
     name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
 }
 
+pub fn is_prose(path: &str) -> bool {
+    matches!(extension(path), "md" | "mdx" | "rst" | "adoc") || name(path).starts_with("README")
+}
+
 /// Absolute on the machine that wrote it, which may have been Windows.
 pub fn is_absolute(path: &str) -> bool {
     matches!(path.as_bytes(), [b'/', ..] | [_, b':', b'/', ..])

@@ -22,7 +22,7 @@ impl Tree {
 
     /// With no git to say what is ignored, hidden folders and Cargo's builds are.
     pub fn of_folder(root: PathBuf) -> Self {
-        let files = walk(&root, usize::MAX, |name| (name.starts_with('.') && name != ".cargo") || name == "target");
+        let files = walk(&root, |name| (name.starts_with('.') && name != ".cargo") || name == "target");
         Self::new(root.clone(), files.flatten())
     }
 
@@ -86,17 +86,13 @@ pub fn read_text(file: &Path) -> io::Result<String> {
 }
 
 /// The files below a folder, as paths from it. Linked folders, git's own and installed packages are passed over.
-pub fn walk(
-    folder: &Path,
-    depth: usize,
-    skips: impl Fn(&str) -> bool,
-) -> impl Iterator<Item = walkdir::Result<String>> {
+pub fn walk(folder: &Path, skips: impl Fn(&str) -> bool) -> impl Iterator<Item = walkdir::Result<String>> {
     let is_entered = move |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();
         !entry.file_type().is_dir() || !(matches!(&*name, ".git" | "node_modules") || skips(&name))
     };
     let top = folder.to_owned();
-    let entries = WalkDir::new(folder).min_depth(1).max_depth(depth).into_iter().filter_entry(is_entered);
+    let entries = WalkDir::new(folder).min_depth(1).into_iter().filter_entry(is_entered);
     let files = entries.filter(|entry| entry.as_ref().map_or(true, |entry| !entry.file_type().is_dir()));
     files.map(move |entry| entry.map(|entry| slashed(entry.path().strip_prefix(&top).unwrap_or(entry.path()))))
 }

@@ -1,6 +1,7 @@
 //! Finds the reports: among the arguments, else where the configuration says, else where engines usually write.
 
 use super::Request;
+use super::found::{Found, Source};
 use crate::finding::{Fault, Reason};
 use crate::plugin::{Input, Plugin, wit};
 use crate::project::Project;
@@ -8,33 +9,6 @@ use crate::{paths, tree};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io, rc::Rc};
-use tempfile::TempDir;
-
-/// A report that a plugin recognised.
-pub struct Source {
-    pub label: String,
-    pub plugin: usize,
-    pub input: Input,
-    pub form: String,
-    /// As configured.
-    pub root: Option<String>,
-    /// The label of the folder that holds its files.
-    folder: String,
-    richness: u8,
-    richer_in: Vec<String>,
-    /// The copy of a pipe, which can be read only once.
-    _spool: Option<Rc<TempDir>>,
-}
-
-#[derive(Default)]
-pub struct Found {
-    /// Sorted by label.
-    pub sources: Vec<Source>,
-    pub faults: Vec<Reason>,
-    pub absent: Vec<(usize, Reason)>,
-    /// Folders that were searched and hold no report.
-    pub barren: BTreeSet<String>,
-}
 
 struct Search<'a> {
     project: &'a Project,
@@ -146,7 +120,7 @@ impl Search<'_> {
         let plugins =
             project.plugins.iter().enumerate().filter(|(_, plugin)| only.is_none_or(|name| name == plugin.name()));
         let is_empty = if metadata.is_dir() {
-            let files = self.list(path, usize::MAX)?;
+            let files = self.list(path)?;
             plugins.for_each(|(index, _)| self.search_folder(index, path, &files));
             let folders = files.iter().flat_map(|file| paths::splits(file)).map(|(folder, _)| folder);
             let label = project.tree.label(path);
@@ -174,13 +148,13 @@ impl Search<'_> {
                 self.add(plugin, folder, &[], report);
             } else if report.path.is_empty() {
                 // It is part of a report whose other files lie beside it.
-                let beside = self.list(folder, 2)?;
+                let beside = self.list(folder)?;
                 let before = self.found.sources.len();
                 self.search_folder(plugin, folder, &beside);
                 let own = self.project.tree.label(folder);
                 self.found.sources.extract_if(before.., |source| source.folder != own).for_each(drop);
                 if self.found.sources.len() == before {
-                    self.add(plugin, folder, &self.list(folder, usize::MAX)?, report);
+                    self.add(plugin, folder, &beside, report);
                 }
             }
         }
@@ -230,36 +204,12 @@ impl Search<'_> {
         }
     }
 
-    fn list(&self, folder: &Path, depth: usize) -> io::Result<Vec<String>> {
-        Ok(tree::walk(folder, depth, |name| self.project.is_scratch_folder(name)).collect::<Result<_, _>>()?)
+    fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
+        Ok(tree::walk(folder, |name| self.project.is_scratch_folder(name)).collect::<Result<_, _>>()?)
     }
 
     fn fault(&mut self, input: String, fault: Fault) {
         self.found.faults.push(Reason::BadInput { input, fault });
-    }
-}
-
-impl Found {
-    /// Leaves one report for each run.
-    fn settle(&mut self) {
-        let sources = &mut self.sources;
-        sources.sort_by_key(|source| (source.label.clone(), source.plugin, u8::MAX - source.richness));
-        sources.dedup_by(|later, first| (&later.label, later.plugin) == (&first.label, first.plugin));
-
-        // A glob such as `mutants.out/*` names files that are no report by themselves.
-        let is_part = |input: &str| sources.iter().any(|it| it.label == it.folder && it.label == paths::parent(input));
-        self.faults.retain(|it| !matches!(it, Reason::BadInput { input, fault: Fault::Unknown { .. } | Fault::Empty } if is_part(input)));
-        self.barren.retain(|folder| !sources.iter().any(|source| paths::below(folder, &source.label).is_some()));
-
-        // Several logs side by side are several runs, and cannot all be the one richer report's.
-        let gives_way = |source: &Source| {
-            let kin = || sources.iter().filter(|other| other.plugin == source.plugin);
-            kin().any(|other| other.richness > source.richness && source.richer_in.contains(&other.folder))
-                && kin().filter(|other| (other.richness, &other.folder) == (source.richness, &source.folder)).count()
-                    == 1
-        };
-        let mut poorer = sources.iter().map(gives_way).collect::<Vec<_>>().into_iter();
-        sources.retain(|_| poorer.next() == Some(false));
     }
 }
 

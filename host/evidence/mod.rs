@@ -2,6 +2,7 @@
 
 mod discover;
 mod equivalents;
+mod found;
 mod ids;
 mod merge;
 mod report;

@@ -1,6 +1,6 @@
 //! Parses one report and places its files in the tree.
 
-use super::discover::Source;
+use super::found::Source;
 use super::roots::{self, Placement};
 use super::{File, Input, Mutant, Strings};
 use crate::finding::{Fault, Misuse, Reason, Warning};
@@ -71,7 +71,10 @@ pub fn read(project: &Project, source: &Source, root: Option<&str>, strings: &mu
         return Err(Failure::Misuse(Misuse::AmbiguousRoot { input: source.label.clone(), roots }));
     }
     let placement = match candidates.pop() {
-        None if paths.is_empty() => context.without_files(project, source, ran_in.as_deref()),
+        None if parsed.suffixes().any(|suffix| tree.ending_in(suffix).next().is_some()) => Some(context.for_suffixes()),
+        None if paths.is_empty() && parsed.suffixes().next().is_none() => {
+            context.without_files(project, source, ran_in.as_deref())
+        }
         found => found,
     };
     if placement.as_ref().is_some_and(|placement| parsed.is_from_other_than(placement)) {
@@ -137,9 +140,14 @@ impl Receiver for Collector {
 }
 
 impl Parsed {
+    /// Those that start at one root.
     fn paths(&self) -> Vec<String> {
-        let emitted = || self.files.keys().filter_map(|(path, _)| path.clone()).collect();
-        if self.declared.is_empty() { emitted() } else { self.declared.clone() }
+        let whole = self.files.values().filter(|(_, is_suffix)| !is_suffix).filter_map(|(file, _)| file.path.clone());
+        if self.declared.is_empty() { whole.collect() } else { self.declared.clone() }
+    }
+
+    fn suffixes(&self) -> impl Iterator<Item = &str> {
+        self.files.values().filter(|(_, is_suffix)| *is_suffix).filter_map(|(file, _)| file.path.as_deref())
     }
 
     fn is_from_other_than(&self, placement: &Placement) -> bool {

@@ -1,6 +1,6 @@
 //! Finds the folder that a report's paths start from: by where the report lies, its paths, and the source it holds.
 
-use super::discover::Source;
+use super::found::Source;
 use crate::paths;
 use crate::project::Project;
 use crate::tree::Tree;
@@ -124,6 +124,11 @@ impl Context {
             .or_else(|| longest(&|folder| self.lies_in(folder)))
             .or_else(|| longest(&is_outermost));
         root.map(Placement::at)
+    }
+
+    /// For a report whose files are each found by themselves.
+    pub fn for_suffixes(&self) -> Placement {
+        Placement::at(self.given.as_ref().or(self.home.as_ref()).map_or("", String::as_str))
     }
 
     fn lies_in(&self, folder: &str) -> bool {

@@ -54,7 +54,14 @@ impl Project {
     }
 
     pub fn is_test(&self, path: &str) -> bool {
-        self.lies_like_test(path) && !self.is_foreign(path) && !paths::name(path).starts_with("README")
+        // Documentation tests nothing, unless a test compares its output with it.
+        let is_compared = ["snapshot", "fixture", "testdata"].iter().any(|word| path.contains(word));
+        let is_documentation =
+            paths::is_prose(path) || self.is_in_top_folder(path, |name| matches!(name, "doc" | "docs"));
+        let is_source = self.plugins.iter().any(|plugin| plugin.kinds.is_source(path));
+        self.lies_like_test(path)
+            && !self.is_foreign(path)
+            && (is_source || (is_below(path, TEST_FOLDERS) && (is_compared || !is_documentation)))
     }
 
     /// Other people's code, built code, and what engines keep for themselves.

@@ -27,8 +27,9 @@ impl Escaper for Markdown {
     fn write_escaped_str<W: Write>(&self, mut out: W, text: &str) -> fmt::Result {
         let text = visible(text);
         let words: Vec<_> = text.split(' ').collect();
-        let runs =
-            words.chunk_by(|one, next| !is_plain(one) && !is_plain(next) && !one.ends_with([',', ';', ':', '.']));
+        let runs = words.chunk_by(|one, next| {
+            *next == "=" || !(is_plain(one) || is_plain(next) || one.ends_with([',', ';', ':', '.']))
+        });
         let quote = |run: &[&str]| {
             let run = run.join(" ");
             let core = run.trim_end_matches([',', ';', ':', '.']);

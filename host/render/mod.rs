@@ -89,7 +89,13 @@ fn text(result: &Document, limit: usize, colour: bool) -> String {
     };
     let styles = [hue.on_default().bold(), Style::new().bold(), Style::new().dimmed()];
     let [verdict_style, bold, dim] = if colour { styles } else { Default::default() };
-    finish(&Text { view: View::new(result, limit, limit.max(15)), verdict_style, bold, dim, reset: format!("{bold:#}") })
+    finish(&Text {
+        view: View::new(result, limit, limit.max(15)),
+        verdict_style,
+        bold,
+        dim,
+        reset: format!("{bold:#}"),
+    })
 }
 
 /// The lists shrink until the whole fits.

@@ -1,5 +1,6 @@
 //! Keeps the evidence that a change answers for, and checks it against the working tree.
 
+mod absent;
 mod stale;
 mod unmeasured;
 

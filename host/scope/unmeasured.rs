@@ -1,6 +1,6 @@
 //! Production files in scope that an engine has no mutants for. Each is a gap unless something explains it.
 
-use super::{Mode, Scope, Setting};
+use super::{Mode, Scope, Setting, absent};
 use crate::evidence::{File, Input, Seen};
 use crate::finding::{Reason, Warning};
 use crate::paths;
@@ -46,7 +46,7 @@ pub fn check(setting: &Setting, scope: &mut Scope, allows_unmeasured: bool) -> H
     if has_inputs && !unchanged.is_empty() {
         scope.warnings.push(Warning::UnchangedUnmeasured { paths: unchanged.into_iter().collect() });
     }
-    let absent = setting.absent_inputs(needs_input);
+    let absent = absent::reports(setting, needs_input);
     scope.doubts.splice(0..0, absent);
     inert
 }
@@ -131,39 +131,5 @@ impl Setting<'_> {
     /// A log names only the files that have survivors.
     fn is_under_tally(&self, path: &str) -> bool {
         self.inputs_over(path).any(|input| input.has_unplaced && input.is_complete())
-    }
-
-    /// The reports that should be there and are not.
-    fn absent_inputs(&self, needs_input: bool) -> Vec<Reason> {
-        let (project, evidence) = (self.project, self.evidence);
-        let is_explained =
-            evidence.doubts.iter().any(|it| matches!(it, Reason::BadInput { .. } | Reason::PluginFailed { .. }));
-        let mut absent = Vec::new();
-        for (index, engine) in project.config.engine.iter().enumerate() {
-            let Some(plugin) = project.wanted_plugins().find(|plugin| plugin.name() == engine.name) else { continue };
-            if self
-                .production
-                .iter()
-                .any(|path| plugin.kinds.is_source(path) && paths::below(&engine.root, path).is_some())
-            {
-                let missing =
-                    evidence.absent.iter().filter(|(owner, _)| *owner == index).map(|(_, reason)| reason.clone());
-                let is_its =
-                    |it: &Input| it.engine == engine.name && it.root.as_ref().is_none_or(|root| *root == engine.root);
-                let before = absent.len();
-                absent.extend(missing);
-                if absent.len() == before && !is_explained && !evidence.inputs.iter().any(is_its) {
-                    absent.push(Reason::EngineWithoutInput {
-                        engine: engine.name.clone(),
-                        root: paths::shown(&engine.root).into(),
-                    });
-                }
-            }
-        }
-        if needs_input && evidence.inputs.is_empty() && absent.is_empty() && !is_explained {
-            let places = project.wanted_plugins().filter_map(|plugin| plugin.about.places.first().cloned());
-            absent.push(Reason::NoInput { places: places.collect() });
-        }
-        absent
     }
 }

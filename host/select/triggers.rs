@@ -21,8 +21,6 @@ static AUTOMATION: LazyLock<Globs> = LazyLock::new(|| {
     Globs::at_any_depth(&patterns).expect("the built-in globs are valid")
 });
 
-const PROSE: &[&str] = &["md", "mdx", "rst", "adoc", "txt", "log"];
-
 pub fn why_full(project: &Project, changes: &[Change]) -> Option<Why> {
     let first_of =
         |change: &Change| change.paths().find_map(|path| Some((path.to_owned(), trigger(project, change, path)?)));
@@ -52,7 +50,8 @@ fn trigger(project: &Project, change: &Change, path: &str) -> Option<Trigger> {
     // `src/bin` holds programs, not scripts.
     let is_automation = || {
         let is_product = plugins().any(|plugin| plugin.kinds.is_source(path)) && project.lies_like_production(path);
-        AUTOMATION.matches(path) && !PROSE.contains(&paths::extension(path)) && !is_product
+        let is_text = paths::is_prose(path) || matches!(paths::extension(path), "txt" | "log");
+        AUTOMATION.matches(path) && !is_text && !is_product
     };
 
     if project.config.scope.full_run.matches(path) {

@@ -197,11 +197,11 @@ impl Folder {
     /// `--iterate` does not run again what it caught before; a rate without those would be far too low.
     fn add_previously_caught(&mut self) {
         let names = input::text("previously_caught.txt").unwrap_or_default();
-        let before = self.mutations.len();
-        self.mutations.extend(names.lines().filter_map(|name| name::parse(name, Status::Killed)));
-        if let count @ 1.. = self.mutations.len() - before {
-            let message = format!("{count} mutants that an earlier run caught or could not build count as killed");
-            self.run.warn("previously-caught", message);
+        let inherited = names.lines().filter_map(|name| name::parse(name, Status::Killed));
+        self.mutations.extend(inherited.map(|mutation| Mutation { is_inherited: true, ..mutation }));
+        if !names.trim().is_empty() {
+            self.run
+                .warn("previously-caught", "the mutants that an earlier run caught or could not build count as killed");
         }
     }
 }

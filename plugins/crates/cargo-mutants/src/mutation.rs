@@ -27,6 +27,8 @@ pub struct Mutation {
     pub replacement: Option<String>,
     pub description: Option<String>,
     pub function: Option<String>,
+    /// Named by an earlier run, whose source may have been another.
+    pub is_inherited: bool,
 }
 
 /// What the mutants' diffs show of each source file.
@@ -72,6 +74,7 @@ impl Mutation {
             replacement: None,
             description: None,
             function: None,
+            is_inherited: false,
         }
     }
 
@@ -148,6 +151,10 @@ pub fn emit_all(mutations: Vec<Mutation>, mut excerpts: Excerpts) {
         let excerpt = excerpts.remove(&path).unwrap_or_default();
         let text = source::read(&path);
         let source = text.as_deref().map(Lines::new);
+        mutations.retain(|it| !it.is_inherited || source.as_ref().is_none_or(|source| it.locate(source).is_some()));
+        if mutations.is_empty() {
+            continue;
+        }
         let all_fit = |mutations: &[Mutation], source| mutations.iter().all(|it| it.locate(source).is_some());
         // Without a diff, only a first line that does not fit as it stands betrays a byte-order mark.
         let is_shifted = || excerpt.lines.is_empty() && source.as_ref().is_some_and(|it| !all_fit(&mutations, it));

@@ -24,7 +24,8 @@ pub fn find(files: &[String]) -> BTreeSet<&str> {
     for meta in without_mutants {
         if !is_inside(&folders, meta) && input::head(meta).contains(VERDICTS) {
             let mut above = path::splits(meta).map(|(above, _)| above);
-            folders.extend(above.find(|folder| folder.is_empty() || has_stats(folder) || path::name(folder) == "mutants"));
+            folders
+                .extend(above.find(|folder| folder.is_empty() || has_stats(folder) || path::name(folder) == "mutants"));
         }
     }
     if files == [STATS] {
