@@ -1,0 +1,107 @@
+//! Inputs that are missing, damaged or not reports.
+
+use crate::support::*;
+
+#[test]
+fn every_bad_input_of_a_run_is_named_with_its_cause() {
+    let project = Project::package();
+    project.report("good.json", &[("src/a.ts", "K")]);
+    project
+        .write("cut.json", &project.read("good.json")[..150])
+        .write("empty.json", "")
+        .write("photo.png", [0x89, 0, 0xff]);
+    project.write("notes/a.txt", "hello").write("twice.json", project.read("good.json").repeat(2));
+    let result = project.judge("good.json gone.json cut.json empty.json photo.png notes twice.json lost/*.json");
+    let mut result = result.doubts(&["bad-input"; 7]).scores(1, 1);
+    for words in [
+        "gone.json: there is no such file",
+        "cut.json: the JSON is cut off",
+        "empty.json: it is empty",
+        "photo.png: no report of a known engine",
+        "notes: no report of a known engine",
+        "twice.json: the JSON is malformed",
+        "lost/*.json: no file matches",
+    ] {
+        result = result.says(words);
+    }
+}
+
+#[test]
+fn no_report_at_all_is_no_pass() {
+    let project = Project::package();
+    project.judge("").doubts(&["bad-input"]).says("reports/mutation/mutation.json");
+    project.write(REPORT, "").judge("").doubts(&["bad-input"]).says("cut off");
+    project.write(REPORT, r#"{"schemaVersion": "3.0", "files": {}}"#).judge("").doubts(&["bad-input"]).says("upgrade");
+    project.write(REPORT, r#"{"schemaVersion": "2"}"#).judge("").doubts(&["bad-input"]);
+}
+
+#[test]
+fn no_cut_off_report_gets_a_verdict() {
+    for (case, input, file) in [
+        ("stryker/mutate-limited", "reports", REPORT),
+        ("stryker/html-only", "reports", "reports/mutation/mutation.html"),
+        ("cargo-mutants/mixed", "mutants.out", "mutants.out/outcomes.json"),
+        ("cargo-mutants/v25-mixed", "mutants.out", "mutants.out/mutants.json"),
+        ("mutmut/statuses", "mutants", "mutants/pump/control.py.meta"),
+        ("mutmut/statuses", "mutants", "mutants/pump/control.py"),
+        ("mutmut/v2.5.1", "junit.xml", "junit.xml"),
+    ] {
+        let project = Project::case(case);
+        let whole = project.read(file).into_bytes();
+        for eighths in 0..7 {
+            let result = project.write(file, &whole[..whole.len() * eighths / 8]).judge(input);
+            assert_eq!(result["verdict"], "indeterminate", "{eighths}/8 of {file}");
+        }
+    }
+}
+
+#[test]
+fn a_damaged_report_among_artifacts_is_not_passed_over() {
+    let project = Project::package();
+    project
+        .report("artifacts/one/report.json", &[("src/a.ts", "K")])
+        .write("artifacts/one/coverage.json", r#"{"files": []}"#);
+    project.write("artifacts/two/junit.xml", "<testsuite name='unit'/>").judge("artifacts").passes();
+    project
+        .write("artifacts/two/report.json", r#"{"files":{"src/b.ts":{"langu"#)
+        .judge("artifacts")
+        .doubts(&["bad-input"]);
+}
+
+#[test]
+fn outcomes_that_cannot_be_read_are_not_an_empty_run() {
+    let project = Project::case("cargo-mutants/mixed");
+    let outcomes = "mutants.out/outcomes.json";
+    project.edit_json(outcomes, |it| _ = it["outcomes"].as_array_mut().unwrap().pop());
+    project.judge("").doubts(&["bad-input"]).says("do not agree with its total");
+    project
+        .write(outcomes, r#"{"outcomes": [{"scenario": "SourceTree"}]}"#)
+        .judge("")
+        .doubts(&["bad-input"])
+        .says("before 1.0");
+}
+
+#[test]
+fn a_plugin_that_crashes_is_named() {
+    let project = Project::package();
+    // Nesting this deep overflows the plugin's stack.
+    let pattern = "@(".repeat(20_000) + &")".repeat(20_000);
+    project.report(REPORT, &[("src/a.ts", "K")]).edit_json(REPORT, |it| it["config"] = json!({"mutate": [pattern]}));
+    project.judge("").doubts(&["plugin-failed"]).says("the plugin stryker 0.");
+}
+
+#[test]
+fn files_as_people_save_them_give_the_same_result() {
+    let shop = Project::shop();
+    shop.write("mutjury.toml", "threshold = 70\n").commit().write("pr.diff", shop.git(&["diff", "main", "--", "web"]));
+    let options = "--diff pr.diff --scope lines";
+    let expected = shop.judge(options);
+    let report = format!("web/{REPORT}");
+    shop.edit_json(&report, |_| {});
+    for file in [&report, "pricing/mutants.out/outcomes.json", "mutjury.toml", "pr.diff"] {
+        let text = format!("\u{feff}{}", shop.read(file).replace('\n', "\r\n"));
+        assert_eq!(shop.write(file, &text).judge(options), expected, "{file}");
+        shop.write(file, text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
+        assert_eq!(shop.judge(options), expected, "{file} in UTF-16");
+    }
+}

@@ -1,0 +1,125 @@
+//! Reading changes: from git in every kind of checkout, and from diff files.
+
+use crate::support::*;
+
+/// Edits line 2 and deletes line 5 of a file that is then renamed, and adds a line at its end.
+fn edited() -> Project {
+    let project = Project::package();
+    project.replace("src/a.ts", "< 2;", "< 22;").replace("src/a.ts", "export const a5 = (x) => x < 5;\n", "");
+    project
+        .append("src/a.ts", &code("z", 1))
+        .rename("src/a.ts", "src/c.ts")
+        .report(REPORT, &[("src/c.ts", "SSSSSSSSSS")]);
+    project
+}
+
+#[track_caller]
+fn has_the_edited_lines(project: &Project, source: &str) {
+    assert_eq!(
+        project.judge(&format!("{source} --scope lines")).column("survivors", "line"),
+        json!([2, 10]),
+        "{source}"
+    );
+}
+
+#[test]
+fn changed_lines_are_followed_through_a_rename_committed_or_not() {
+    let project = edited();
+    has_the_edited_lines(&project, "--base main");
+    has_the_edited_lines(project.commit(), "--base main");
+    for options in [&["diff", "main"][..], &["diff", "-U0", "main"], &["format-patch", "--stdout", "main"]] {
+        has_the_edited_lines(project.write("../pr.diff", project.git(options)), "--diff ../pr.diff");
+    }
+}
+
+#[test]
+fn a_mutant_that_spans_a_changed_line_is_in_scope() {
+    let project = Project::package();
+    project.replace("src/a.ts", "< 3;", "< 33;").report(REPORT, &[("src/a.ts", "SS")]).edit_json(REPORT, |report| {
+        let mutants = &mut report["files"]["src/a.ts"]["mutants"];
+        mutants[0]["location"]["end"] = json!({"line": 3, "column": 2});
+        mutants[1]["location"]["end"] = json!({"line": 3, "column": 1});
+    });
+    assert_eq!(project.judge("--base main --scope lines").column("survivors", "line"), json!([1]));
+}
+
+#[test]
+fn checkouts_that_libgit2_cannot_read_work() {
+    let origin = edited();
+    origin.write("docs/x.md", "x").commit().git(&["config", "uploadpack.allowFilter", "true"]);
+    for (options, then) in [
+        (&["--filter=blob:none"][..], &["status"][..]),
+        (&["--filter=tree:0"], &["status"]),
+        (&[], &["update-index", "--split-index"]),
+        (&[], &["sparse-checkout", "set", "src"]),
+        (&[], &["sparse-checkout", "set", "--sparse-index", "src"]),
+        (&[], &["config", "core.repositoryformatversion", "1"]),
+    ] {
+        let clone = origin.clone_with(options);
+        clone.git(then);
+        clone.copy(origin.path.join(REPORT), REPORT).write("src/untracked.ts", "");
+        has_the_edited_lines(&clone, "--base origin/main");
+        assert_eq!(
+            clone.select("--base origin/main")["paths"],
+            json!(["src/c.ts", "src/untracked.ts"]),
+            "{options:?} {then:?}"
+        );
+    }
+}
+
+#[test]
+fn a_repository_with_sha_256_and_a_linked_worktree_work() {
+    let project = Project::folder();
+    project.git(&["init", "--object-format=sha256", "--initial-branch", "main"]);
+    project.write("src/a.ts", "").commit().write("src/b.ts", "");
+    let selection = project.select("--base main");
+    assert_eq!((&selection["base"], &selection["paths"]), (&json!(project.id("main")), &json!(["src/b.ts"])));
+
+    let project = edited();
+    project.commit().git(&["worktree", "add", "--detach", "../linked"]);
+    assert_eq!(project.at("../linked").select("--base main")["paths"], json!(["src/c.ts"]));
+}
+
+#[test]
+fn pure_renames_binary_files_modes_and_submodules_are_read() {
+    let project = Project::package();
+    project.rename("src/a.ts", "src/x y.ts").write("logo.png", [0, 1, 2]).write("src/empty.ts", "").commit();
+    project.git(&["config", "core.fileMode", "false"]);
+    project.git(&["update-index", "--chmod=+x", "src/b.ts"]);
+    project.git(&["update-index", "--add", "--cacheinfo", &format!("160000,{},src/module", project.id("main"))]);
+    project.git(&["commit", "--message", "Change"]);
+    project.write("../pr.diff", project.git(&["diff", "--binary", "main", "HEAD"]));
+    project.report(REPORT, &[("src/x y.ts", "S"), ("src/b.ts", "S")]);
+    for source in ["--base main", "--diff ../pr.diff"] {
+        assert_eq!(project.select(source)["paths"], json!(["src/b.ts", "src/empty.ts", "src/x y.ts"]), "{source}");
+        project.judge(&format!("{source} --scope lines")).skips("no-mutants");
+    }
+}
+
+#[test]
+fn a_plain_unified_diff_is_read_by_its_counts() {
+    let project = Project::with(&[("src/a.ts", "++ x\nf(a < 1);\n"), ("src/b.ts", "f(b < 1);\n")]);
+    let diff = "--- old/src/a.ts\t2026-01-01\n+++ new/src/a.ts\t2026-01-02\n@@ -1,2 +1,2 @@\n--- x\n+++ x\n f(a < 1);\n\
+        --- /dev/null\n+++ src/b.ts\n@@ -0,0 +1 @@\n+f(b < 1);\n\\ No newline at end of file\n";
+    project.write("pr.diff", diff).report(REPORT, &[("src/a.ts", ".S"), ("src/b.ts", "K")]);
+    project.judge("--diff pr.diff").scores(1, 2);
+    project.judge("--diff pr.diff --scope lines").passes();
+}
+
+#[test]
+fn a_diff_that_is_damaged_or_about_another_tree_is_no_pass() {
+    let project = edited();
+    let diff = project.commit().git(&["diff", "main"]);
+    for (text, words) in [
+        ("src/c.ts\n".into(), "no unified diff"),
+        (diff[..diff.len() - 60].into(), "cut off"),
+        (project.at("src").git(&["diff", "--relative", "main"]), "working tree's c.ts"),
+        (project.git(&["diff", "HEAD", "main"]), "working tree's src/a.ts"),
+        (diff.replace("< 22", "< 23"), "working tree's src/c.ts"),
+    ] {
+        project.write("../pr.diff", text).judge("--diff ../pr.diff --scope lines").doubts(&["bad-input"]).says(words);
+    }
+    project.judge("--diff gone.diff").doubts(&["bad-input"]).says("gone.diff");
+    assert_eq!(project.select("--diff gone.diff")["mode"], "full");
+    project.write("../pr.diff", "").judge("--diff ../pr.diff").skips("nothing-changed");
+}

@@ -1,0 +1,105 @@
+//! Finding reports: in the usual places, among artifacts, and by the configuration.
+
+use crate::support::*;
+
+#[test]
+fn artifacts_are_found_at_any_depth_and_are_no_part_of_the_change() {
+    let shop = Project::shop();
+    let expected = shop.judge("--base main");
+    shop.rename("web/reports/mutation", "artifacts/a/b/c").rename("pricing/mutants.out", "artifacts/rust");
+    shop.rename("billing/mutants", "artifacts/python/download");
+    for inputs in ["artifacts", "artifacts/*", "artifacts/rust/* artifacts/python artifacts/**/mutation.json", "."] {
+        let result = shop.judge(&format!("--base main {inputs}"));
+        for key in ["scope", "reasons", "warnings", "files", "survivors", "unmeasured"] {
+            assert_eq!(result[key], expected[key], "{key} of {inputs}");
+        }
+    }
+}
+
+#[test]
+fn old_results_are_never_picked_up() {
+    let project = Project::case("cargo-mutants/iterate");
+    for inputs in ["", ".", "mutants.out*", "**/outcomes.json", "mutants.out mutants.out.old"] {
+        assert_eq!(project.judge(inputs).column("inputs", "path"), json!(["mutants.out"]), "{inputs}");
+    }
+    project.remove("mutants.out").judge("").doubts(&["bad-input"]);
+    project.judge("mutants.out*").doubts(&["bad-input"]);
+}
+
+#[test]
+fn a_run_is_read_once_from_its_richest_form() {
+    let project = Project::case("stryker/incremental");
+    project.write("reports/mutation/mutation.html", "<html>old").write("reports/stryker-incremental.json", "{");
+    for inputs in ["", "reports", "reports/*.json reports/mutation/*"] {
+        assert_eq!(project.judge(inputs).scores(11, 31).column("inputs", "path"), json!([REPORT]), "{inputs}");
+    }
+
+    let project = Project::case("cargo-mutants/genres-and-config");
+    let log = format!("{OWN}/tests/cases/cargo-mutants/genres-and-config/console.log");
+    for place in ["sweep.log", "mutants.out/sweep.log", "again.log", "logs/elsewhere.txt"] {
+        assert_eq!(project.copy(&log, place).judge(".").scores(6, 11).column("inputs", "path"), json!(["mutants.out"]));
+    }
+}
+
+#[test]
+fn one_file_of_a_folder_stands_for_all_of_it() {
+    let project = Project::case("mutmut/limited-by-name");
+    assert_eq!(project.judge("mutants/mutmut-stats.json"), project.judge("mutants"));
+}
+
+#[test]
+fn a_list_of_survivors_alone_proves_nothing() {
+    let project = Project::case("cargo-mutants/sweep-logs");
+    project.judge("artifacts/*/missed.txt").scores(15, 20);
+    project.remove("artifacts/mutants-ring-buf-1/sweep.log").write("artifacts/mutants-ring-buf-1/missed.txt", "");
+    project.judge("artifacts").doubts(&["incomplete"]).says("missed.txt alone");
+}
+
+#[test]
+fn a_log_that_has_lost_a_survivors_line_still_counts_it() {
+    let project = Project::with(&[("src/lib.rs", "fn f() { g() }")]);
+    project.write("run.log", "Found 2 mutants to test\n2 mutants tested in 1s: 1 missed, 1 caught\n");
+    project.judge("run.log --max-survivors 0").fails(&["too-many-survivors"]).scores(1, 2);
+    project.append("run.log", "Found 3 mutants to test\n").judge("run.log").doubts(&["incomplete"]).says("2 of 5");
+}
+
+#[test]
+fn the_reports_of_fixtures_and_examples_are_left_alone() {
+    let project = Project::package();
+    project.report(REPORT, &[("src/a.ts", "K")]);
+    for folder in ["test/fixtures/x", "examples/demo", "node_modules/x"] {
+        project.write(&format!("{folder}/package.json"), "{}").write(&format!("{folder}/{REPORT}"), "{");
+    }
+    project.write("mutants/notes.py", "").judge("").passes();
+}
+
+#[test]
+fn a_configured_engine_with_files_in_scope_needs_its_report() {
+    let shop = Project::shop();
+    let config = "[[engine]]\nname = 'stryker'\nroot = 'web'\nreports = ['out/*.json']\n[[engine]]\nname = 'mutmut'\nroot = 'billing/'";
+    shop.write("mutjury.toml", config)
+        .judge("--unmeasured allow")
+        .doubts(&["bad-input"])
+        .says("web/out/*.json: no file matches");
+    shop.judge("--target vat.py").fails(&["below-threshold"]);
+
+    shop.rename("web/reports/mutation", "web/out");
+    assert_eq!(shop.judge("").column("inputs", "path"), json!(["billing/mutants", "web/out/mutation.json"]));
+    shop.judge("web/out --unmeasured allow").doubts(&["bad-input"]).says("no mutmut report for billing");
+}
+
+#[test]
+fn standard_input_is_read() {
+    let project = Project::package();
+    let report = std::fs::File::open(project.report("r.json", &[("src/a.ts", "KS")]).path.join("r.json")).unwrap();
+    Outcome::of(project.mutjury().args(["report", "-", "--format", "json"]).stdin(report)).verdict().scores(1, 2);
+}
+
+#[test]
+fn no_repository_is_needed_without_a_diff() {
+    let project = Project::folder();
+    project.write("web/src/a.ts", code("a", 2)).at("web").report(REPORT, &[("src/a.ts", "KK")]);
+    let result = project.judge("").passes().warns(&[]);
+    assert_eq!((&result["files"][0]["path"], &result["scope"]["head"]), (&json!("web/src/a.ts"), &Value::Null));
+    project.judge("--base main").doubts(&["no-base"]).says("outside a git repository");
+}

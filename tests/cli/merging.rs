@@ -1,0 +1,63 @@
+//! Several inputs about the same code.
+
+use crate::support::*;
+
+#[test]
+fn a_mutant_counts_once_and_detected_wins() {
+    let project = Project::package();
+    project.report("x.json", &[("src/a.ts", "KSSP"), ("src/b.ts", "K")]).report("y.json", &[("src/a.ts", "STSKN")]);
+    let result = project.judge("x.json y.json").scores(4, 6).warns(&["inputs-disagree"]).says("disagree on 2 mutants");
+    assert_eq!(project.judge("y.json x.json x.json"), result);
+    assert_eq!(project.copy("x.json", "z.json").judge("?.json")["survivors"], result["survivors"]);
+}
+
+#[test]
+fn equal_mutants_of_one_report_stay_apart() {
+    let project = Project::package();
+    project.report("x.json", &[("src/a.ts", "K")]).copy("x.json", "y.json").edit_json("x.json", |report| {
+        let mutants = report["files"]["src/a.ts"]["mutants"].as_array_mut().unwrap();
+        mutants.push(mutants[0].clone());
+        mutants[1]["status"] = json!("Survived");
+    });
+    project.judge("x.json").scores(1, 2);
+    project.judge("x.json y.json").scores(1, 2);
+}
+
+#[test]
+fn different_engines_are_never_merged() {
+    let project = Project::with(&[("src/lib.rs", "fn f(a: u8) -> bool { a < 1 }\n")]);
+    project.write("run.log", "1 mutant: 1 missed\nMISSED src/lib.rs:1:25: replace < with <= in f\n");
+    project.report("r.json", &[("src/lib.rs", "K")]).replace("r.json", "EqualityOperator", "BinaryOperator");
+    project.judge("run.log r.json").scores(1, 2);
+}
+
+#[test]
+fn a_stale_input_is_not_saved_by_a_fresh_one() {
+    let project = Project::package();
+    project
+        .report("old.json", &[("src/a.ts", "K")])
+        .append("src/a.ts", "f();")
+        .report("new.json", &[("src/a.ts", "S")]);
+    project.judge("old.json new.json").doubts(&["stale"]).says("old.json is stale");
+}
+
+#[test]
+fn a_tally_that_overlaps_another_input_cannot_be_merged() {
+    let project = Project::case("cargo-mutants/mixed");
+    let survivor = project.read("mutants.out/missed.txt").lines().next().unwrap().to_owned();
+    for log in [format!("9 mutants: 8 caught, 1 missed\nMISSED {survivor}\n"), "9 mutants: 9 caught".into()] {
+        project
+            .write("logs/part.log", log)
+            .judge("mutants.out logs")
+            .doubts(&["cannot-attribute"])
+            .says("overlaps mutants.out");
+    }
+}
+
+#[test]
+fn logs_of_separate_runs_add_up_and_a_copy_does_not() {
+    let project = Project::case("cargo-mutants/sweep-logs");
+    project.write("logs/a.log", "3 mutants: 3 caught").write("logs/b.log", "3 mutants: 3 caught");
+    project.copy("artifacts/mutants-ring-buf-1/sweep.log", "logs/c.log").copy("logs/c.log", "logs/d.log");
+    project.judge("logs").passes().scores(8, 10);
+}

@@ -1,0 +1,219 @@
+//! What `select` chooses, and why.
+
+use crate::support::*;
+
+const ODD_NAMES: [&str; 8] = [
+    "src/-dash.ts",
+    "src/[id] *?.ts",
+    "src/a\"b'c.ts",
+    "src/back\\slash.ts",
+    "src/new\nline.ts",
+    "src/tab\t$(touch x).ts",
+    "src/x b/y.ts",
+    "src/é 日本.ts",
+];
+
+fn mode_after(project: &Project, path: &str, text: &str) -> Value {
+    let mode = project.write(path, text).select("--base main")["mode"].clone();
+    project.git(&["reset", "--hard"]);
+    project.git(&["clean", "--force", "-d"]);
+    mode
+}
+
+#[test]
+fn changed_production_files_are_selected_under_their_head_paths() {
+    let names = ["edited", "renamed", "deleted", "kept", "undone", "unstaged"];
+    let files = names.map(|name| (format!("src/{name}.ts"), code(name, 9)));
+    let project = Project::with(&files.each_ref().map(|(path, text)| (path.as_str(), text.as_str())));
+    project.append("src/edited.ts", "f();").rename("src/renamed.ts", "src/moved.ts").remove("src/deleted.ts");
+    project.copy("src/kept.ts", "src/copy.ts").append("src/undone.ts", "f();").commit();
+    project
+        .write("src/undone.ts", code("undone", 9))
+        .append("src/unstaged.ts", "f();")
+        .write("src/untracked.ts", "f();");
+    project.write(".gitignore", "ignored.ts").write("src/ignored.ts", "f();");
+
+    let paths = ["copy", "edited", "moved", "unstaged", "untracked"].map(|name| format!("src/{name}.ts"));
+    let expected = json!({
+        "mode": "selected", "reason": "5 changed production files", "base": project.id("main"), "head": project.id("HEAD"), "paths": paths
+    });
+    assert_eq!(project.at("src").select("--base main"), expected);
+    let text = project.run("select --base main").stdout;
+    assert!(
+        text.starts_with(&format!(
+            "selected: 5 changed production files\nbase: {}\n  src/copy.ts\n",
+            project.id("main")
+        ))
+    );
+}
+
+#[test]
+fn commits_on_the_base_are_not_the_changes() {
+    let project = Project::package();
+    project.append("src/a.ts", "f();").commit().git(&["checkout", "main"]);
+    project.append("src/b.ts", "f();").commit().git(&["checkout", "feature"]);
+    assert_eq!(project.select("--base main")["paths"], json!(["src/a.ts"]));
+}
+
+#[test]
+fn production_is_told_by_the_layout() {
+    let production = [
+        "go/internal/fee/fee.go",
+        "go/main.go",
+        "loose/lib/util.py",
+        "rust/src/bin/tool.rs",
+        "web/app/[id]/page.tsx",
+        "web/src/app.config.ts",
+        "web/src/docs/render.ts",
+        "web/src/mutants/spec/kinds.ts",
+    ];
+    let others = "go/go.mod go/internal/fee/fee_test.go go/vendor/x/x.go rust/Cargo.toml rust/build.rs rust/benches/b.rs \
+        rust/src/tests.rs rust/examples/e.rs rust/tool.py web/package.json web/next.config.js web/.storybook/main.ts \
+        web/scripts/x.ts web/src/a.spec.ts web/src/__tests__/a.ts web/src/a.css web/node_modules/x/src/i.js docs/src/x.ts tool.py";
+    let project =
+        Project::with(&Vec::from_iter(production.into_iter().chain(others.split_whitespace()).map(|path| (path, ""))));
+    let selection = project.select("");
+    assert_eq!(
+        (&selection["mode"], &selection["base"], &selection["paths"]),
+        (&json!("full"), &Value::Null, &json!(production))
+    );
+
+    project
+        .write("mutjury.toml", "[scope]\nproduction = ['web/src/**', 'web/scripts', '*.py']\nexclude = ['**/docs/**']");
+    assert_eq!(project.select("")["paths"], json!(["tool.py", "web/scripts/x.ts", production[5], production[7]]));
+}
+
+#[test]
+fn what_can_change_any_mutants_fate_is_a_full_run() {
+    let manifest = |scripts: &str, version: &str| json!({"scripts": {"m": scripts}, "devDependencies": {"@stryker-mutator/core": version}});
+    let project = Project::with(&[
+        ("package.json", &manifest("stryker run", "9").to_string()),
+        ("pyproject.toml", "[project]\nversion = '1'\n[tool.mutmut]\na = 1\nb = 2\n"),
+        (".github/workflows/gate.yml", "run: cargo mutants\ntimeout: 5\n"),
+        ("mutjury.toml", "[scope]\nfull_run = ['tools/mutation/**']"),
+        ("src/a.ts", "f();"),
+    ]);
+    for (path, text) in [
+        ("test/a.test.ts", ""),
+        ("tests/data/sample.csv", ""),
+        ("tests/snapshots/page.md", ""),
+        ("spec/cart.js", ""),
+        ("src/a_test.go", ""),
+        ("conftest.py", ""),
+        ("stryker.config.mjs", ""),
+        (".cargo/mutants.toml", ""),
+        ("mutjury.toml", "threshold = 1"),
+        ("tools/mutation/x", ""),
+        (".github/workflows/gate.yml", "run: cargo mutants\ntimeout: 9\n"),
+        (".github/workflows/gate.yml", "run: true\ntimeout: 5\n"),
+        (".gitlab-ci.yml", "script: mutjury report"),
+        ("scripts/gate.mjs", "run('stryker')"),
+        ("Makefile", "mutmut run"),
+        ("package.json", &manifest("stryker run", "10").to_string()),
+        ("package.json", &manifest("true", "9").to_string()),
+        ("pyproject.toml", "[project]\nversion = '1'\n[tool.mutmut]\na = 1\n"),
+        ("requirements-dev.txt", "mutmut==3"),
+    ] {
+        assert_eq!(mode_after(&project, path, text), "full", "{path}: {text}");
+    }
+    for (path, text) in [
+        ("README.md", "We use mutjury and stryker."),
+        ("tests/README.md", ""),
+        ("docs/test/diagram.png", ""),
+        ("spec/openapi.yml", ""),
+        ("package-lock.json", "@stryker-mutator/core"),
+        (".github/workflows/release.yml", "run: npm publish"),
+        ("package.json", &format!("{:#}", manifest("stryker run", "9")).replacen('{', r#"{"version": "2","#, 1)),
+        ("pyproject.toml", "[project]\nversion = '2'\n[tool.mutmut]\na = 1\nb = 2\n"),
+    ] {
+        assert_eq!(mode_after(&project, path, text), "skip", "{path}: {text}");
+    }
+    assert_eq!(mode_after(&project, "src/bin/a.ts", "// Stryker disable all"), "selected");
+}
+
+#[test]
+fn a_deleted_or_moved_test_is_a_full_run_for_every_engine() {
+    let project = Project::package();
+    project.write("test/a.test.ts", code("t", 5)).commit().rename("test/a.test.ts", "docs/a.txt");
+    let selection = project.select("--base HEAD");
+    assert_eq!(
+        (&selection["reason"], &selection["paths"]),
+        (&json!("a test changed: test/a.test.ts"), &json!(["src/a.ts", "src/b.ts"]))
+    );
+    assert_eq!(project.select("--base HEAD --engine mutmut")["mode"], "full");
+}
+
+#[test]
+fn engines_output_is_known_by_its_content() {
+    let shop = Project::shop();
+    let (changed, all) = (shop.select("--base main")["paths"].clone(), shop.select("")["paths"].clone());
+    shop.remove(".gitignore").copy("billing/mutants", "billing/kept").copy("pricing/mutants.out", "pricing/tests/out");
+    shop.remove("billing/kept/mutmut-stats.json").write("web/.stryker-tmp/sandbox/test/a.test.ts", "");
+    assert_eq!((&shop.select("--base main")["paths"], &shop.select("")["paths"]), (&changed, &all));
+
+    shop.remove("billing/mutants").write("billing/mutants/real.py", "").write("billing/mutmut-stats.json", "{}");
+    assert_eq!(shop.select("--base HEAD")["paths"], json!(["billing/mutants/real.py"]));
+}
+
+#[test]
+fn our_own_output_is_no_change() {
+    let project = Project::package();
+    for _ in 0..2 {
+        project.judge("--base main --out json=test/result.json").skips("nothing-changed");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn file_names_come_through_whatever_git_is_set_to() {
+    let project = Project::with(&ODD_NAMES.map(|name| (name, "a;\n")));
+    ODD_NAMES.iter().for_each(|name| _ = project.append(name, "f();\n"));
+    let expected = ODD_NAMES.map(|name| format!("{name}\0")).concat();
+    for setting in
+        [["core.quotePath", "true"], ["diff.mnemonicPrefix", "true"], ["diff.noprefix", "true"], ["color.ui", "always"]]
+    {
+        project.git(&["config", setting[0], setting[1]]);
+        project.write("../pr.diff", project.git(&["diff", "main"]));
+        for source in ["--base main", "--diff ../pr.diff"] {
+            assert_eq!(project.run(&format!("select --format nul {source}")).stdout, expected, "{setting:?} {source}");
+        }
+    }
+    project.git(&["config", "diff.external", "false"]);
+    project.git(&["update-index", "--split-index"]);
+    assert_eq!(project.run("select --format nul --base main").stdout, expected);
+    assert_eq!(project.select("--base main")["paths"], json!(ODD_NAMES));
+    assert!(project.run("select --base main").stdout.contains("src/new\\nline.ts\n"));
+}
+
+#[test]
+fn a_target_is_found_from_the_root_the_folder_or_its_end() {
+    let shop = Project::shop();
+    shop.append("web/test/cart.test.ts", "// A changed test does not widen a target.");
+    let absolute = shop.path.join("web/src/cart.ts");
+    for target in ["web/src/cart.ts", "src/cart.ts", "./src/../src/cart.ts", "cart.ts", absolute.to_str().unwrap()] {
+        let selection =
+            Outcome::of(shop.at("web").mutjury().args(["select", "--format", "json", "--target", target])).selection();
+        assert_eq!(
+            (&selection["mode"], &selection["paths"]),
+            (&json!("selected"), &json!(["web/src/cart.ts"])),
+            "{target}"
+        );
+    }
+    shop.judge("--target cart.ts --target quote/src/tax.rs").passes().scores(42, 50);
+}
+
+#[test]
+fn a_target_that_is_not_one_production_file_is_misuse() {
+    let shop = Project::shop();
+    shop.write("../outside.ts", "");
+    for (target, words) in [
+        ("src/lib.rs", "  pricing/crates/money/src/lib.rs\n  pricing/crates/quote/src/lib.rs"),
+        ("art.ts", "no file has this path"),
+        ("../outside.ts", "outside the repository"),
+        ("cart.test.ts", "web/test/cart.test.ts is not a production file"),
+        ("web/src", "not a production file"),
+    ] {
+        shop.run(&format!("select --target {target}")).is_misuse(words);
+        shop.run(&format!("report --target {target}")).is_misuse(words);
+    }
+}

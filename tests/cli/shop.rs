@@ -1,0 +1,96 @@
+//! The main job, on real reports of three engines.
+
+use crate::support::*;
+use std::collections::BTreeSet;
+
+fn place(file: &str, mutant: &Value) -> String {
+    format!("{file}:{}:{} {}", mutant["line"], mutant["column"], mutant["status"])
+}
+
+#[test]
+fn every_survivor_is_where_its_engine_says() {
+    let result = Project::shop().judge("").fails(&["below-threshold"]).scores(221, 295).warns(&[]);
+    let counts = json!({
+        "killed": 218, "timeout": 3, "survived": 54, "no_coverage": 20, "unviable": 1, "error": 0, "ignored": 0, "pending": 0
+    });
+    assert_eq!(result["counts"], counts);
+    assert_eq!(result.column("inputs", "root"), json!(["billing", "pricing", "web"]));
+    assert_eq!(result.column("packages", "name"), json!(["billing", "money", "quote", "web"]));
+    assert_eq!(result.column("packages", "verdict"), json!(["fail", "pass", "fail", "fail"]));
+
+    let mut expected = Vec::new();
+    for package in ["billing", "pricing", "web"] {
+        for mutant in read_json(&format!("examples/shop/expected/{package}.json"))["undetected"].as_array().unwrap() {
+            expected.push(place(&format!("{package}/{}", mutant["file"].as_str().unwrap()), mutant));
+        }
+    }
+    let survivors = result["survivors"].as_array().unwrap();
+    let mut found: Vec<_> = survivors.iter().map(|it| place(it["file"].as_str().unwrap(), it)).collect();
+    expected.sort();
+    found.sort();
+    assert_eq!(found, expected);
+    assert_eq!(survivors.iter().map(|it| it["id"].as_str()).collect::<BTreeSet<_>>().len(), 74);
+}
+
+#[test]
+fn covering_tests_have_names_and_are_at_most_three() {
+    let result = Project::shop().judge("");
+    let at = |file: &str| result["survivors"].as_array().unwrap().iter().find(|it| it["file"] == file).unwrap();
+    assert_eq!(at("web/src/cart.ts")["covering_tests"][0], "addLine appends a new product");
+    assert_eq!(at("web/src/cart.ts")["covering_tests"].as_array().unwrap().len(), 3);
+    assert_eq!(at("billing/src/billing/refunds.py")["symbol"], "refund_amount");
+    assert!(
+        at("billing/src/billing/refunds.py")["covering_tests"][0]
+            .as_str()
+            .unwrap()
+            .starts_with("tests/test_refunds.py::")
+    );
+}
+
+#[test]
+fn a_pull_request_answers_for_its_files_or_its_lines() {
+    let shop = Project::shop();
+    let result = shop.judge("--base main").fails(&["below-threshold"]).scores(135, 189);
+    assert_eq!(result["unmeasured"], json!(["billing/src/billing/__init__.py", "web/src/index.ts"]));
+    assert_eq!((&result["scope"]["mode"], &result["scope"]["base"]), (&json!("files"), &json!(shop.id("main"))));
+    shop.judge("--base main --threshold 71").passes();
+
+    let lines = shop.judge("--base main --scope lines").scores(38, 76);
+    assert!(!lines.column("files", "path").to_string().contains("vat.py"), "a renamed file has no changed lines");
+    shop.judge("--base main --scope all").scores(221, 295);
+}
+
+#[test]
+fn the_folder_that_it_runs_from_changes_nothing() {
+    let shop = Project::shop();
+    let expected = shop.judge("--base main");
+    assert_eq!(shop.at("pricing/crates").judge("--base main"), expected);
+    assert_eq!(shop.judge("-C web/src --base main"), expected);
+    assert_eq!(
+        shop.at("web").judge("--base main reports ../billing/mutants ../pricing/mutants.out/outcomes.json"),
+        expected
+    );
+}
+
+#[test]
+fn one_engine_can_be_judged_alone() {
+    let shop = Project::shop();
+    shop.remove("billing/mutants").write("pricing/mutants.out/outcomes.json", "{");
+    assert_eq!(shop.judge("--base main --engine stryker").scores(57, 75)["unmeasured"], json!(["web/src/index.ts"]));
+    assert_eq!(shop.select("--base main --engine mutmut")["paths"].as_array().unwrap().len(), 4);
+    shop.run("report --engine striker").is_misuse("choose from stryker, cargo-mutants, mutmut");
+}
+
+#[test]
+fn people_see_a_short_report() {
+    let shop = Project::shop();
+    assert!(shop.run("report").exits(1).stdout.lines().count() <= 50);
+    let without_ids = |text: String| {
+        let [base, head] = ["main", "HEAD"].map(|revision| shop.id(revision));
+        text.replace(&base, "BASE").replace(&head, "HEAD").replace(&base[..10], "BASE")
+    };
+    for format in ["text", "markdown", "issue"] {
+        let outcome = shop.run(&format!("report --base main --limit 3 --format {format}")).exits(1);
+        insta::assert_snapshot!(format, without_ids(outcome.stdout));
+    }
+}

@@ -1,0 +1,157 @@
+//! Files without mutants: when they are gaps, and when there is nothing to judge.
+
+use crate::support::*;
+
+/// `src/a.ts` is changed and measured; `src/b.ts` is changed and is not.
+fn with_gap() -> Project {
+    let project = Project::package();
+    project.append("src/a.ts", "f();").append("src/b.ts", "f();").report(REPORT, &[("src/a.ts", "K")]);
+    project
+}
+
+#[test]
+fn a_change_with_nothing_to_judge_needs_no_report() {
+    let project = Project::package();
+    project.write("README.md", "Hello").remove("src/b.ts").write(REPORT, "{");
+    assert_eq!(project.judge("--base main").skips("nothing-changed")["scope"]["mode"], "skip");
+    project.judge("--base main gone.json --engine-exit 1 --shards 4").skips("nothing-changed");
+
+    project
+        .write("src/types.ts", "export type A = 1;")
+        .write("src/lib.rs", "pub mod a;")
+        .write("src/x.py", "from a import b");
+    let result =
+        project.write("src/kinds.go", "package a\ntype A struct{ b *B }").judge("--base main").skips("nothing-changed");
+    assert_eq!(result["unmeasured"], json!(["src/kinds.go", "src/lib.rs", "src/types.ts", "src/x.py"]));
+    project.judge("--base main --scope all").doubts(&["bad-input"]);
+}
+
+#[test]
+fn a_gap_names_the_line_that_would_exclude_it() {
+    let project = with_gap();
+    let result = project.rename("src/b.ts", "src/[id].ts").judge("--base main").doubts(&["gap"]);
+    assert_eq!(result["unmeasured"], json!(["src/[id].ts"]));
+    let (_, line) = result["reasons"][0]["message"].as_str().unwrap().split_once("mutjury.toml: ").unwrap();
+    project.write("../config.toml", format!("[scope]\n{line}")).judge("--base main --config ../config.toml").passes();
+    assert_eq!(project.judge("--base main --unmeasured allow").passes()["unmeasured"], json!(["src/[id].ts"]));
+}
+
+#[test]
+fn one_engines_lost_report_is_a_gap() {
+    let shop = Project::shop();
+    let result = shop.remove("pricing/mutants.out").judge("--base main --threshold 0");
+    assert_eq!(
+        result.doubts(&["gap"]).says("no cargo-mutants report covers")["reasons"][0]["paths"].as_array().unwrap().len(),
+        4
+    );
+    shop.judge("--base main --threshold 0 --engine-exit 0").doubts(&["gap"]);
+    shop.remove("web/reports").remove("billing/mutants").judge("--base main --unmeasured allow").doubts(&["bad-input"]);
+}
+
+#[test]
+fn a_gap_falls_on_its_own_package() {
+    let shop = Project::shop();
+    let result = shop.write("pricing/crates/quote/src/new.rs", "fn f() { g() }").judge("--base main --scope all");
+    assert_eq!(result.column("packages", "verdict"), json!(["fail", "pass", "indeterminate", "fail"]));
+}
+
+#[test]
+fn the_engines_own_configuration_excuses_a_file() {
+    for (source, code, config, settings) in [
+        ("web/src/gen/x.ts", "f(1 + 1);", "web/stryker.config.json", r#"{"mutate": ["src/**/*.ts", "!src/gen/**"]}"#),
+        ("web/src/gen/x.ts", "f(1 + 1);", "web/stryker.conf.mjs", "export default { mutate: ['src/*.ts'] }"),
+        (
+            "pricing/crates/quote/src/gen.rs",
+            "fn f() { g() }",
+            "pricing/.cargo/mutants.toml",
+            "exclude_globs = ['gen.rs']",
+        ),
+        (
+            "billing/src/billing/gen.py",
+            "def f(): return 1",
+            "billing/pyproject.toml",
+            "[tool.mutmut]\ndo_not_mutate = ['*gen.py']",
+        ),
+    ] {
+        let shop = Project::shop();
+        let options = format!("--target {source}");
+        shop.write(source, code).judge(&options).doubts(&["gap"]);
+        shop.write(config, settings).judge(&options).skips("no-mutants");
+    }
+}
+
+#[test]
+fn a_clean_exit_vouches_for_the_recorded_targets() {
+    let project = with_gap();
+    let targeting = |patterns: Value| project.edit_json(REPORT, |it| it["config"] = json!({"mutate": patterns}));
+    project.judge("--base main --engine-exit 0").passes().warns(&["vouched-root"]);
+    targeting(json!(["src/*.ts"])).judge("--base main").doubts(&["gap"]).says("pass --engine-exit");
+    project.judge("--base main --engine-exit 0").passes().warns(&[]);
+    targeting(json!(["src/a.ts"])).judge("--base main --engine-exit 0").doubts(&["gap"]);
+}
+
+#[test]
+fn a_run_that_found_no_mutants_in_the_diff_vouches_by_its_log() {
+    let project = Project::case("cargo-mutants/in-diff-no-mutants");
+    project.append("src/fee.rs", "// A comment.\n").judge("sweep.log --base main").doubts(&["gap"]);
+    project.judge("sweep.log --base main --engine-exit 0").skips("no-mutants");
+}
+
+#[test]
+fn a_file_that_the_engine_lists_without_mutants_was_looked_at() {
+    let shop = Project::shop();
+    let views = "@route('/')\ndef home():\n    return 1\n";
+    shop.write("billing/src/billing/views.py", views).write("billing/mutants/src/billing/views.py", views);
+    shop.write("billing/mutants/src/billing/views.py.meta", r#"{"exit_code_by_key": {}}"#);
+    shop.judge("--target views.py").skips("no-mutants");
+    shop.replace("billing/src/billing/views.py", "@route('/')\ndef home", "def other")
+        .judge("--target views.py")
+        .doubts(&["stale"]);
+}
+
+#[test]
+fn unchanged_files_are_gaps_only_where_a_full_run_was_promised() {
+    let project = Project::package();
+    project.report(REPORT, &[("src/a.ts", "K")]).judge("").passes().says("1 unchanged production file has no mutants");
+    project.write("mutjury.toml", "[scope]\nproduction = ['src/**']").judge("").doubts(&["gap"]).says("src/b.ts");
+
+    let logs = Project::case("cargo-mutants/sweep-logs");
+    logs.write("crates/crc-8/src/more.rs", "fn f() { g() }").write("mutjury.toml", "[scope]\nproduction = ['crates']");
+    logs.judge("artifacts").fails(&["below-threshold"]);
+}
+
+#[test]
+fn a_diff_that_widens_needs_a_report_for_every_language() {
+    let shop = Project::shop();
+    shop.remove("billing/mutants").judge("--threshold 0").passes().warns(&["unchanged-unmeasured"]);
+    shop.append("web/test/cart.test.ts", "//")
+        .judge("--threshold 0 --base HEAD")
+        .doubts(&["gap"])
+        .says("no mutmut report");
+}
+
+#[test]
+fn engines_that_share_a_root_are_each_checked() {
+    let project = Project::case("cargo-mutants/mixed");
+    project.write("src/new.rs", "fn f(a: u8) -> bool { a < 1 }").report("converted.json", &[("src/new.rs", "K")]);
+    project.judge("converted.json --base main").passes();
+    project
+        .judge("converted.json mutants.out --base main")
+        .doubts(&["gap"])
+        .says("cargo-mutants has no mutants for src/new.rs");
+}
+
+#[test]
+fn a_file_with_mutants_is_judged_wherever_it_lies() {
+    let project = Project::package();
+    project.write("scripts/deploy.ts", code("d", 1)).report(REPORT, &[("scripts/deploy.ts", "S")]);
+    assert_eq!(project.select("--base main")["mode"], "skip");
+    assert_eq!(project.judge("--base main").fails(&["below-threshold"])["scope"]["mode"], "files");
+}
+
+#[test]
+fn changed_source_in_an_unknown_language_is_warned_of() {
+    let project = Project::package();
+    project.write("src/a.rb", "1 + 1").judge("--base main").skips("nothing-changed").warns(&["unknown-language"]);
+    assert!(project.run("select --base main").stderr.contains("src/a.rb"));
+}
