@@ -226,6 +226,7 @@ pub enum Warning {
     UnusedEquivalent { entry: String },
     UnusedRule { paths: Vec<String> },
     NoBase(Why),
+    EmptyDiff { file: String },
 }
 
 impl Warning {
@@ -246,6 +247,7 @@ impl Warning {
             Self::UnusedEquivalent { .. } => "unused-equivalent",
             Self::UnusedRule { .. } => "unused-rule",
             Self::NoBase(_) => "no-base",
+            Self::EmptyDiff { .. } => "empty-diff",
         }
     }
 }

@@ -15,6 +15,7 @@ struct Section {
     is_deleted: bool,
     is_binary: bool,
     has_markers: bool,
+    has_new_mode: bool,
     hunks: Vec<Hunk>,
 }
 
@@ -24,7 +25,8 @@ pub fn parse(text: &str) -> Result<Vec<Change>, DiffFault> {
     let mut lines = text.lines().zip(1..).peekable();
     let mut sections: Vec<Section> = Vec::new();
     while let Some((line, number)) = lines.next() {
-        let broken = DiffFault::Broken { line: number };
+        // No name that matters ends in a space, and one that an editor added would hide the file.
+        let (line, broken) = (line.trim_end(), DiffFault::Broken { line: number });
         if let Some(names) = line.strip_prefix("diff --git ") {
             sections.push(Section { names: split_names(names), ..Section::default() });
         } else if let Some(old) = line.strip_prefix("--- ")
@@ -34,13 +36,16 @@ pub fn parse(text: &str) -> Result<Vec<Change>, DiffFault> {
                 sections.push(Section::default());
             }
             lines.peek().filter(|(next, _)| next.starts_with("@@ ")).ok_or(broken.clone())?;
-            sections.last_mut().ok_or(broken)?.read_markers(old, &new[4..]);
+            sections.last_mut().ok_or(broken)?.read_markers(old, new[4..].trim_end());
         } else if line.starts_with("@@") {
             let section = sections.last_mut().ok_or(broken.clone())?;
             section.read_hunk(line, &mut lines.by_ref().map(|(line, _)| line)).ok_or(broken)?;
         } else if let Some(section) = sections.last_mut() {
             section.read_header(line);
         }
+    }
+    if sections.last().is_some_and(Section::is_cut_off) {
+        return Err(DiffFault::Broken { line: text.lines().count() });
     }
     if sections.is_empty() && !text.trim().is_empty() {
         return Err(DiffFault::NotADiff);
@@ -54,6 +59,7 @@ impl Section {
             ["rename", "from", name] => self.from = Some(unquote(name)),
             ["rename" | "copy", "to", name] => self.to = Some(unquote(name)),
             ["new", "file", _] | ["copy", "from", _] => self.is_new = true,
+            ["new", "mode", _] => self.has_new_mode = true,
             ["deleted", "file", _] => self.is_deleted = true,
             ["Binary", "files", _] | ["GIT", "binary", "patch"] => self.is_binary = true,
             _ => {}
@@ -107,6 +113,12 @@ impl Section {
             next = next.checked_add(in_new.into())?;
         }
         Some(())
+    }
+
+    /// Whether it says that a file changed, and not how.
+    fn is_cut_off(&self) -> bool {
+        let is_explained = self.is_new || self.is_deleted || self.is_binary || self.has_new_mode || self.to.is_some();
+        self.hunks.is_empty() && !is_explained
     }
 
     fn into_change(self) -> Option<Change> {

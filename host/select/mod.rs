@@ -70,11 +70,13 @@ pub fn select(project: &Project, request: &Request, own_output: &[String]) -> Re
         (Request::Unsaid, None) => Err(Why::NoDiffAsked),
     };
     Ok(match found {
-        Ok((base, changes)) => Selection {
-            base,
-            diff_file: if let Request::Diff(file) = request { Some(file.display().to_string()) } else { None },
-            ..of_changes(project, without_output(project, changes, own_output))
-        },
+        Ok((base, changes)) => {
+            let diff_file = if let Request::Diff(file) = request { Some(file.display().to_string()) } else { None };
+            let empty = diff_file.clone().filter(|_| changes.is_empty()).map(|file| Warning::EmptyDiff { file });
+            let mut selection = of_changes(project, without_output(project, changes, own_output));
+            selection.warnings.extend(empty);
+            Selection { base, diff_file, ..selection }
+        }
         Err(why) => Selection {
             is_blind: !matches!(request, Request::Unsaid)
                 || matches!(why, Why::NoBase { fault: BaseFault::HeadAbsent(_), .. }),

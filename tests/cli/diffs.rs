@@ -113,6 +113,7 @@ fn a_diff_that_is_damaged_or_about_another_tree_is_no_pass() {
     for (text, words) in [
         ("src/c.ts\n".into(), "no unified diff"),
         (diff[..diff.len() - 60].into(), "cut off"),
+        (format!("{diff}diff --git a/src/b.ts b/src/b.ts\nindex 1..2"), "cut off"),
         (project.at("src").git(&["diff", "--relative", "main"]), "working tree's c.ts"),
         (project.git(&["diff", "HEAD", "main"]), "working tree's src/a.ts"),
         (diff.replace("< 22", "< 23"), "working tree's src/c.ts"),
@@ -121,5 +122,6 @@ fn a_diff_that_is_damaged_or_about_another_tree_is_no_pass() {
     }
     project.judge("--diff gone.diff").doubts(&["bad-input"]).says("gone.diff");
     assert_eq!(project.select("--diff gone.diff")["mode"], "full");
-    project.write("../pr.diff", "").judge("--diff ../pr.diff").skips("nothing-changed");
+    project.write("../pr.diff", "").judge("--diff ../pr.diff").skips("nothing-changed").warns(&["empty-diff"]);
+    has_the_edited_lines(project.write("../pr.diff", diff.replace('\n', "  \n")), "--diff ../pr.diff");
 }

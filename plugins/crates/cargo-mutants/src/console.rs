@@ -125,7 +125,7 @@ fn lines(text: &str) -> impl Iterator<Item = Line> {
 }
 
 fn plain(line: &str) -> String {
-    strip_ansi_escapes::strip_str(line.replace('\t', " ")).trim_end().into()
+    strip_ansi_escapes::strip_str(line.replace(char::is_whitespace, " ")).trim_end().into()
 }
 
 /// `MISSED   <name> in 1s build + 2s test`, after whatever CI put in front.
