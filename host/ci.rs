@@ -8,6 +8,8 @@ pub struct PullRequest {
     pub target: Option<String>,
     /// A commit to compare with, where the system names one that can be trusted.
     pub base: Option<String>,
+    /// A last resort: it can be older than what was merged, and would then take in others' commits.
+    pub earlier_base: Option<String>,
     /// The last commit of the pull request itself.
     pub head: Option<String>,
     /// The commit that the system checks out.
@@ -56,9 +58,15 @@ fn github() -> Option<PullRequest> {
         (_, Some(name)) if name.starts_with("refs/pull/") && name.ends_with("/merge") => Checkout::Merge,
         _ => Checkout::Unknown,
     };
-    // The event's `base.sha` is not used: it can be older than what was merged, and would take in others' commits.
     let (target, head) = (variable("GITHUB_BASE_REF")?, field("/pull_request/head/sha"));
-    Some(PullRequest { target: Some(target), base: None, head, built, checkout })
+    Some(PullRequest {
+        target: Some(target),
+        base: None,
+        earlier_base: field("/pull_request/base/sha"),
+        head,
+        built,
+        checkout,
+    })
 }
 
 fn gitlab() -> Option<PullRequest> {
@@ -69,7 +77,7 @@ fn gitlab() -> Option<PullRequest> {
         base: variable("CI_MERGE_REQUEST_TARGET_BRANCH_SHA").or_else(|| variable("CI_MERGE_REQUEST_DIFF_BASE_SHA")),
         head: variable("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA").or_else(|| variable("CI_COMMIT_SHA")),
         built: variable("CI_COMMIT_SHA"),
-        checkout: Checkout::Unknown,
+        ..Default::default()
     })
 }
 

@@ -101,7 +101,8 @@ impl Config {
     }
 
     fn check(&self) -> Result<(), ConfigFault> {
-        if self.rule.iter().any(Gate::is_empty) {
+        if self.rule.iter().any(|rule| rule.is_empty() || rule.paths.as_ref().is_some_and(|it| it.patterns.is_empty()))
+        {
             return Err(ConfigFault::RuleWithoutGate);
         }
         self.equivalent.iter().try_for_each(|entry| match (&entry.id, &entry.paths, &entry.pattern) {

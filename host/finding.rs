@@ -15,6 +15,7 @@ pub enum Reason {
         fault: Fault,
     },
     NoInput {
+        engines: Vec<String>,
         places: Vec<String>,
     },
     EngineWithoutInput {
@@ -41,6 +42,10 @@ pub enum Reason {
         code: i32,
         interrupted: bool,
     },
+    ExitWithoutReport {
+        input: String,
+        code: i32,
+    },
     MissingShard {
         sweep: String,
         seen: u64,
@@ -49,7 +54,7 @@ pub enum Reason {
         copies: Vec<String>,
     },
     MostlyBroken {
-        engine: String,
+        over: Subject,
         counts: Counts,
     },
     Stale {
@@ -63,7 +68,12 @@ pub enum Reason {
     Gap {
         engine: String,
         paths: Vec<String>,
-        has_input: bool,
+        cover: Cover,
+    },
+    /// Changed lines that lie outside the stretches that were mutated.
+    LinesLeftOut {
+        input: String,
+        paths: Vec<String>,
     },
     CannotAttribute {
         input: String,
@@ -102,11 +112,11 @@ impl Reason {
             Self::PluginFailed { .. } => "plugin-failed",
             Self::TestsRed { .. } => "tests-red",
             Self::Incomplete { .. } => "incomplete",
-            Self::EngineFailed { .. } => "engine-failed",
+            Self::EngineFailed { .. } | Self::ExitWithoutReport { .. } => "engine-failed",
             Self::MissingShard { .. } => "missing-shard",
             Self::MostlyBroken { .. } => "mostly-broken",
             Self::Stale { .. } | Self::CarriedOver { .. } => "stale",
-            Self::Gap { .. } => "gap",
+            Self::Gap { .. } | Self::LinesLeftOut { .. } => "gap",
             Self::CannotAttribute { .. } | Self::Overlap { .. } => "cannot-attribute",
             Self::BelowThreshold { .. } => "below-threshold",
             Self::BelowFileThreshold { .. } => "below-file-threshold",
@@ -131,10 +141,22 @@ impl Reason {
     /// The source files that it is about.
     pub fn paths(&self) -> &[String] {
         match self {
-            Self::Stale { paths, .. } | Self::CarriedOver { paths, .. } | Self::Gap { paths, .. } => paths,
+            Self::Stale { paths, .. }
+            | Self::CarriedOver { paths, .. }
+            | Self::Gap { paths, .. }
+            | Self::LinesLeftOut { paths, .. } => paths,
             _ => &[],
         }
     }
+}
+
+/// What there is of an engine's output for a file that has no mutants.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Cover {
+    Nothing,
+    Report,
+    /// It names only the files that have survivors.
+    Log,
 }
 
 /// What is wrong with an input.
@@ -191,6 +213,8 @@ pub enum BaseFault {
     NoTarget,
     FetchFailed(String),
     NoMergeBase,
+    /// The target holds the pull request already, as a fork's branch of that name does.
+    HeadInTarget,
     /// The checkout is not of the pull request.
     HeadAbsent(String),
     GitFailed(String),
@@ -224,7 +248,9 @@ pub enum Warning {
     UnchangedUnmeasured { paths: Vec<String> },
     UnknownLanguage { paths: Vec<String> },
     UnusedEquivalent { entry: String },
-    UnusedRule { paths: Vec<String> },
+    UnusedGlob { glob: String },
+    PartlyMutated { input: String, paths: Vec<String> },
+    OutsidePackages { paths: Vec<String> },
     NoBase(Why),
     EmptyDiff { file: String },
 }
@@ -245,7 +271,9 @@ impl Warning {
             Self::UnchangedUnmeasured { .. } => "unchanged-unmeasured",
             Self::UnknownLanguage { .. } => "unknown-language",
             Self::UnusedEquivalent { .. } => "unused-equivalent",
-            Self::UnusedRule { .. } => "unused-rule",
+            Self::UnusedGlob { .. } => "unused-glob",
+            Self::PartlyMutated { .. } => "partly-mutated",
+            Self::OutsidePackages { .. } => "outside-packages",
             Self::NoBase(_) => "no-base",
             Self::EmptyDiff { .. } => "empty-diff",
         }

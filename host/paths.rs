@@ -3,6 +3,7 @@
 use globset::{GlobBuilder, GlobSet};
 use schemars::JsonSchema;
 use serde::Deserialize;
+use std::collections::HashSet;
 
 pub fn name(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, name)| name)
@@ -77,7 +78,7 @@ pub struct Globs {
 
 impl Globs {
     /// Globs of which those without a `/` match a name at any depth.
-    pub fn at_any_depth(patterns: &[impl AsRef<str>]) -> Result<Self, globset::Error> {
+    pub fn at_any_depth(patterns: &[impl AsRef<str>]) -> Result<Self, String> {
         let widen = |pattern: &str| if pattern.contains('/') { pattern.into() } else { format!("**/{pattern}") };
         Self::try_from(patterns.iter().map(|pattern| widen(pattern.as_ref())).collect::<Vec<_>>())
     }
@@ -85,20 +86,31 @@ impl Globs {
     pub fn matches(&self, path: &str) -> bool {
         self.set.is_match(path)
     }
+
+    /// The patterns that match none of these paths.
+    pub fn unmatched<'a>(&self, paths: impl Iterator<Item = &'a str>) -> Vec<String> {
+        let matched: HashSet<_> = paths.flat_map(|path| self.set.matches(path)).map(|glob| glob / 2).collect();
+        self.patterns.iter().enumerate().filter(|(at, _)| !matched.contains(at)).map(|(_, it)| it.clone()).collect()
+    }
 }
 
 impl TryFrom<Vec<String>> for Globs {
-    type Error = globset::Error;
+    type Error = String;
 
-    fn try_from(patterns: Vec<String>) -> Result<Self, Self::Error> {
+    /// Each pattern becomes two globs: itself, and what it holds if it is a folder.
+    fn try_from(patterns: Vec<String>) -> Result<Self, String> {
         let mut set = GlobSet::builder();
         for pattern in &patterns {
+            if pattern.is_empty() || pattern.starts_with('!') {
+                return Err(format!("the glob {pattern:?} is empty or negated; to leave files out, use exclude"));
+            }
             let glob = pattern.trim_start_matches("./").trim_matches('/');
             let is_folder = pattern.ends_with('/') || !glob.contains(['*', '?', '[', '{']);
-            for glob in [Some(glob.into()), is_folder.then(|| join(glob, "**"))].iter().flatten() {
-                set.add(GlobBuilder::new(glob).literal_separator(true).empty_alternates(true).build()?);
+            for glob in [glob, &if is_folder { join(glob, "**") } else { glob.into() }] {
+                let glob = GlobBuilder::new(glob).literal_separator(true).empty_alternates(true).build();
+                set.add(glob.map_err(|error| error.to_string())?);
             }
         }
-        Ok(Self { set: set.build()?, patterns })
+        Ok(Self { set: set.build().map_err(|error| error.to_string())?, patterns })
     }
 }

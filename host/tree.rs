@@ -22,8 +22,8 @@ impl Tree {
 
     /// With no git to say what is ignored, hidden folders and Cargo's builds are.
     pub fn of_folder(root: PathBuf) -> Self {
-        let files = walk(&root, |name| (name.starts_with('.') && name != ".cargo") || name == "target");
-        Self::new(root.clone(), files.flatten())
+        let (listing, _) = list(&root, |name| (name.starts_with('.') && name != ".cargo") || name == "target");
+        Self::new(root, listing.files)
     }
 
     pub fn forget(&mut self, files: &HashSet<String>) {
@@ -85,16 +85,31 @@ pub fn read_text(file: &Path) -> io::Result<String> {
     decode_all(std::fs::File::open(file)?)
 }
 
-/// The files below a folder, as paths from it. Linked folders, git's own and installed packages are passed over.
-pub fn walk(folder: &Path, skips: impl Fn(&str) -> bool) -> impl Iterator<Item = walkdir::Result<String>> {
-    let is_entered = move |entry: &walkdir::DirEntry| {
+/// What lies below a folder, as paths from it.
+#[derive(Default)]
+pub struct Listing {
+    pub files: Vec<String>,
+    pub folders: Vec<String>,
+}
+
+/// Lists all that can be read, with the first error if some cannot. Linked folders, git's own and installed packages
+/// are passed over.
+pub fn list(folder: &Path, skips: impl Fn(&str) -> bool) -> (Listing, Option<io::Error>) {
+    let is_entered = |entry: &walkdir::DirEntry| {
         let name = entry.file_name().to_string_lossy();
         !entry.file_type().is_dir() || !(matches!(&*name, ".git" | "node_modules") || skips(&name))
     };
-    let top = folder.to_owned();
-    let entries = WalkDir::new(folder).min_depth(1).into_iter().filter_entry(is_entered);
-    let files = entries.filter(|entry| entry.as_ref().map_or(true, |entry| !entry.file_type().is_dir()));
-    files.map(move |entry| entry.map(|entry| slashed(entry.path().strip_prefix(&top).unwrap_or(entry.path()))))
+    let (mut listing, mut first_error) = (Listing::default(), None);
+    for entry in WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_entered) {
+        match entry {
+            Ok(entry) => {
+                let list = if entry.file_type().is_dir() { &mut listing.folders } else { &mut listing.files };
+                list.push(slashed(entry.path().strip_prefix(folder).unwrap_or(entry.path())));
+            }
+            Err(error) => _ = first_error.get_or_insert(error.into()),
+        }
+    }
+    (listing, first_error)
 }
 
 fn slashed(path: &Path) -> String {

@@ -3,9 +3,10 @@
 use super::Request;
 use super::found::{Found, Source};
 use crate::finding::{Fault, Reason};
+use crate::paths;
 use crate::plugin::{Input, Plugin, wit};
 use crate::project::Project;
-use crate::{paths, tree};
+use crate::tree::{self, Listing};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io, rc::Rc};
@@ -120,13 +121,11 @@ impl Search<'_> {
         let plugins =
             project.plugins.iter().enumerate().filter(|(_, plugin)| only.is_none_or(|name| name == plugin.name()));
         let is_empty = if metadata.is_dir() {
-            let files = self.list(path)?;
+            let Listing { files, folders } = self.list(path)?;
             plugins.for_each(|(index, _)| self.search_folder(index, path, &files));
-            let folders = files.iter().flat_map(|file| paths::splits(file)).map(|(folder, _)| folder);
+            self.note_empty_files(path, &files, before.0);
             let label = project.tree.label(path);
-            self.found
-                .barren
-                .extend(BTreeSet::from_iter(folders).into_iter().map(|folder| paths::join(&label, folder)));
+            self.found.barren.extend(folders.iter().map(|folder| paths::join(&label, folder)));
             files.is_empty()
         } else {
             fs::File::open(path)?;
@@ -140,6 +139,23 @@ impl Search<'_> {
         }
     }
 
+    /// No plugin can recognise an empty file. Beside reports of its kind, it is most likely one that was lost.
+    fn note_empty_files(&mut self, folder: &Path, files: &[String], first_source: usize) {
+        let reports: BTreeSet<_> = self.found.sources[first_source..].iter().map(|it| it.label.clone()).collect();
+        let kinds: BTreeSet<_> = reports.iter().map(|label| paths::extension(label)).collect();
+        // An empty log is ordinary, and an empty document is not.
+        let is_document = |kind: &str| matches!(kind, "json" | "xml" | "html") && kinds.contains(kind);
+        for file in files.iter().filter(|file| is_document(paths::extension(file))).map(|file| folder.join(file)) {
+            let label = self.project.tree.label(&file);
+            if fs::metadata(file).is_ok_and(|it| it.len() == 0)
+                && !reports.contains(&label)
+                && !self.own_output.contains(&label)
+            {
+                self.fault(label, Fault::Empty);
+            }
+        }
+    }
+
     fn search_file(&mut self, plugin: usize, file: &Path) -> io::Result<()> {
         let file = std::path::absolute(file)?;
         let (folder, name) = (file.parent().unwrap_or(&file), file.file_name().unwrap_or_default().to_string_lossy());
@@ -148,7 +164,7 @@ impl Search<'_> {
                 self.add(plugin, folder, &[], report);
             } else if report.path.is_empty() {
                 // It is part of a report whose other files lie beside it.
-                let beside = self.list(folder)?;
+                let beside = self.list(folder)?.files;
                 let before = self.found.sources.len();
                 self.search_folder(plugin, folder, &beside);
                 let own = self.project.tree.label(folder);
@@ -187,25 +203,16 @@ impl Search<'_> {
             let folder = searched.join(paths::parent(&report.path));
             (Input::new(&folder, [paths::name(&report.path).into()]), paths::parent(&label).into())
         };
-        let richer_in = report.richer_in.iter().map(|other| paths::join(&folder, other)).collect();
+        let richer_at = report.richer_at.iter().map(|other| paths::join(&folder, other)).collect();
         if !self.own_output.contains(&label) {
-            let (form, richness) = (report.form, report.richness);
-            self.found.sources.push(Source {
-                label,
-                plugin,
-                input,
-                form,
-                root: None,
-                folder,
-                richness,
-                richer_in,
-                _spool: None,
-            });
+            let form = report.form;
+            self.found.sources.push(Source { label, plugin, input, form, root: None, folder, richer_at, _spool: None });
         }
     }
 
-    fn list(&self, folder: &Path) -> io::Result<Vec<String>> {
-        Ok(tree::walk(folder, |name| self.project.is_scratch_folder(name)).collect::<Result<_, _>>()?)
+    fn list(&self, folder: &Path) -> io::Result<Listing> {
+        let (listing, error) = tree::list(folder, |name| self.project.is_scratch_folder(name));
+        error.map_or(Ok(listing), Err)
     }
 
     fn fault(&mut self, input: String, fault: Fault) {

@@ -16,8 +16,8 @@ pub struct Source {
     pub root: Option<String>,
     /// The label of the folder that holds its files.
     pub folder: String,
-    pub richness: u8,
-    pub richer_in: Vec<String>,
+    /// The labels that a richer form of the same run would have.
+    pub richer_at: Vec<String>,
     /// The copy of a pipe, which can be read only once.
     pub _spool: Option<Rc<TempDir>>,
 }
@@ -33,25 +33,20 @@ pub struct Found {
 }
 
 impl Found {
-    /// Leaves one report for each run.
     pub fn settle(&mut self) {
         let sources = &mut self.sources;
-        sources.sort_by_key(|source| (source.label.clone(), source.plugin, u8::MAX - source.richness));
-        sources.dedup_by(|later, first| (&later.label, later.plugin) == (&first.label, first.plugin));
+        sources.sort_by_key(|source| (source.label.clone(), source.plugin));
+        sources.dedup_by_key(|source| (source.label.clone(), source.plugin));
 
         // A glob such as `mutants.out/*` names files that are no report by themselves.
         let is_part = |input: &str| sources.iter().any(|it| it.label == it.folder && it.label == paths::parent(input));
-        self.faults.retain(|it| !matches!(it, Reason::BadInput { input, fault: Fault::Unknown { .. } | Fault::Empty } if is_part(input)));
+        self.faults.retain(|fault| match fault {
+            Reason::BadInput { input, fault: Fault::Unknown { .. } | Fault::Empty } => !is_part(input),
+            _ => true,
+        });
         self.barren.retain(|folder| !sources.iter().any(|source| paths::below(folder, &source.label).is_some()));
 
-        // Several logs side by side are several runs, and cannot all be the one richer report's.
-        let gives_way = |source: &Source| {
-            let kin = || sources.iter().filter(|other| other.plugin == source.plugin);
-            kin().any(|other| other.richness > source.richness && source.richer_in.contains(&other.folder))
-                && kin().filter(|other| (other.richness, &other.folder) == (source.richness, &source.folder)).count()
-                    == 1
-        };
-        let mut poorer = sources.iter().map(gives_way).collect::<Vec<_>>().into_iter();
-        sources.retain(|_| poorer.next() == Some(false));
+        let all: BTreeSet<_> = sources.iter().map(|source| (source.label.clone(), source.plugin)).collect();
+        sources.retain(|source| !source.richer_at.iter().any(|label| all.contains(&(label.clone(), source.plugin))));
     }
 }

@@ -2,13 +2,16 @@
 
 mod discover;
 mod equivalents;
+mod exits;
 mod found;
 mod ids;
 mod merge;
+mod numbering;
 mod report;
 mod roots;
 mod shards;
 mod store;
+mod tallies;
 
 pub use ids::{Id, ids};
 pub use shards::Sweep;
@@ -71,6 +74,8 @@ pub struct Input {
     pub exit: Option<(i32, ExitMeaning)>,
     pub targets: Option<Vec<String>>,
     pub carried_over: Vec<String>,
+    /// Files of which only these stretches of lines were mutated.
+    pub partly_mutated: Vec<(String, Vec<(u32, u32)>)>,
 }
 
 impl Input {
@@ -102,25 +107,25 @@ pub fn gather(project: &Project, request: &Request) -> Result<Evidence, Misuse> 
     let found = discover::discover(project, request);
     let mut evidence = Evidence { doubts: found.faults, absent: found.absent, ..Evidence::default() };
 
-    let mut reports = Vec::new();
+    let (mut reports, mut fruitless) = (Vec::new(), found.barren);
     for source in &found.sources {
         let engine = project.plugins[source.plugin].name();
-        let root = pick(&roots, |key| names(project, key, &source.label, engine)).or(source.root.as_ref());
-        match report::read(project, source, root.map(String::as_str), &mut evidence.strings) {
-            Ok(mut report) => {
-                let code = pick(request.exits, |key| names(project, key, &source.label, engine));
-                report.input.exit = code.map(|&code| (code, report.meaning_of(code)));
-                reports.push(report);
-            }
-            Err(report::Failure::Doubt(reason)) => evidence.doubts.push(reason),
+        let given = Keyed::fitting(&roots, |key| names(project, key, &source.label, engine)).pop();
+        let root = given.map(|root| &root.value).or(source.root.as_ref());
+        let read = report::read(project, source, root.map(String::as_str), &mut evidence.strings);
+        fruitless.extend(read.is_err().then(|| source.label.clone()));
+        match read {
+            Ok(report) => reports.push(report),
+            Err(report::Failure::Doubt(reason)) => evidence.doubts.push(*reason),
             Err(report::Failure::Misuse(misuse)) => _ = evidence.misuse.get_or_insert(misuse),
         }
     }
-    evidence.note_unused_exits(project, request, &reports);
-    let unread = found.sources.iter().filter(|source| reports.iter().all(|it| it.input.label != source.label));
-    let unread: Vec<_> = unread.map(|source| source.label.as_str()).collect();
-    shards::count(&mut evidence, &mut reports, &unread, &found.barren, request.shards);
+    tallies::drop_own_logs(project, &mut reports);
+    exits::apply(&mut evidence, project, request.exits, &mut reports);
+    shards::count(&mut evidence, &mut reports, &fruitless, request.shards);
     evidence.note_runs(&mut reports);
+    tallies::drop_copies(&mut reports);
+    evidence.doubts.extend(tallies::overlaps(&reports));
     merge::merge(&mut evidence, reports);
     equivalents::accept(&mut evidence, project);
     Ok(evidence)
@@ -136,27 +141,15 @@ impl Evidence {
         }
         self.warnings.extend((!skipped.is_empty()).then_some(Warning::BaselineSkipped { inputs: skipped }));
     }
-
-    /// An engine that fails often leaves no report for its exit code to belong to.
-    fn note_unused_exits(&mut self, project: &Project, request: &Request, reports: &[Report]) {
-        for Keyed { key, value: code } in request.exits {
-            let is_about =
-                |input: &Input| key.as_ref().is_none_or(|key| names(project, key, &input.label, &input.engine));
-            if !reports.iter().any(|report| is_about(&report.input)) {
-                let input = key.clone().unwrap_or_default();
-                match *code {
-                    0 => self.warnings.push(Warning::UnusedExit { input }),
-                    code => self.doubts.push(Reason::EngineFailed { input, code, interrupted: false }),
-                }
-            }
-        }
-    }
 }
 
-/// The value of the longest key that fits, or else the one without a key.
-fn pick<T>(entries: &[Keyed<T>], fits: impl Fn(&str) -> bool) -> Option<&T> {
-    let fitting = entries.iter().filter(|entry| entry.key.as_deref().is_none_or(&fits));
-    fitting.max_by_key(|entry| entry.key.as_ref().map(String::len)).map(|entry| &entry.value)
+impl<T> Keyed<T> {
+    /// The entries whose key fits, the longest key last; or else those without a key.
+    fn fitting(entries: &[Self], fits: impl Fn(&str) -> bool) -> Vec<&Self> {
+        let mut keyed: Vec<_> = entries.iter().filter(|entry| entry.key.as_deref().is_some_and(&fits)).collect();
+        keyed.sort_by_key(|entry| entry.key.as_ref().map(String::len));
+        if keyed.is_empty() { entries.iter().filter(|entry| entry.key.is_none()).collect() } else { keyed }
+    }
 }
 
 /// Whether a key names an input: by its engine, its path, a folder above it or a file of it.

@@ -9,7 +9,8 @@ use crate::plugin::{Receiver, wit};
 use crate::project::Project;
 use crate::tree::Tree;
 use std::collections::{BTreeMap, HashMap};
-use std::{cell::RefCell, mem, rc::Rc, sync::Arc};
+use std::{cell::RefCell, hash::BuildHasher, mem, rc::Rc, sync::Arc};
+use xxhash_rust::xxh3::Xxh3Builder;
 
 pub struct Report {
     pub input: Input,
@@ -20,7 +21,7 @@ pub struct Report {
 }
 
 pub enum Failure {
-    Doubt(Reason),
+    Doubt(Box<Reason>),
     Misuse(Misuse),
 }
 
@@ -89,7 +90,7 @@ fn parse(
     context: &roots::Context,
     placement: Option<Placement>,
     strings: &mut Strings,
-) -> Result<Parsed, Reason> {
+) -> Result<Parsed, Box<Reason>> {
     let plugin = &project.plugins[source.plugin];
     let collector = Rc::new(RefCell::new(Collector {
         strings: mem::take(strings),
@@ -199,6 +200,7 @@ impl Parsed {
             baseline: run.baseline,
             exit: None,
             targets: run.targets,
+            partly_mutated: run.partly_mutated.into_iter().map(|(path, lines)| (place(&path), lines)).collect(),
             carried_over: run.carried_over.iter().map(|path| place(path)).collect(),
         };
         Report { input, files: placed, warnings, exits: run.exits }
@@ -206,6 +208,22 @@ impl Parsed {
 }
 
 impl Report {
+    /// Each mutant that has a file, with a key that is the same for it in any report.
+    pub fn listed(&self) -> impl Iterator<Item = (u64, &Mutant)> {
+        self.files.iter().filter(|file| file.path.is_some()).flat_map(|file| {
+            file.mutants.iter().map(|it| (Xxh3Builder::new().hash_one((&file.path, it.start, it.replacement)), it))
+        })
+    }
+
+    /// Equal for reports that list the same mutants with the same fates. None for one that lists none.
+    pub fn content(&self) -> Option<u64> {
+        self.listed().map(|(key, mutant)| Xxh3Builder::new().hash_one((key, mutant.status))).reduce(u64::wrapping_add)
+    }
+
+    pub fn has_tally(&self) -> bool {
+        self.files.iter().any(|file| file.path.is_none() || file.tally.total() > 0)
+    }
+
     pub fn meaning_of(&self, code: i32) -> wit::ExitMeaning {
         self.exits.iter().find(|(known, _)| *known == code).map_or(wit::ExitMeaning::Broken, |(_, meaning)| *meaning)
     }

@@ -42,7 +42,17 @@ impl Repository {
         let target = request.target.as_ref().map(|branch| format!("refs/heads/{branch}"));
         let source = self.source(target.as_ref().or(given.as_ref()).ok_or(BaseFault::NoTarget)?)?;
         self.fetch(&source)?;
-        self.deepen(&Source { revision: given.unwrap_or(source.revision), ..source })
+        if let Some(revision) = given {
+            return self.deepen(&Source { revision, ..source });
+        }
+        match self.deepen(&source)? {
+            base if request.head.as_ref().is_none_or(|head| !base.starts_with(head)) => Ok(base),
+            // The remote is the author's fork, or the pull request is merged by now. Its diff is not empty for that.
+            _ => match request.earlier_base.clone() {
+                Some(revision) => self.deepen(&Source { revision, ..source }).map_err(|_| BaseFault::HeadInTarget),
+                None => Err(BaseFault::HeadInTarget),
+            },
+        }
     }
 
     /// Checks that HEAD holds the pull request. Otherwise its diff is of something else, or empty.

@@ -18,9 +18,9 @@ pub struct Language {
 }
 
 impl Kinds {
-    pub fn new(about: &wit::Description) -> Result<Self, globset::Error> {
+    pub fn new(about: &wit::Description) -> Result<Self, String> {
         let language = |language: &wit::Language| {
-            Ok(Language {
+            Ok::<_, String>(Language {
                 extensions: language.extensions.clone(),
                 manifests: Globs::at_any_depth(&language.manifests)?,
                 tests: Globs::at_any_depth(&language.tests)?,

@@ -71,7 +71,7 @@ impl Plugin {
     fn new(linker: &Linker<Loan>, component: &Component) -> wasmtime::Result<Self> {
         let code = bindings::PluginPre::new(linker.instantiate_pre(component)?)?;
         let about = run(&code, Loan::default(), |parser, store| parser.call_describe(store))?;
-        Ok(Self { kinds: Arc::new(Kinds::new(&about)?), about, code })
+        Ok(Self { kinds: Arc::new(Kinds::new(&about).map_err(wasmtime::Error::msg)?), about, code })
     }
 
     pub fn name(&self) -> &str {

@@ -16,6 +16,11 @@ const ASIDE_FOLDERS: &[&str] =
 /// At the top of a package, these hold other people's code or built code, tests included.
 const FOREIGN_FOLDERS: &[&str] = &["vendor", "vendored", "third_party", "third-party", "dist", "target"];
 const INSTALLED_FOLDERS: &[&str] = &["node_modules", "site-packages"];
+/// Extensions of source that people would expect to be judged, were there a plugin for it.
+const OTHER_SOURCE: &[&str] = &[
+    "c", "cc", "cpp", "cxx", "clj", "dart", "erl", "ex", "fs", "groovy", "hs", "java", "jl", "kt", "lua", "m", "ml",
+    "php", "pl", "r", "R", "rb", "sol", "swift", "vb", "zig",
+];
 
 /// For each folder that holds a manifest, the extensions of the languages that it is for.
 pub type Packages = HashMap<String, BTreeSet<String>>;
@@ -37,13 +42,25 @@ impl Project {
     }
 
     pub fn is_production(&self, path: &str) -> bool {
-        self.wanted_plugins().any(|plugin| plugin.kinds.is_source(path)) && self.lies_like_production(path) && {
-            let in_package =
-                |(folder, _)| self.packages.get(folder).is_some_and(|it| it.contains(paths::extension(path)));
-            self.config.scope.production.is_some()
-                || paths::splits(path).any(in_package)
-                || is_below(path, &["src", "lib"])
-        }
+        self.wanted_plugins().any(|plugin| plugin.kinds.is_source(path))
+            && self.lies_like_production(path)
+            && self.is_packaged(path)
+    }
+
+    /// In any language, known to a plugin or not.
+    pub fn is_source(&self, path: &str) -> bool {
+        OTHER_SOURCE.contains(&paths::extension(path)) || self.plugins.iter().any(|plugin| plugin.kinds.is_source(path))
+    }
+
+    /// Below a manifest of its language, `src` or `lib`. With `production` configured, that decides instead.
+    pub fn is_packaged(&self, path: &str) -> bool {
+        let is_its = |(folder, _)| self.packages.get(folder).is_some_and(|it| it.contains(paths::extension(path)));
+        self.config.scope.production.is_some() || paths::splits(path).any(is_its) || is_below(path, &["src", "lib"])
+    }
+
+    /// The nearest folder above a file that holds a manifest, or else the root.
+    pub fn package_of<'a>(&self, path: &'a str) -> &'a str {
+        paths::splits(path).map(|(folder, _)| folder).find(|folder| self.packages.contains_key(*folder)).unwrap_or("")
     }
 
     /// Whether nothing but its language could keep a file from being production.

@@ -62,11 +62,21 @@ impl Project {
             return Err(Misuse::BadRoot { given: engine.root.clone() });
         }
         match &scope.production {
-            Some(globs) if !self.tree.files().any(|path| globs.matches(path)) => {
+            Some(globs) if !self.sources().any(|path| globs.matches(path)) => {
                 Err(self.config.fault(ConfigFault::NoProduction))
             }
             _ => Ok(()),
         }
+    }
+
+    /// The globs of `production` and of rules that match no source. Each is most likely a slip that leaves code unjudged.
+    pub fn unused_globs(&self) -> impl Iterator<Item = String> {
+        let of_rules = self.config.rule.iter().filter_map(|rule| rule.paths.as_ref());
+        self.config.scope.production.iter().chain(of_rules).flat_map(|globs| globs.unmatched(self.sources()))
+    }
+
+    fn sources(&self) -> impl Iterator<Item = &str> {
+        self.tree.files().filter(|path| self.is_source(path))
     }
 
     pub fn engine_names(&self) -> Vec<String> {

@@ -59,7 +59,8 @@ impl<'a> Trial<'a> {
                 head: self.selection.head.clone(),
                 since_baseline: false,
             },
-            score: counts.score(&bars),
+            // A log lists a file's survivors and not its kills, which would make any score 0.
+            score: counts.score(&bars).filter(|_| self.scope.files.iter().all(|judged| judged.uncertain.valid() == 0)),
             threshold: self.gates.first().and_then(|gate| gate.threshold),
             detected: counts.detected(),
             valid: counts.valid(),

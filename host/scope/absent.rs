@@ -32,8 +32,9 @@ pub fn reports(setting: &Setting, needs_input: bool) -> Vec<Reason> {
         }
     }
     if needs_input && evidence.inputs.is_empty() && absent.is_empty() && !is_explained {
+        let engines = project.wanted_plugins().map(|plugin| plugin.name().into()).collect();
         let places = project.wanted_plugins().filter_map(|plugin| plugin.about.places.first().cloned());
-        absent.push(Reason::NoInput { places: places.collect() });
+        absent.push(Reason::NoInput { engines, places: places.collect() });
     }
     absent
 }

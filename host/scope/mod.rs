@@ -2,6 +2,7 @@
 
 mod absent;
 mod stale;
+mod stretches;
 mod unmeasured;
 
 use crate::evidence::{Evidence, File, Mutant};
@@ -98,6 +99,7 @@ pub fn scope<'a>(
     setting.check_diff(&mut scope);
     let can_see = scope.doubts.is_empty();
     stale::check(&setting, &mut scope);
+    stretches::check(&setting, &mut scope, allows_unmeasured);
     let inert = unmeasured::check(&setting, &mut scope, allows_unmeasured);
 
     let with_mutants =
@@ -178,24 +180,18 @@ impl<'a> Setting<'a> {
     }
 
     fn warn(&self, scope: &mut Scope) {
-        let has_mutants = |path: &String| scope.files.iter().any(|judged| judged.file.path.as_ref() == Some(path));
+        let is_judged = |path: &String| scope.files.iter().any(|judged| judged.file.path.as_ref() == Some(path));
         for mut warning in self.selection.warnings.iter().cloned() {
-            if let Warning::UnknownLanguage { paths } = &mut warning {
-                paths.retain(|path| !has_mutants(path));
+            if let Warning::UnknownLanguage { paths } | Warning::OutsidePackages { paths } = &mut warning {
+                paths.retain(|path| !is_judged(path));
                 if paths.is_empty() {
                     continue;
                 }
             }
             scope.warnings.push(warning);
         }
-        if matches!(self.selection.why, Why::NoBase { .. }) && self.mode == Mode::All && !self.selection.is_blind {
+        if self.mode == Mode::All && self.selection.has_lost_base() {
             scope.warnings.push(Warning::NoBase(self.selection.why.clone()));
-        }
-        let reported = || self.evidence.files.iter().filter_map(|file| file.path.as_deref());
-        for globs in self.project.config.rule.iter().filter_map(|rule| rule.paths.as_ref()) {
-            if !self.project.tree.files().chain(reported()).any(|path| globs.matches(path)) {
-                scope.warnings.push(Warning::UnusedRule { paths: globs.patterns.clone() });
-            }
         }
     }
 }

@@ -2,10 +2,10 @@
 
 use super::{Mode, Scope, Setting, absent};
 use crate::evidence::{File, Input, Seen};
-use crate::finding::{Reason, Warning};
+use crate::finding::{Cover, Reason, Warning};
 use crate::paths;
 use crate::plugin::{Crash, Plugin, wit::Prospect};
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 /// Returns the files that plainly hold nothing to mutate.
 pub fn check(setting: &Setting, scope: &mut Scope, allows_unmeasured: bool) -> HashSet<String> {
@@ -34,10 +34,11 @@ pub fn check(setting: &Setting, scope: &mut Scope, allows_unmeasured: bool) -> H
             clean.into_iter().try_fold(owed, |owed, input| unvouched(plugin, input, owed, &mut scope.warnings))
         };
         match if lacking.is_empty() { Ok(Vec::new()) } else { unexplained() } {
-            Ok(gaps) if gaps.is_empty() => {}
-            Ok(paths) => {
-                let has_input = paths.iter().any(|path| setting.inputs_over(path).any(|input| input.plugin == index));
-                scope.doubts.push(Reason::Gap { engine: plugin.name().into(), paths, has_input });
+            Ok(gaps) => {
+                let mut by_cover: BTreeMap<_, Vec<_>> = BTreeMap::new();
+                gaps.into_iter().for_each(|path| by_cover.entry(setting.cover(index, &path)).or_default().push(path));
+                let gap = |(cover, paths)| Reason::Gap { engine: plugin.name().into(), paths, cover };
+                scope.doubts.extend(by_cover.into_iter().map(gap));
             }
             Err(crash) => scope.doubts.push(crash.over(lacking[0].clone())),
         }
@@ -76,7 +77,7 @@ fn unvouched(
 
 impl Setting<'_> {
     /// Each engine's account of a file.
-    fn accounts(&self, path: &str) -> &[File] {
+    pub fn accounts(&self, path: &str) -> &[File] {
         let files = &self.evidence.files;
         let from = &files[files.partition_point(|file| file.path.as_deref() < Some(path))..];
         &from[..from.partition_point(|file| file.path.as_deref() == Some(path))]
@@ -123,9 +124,17 @@ impl Setting<'_> {
     /// Whether the lack of mutants for this file needs an explanation.
     fn is_owed(&self, path: &str, scope: &Scope) -> bool {
         let is_language = |input: &Input| self.project.plugins[input.plugin].kinds.is_source(path);
+        let may_have_changed = scope.is_widened || self.selection.has_lost_base();
+        let has_changed_test = || self.selection.retested.contains(self.project.package_of(path));
         self.change(path).is_some()
             || (self.project.config.scope.production.is_some() && !self.is_under_tally(path))
-            || (scope.is_widened && !self.evidence.inputs.iter().any(is_language))
+            || (may_have_changed && !self.evidence.inputs.iter().any(is_language))
+            || (scope.is_widened && self.inputs_over(path).next().is_none() && has_changed_test())
+    }
+
+    fn cover(&self, plugin: usize, path: &str) -> Cover {
+        let own = self.inputs_over(path).filter(|input| input.plugin == plugin);
+        own.map(|input| if input.has_unplaced { Cover::Log } else { Cover::Report }).max().unwrap_or(Cover::Nothing)
     }
 
     /// A log names only the files that have survivors.

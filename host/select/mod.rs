@@ -6,17 +6,11 @@ mod triggers;
 use crate::finding::{BaseFault, DiffFault, Misuse, Warning, Why};
 use crate::git::{self, Change, Repository};
 use crate::project::{self, Project};
-use crate::{ci, paths, tree};
+use crate::{ci, tree};
 use schemars::JsonSchema;
 use serde::Serialize;
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
-
-/// Source that people would expect to be judged, were there a plugin for it.
-const OTHER_SOURCE: &[&str] = &[
-    "c", "cc", "cpp", "cxx", "clj", "dart", "erl", "ex", "fs", "groovy", "hs", "java", "jl", "kt", "lua", "m", "ml",
-    "php", "pl", "r", "R", "rb", "sol", "swift", "vb", "zig",
-];
 
 /// How the user says what changed.
 pub enum Request {
@@ -43,6 +37,8 @@ pub struct Selection {
     pub paths: Vec<String>,
     /// Every file that was added or changed, by its head path. None if there is no diff.
     pub changes: Option<BTreeMap<String, Change>>,
+    /// The packages whose tests changed.
+    pub retested: HashSet<String>,
     /// The file that the changes were read from.
     pub diff_file: Option<String>,
     /// The change that was asked about cannot be seen, and judging everything would answer another question.
@@ -86,8 +82,14 @@ pub fn select(project: &Project, request: &Request, own_output: &[String]) -> Re
 }
 
 impl Selection {
+    /// This is a pull request, but what it changed could not be found out.
+    pub fn has_lost_base(&self) -> bool {
+        matches!(self.why, Why::NoBase { .. }) && !self.is_blind
+    }
+
     fn new(project: &Project, mode: Mode, why: Why, paths: Vec<String>) -> Self {
         let head = project.repository.as_ref().ok().and_then(|repository| repository.commit("HEAD"));
+        let warnings = project.unused_globs().map(|glob| Warning::UnusedGlob { glob }).collect();
         Self {
             mode,
             why,
@@ -95,9 +97,10 @@ impl Selection {
             head,
             paths,
             changes: None,
+            retested: HashSet::new(),
             diff_file: None,
             is_blind: false,
-            warnings: Vec::new(),
+            warnings,
         }
     }
 }
@@ -157,6 +160,8 @@ fn of_targets(project: &Project, paths: Vec<String>) -> Selection {
 
 fn of_changes(project: &Project, changes: Vec<Change>) -> Selection {
     let widened = triggers::why_full(project, &changes);
+    let tests = changes.iter().flat_map(Change::paths).filter(|path| project.is_test(path));
+    let retested = tests.map(|path| project.package_of(path).into()).collect();
     let mut by_path = BTreeMap::new();
     for change in changes {
         if let Some(path) = change.new.clone() {
@@ -166,12 +171,16 @@ fn of_changes(project: &Project, changes: Vec<Change>) -> Selection {
     }
     let changed = |test: &dyn Fn(&str) -> bool| by_path.keys().filter(|path| test(path)).cloned().collect::<Vec<_>>();
     let selected = changed(&|path| project.is_production(path));
-    let unknown = changed(&|path| OTHER_SOURCE.contains(&paths::extension(path)) && project.lies_like_production(path));
+    let is_known = |path: &str| project.plugins.iter().any(|plugin| plugin.kinds.is_source(path));
+    let unknown = changed(&|path| project.is_source(path) && !is_known(path) && project.lies_like_production(path));
+    let outside = changed(&|path| is_known(path) && project.lies_like_production(path) && !project.is_packaged(path));
     let selection = match widened {
         Some(why) => Selection::new(project, Mode::Full, why, project.production().map(Into::into).collect()),
         None if selected.is_empty() => Selection::new(project, Mode::Skip, Why::NoProductionChanged, selected),
         None => Selection::new(project, Mode::Selected, Why::Changed { files: selected.len() }, selected),
     };
-    let warnings = Vec::from_iter((!unknown.is_empty()).then_some(Warning::UnknownLanguage { paths: unknown }));
-    Selection { changes: Some(by_path), warnings, ..selection }
+    let mut selection = Selection { changes: Some(by_path), retested, ..selection };
+    selection.warnings.extend((!unknown.is_empty()).then_some(Warning::UnknownLanguage { paths: unknown }));
+    selection.warnings.extend((!outside.is_empty()).then_some(Warning::OutsidePackages { paths: outside }));
+    selection
 }

@@ -7,7 +7,7 @@ pub use packages::Package;
 
 use crate::config::Gate;
 use crate::evidence::{Evidence, Input};
-use crate::finding::{Reason, Warning};
+use crate::finding::{Reason, Subject, Warning};
 use crate::model::Counts;
 use crate::scope::{Judged, Scope};
 use schemars::JsonSchema;
@@ -68,7 +68,8 @@ impl Court<'_> {
     /// The first of these that applies decides.
     fn judge(&self, files: &[&Judged], mut doubts: Vec<Reason>) -> Judgement {
         doubts.extend(self.pending(files, &doubts));
-        doubts.extend(mostly_broken(files));
+        let broken = mostly_broken(files, false);
+        doubts.extend(if broken.is_empty() && self.gates.is_widened { mostly_broken(files, true) } else { broken });
         let unattributable = self.gates.unattributable(files).into_iter();
         doubts.extend(
             unattributable
@@ -110,9 +111,12 @@ impl Court<'_> {
     }
 }
 
-fn mostly_broken(files: &[&Judged]) -> Vec<Reason> {
+fn mostly_broken(files: &[&Judged], changed_only: bool) -> Vec<Reason> {
     let mut by_engine: BTreeMap<&str, Counts> = BTreeMap::new();
-    files.iter().for_each(|judged| *by_engine.entry(&judged.file.engine).or_default() += judged.counts);
+    for judged in files.iter().filter(|judged| judged.is_changed || !changed_only) {
+        *by_engine.entry(&judged.file.engine).or_default() += judged.counts;
+    }
     by_engine.retain(|_, it| it.error > it.valid() || (it.valid() == 0 && it.unviable + it.error >= SUSPICIOUSLY_MANY));
-    by_engine.into_iter().map(|(engine, counts)| Reason::MostlyBroken { engine: engine.into(), counts }).collect()
+    let over = |engine: &str| Subject { paths: Vec::new(), engine: Some(engine.into()), changed_only };
+    by_engine.into_iter().map(|(engine, counts)| Reason::MostlyBroken { over: over(engine), counts }).collect()
 }

@@ -105,3 +105,25 @@ fn files_as_people_save_them_give_the_same_result() {
         assert_eq!(shop.judge(options), expected, "{file} in UTF-16");
     }
 }
+
+#[test]
+fn a_report_that_was_barely_written_is_not_passed_over() {
+    let project = Project::package();
+    project
+        .report("artifacts/a.json", &[("src/a.ts", "K")])
+        .write("artifacts/stderr.log", "")
+        .judge("artifacts")
+        .passes();
+    for start in ["", "{", r#"{"schemaVe"#] {
+        project.write("artifacts/b.json", start).judge("artifacts").doubts(&["bad-input"]).says("artifacts/b.json");
+    }
+}
+
+#[test]
+fn mutants_whose_verdicts_are_lost_are_noticed() {
+    let shop = Project::shop();
+    shop.remove("billing/mutants/src/billing/vat.py.meta")
+        .judge("")
+        .doubts(&["bad-input"])
+        .says("vat.py.meta is missing");
+}

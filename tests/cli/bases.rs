@@ -207,3 +207,14 @@ fn git_asks_nobody_for_a_password() {
     is_full(&project.env(&[("GIT_ASKPASS", ask.to_str().unwrap())]), "--base release", "terminal prompts disabled");
     assert!(!project.path.join("asked").exists());
 }
+
+#[test]
+fn a_forks_branch_of_the_targets_name_is_not_the_base() {
+    let origin = origin();
+    let (merge, fork_point) = ("refs/pull/1/merge", origin.id("release~"));
+    let clone = on_github(&origin, &checkout(&origin, "feature", "1"), "pull_request", merge);
+    origin.git(&["branch", "--force", "release", "feature"]);
+    selects_the_pull_request(&clone, "", &fork_point);
+    clone.edit_json("../event.json", |event| event["pull_request"]["base"] = Value::Null);
+    is_full(&clone, "", "may be a fork");
+}

@@ -183,3 +183,11 @@ fn gremlins_is_read_with_the_operators_from_the_source() {
     assert_eq!(json!(survivor), json!(["internal/fee/fee.go", 35, ">=", ">"]));
     project.replace("internal/fee/fee.go", "a >= 1", "1 == a").judge("out.json").doubts(&["stale"]);
 }
+
+#[test]
+fn a_clean_exit_code_neither_undoes_another_nor_is_taken_for_a_fault() {
+    let shop = Project::shop();
+    shop.judge("--engine-exit web=137 --engine-exit stryker=0").doubts(&["engine-failed"]);
+    shop.judge("--engine stryker --engine-exit 1 --engine-exit 0").doubts(&["engine-failed"]);
+    shop.judge("--engine stryker --engine-exit cargo-mutants=2").fails(&["below-threshold"]);
+}

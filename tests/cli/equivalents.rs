@@ -62,6 +62,6 @@ fn an_entry_needs_a_reason_and_a_mutant() {
         ("paths = ['src/**']\nreason = 'r'", "paths with a pattern"),
         ("paths = ['src/**']\npattern = '('\nreason = 'r'", "unclosed group"),
     ] {
-        project.write("mutjury.toml", format!("[[equivalent]]\n{entry}")).run("report").is_misuse(words);
+        project.write("mutjury.toml", format!("[[equivalent]]\n{entry}")).run("report").refuses(words);
     }
 }

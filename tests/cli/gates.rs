@@ -40,7 +40,7 @@ fn only_detected_mutants_and_survivors_are_scored() {
 
 #[test]
 fn an_engine_that_is_mostly_broken_gives_no_verdict() {
-    scored("KEE").judge("").doubts(&["mostly-broken"]).says("1 valid mutant in scope against 2 errors");
+    scored("KEE").judge("").doubts(&["mostly-broken"]).says("in scope are 1 valid against 2 errors");
     scored("KE").judge("").passes();
     scored(&"U".repeat(10)).judge("").doubts(&["mostly-broken"]);
     scored(&("U".repeat(9) + "II")).judge("").skips("no-mutants");
@@ -84,7 +84,7 @@ fn a_rule_gates_the_mutants_that_it_matches() {
         .says("in pricing/** leave 19");
     with_rule("engine = 'stryker'\nthreshold = 79").fails(&["below-threshold"]).says("(85 of 108)");
     with_rule("engine = 'mutmut'\npaths = ['web/**']\nthreshold = 100").passes();
-    with_rule("paths = ['src/**']\nthreshold = 100").passes().warns(&["unused-rule"]);
+    with_rule("paths = ['src/**']\nthreshold = 100").passes().warns(&["unused-glob"]);
 }
 
 #[test]
@@ -109,7 +109,8 @@ fn a_tally_serves_only_the_gates_that_need_no_location() {
     let project = Project::case("cargo-mutants/sweep-logs");
     let target = "artifacts --target crates/crc-8/src/lib.rs";
     project.judge(target).doubts(&["cannot-attribute"; 6]);
-    project.judge(&format!("{target} --max-survivors 0")).fails(&["too-many-survivors"]);
+    let result = project.judge(&format!("{target} --max-survivors 0")).fails(&["too-many-survivors"]);
+    assert_eq!(result["score"], Value::Null, "the file's kills are unknown");
     project.judge("artifacts --file-threshold 10").doubts(&["cannot-attribute"; 6]);
     project.write("src/a.ts", code("a", 1)).report("web.json", &[("src/a.ts", "K")]);
     project.judge("artifacts web.json --target a.ts").passes();
@@ -125,19 +126,41 @@ fn bad_flags_and_configuration_are_misuse() {
     for flags in
         ["--threshold 101", "--threshold NaN", "--threshold=-1", "--lane a-->b", "--out yaml=x", "--base a --diff b"]
     {
-        project.run(&format!("report {flags}")).is_misuse("error");
+        project.run(&format!("report {flags}")).refuses("error");
     }
-    project.run("report --config nowhere.toml").is_misuse("nowhere.toml");
-    project.run("report -C nowhere").is_misuse("nowhere");
+    project.run("report --config nowhere.toml").refuses("nowhere.toml");
+    project.run("report -C nowhere").refuses("nowhere");
     for (config, words) in [
         ("treshold = 80", "unknown field `treshold`"),
         ("threshold = 180", "from 0 to 100"),
         ("[scope]\nexclude = ['a[']", "unclosed character class"),
-        ("[scope]\nproduction = ['source/**']", "matches no file"),
+        ("[scope]\nproduction = ['source/**']", "matches no source file"),
+        ("[scope]\nproduction = ['reports/**']", "matches no source file"),
+        ("[scope]\nexclude = ['']", "empty or negated"),
+        ("[scope]\nproduction = ['src', '!src/gen']", "empty or negated"),
+        ("[[rule]]\npaths = []\nthreshold = 1", "empty list of paths"),
         ("[[rule]]\npaths = ['src/**']", "has no gate"),
         ("[[rule]]\nengine = 'striker'\nthreshold = 1", "no engine named striker"),
         ("[[engine]]\nname = 'stryker'\nroot = 'wbe'", "wbe is no folder"),
     ] {
-        project.write("mutjury.toml", config).run("report").is_misuse(words);
+        project.write("mutjury.toml", config).run("report").refuses(words);
     }
+}
+
+#[test]
+fn touching_a_test_does_not_hide_that_the_changed_files_are_broken() {
+    let project = Project::package();
+    project.append("src/b.ts", "f();").append("test/a.test.ts", "// touched");
+    project.report(REPORT, &[("src/a.ts", "KKKKKKKKKK"), ("src/b.ts", "EE")]);
+    project.judge("--base main").doubts(&["mostly-broken"]).says("of the changed files");
+}
+
+#[test]
+fn each_glob_that_matches_no_source_is_warned_of() {
+    let shop = Project::shop();
+    shop.write(
+        "mutjury.toml",
+        "[scope]\nproduction = ['web/src', 'pricng/**']\n[[rule]]\npaths = ['web/*']\nthreshold = 1",
+    );
+    shop.judge("").warns(&["unused-glob"; 2]).says("pricng/**").says("web/*");
 }

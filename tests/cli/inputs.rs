@@ -103,3 +103,31 @@ fn no_repository_is_needed_without_a_diff() {
     assert_eq!((&result["files"][0]["path"], &result["scope"]["head"]), (&json!("web/src/a.ts"), &Value::Null));
     project.judge("--base main").doubts(&["no-base"]).says("outside a git repository");
 }
+
+#[test]
+fn a_poorer_form_of_another_run_is_not_dropped() {
+    let project = Project::case("cargo-mutants/sweep-sharded");
+    let cases = format!("{OWN}/tests/cases");
+    project.rename("artifacts/mutants-crc-8-0", "job/mutants.out").judge("job").passes();
+    project.copy(format!("{cases}/cargo-mutants/baseline-failed/console.log"), "job/sweep.log");
+    project.judge("job").says("the tests fail");
+    project.copy(
+        format!("{cases}/cargo-mutants/sweep-logs/project/artifacts/mutants-ring-buf-1/sweep.log"),
+        "job/sweep.log",
+    );
+    project.judge("job").fails(&["below-threshold"]).scores(5, 7);
+
+    let project = Project::case("stryker/html-only");
+    project.write("src/a.ts", code("a", 1)).report("reports/mutation/other.json", &[("src/a.ts", "K")]);
+    project.judge("reports").scores(12, 27);
+}
+
+#[test]
+fn shards_are_not_counted_again_through_their_logs() {
+    let project = Project::case("cargo-mutants/sweep-sharded");
+    let expected = project.judge("artifacts");
+    for logs in ["sweep-logs-colour", "sweep-logs-truncated"] {
+        project.copy(format!("{OWN}/tests/cases/cargo-mutants/{logs}/project/artifacts"), "artifacts");
+        assert_eq!(project.judge("artifacts"), expected, "{logs}");
+    }
+}

@@ -38,12 +38,12 @@ fn two_workspaces_are_told_apart_by_what_their_plugin_compares() {
 fn where_two_roots_fit_the_user_is_asked() {
     let project = twins(&code("x", 1), &code("x", 1));
     project.at("b").report("../r.json", &[("src/index.ts", "K")]);
-    project.run("report r.json").is_misuse("fits more than one folder (a, b); say which with --root");
+    project.run("report r.json").refuses("fits more than one folder (a, b); say which with --root");
     project.judge("r.json --base main").skips("nothing-changed");
     for root in ["--root b", "--root a --root r.json=b"] {
         assert_eq!(project.judge(&format!("r.json {root}")).column("files", "path"), json!(["b/src/index.ts"]));
     }
-    project.run("report r.json --root c").is_misuse("c is no folder");
+    project.run("report r.json --root c").refuses("c is no folder");
     project.edit_json("r.json", |it| it["projectRoot"] = json!("/ci/work/b"));
     assert_eq!(project.judge("r.json").column("inputs", "root"), json!(["b"]));
 }

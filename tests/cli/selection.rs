@@ -203,7 +203,7 @@ fn a_target_is_found_from_the_root_the_folder_or_its_end() {
 }
 
 #[test]
-fn a_target_that_is_not_one_production_file_is_misuse() {
+fn a_target_that_is_not_one_production_file_refuses() {
     let shop = Project::shop();
     shop.write("../outside.ts", "");
     for (target, words) in [
@@ -213,7 +213,7 @@ fn a_target_that_is_not_one_production_file_is_misuse() {
         ("cart.test.ts", "web/test/cart.test.ts is not a production file"),
         ("web/src", "not a production file"),
     ] {
-        shop.run(&format!("select --target {target}")).is_misuse(words);
-        shop.run(&format!("report --target {target}")).is_misuse(words);
+        shop.run(&format!("select --target {target}")).refuses(words);
+        shop.run(&format!("report --target {target}")).refuses(words);
     }
 }

@@ -45,6 +45,7 @@ fn a_shard_that_uploaded_no_report_is_missing() {
         .remove("artifacts/mutants-ring-buf-2")
         .write("artifacts/mutants-ring-buf-2/sweep.log", "error: no space left");
     project.judge("artifacts").doubts(&["missing-shard"]);
+    project.remove("artifacts/mutants-ring-buf-2/sweep.log").judge("artifacts").doubts(&["missing-shard"]);
 }
 
 #[test]
@@ -89,6 +90,9 @@ fn shards_go_by_any_numbered_name_but_a_packages() {
     assert!(lost(["dl/part-0.json", "dl/part-2.json"], ""));
     assert!(lost(["dl/web0/node-20/r.json", "dl/web2/node-20/r.json"], ""));
     assert!(lost(["dl/shard-1-of-3/r.json", "dl/shard-2-of-3/r.json"], ""));
+    assert!(lost(["dl/web-0-attempt-1/r.json", "dl/web-2-attempt-1/r.json"], ""));
+    assert!(!lost(["dl/web-0-attempt-1/r.json", "dl/web-1-attempt-1/r.json"], "--shards 2"));
+    assert!(!lost(["dl/sha1/r.json", "dl/sha256/r.json"], "--shards sha=2"));
     assert!(lost(["dl/a.json", "dl/b.json"], "--shards 3"));
     assert!(!lost(["dl/a.json", "dl/b.json"], "--shards 2"));
     assert!(!lost(["dl/x/part-0/r.json", "dl/y/part-1/r.json"], "--shards 2"));
@@ -99,4 +103,13 @@ fn shards_go_by_any_numbered_name_but_a_packages() {
         project.at(package).report(REPORT, &[("src/a.ts", "K")]);
     }
     assert_eq!(project.judge("").passes()["sweeps"], json!([]));
+}
+
+#[test]
+fn neither_another_engine_nor_the_machines_folders_count_as_shards() {
+    let project = sweep();
+    project.copy("artifacts/mutants-crc-8-0", "../work/1/a/one").copy("artifacts/mutants-crc-8-2", "../work/1/a/two");
+    project.write("src/a.ts", code("a", 1)).report("../work/1/a/web.json", &[("src/a.ts", "K")]);
+    project.judge("../work/1/a --shards 2").passes();
+    project.judge("../work/1/a --shards 3").doubts(&["missing-shard"]).says("2 of 3 shards seen");
 }

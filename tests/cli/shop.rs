@@ -78,7 +78,7 @@ fn one_engine_can_be_judged_alone() {
     shop.remove("billing/mutants").write("pricing/mutants.out/outcomes.json", "{");
     assert_eq!(shop.judge("--base main --engine stryker").scores(57, 75)["unmeasured"], json!(["web/src/index.ts"]));
     assert_eq!(shop.select("--base main --engine mutmut")["paths"].as_array().unwrap().len(), 4);
-    shop.run("report --engine striker").is_misuse("choose from stryker, cargo-mutants, mutmut");
+    shop.run("report --engine striker").refuses("choose from stryker, cargo-mutants, mutmut");
 }
 
 #[test]

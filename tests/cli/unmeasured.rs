@@ -112,7 +112,7 @@ fn a_file_that_the_engine_lists_without_mutants_was_looked_at() {
 #[test]
 fn unchanged_files_are_gaps_only_where_a_full_run_was_promised() {
     let project = Project::package();
-    project.report(REPORT, &[("src/a.ts", "K")]).judge("").passes().says("1 unchanged production file has no mutants");
+    project.report(REPORT, &[("src/a.ts", "K")]).judge("").passes().says("1 other production file has no mutants");
     project.write("mutjury.toml", "[scope]\nproduction = ['src/**']").judge("").doubts(&["gap"]).says("src/b.ts");
 
     let logs = Project::case("cargo-mutants/sweep-logs");
@@ -154,4 +154,47 @@ fn changed_source_in_an_unknown_language_is_warned_of() {
     let project = Project::package();
     project.write("src/a.rb", "1 + 1").judge("--base main").skips("nothing-changed").warns(&["unknown-language"]);
     assert!(project.run("select --base main").stderr.contains("src/a.rb"));
+}
+
+#[test]
+fn changed_source_outside_every_package_is_warned_of() {
+    let project = Project::package();
+    project.write("service/main.py", "f()").judge("--base main").skips("nothing-changed").warns(&["outside-packages"]);
+}
+
+#[test]
+fn a_changed_line_outside_the_mutated_ranges_is_a_gap() {
+    let project = Project::package();
+    project.replace("src/a.ts", "< 2;", "< 22;").append("src/a.ts", "\n}\n");
+    let limited_to = |report: &str, range: &str| {
+        project.report(report, &[("src/a.ts", "K")]).edit_json(report, |it| it["config"] = json!({"mutate": [range]}))
+    };
+    limited_to("x.json", "src/a.ts:1-1").judge("x.json --base main").doubts(&["gap"]).says("left out changed lines");
+    project.judge("x.json --base main --unmeasured allow").passes().warns(&["partly-mutated"]);
+    limited_to("y.json", "src/a.ts:2:0-3:9").judge("x.json y.json --base main").passes();
+}
+
+#[test]
+fn a_package_whose_tests_changed_needs_its_report() {
+    let project = Project::package();
+    let files = ["b/package.json", "b/test/b.test.ts", "c/package.json", "c/test/c.test.ts"];
+    files.iter().for_each(|file| _ = project.write(file, "{}"));
+    project.write("b/src/b.ts", code("b", 1)).write("c/src/c.ts", code("c", 1)).commit().remove("b/test");
+    project.at("c").report(REPORT, &[("src/c.ts", "K")]);
+    assert_eq!(project.judge("--base HEAD").doubts(&["gap"])["reasons"][0]["paths"], json!(["b/src/b.ts"]));
+}
+
+#[test]
+fn a_pull_request_that_lost_its_base_needs_a_report_for_every_language() {
+    let shop = Project::shop().env(&[("GITHUB_ACTIONS", "true"), ("GITHUB_BASE_REF", "main")]);
+    shop.judge("--threshold 0").passes().warns(&["no-base"]);
+    shop.remove("billing/mutants").judge("--threshold 0").doubts(&["gap"]);
+}
+
+#[test]
+fn a_log_without_survivors_does_not_show_what_it_took_in() {
+    let project = Project::case("cargo-mutants/sweep-logs");
+    let options = "artifacts/mutants-crc-8-0 --target crc-8/src/lib.rs --max-survivors 0";
+    project.judge(options).doubts(&["gap"]).says("log does not show");
+    project.judge(&format!("{options} --engine-exit 0")).skips("no-mutants");
 }

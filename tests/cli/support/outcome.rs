@@ -36,7 +36,7 @@ impl Outcome {
     }
 
     #[track_caller]
-    pub fn is_misuse(self, words: &str) -> Self {
+    pub fn refuses(self, words: &str) -> Self {
         assert!(self.stderr.contains(words) && self.stdout.is_empty(), "{words} is not in {self:?}");
         self.exits(2)
     }

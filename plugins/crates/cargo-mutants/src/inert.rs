@@ -5,7 +5,7 @@ use mutjury_sdk::code::{self, Dialect, Token};
 pub fn is_inert(source: &str) -> bool {
     let tokens = code::tokens(source, Dialect::Rust);
     let words: Vec<_> = tokens.iter().map(|token| token.text).collect();
-    let mut at = 0;
+    let (mut at, mut methods_end) = (0, 0);
     while at < tokens.len() {
         at = match words[at..] {
             ["#", "!", "[", ..] if skips(&words[at + 2..code::past_group(&tokens, at + 2)]) => {
@@ -16,8 +16,12 @@ pub fn is_inert(source: &str) -> bool {
                 end => end,
             },
             ["impl", "Default", "for", ..] | ["macro_rules", "!", ..] => past_item(&tokens, at),
+            ["impl" | "trait", ..] => {
+                methods_end = methods_end.max(past_item(&tokens, at));
+                at + 1
+            }
             ["fn", name, ..] if name != "(" => match past_item(&tokens, at) {
-                end if name == "new" || matches!(words[..end], [.., ";"] | [.., "{", "}"]) => end,
+                end if (name == "new" && at < methods_end) || matches!(words[..end], [.., ";"] | [.., "{", "}"]) => end,
                 _ => return false,
             },
             ["const" | "static", _, ":", ..] if computes(&words[at..]) => return false,
@@ -75,6 +79,7 @@ mod tests {
     fn a_body_or_a_computed_constant_is_not() {
         for source in [
             "fn f() -> u8 { 1 }",
+            "impl A {}\nfn new() -> u8 { 1 }",
             "const HOUR: u32 = 60 * 60;",
             "#[cfg(test)]\nuse a::b;\nimpl A { fn f(&self) { if a { } } }",
             "struct A { #[cfg(test)] a: u8 }\nconst fn f() -> u8 { 1 }",

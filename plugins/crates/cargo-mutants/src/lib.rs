@@ -34,15 +34,17 @@ impl Plugin for CargoMutants {
     fn find(files: &[String]) -> Vec<Report> {
         let folders: BTreeSet<_> =
             files.iter().filter(|file| folder::is_marker(file)).map(|file| path::parent(file)).collect();
-        let beside = [".", "mutants.out"];
-        let loose = files
-            .iter()
-            .filter(|file| !path::splits(file).any(|(above, rest)| folder::owns(rest) && folders.contains(above)));
-        let loose = loose.filter_map(|file| match path::name(file) {
-            "missed.txt" => Some(Report::new(path::parent(file), "lists").poorer(1, &beside)),
-            _ => console::is_log(file).then(|| Report::new(file, "log").poorer(2, &beside)),
-        });
-        folders.iter().map(|folder| Report::new(folder, "folder")).chain(loose).collect()
+        let is_owned =
+            |file: &&String| path::splits(file).any(|(above, rest)| folder::owns(rest) && folders.contains(above));
+        let loose = || files.iter().filter(|file| !is_owned(file));
+        let logs: Vec<_> = loose().filter(|file| console::is_log(file)).collect();
+        let lists = loose().filter(|file| path::name(file) == "missed.txt").map(|file| path::parent(file));
+        let lists = lists.filter(|folder| logs.iter().all(|log| path::parent(log) != *folder));
+
+        let mut reports: Vec<_> = folders.iter().map(|folder| Report::new(folder, "folder")).collect();
+        reports.extend(lists.map(|folder| Report::new(folder, "lists").poorer_than(&["mutants.out"])));
+        reports.extend(logs.iter().map(|log| Report::new(log, "log")));
+        reports
     }
 
     fn parse(form: &str) -> Result<Run> {

@@ -66,6 +66,7 @@ pub fn read() -> Result<Run> {
     } else {
         BTreeMap::new()
     };
+    check_no_verdicts_are_lost(&paths)?;
     declare(&paths);
     let has_sources = paths.iter().any(|path| source::read(path).is_some());
 
@@ -81,6 +82,17 @@ pub fn read() -> Result<Run> {
     let mut run = Run::default();
     run.warn_of("leftovers", "results left from an earlier run are ignored for", &leftovers);
     Ok(run)
+}
+
+/// Tests and files that were left out are copied too, without mutants and without verdicts.
+fn check_no_verdicts_are_lost(judged: &[String]) -> Result<()> {
+    let judged: BTreeSet<_> = judged.iter().collect();
+    for copy in input::files().iter().filter(|file| file.ends_with(".py") && !judged.contains(file)) {
+        if Module::scan(&input::text(copy)?).functions.iter().any(|function| function.name.ends_with("__mutmut_orig")) {
+            return Err(format!("{copy} holds mutants, but {copy}.meta is missing; keep the whole folder"));
+        }
+    }
+    Ok(())
 }
 
 /// None if the verdicts are of mutants that the copy no longer holds.

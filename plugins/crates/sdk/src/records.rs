@@ -31,12 +31,12 @@ impl Language {
 
 impl Report {
     pub fn new(path: &str, form: &str) -> Self {
-        Self { path: path.into(), form: form.into(), richness: u8::MAX, richer_in: vec![], extra: vec![] }
+        Self { path: path.into(), form: form.into(), richer_at: vec![], extra: vec![] }
     }
 
-    /// Marks a form that gives way to a richer one in any of these folders.
-    pub fn poorer(self, richness: u8, richer_in: &[&str]) -> Self {
-        Self { richness, richer_in: strings(richer_in), ..self }
+    /// Marks a form that gives way to a report in any of these places.
+    pub fn poorer_than(self, places: &[&str]) -> Self {
+        Self { richer_at: strings(places), ..self }
     }
 }
 
@@ -112,6 +112,7 @@ impl Default for Run {
             project_root: None,
             targets: None,
             carried_over: vec![],
+            partly_mutated: vec![],
             exits: vec![(0, ExitMeaning::Clean), (130, ExitMeaning::Interrupted), (143, ExitMeaning::Interrupted)],
             tests: None,
             warnings: vec![],

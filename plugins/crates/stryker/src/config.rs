@@ -19,27 +19,34 @@ const FILES: &[&str] = &[
     "package.json",
 ];
 
-#[derive(PartialEq, Clone, Copy, Debug)]
+#[derive(PartialEq, Debug)]
 pub enum Reach {
     None,
-    Lines,
+    /// The first and last line of each stretch.
+    Lines(Vec<(u32, u32)>),
     Whole,
 }
 
-/// Patterns apply in order; `!` removes, and `:5-7` narrows to lines.
+/// Patterns apply in order; `!` removes, and `:5-7` or `:5:0-7:4` narrows to lines.
 pub fn reach(patterns: &[String], path: &str) -> Reach {
     patterns.iter().fold(Reach::None, |reach, pattern| {
         let (is_removal, pattern) = pattern.strip_prefix('!').map_or((false, pattern.as_str()), |rest| (true, rest));
-        let files = pattern.trim_end_matches(|letter: char| letter.is_ascii_digit() || ":-".contains(letter));
-        let has_range = pattern[files.len()..].starts_with(':');
-        let files = if has_range { files } else { pattern }.replace('\\', "/");
-        match glob::matches(files.trim_start_matches("./"), path) {
-            false => reach,
-            true if is_removal => Reach::None,
-            true if has_range && reach != Reach::Whole => Reach::Lines,
-            true => Reach::Whole,
+        let (files, lines) = split_lines(pattern).map_or((pattern, None), |(files, lines)| (files, Some(lines)));
+        match (reach, lines) {
+            (reach, _) if !glob::matches(files.replace('\\', "/").trim_start_matches("./"), path) => reach,
+            _ if is_removal => Reach::None,
+            (Reach::None, Some(lines)) => Reach::Lines(vec![lines]),
+            (Reach::Lines(earlier), Some(lines)) => Reach::Lines([earlier, vec![lines]].concat()),
+            _ => Reach::Whole,
         }
     })
+}
+
+fn split_lines(pattern: &str) -> Option<(&str, (u32, u32))> {
+    let (rest, end) = pattern.rsplit_once('-')?;
+    let (files, start) = rest.split_once(':')?;
+    let line = |position: &str| position.split(':').next()?.parse().ok();
+    Some((files, (line(start)?, line(end)?)))
 }
 
 pub fn mutate_list(config: &Value) -> Option<Vec<String>> {
@@ -101,7 +108,7 @@ mod tests {
     fn patterns_apply_in_order() {
         let patterns = strings(&["./src/**/*.js", "!src/gen/**", "src/gen/keep.js:5:0-7:4"]);
         let reaches = ["src/a.js", "src/gen/b.js", "src/gen/keep.js"].map(|path| reach(&patterns, path));
-        assert_eq!(reaches, [Reach::Whole, Reach::None, Reach::Lines]);
+        assert_eq!(reaches, [Reach::Whole, Reach::None, Reach::Lines(vec![(5, 7)])]);
     }
 
     #[test]

@@ -9,7 +9,8 @@ const SEAMS: [&[u8]; 2] = [b"\"+\"", b"\" + \""];
 
 pub fn is_report(file: &str) -> bool {
     let head = input::head(file);
-    head.contains("MutationTestElements") || head.contains("mutation-test-report-app")
+    head.trim_start().starts_with('<')
+        && (head.contains("MutationTestElements") || head.contains("mutation-test-report-app"))
 }
 
 /// The page from where the report starts, with its strings joined again.

@@ -23,7 +23,10 @@ fn has_no_bodies(source: &str) -> bool {
 }
 
 fn only_declares(script: &str) -> bool {
-    let tokens = code::tokens(script, Dialect::Script);
+    are_declarations(&code::tokens(script, Dialect::Script))
+}
+
+fn are_declarations(tokens: &[Token]) -> bool {
     let mut depth = 0;
     let same_statement = |before: &Token, token: &Token| {
         depth += before.nesting();
@@ -41,7 +44,13 @@ fn is_declaration(statement: &[Token]) -> bool {
     match words[..] {
         ["export", "*" | "{", ..] | ["const", "enum", ..] => true,
         ["import" | "type" | "interface" | "declare" | "enum", next, ..] => !matches!(next, "(" | "." | "=" | "["),
-        ["export" | "default", ..] => is_declaration(&statement[1..]),
+        ["namespace", .., "}"] => words
+            .iter()
+            .position(|word| *word == "{")
+            .is_some_and(|at| are_declarations(&statement[at + 1..words.len() - 1])),
+        // Fields without values and methods without bodies.
+        ["class", ..] => words.iter().filter(|word| matches!(**word, "{" | "=" | "@")).count() == 1,
+        ["export" | "default" | "abstract", ..] => is_declaration(&statement[1..]),
         ["const" | "let" | "var" | "module" | "exports", ..] => {
             let value = words.iter().position(|word| *word == "=").map_or(&[][..], |at| &statement[at + 1..]);
             is_constant(value)
@@ -52,11 +61,13 @@ fn is_declaration(statement: &[Token]) -> bool {
 
 /// Literals and names, alone or in arrays and objects.
 fn is_constant(value: &[Token]) -> bool {
+    let is_typed = |at: usize| value[..at].iter().any(|token| matches!(token.text, "as" | "satisfies"));
     value.iter().enumerate().all(|(at, token)| {
         let before = at.checked_sub(1).map(|before| value[before].text);
         match token.text {
             "(" => matches!(before, Some("require" | "freeze" | "Symbol")),
             "-" => matches!(before, None | Some("=" | ":" | "," | "[")),
+            "<" | ">" | "|" => is_typed(at),
             "=" => at >= 2 && value[at - 2].text == ",",
             ")" | "[" | "]" | "{" | "}" | "," | ":" | "." | ";" => true,
             text => token.is_word() || (token.is_string() && !text.contains("${")),
@@ -76,6 +87,8 @@ mod tests {
             "import type { A } from 'a'\nexport interface B extends A { f(x: number): void }",
             "export type F =\n  | ((x: number) => void)\n  | Map<\n string,\n number\n>\nexport enum E { A = 1 }",
             "'use strict';\nexport const MAX: Limit<1> = -130, NAMES = { a: ['b'] } as const;\nexport default MAX",
+            "export namespace N { export type A = 1 }\nexport abstract class A { abstract f(): void }",
+            "export const X = { a: 1 } satisfies Record<string, 1 | 2>",
             "const a = require('a');\nmodule.exports = { a };",
         ] {
             assert!(is_inert("a.ts", source), "{source}");
@@ -89,6 +102,7 @@ mod tests {
             "export const HOUR = 60 * 60",
             "export const a = b\n  - c",
             "type A = B\nrun()",
+            "namespace N { export const f = () => 1 }",
             "interface A {} function f() { return 1 }",
             "export default class { f() { return 1 } }",
             "export const s = `a${b}`",

@@ -46,14 +46,15 @@ impl Plugin for Stryker {
 
     fn find(files: &[String]) -> Vec<Report> {
         let recognise = |file: &String| match path::name(file) {
-            name if input::head(file).trim_start().starts_with('<') => {
-                (name == "mutation.html" || html::is_report(file)).then(|| Report::new(file, "html").poorer(2, &["."]))
+            name if name == "mutation.html" || html::is_report(file) => {
+                let json = format!("{}.json", name.trim_end_matches(".html"));
+                Some(Report::new(file, "html").poorer_than(&[&json]))
             }
             "mutation.json" | "mutation-report.json" => Some(Report::new(file, "json")),
-            "mutation.html" => Some(Report::new(file, "html").poorer(2, &["."])),
             name if name != "stryker-incremental.json" && !report::is_report(file) => None,
             name if name.contains("incremental") => {
-                Some(Report::new(file, "incremental").poorer(1, &[".", "mutation"]))
+                let richer = ["mutation.json", "mutation.html", "mutation/mutation.json", "mutation/mutation.html"];
+                Some(Report::new(file, "incremental").poorer_than(&richer))
             }
             _ => Some(Report::new(file, "json")),
         };

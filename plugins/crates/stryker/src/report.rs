@@ -32,7 +32,12 @@ pub fn is_report(file: &str) -> bool {
         }
         Ok(has_version && has_files)
     };
-    holds_mutants().unwrap_or(has_version || has_files)
+    holds_mutants().unwrap_or_else(|_| has_version || has_files || has_barely_started(file))
+}
+
+fn has_barely_started(file: &str) -> bool {
+    let head: String = input::head(file).split_whitespace().collect();
+    !head.is_empty() && ["{\"files\":", "{\"schemaVersion\":"].iter().any(|start| start.starts_with(&head))
 }
 
 fn has_key(stream: &mut Stream, wanted: &str) -> Result<bool> {
@@ -68,11 +73,12 @@ pub fn read(stream: &mut Stream) -> Result<Run> {
         run.exits.push((1, ExitMeaning::Clean));
     }
     if let Some(targets) = config::mutate_list(&config) {
-        let with = |reach| files.paths.iter().filter(|path| config::reach(&targets, path) == reach).cloned().collect();
-        let partly: Vec<_> = with(Reach::Lines);
-        run.warn_of("partly-mutated", "only some lines were mutated in", &partly);
-        if config["incremental"] == true {
-            run.carried_over = with(Reach::None);
+        for path in files.paths {
+            match config::reach(&targets, &path) {
+                Reach::None if config["incremental"] == true => run.carried_over.push(path),
+                Reach::Lines(lines) => run.partly_mutated.push((path, lines)),
+                _ => {}
+            }
         }
         run.targets = Some(targets);
     }

@@ -1,0 +1,83 @@
+//! Reports that only count some of their mutants, as logs do. Those cannot be matched with another input's, so any
+//! that both hold would count twice.
+
+use super::report::Report;
+use super::{File, Mutant};
+use crate::finding::Reason;
+use crate::paths;
+use crate::plugin::wit::Baseline;
+use crate::project::Project;
+use std::collections::HashSet;
+
+/// Drops each log that lies with a full report and tells of nothing worse.
+pub fn drop_own_logs(project: &Project, reports: &mut Vec<Report>) {
+    drop_where(reports, |log, full| {
+        let (ours, theirs) = (&log.input, &full.input);
+        let folder = paths::parent(&ours.label);
+        let mut places = project.plugins[ours.plugin].about.places.iter().map(|place| paths::join(folder, place));
+        let lies_with = paths::shown(folder) == theirs.label
+            || places.any(|place| place == theirs.label)
+            || ours.label.rsplit_once('.').is_some_and(|(stem, _)| stem == theirs.label);
+        let (count, full_count) = (ours.counts.total(), theirs.counts.total());
+        lies_with
+            && !full.has_tally()
+            && (count == full_count || (count < full_count && ours.unfinished.is_none()))
+            && (ours.baseline != Baseline::Failed || theirs.baseline == Baseline::Failed)
+            && ours.counts.survivors() <= theirs.counts.survivors()
+            && survivors(log).is_subset(&survivors(full))
+    });
+}
+
+/// Drops each log that tells another input's run again, wherever it lies.
+pub fn drop_copies(reports: &mut Vec<Report>) {
+    drop_where(reports, |log, other| {
+        // Without a survivor to go by, equal counts are as likely to be those of another shard or crate.
+        log.input.counts == other.input.counts && !survivors(log).is_empty() && survivors(log) == survivors(other)
+    });
+}
+
+pub fn overlaps(reports: &[Report]) -> Vec<Reason> {
+    let overlap = |index: usize| {
+        let report = &reports[index];
+        let other = rivals(reports, index).find(|other| may_repeat(report, other) || may_repeat(other, report))?;
+        Some(Reason::Overlap { input: report.input.label.clone(), other: other.input.label.clone() })
+    };
+    (0..reports.len()).filter_map(overlap).collect()
+}
+
+fn drop_where(reports: &mut Vec<Report>, repeats: impl Fn(&Report, &Report) -> bool) {
+    for index in (0..reports.len()).rev() {
+        if rivals(reports, index).any(|other| repeats(&reports[index], other)) {
+            reports.remove(index);
+        }
+    }
+}
+
+/// The reports that one with a tally is compared with. Two with tallies are compared once.
+fn rivals(reports: &[Report], index: usize) -> impl Iterator<Item = &Report> {
+    let report = &reports[index];
+    let all = if report.has_tally() { reports } else { &[] };
+    let others = all.iter().enumerate().filter(move |&(at, other)| at < index || !other.has_tally());
+    others.map(|(_, other)| other).filter(|other| other.input.plugin == report.input.plugin)
+}
+
+fn may_repeat(report: &Report, other: &Report) -> bool {
+    let is_shared = |file: &File| other.files.iter().any(|theirs| file.path.is_some() && theirs.path == file.path);
+    let may_be_part = report.input.has_unplaced
+        && !other.has_tally()
+        && other.input.counts.total() > 0
+        && (report.input.root.is_none() || report.input.root == other.input.root)
+        && (report.input.sweep.is_none() || other.input.sweep.is_none())
+        && report.files.iter().all(|file| file.path.is_none() || is_shared(file));
+    may_be_part
+        || report.files.iter().any(|file| file.tally.total() > 0 && is_shared(file))
+        || !keys(report, |_| true).is_disjoint(&keys(other, |_| true))
+}
+
+fn survivors(report: &Report) -> HashSet<u64> {
+    keys(report, |mutant| mutant.status.is_survivor())
+}
+
+fn keys(report: &Report, keep: impl Fn(&Mutant) -> bool) -> HashSet<u64> {
+    report.listed().filter(|(_, mutant)| keep(mutant)).map(|(key, _)| key).collect()
+}

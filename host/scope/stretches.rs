@@ -1,0 +1,31 @@
+//! Files of which an engine was told to mutate only some lines. A changed line outside them is a gap.
+
+use super::{Scope, Setting};
+use crate::finding::{Reason, Warning};
+
+pub fn check(setting: &Setting, scope: &mut Scope, allows_unmeasured: bool) {
+    let inputs = &setting.evidence.inputs;
+    // Several inputs may each have taken a part of one file.
+    let is_mutated = |path: &str, line: u32| {
+        setting.accounts(path).iter().flat_map(|file| &file.origins).any(|&(input, _)| {
+            let stretches = inputs[input].partly_mutated.iter().find(|(partial, _)| partial == path);
+            stretches.is_none_or(|(_, stretches)| stretches.iter().any(|&(first, last)| (first..=last).contains(&line)))
+        })
+    };
+    let is_left_out = |path: &String| {
+        let hunks = setting.change(path).into_iter().flat_map(|change| change.hunks.iter().flatten());
+        let mut lines = hunks.flat_map(|hunk| hunk.added.iter().zip(hunk.start..));
+        !allows_unmeasured && lines.any(|(text, line)| text.contains(char::is_alphanumeric) && !is_mutated(path, line))
+    };
+    for input in inputs {
+        let is_in_scope = |path: &String| scope.files.iter().any(|judged| judged.file.path.as_ref() == Some(path));
+        let partial = input.partly_mutated.iter().map(|(path, _)| path.clone()).filter(is_in_scope);
+        let (left_out, others): (Vec<_>, Vec<_>) = partial.partition(is_left_out);
+        if !left_out.is_empty() {
+            scope.doubts.push(Reason::LinesLeftOut { input: input.label.clone(), paths: left_out });
+        }
+        if !others.is_empty() {
+            scope.warnings.push(Warning::PartlyMutated { input: input.label.clone(), paths: others });
+        }
+    }
+}
