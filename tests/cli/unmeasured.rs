@@ -103,7 +103,10 @@ fn a_file_that_the_engine_lists_without_mutants_was_looked_at() {
     let views = "@route('/')\ndef home():\n    return 1\n";
     shop.write("billing/src/billing/views.py", views).write("billing/mutants/src/billing/views.py", views);
     shop.write("billing/mutants/src/billing/views.py.meta", r#"{"exit_code_by_key": {}}"#);
-    shop.judge("--target views.py").skips("no-mutants");
+    // A plain copy is what mutmut leaves of a file that it cannot parse.
+    shop.judge("--target views.py").doubts(&["gap"]);
+    let import = "from mutmut.mutation.trampoline import wrap_in_trampoline as _mutmut_mutated\n";
+    shop.append("billing/mutants/src/billing/views.py", import).judge("--target views.py").skips("no-mutants");
     shop.replace("billing/src/billing/views.py", "@route('/')\ndef home", "def other")
         .judge("--target views.py")
         .doubts(&["stale"]);

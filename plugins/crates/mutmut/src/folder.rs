@@ -74,8 +74,9 @@ pub fn read() -> Result<Run> {
     for path in paths {
         let source = source::read(&path);
         match (has_sources && source.is_none(), read_file(&path, source.as_deref(), &tests)) {
-            (true, _) | (_, Ok(None)) => leftovers.push(path),
-            (_, Ok(Some(file))) => emit(&[file]),
+            (true, _) | (_, Ok(Entry::Leftover)) => leftovers.push(path),
+            (_, Ok(Entry::Unread)) => {}
+            (_, Ok(Entry::File(file))) => emit(&[file]),
             (_, Err(cause)) => return Err(cause),
         }
     }
@@ -95,11 +96,19 @@ fn check_no_verdicts_are_lost(judged: &[String]) -> Result<()> {
     Ok(())
 }
 
-/// None if the verdicts are of mutants that the copy no longer holds.
-fn read_file(path: &str, source: Option<&str>, tests: &BTreeMap<String, Vec<String>>) -> Result<Option<File>> {
+enum Entry {
+    File(File),
+    /// Verdicts of mutants that the copy no longer holds.
+    Leftover,
+    Unread,
+}
+
+fn read_file(path: &str, source: Option<&str>, tests: &BTreeMap<String, Vec<String>>) -> Result<Entry> {
     let meta = format!("{path}.meta");
     let verdicts = verdicts(&meta).map_err(|cause| format!("{meta}: {cause}"))?;
     let copy = input::text(path).map_err(|_| format!("the mutated copy {path} is missing; keep the whole folder"))?;
+    // A file whose syntax mutmut cannot read is copied as it is, with no verdicts, like one that has no mutants.
+    let was_read = copy.contains("_mutmut_");
     let (copy, source) = (Module::scan(&copy), source.map(Module::scan));
     let comparison = Comparison::new(&copy, source.as_ref());
 
@@ -119,10 +128,12 @@ fn read_file(path: &str, source: Option<&str>, tests: &BTreeMap<String, Vec<Stri
     let copied: BTreeSet<_> = names.filter(|(_, number)| number.parse::<u32>().is_ok()).collect();
     let seen = Seen::compared(comparison.source_matches());
     match (copied.len(), mutants.len()) {
-        (0, _) if !verdicts.is_empty() && !matches!(seen, Seen::Differs) => Ok(None),
-        (0, _) => Ok(Some(File { seen, ..File::new(path) })),
+        (0, _) if matches!(seen, Seen::Differs) || (verdicts.is_empty() && was_read) => {
+            Ok(Entry::File(File { seen, ..File::new(path) }))
+        }
+        (0, _) => Ok(if verdicts.is_empty() { Entry::Unread } else { Entry::Leftover }),
         (copied, found) if found == copied && found == verdicts.len() => {
-            Ok(Some(File { mutants, seen, ..File::new(path) }))
+            Ok(Entry::File(File { mutants, seen, ..File::new(path) }))
         }
         (copied, _) => Err(format!(
             "{meta} has {} verdicts but its copy has {copied} mutants; delete the folder and run mutmut again",

@@ -13,6 +13,8 @@ type Key<'a> = (Option<&'a str>, &'a str);
 pub struct Comparison<'a> {
     copy: &'a Module<'a>,
     copied: BTreeMap<Key<'a>, Vec<&'a Function<'a>>>,
+    /// What the copy puts before the name of a top-level function: nothing in 3.0.
+    prefix: &'static str,
     source: Option<&'a Module<'a>>,
     /// For each mangled name, the line of the source at which that function stands unchanged.
     first_lines: BTreeMap<String, usize>,
@@ -24,10 +26,13 @@ impl<'a> Comparison<'a> {
         for function in &copy.functions {
             copied.entry((function.class, function.name)).or_default().push(function);
         }
-        let mut comparison = Self { copy, copied, source, first_lines: BTreeMap::new() };
+        let top_level = copy.functions.iter().filter(|function| function.class.is_none());
+        let mut mutated = top_level.filter_map(|function| function.name.strip_suffix("__mutmut_orig"));
+        let prefix = if mutated.all(|name| copied.contains_key(&(None, name))) { "" } else { "x_" };
+        let mut comparison = Self { copy, copied, prefix, source, first_lines: BTreeMap::new() };
         // Of two definitions with one name, the last holds.
         for (source, function) in source.into_iter().flat_map(|it| it.functions.iter().map(move |f| (it, f))) {
-            let mangled = mangle(function);
+            let mangled = comparison.mangle(function);
             if comparison.block(&mangled, "orig").is_some_and(|block| block == source.lines[function.lines.clone()]) {
                 comparison.first_lines.insert(mangled, function.lines.start + 1);
             }
@@ -38,7 +43,7 @@ impl<'a> Comparison<'a> {
     /// None if the copy lacks the mutant, which is then left over from an earlier run.
     pub fn mutant(&self, mangled: &str, number: &str, status: Status) -> Option<Mutant> {
         let (old, new) = (self.block(mangled, "orig")?, self.block(mangled, number)?);
-        let (class, name) = unmangle(mangled)?;
+        let (class, name) = self.unmangle(mangled)?;
         let symbol = class.map_or(name.into(), |class| format!("{class}.{name}"));
         let mut mutant = Mutant { symbol: Some(symbol), ..Mutant::new(status) };
         let [old, new] = [&old, &new].map(|block| block.iter().map(String::as_str).collect::<Vec<_>>());
@@ -53,7 +58,7 @@ impl<'a> Comparison<'a> {
         let is_copied = |function: &Function| {
             let block = &source.lines[function.lines.clone()];
             let namesakes = self.copied.get(&(function.class, function.name)).map_or(&[][..], Vec::as_slice);
-            self.first_lines.contains_key(&mangle(function))
+            self.first_lines.contains_key(&self.mangle(function))
                 || namesakes.iter().any(|copied| self.copy.lines[copied.lines.clone()] == *block)
         };
         let outer: BTreeSet<_> = self.copy.outer_lines().map(str::trim_end).collect();
@@ -66,28 +71,25 @@ impl<'a> Comparison<'a> {
 
     /// One version of a function in the copy, under its real name.
     fn block(&self, mangled: &str, version: &str) -> Option<Vec<String>> {
-        let (class, name) = unmangle(mangled)?;
+        let (class, name) = self.unmangle(mangled)?;
         let copied_name = format!("{mangled}__mutmut_{version}");
         let lines = self.copied.get(&(class, copied_name.as_str()))?.last()?.lines.clone();
         let mut block: Vec<String> = self.copy.lines[lines].iter().map(|line| line.to_string()).collect();
         block[0] = block[0].replacen(&copied_name, name, 1);
         Some(block)
     }
-}
 
-fn mangle(function: &Function) -> String {
-    match function.class {
-        Some(class) => format!("x{SEPARATOR}{class}{SEPARATOR}{}", function.name),
-        None => format!("x_{}", function.name),
+    fn mangle(&self, function: &Function) -> String {
+        match function.class {
+            Some(class) => format!("x{SEPARATOR}{class}{SEPARATOR}{}", function.name),
+            None => format!("{}{}", self.prefix, function.name),
+        }
     }
-}
 
-fn unmangle(mangled: &str) -> Option<Key<'_>> {
-    match mangled.strip_prefix("x_") {
-        Some(name) => Some((None, name)),
-        None => {
-            let (class, name) = mangled.strip_prefix('x')?.strip_prefix(SEPARATOR)?.split_once(SEPARATOR)?;
-            Some((Some(class), name))
+    fn unmangle<'m>(&self, mangled: &'m str) -> Option<Key<'m>> {
+        match mangled.split(SEPARATOR).collect::<Vec<_>>()[..] {
+            [_, class, name] => Some((Some(class), name)),
+            _ => Some((None, mangled.strip_prefix(self.prefix)?)),
         }
     }
 }
