@@ -105,7 +105,8 @@ pub struct Report {
     pub shards: Vec<Keyed<u64>>,
 
     /// The engine's exit code, for all inputs or for one, named by path or engine (repeatable)
-    #[arg(long, value_name = "[INPUT=]CODE", value_parser = keyed::<i32>, allow_negative_numbers = true, help_heading = "Evidence")]
+    #[arg(long, value_name = "[INPUT=]CODE", value_parser = keyed::<i32>, help_heading = "Evidence")]
+    #[arg(allow_negative_numbers = true)]
     pub engine_exit: Vec<Keyed<i32>>,
 
     /// Whether a changed file may lack mutants without an explanation

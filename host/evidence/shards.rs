@@ -100,11 +100,12 @@ fn most_of_one_engine(reports: &[Report]) -> u64 {
 }
 
 fn groups<'a>(reports: &'a [Report], fruitless: &[Numbered], declared: &[Keyed<u64>]) -> Vec<Group<'a>> {
-    // A number is no shard's if it is in the name of a package, or of a folder of the CI machine far above the inputs.
+    // A number is no shard's if it is in the name of a package, or of a folder of the CI machine above all inputs.
     let may_be_shard = |report: &Report, name: &Numbered| {
         let holds = |path: &str| paths::below(name.path, path).is_some();
         let is_machines = paths::is_absolute(name.path)
-            && name.path.len() < paths::parent(&report.input.label).len()
+            && name.path != report.input.label
+            && declared_for(name.sweep(), declared).is_none_or(|it| it.key.is_none())
             && reports.iter().all(|report| holds(&report.input.label))
             && !fruitless.iter().any(|other| other.is_sibling(name) && other.number != name.number);
         !is_machines && !report.input.root.as_deref().is_some_and(holds)

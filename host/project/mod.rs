@@ -69,7 +69,7 @@ impl Project {
         }
     }
 
-    /// The globs of `production` and of rules that match no source. Each is most likely a slip that leaves code unjudged.
+    /// The globs of `production` and of rules that match no source. Each is likely a slip that leaves code unjudged.
     pub fn unused_globs(&self) -> impl Iterator<Item = String> {
         let of_rules = self.config.rule.iter().filter_map(|rule| rule.paths.as_ref());
         self.config.scope.production.iter().chain(of_rules).flat_map(|globs| globs.unmatched(self.sources()))

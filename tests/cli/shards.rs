@@ -108,8 +108,10 @@ fn shards_go_by_any_numbered_name_but_a_packages() {
 #[test]
 fn neither_another_engine_nor_the_machines_folders_count_as_shards() {
     let project = sweep();
-    project.copy("artifacts/mutants-crc-8-0", "../work/1/a/one").copy("artifacts/mutants-crc-8-2", "../work/1/a/two");
-    project.write("src/a.ts", code("a", 1)).report("../work/1/a/web.json", &[("src/a.ts", "K")]);
-    project.judge("../work/1/a --shards 2").passes();
-    project.judge("../work/1/a --shards 3").doubts(&["missing-shard"]).says("2 of 3 shards seen");
+    project
+        .copy("artifacts/mutants-crc-8-0", "../agent/1/job0/one")
+        .copy("artifacts/mutants-crc-8-2", "../agent/1/job0/two");
+    project.write("src/a.ts", code("a", 1)).report("../agent/1/job0/web.json", &[("src/a.ts", "K")]);
+    project.judge("../agent/1/job0 --shards 2").passes();
+    project.judge("../agent/1/job0 --shards 3").doubts(&["missing-shard"]).says("2 of 3 shards seen");
 }
