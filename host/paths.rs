@@ -50,6 +50,10 @@ pub fn below<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
     }
 }
 
+pub fn holds(folder: &str, path: &str) -> bool {
+    below(folder, path).is_some()
+}
+
 /// The folder from which `path` is `suffix`.
 pub fn above<'a>(path: &'a str, suffix: &str) -> Option<&'a str> {
     let folder = path.strip_suffix(suffix)?;

@@ -112,6 +112,6 @@ pub fn list(folder: &Path, skips: impl Fn(&str) -> bool) -> (Listing, Option<io:
     (listing, first_error)
 }
 
-fn slashed(path: &Path) -> String {
+pub fn slashed(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }

@@ -45,8 +45,8 @@ impl Search<'_> {
     fn usual_places_in(&mut self, plugin: &Plugin, folder: &str) {
         for place in plugin.about.places.iter().map(|place| self.project.tree.root.join(folder).join(place)) {
             match self.search(&place, Some(plugin.name())) {
-                // A folder of that name may be anybody's.
                 Ok(()) | Err(Fault::Missing) => {}
+                // A folder of that name may be anybody's.
                 Err(Fault::Unknown { .. } | Fault::Empty) if place.is_dir() => {}
                 Err(fault) => self.fault(self.project.tree.label(&place), fault),
             }
@@ -55,8 +55,7 @@ impl Search<'_> {
 
     fn configured(&mut self) {
         let project = self.project;
-        for (index, engine) in project.config.engine.iter().enumerate() {
-            let Some(plugin) = project.wanted_plugins().find(|plugin| plugin.name() == engine.name) else { continue };
+        for (index, engine, plugin) in project.configured_engines() {
             let (sources, faults) = (self.found.sources.len(), self.found.faults.len());
             if engine.reports.is_empty() {
                 self.usual_places_in(plugin, &engine.root);
@@ -118,7 +117,7 @@ impl Search<'_> {
     fn search(&mut self, path: &Path, only: Option<&str>) -> Result<(), Fault> {
         let project = self.project;
         let (metadata, before) = (fs::metadata(path)?, (self.found.sources.len(), self.found.faults.len()));
-        let plugins =
+        let mut plugins =
             project.plugins.iter().enumerate().filter(|(_, plugin)| only.is_none_or(|name| name == plugin.name()));
         let is_empty = if metadata.is_dir() {
             let Listing { files, folders } = self.list(path)?;
@@ -129,7 +128,7 @@ impl Search<'_> {
             files.is_empty()
         } else {
             fs::File::open(path)?;
-            plugins.into_iter().try_for_each(|(index, _)| self.search_file(index, path))?;
+            plugins.try_for_each(|(index, _)| self.search_file(index, path))?;
             metadata.len() == 0
         };
         match before == (self.found.sources.len(), self.found.faults.len()) {

@@ -44,7 +44,7 @@ impl Found {
             Reason::BadInput { input, fault: Fault::Unknown { .. } | Fault::Empty } => !is_part(input),
             _ => true,
         });
-        self.barren.retain(|folder| !sources.iter().any(|source| paths::below(folder, &source.label).is_some()));
+        self.barren.retain(|folder| !sources.iter().any(|source| paths::holds(folder, &source.label)));
 
         let all: BTreeSet<_> = sources.iter().map(|source| (source.label.clone(), source.plugin)).collect();
         sources.retain(|source| !source.richer_at.iter().any(|label| all.contains(&(label.clone(), source.plugin))));

@@ -2,7 +2,7 @@
 
 use super::report::Report;
 use super::store::Place;
-use super::{Evidence, File, Input, Mutant, Strings};
+use super::{Evidence, File, Input, Mutant, Strings, shards};
 use crate::finding::Warning;
 use crate::paths;
 use std::collections::{BTreeMap, HashMap};
@@ -30,7 +30,7 @@ pub fn merge(evidence: &mut Evidence, reports: Vec<Report>) {
 }
 
 fn package_of(input: &Input) -> String {
-    let sweep = input.sweep.as_deref().map(|name| name.strip_prefix("mutants-").unwrap_or(name));
+    let sweep = input.sweep.as_deref().map(shards::package_name);
     sweep.filter(|name| !name.is_empty()).unwrap_or(paths::shown(input.root.as_deref().unwrap_or_default())).into()
 }
 

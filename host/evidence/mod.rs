@@ -155,7 +155,7 @@ impl<T> Keyed<T> {
 /// Whether a key names an input: by its engine, its path, a folder above it or a file of it.
 fn names(project: &Project, key: &str, label: &str, engine: &str) -> bool {
     let path = project.tree.label(Path::new(key));
-    key == engine || paths::below(&path, label).is_some() || paths::parent(&path) == label
+    key == engine || paths::holds(&path, label) || paths::parent(&path) == label
 }
 
 fn folder_of(project: &Project, root: &Keyed<PathBuf>) -> Result<Keyed<String>, Misuse> {

@@ -116,7 +116,7 @@ impl Context {
         let folders = project.engine_folders(&project.plugins[source.plugin]);
         let longest =
             |test: &dyn Fn(&str) -> bool| folders.iter().copied().filter(|it| test(it)).max_by_key(|it| it.len());
-        let is_outermost = |folder: &str| folders.iter().all(|other| paths::below(folder, other).is_some());
+        let is_outermost = |folder: &str| folders.iter().all(|other| paths::holds(folder, other));
         let only_configured = self.configured.first().filter(|_| self.configured.len() == 1);
         let root = (self.given.as_deref().or(self.home.as_deref().filter(|home| folders.contains(home))))
             .or_else(|| longest(&|folder| is_named(folder, ran_in)))
@@ -132,14 +132,14 @@ impl Context {
     }
 
     fn lies_in(&self, folder: &str) -> bool {
-        paths::below(folder, &self.label).is_some()
+        paths::holds(folder, &self.label)
     }
 }
 
 /// The file with this suffix, if it is the only one or lies nearer to the report than all others.
 pub fn by_suffix(tree: &Tree, suffix: &str, label: &str) -> Option<String> {
-    paths::splits(label).map(|(folder, _)| folder).chain([""]).find_map(|folder| {
-        let mut found = tree.ending_in(suffix).filter(|path| paths::below(folder, path).is_some());
+    paths::splits(label).map(|(folder, _)| folder).find_map(|folder| {
+        let mut found = tree.ending_in(suffix).filter(|path| paths::holds(folder, path));
         found.next().map(|path| found.next().is_none().then(|| path.into()))
     })?
 }

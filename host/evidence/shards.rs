@@ -82,8 +82,13 @@ impl Evidence {
     }
 }
 
+/// A sweep's artifacts are usually named after their package, with this in front.
+pub fn package_name(sweep: &str) -> &str {
+    sweep.strip_prefix("mutants-").unwrap_or(sweep)
+}
+
 fn is_called(sweep: &str, key: &str) -> bool {
-    sweep == key || sweep.strip_prefix("mutants-") == Some(key)
+    sweep == key || package_name(sweep) == key
 }
 
 fn declared_for<'a>(sweep: &str, declared: &'a [Keyed<u64>]) -> Option<&'a Keyed<u64>> {
@@ -102,7 +107,7 @@ fn most_of_one_engine(reports: &[Report]) -> u64 {
 fn groups<'a>(reports: &'a [Report], fruitless: &[Numbered], declared: &[Keyed<u64>]) -> Vec<Group<'a>> {
     // A number is no shard's if it is in the name of a package, or of a folder of the CI machine above all inputs.
     let may_be_shard = |report: &Report, name: &Numbered| {
-        let holds = |path: &str| paths::below(name.path, path).is_some();
+        let holds = |path: &str| paths::holds(name.path, path);
         let is_machines = paths::is_absolute(name.path)
             && name.path != report.input.label
             && declared_for(name.sweep(), declared).is_none_or(|it| it.key.is_none())

@@ -47,9 +47,14 @@ impl Project {
             && self.is_packaged(path)
     }
 
+    /// In the language of a plugin, wanted or not.
+    pub fn is_known_source(&self, path: &str) -> bool {
+        self.plugins.iter().any(|plugin| plugin.kinds.is_source(path))
+    }
+
     /// In any language, known to a plugin or not.
     pub fn is_source(&self, path: &str) -> bool {
-        OTHER_SOURCE.contains(&paths::extension(path)) || self.plugins.iter().any(|plugin| plugin.kinds.is_source(path))
+        OTHER_SOURCE.contains(&paths::extension(path)) || self.is_known_source(path)
     }
 
     /// Below a manifest of its language, `src` or `lib`. With `production` configured, that decides instead.
@@ -75,10 +80,9 @@ impl Project {
         let is_compared = ["snapshot", "fixture", "testdata"].iter().any(|word| path.contains(word));
         let is_documentation =
             paths::is_prose(path) || self.is_in_top_folder(path, |name| matches!(name, "doc" | "docs"));
-        let is_source = self.plugins.iter().any(|plugin| plugin.kinds.is_source(path));
         self.lies_like_test(path)
             && !self.is_foreign(path)
-            && (is_source || (is_below(path, TEST_FOLDERS) && (is_compared || !is_documentation)))
+            && (self.is_known_source(path) || (is_below(path, TEST_FOLDERS) && (is_compared || !is_documentation)))
     }
 
     /// Other people's code, built code, and what engines keep for themselves.

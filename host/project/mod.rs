@@ -5,7 +5,7 @@ mod output;
 
 pub use output::engine_output;
 
-use crate::config::Config;
+use crate::config::{Config, Engine};
 use crate::finding::{BaseFault, ConfigFault, Misuse};
 use crate::git::Repository;
 use crate::plugin::{self, Plugin};
@@ -22,7 +22,6 @@ pub struct Project {
     pub plugins: Vec<Plugin>,
     /// `--engine`.
     pub only_engine: Option<String>,
-
     packages: layout::Packages,
 }
 
@@ -85,6 +84,13 @@ impl Project {
 
     pub fn wants(&self, plugin: &Plugin) -> bool {
         self.only_engine.as_ref().is_none_or(|name| name == plugin.name())
+    }
+
+    /// Each wanted `[[engine]]`, with its index among them all and its plugin.
+    pub fn configured_engines(&self) -> impl Iterator<Item = (usize, &Engine, &Plugin)> {
+        self.config.engine.iter().enumerate().filter_map(|(index, engine)| {
+            Some((index, engine, self.wanted_plugins().find(|plugin| plugin.name() == engine.name)?))
+        })
     }
 
     pub fn wanted_plugins(&self) -> impl Iterator<Item = &Plugin> {

@@ -1,6 +1,6 @@
 //! The formats, and the only place that knows askama.
 
-pub mod escape;
+mod escape;
 mod filters;
 mod messages;
 mod view;

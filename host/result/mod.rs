@@ -9,12 +9,10 @@ pub use hints::Hint;
 use crate::config::Gate;
 use crate::evidence::{self, Evidence};
 use crate::finding::{Reason, Warning};
-use crate::model::Counts;
 use crate::scope::{self, Judged};
 use crate::tree::Tree;
 use crate::verdict::Judgement;
 use crate::{paths, select};
-use std::collections::BTreeMap;
 
 const TESTS_NAMED: usize = 3;
 
@@ -31,12 +29,7 @@ impl<'a> Trial<'a> {
     pub fn document(&self, judgement: Judgement, lane: &str) -> Document<'a> {
         let bars: Vec<_> = self.gates.iter().flat_map(|gate| [gate.threshold, gate.file_threshold]).flatten().collect();
         let Judgement { verdict, counts, kills_needed, .. } = judgement;
-        let mut by_path: BTreeMap<&str, Counts> = BTreeMap::new();
-        for judged in self.scope.files.iter().filter(|judged| judged.counts.total() > 0) {
-            if let Some(path) = &judged.file.path {
-                *by_path.entry(path).or_default() += judged.counts;
-            }
-        }
+        let by_path = scope::counts_by_path(self.scope.files.iter().filter(|judged| judged.counts.total() > 0));
         let mut survivors: Vec<_> = self.scope.files.iter().flat_map(|judged| self.survivors(judged)).collect();
         survivors.sort_by_key(|survivor| (survivor.file, survivor.line, survivor.column));
         let package = |it: crate::verdict::Package| Package {

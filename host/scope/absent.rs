@@ -11,25 +11,17 @@ pub fn reports(setting: &Setting, needs_input: bool) -> Vec<Reason> {
     let is_explained =
         evidence.doubts.iter().any(|it| matches!(it, Reason::BadInput { .. } | Reason::PluginFailed { .. }));
     let mut absent = Vec::new();
-    for (index, engine) in project.config.engine.iter().enumerate() {
-        let Some(plugin) = project.wanted_plugins().find(|plugin| plugin.name() == engine.name) else { continue };
-        if setting
-            .production
-            .iter()
-            .any(|path| plugin.kinds.is_source(path) && paths::below(&engine.root, path).is_some())
-        {
-            let missing = evidence.absent.iter().filter(|(owner, _)| *owner == index).map(|(_, reason)| reason.clone());
-            let is_its =
-                |it: &Input| it.engine == engine.name && it.root.as_ref().is_none_or(|root| *root == engine.root);
-            let before = absent.len();
-            absent.extend(missing);
-            if absent.len() == before && !is_explained && !evidence.inputs.iter().any(is_its) {
-                absent.push(Reason::EngineWithoutInput {
-                    engine: engine.name.clone(),
-                    root: paths::shown(&engine.root).into(),
-                });
-            }
+    for (index, engine, plugin) in project.configured_engines() {
+        if !setting.production.iter().any(|path| plugin.kinds.is_source(path) && paths::holds(&engine.root, path)) {
+            continue;
         }
+        let missing: Vec<_> = evidence.absent.iter().filter(|(owner, _)| *owner == index).collect();
+        let is_its = |it: &Input| it.engine == engine.name && it.root.as_ref().is_none_or(|root| *root == engine.root);
+        if missing.is_empty() && !is_explained && !evidence.inputs.iter().any(is_its) {
+            let root = paths::shown(&engine.root).into();
+            absent.push(Reason::EngineWithoutInput { engine: engine.name.clone(), root });
+        }
+        absent.extend(missing.into_iter().map(|(_, reason)| reason.clone()));
     }
     if needs_input && evidence.inputs.is_empty() && absent.is_empty() && !is_explained {
         let engines = project.wanted_plugins().map(|plugin| plugin.name().into()).collect();

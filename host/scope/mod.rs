@@ -14,7 +14,7 @@ use crate::project::Project;
 use crate::select::{self, Selection};
 use schemars::JsonSchema;
 use serde::Serialize;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -31,6 +31,7 @@ pub struct Scope<'a> {
     pub why: Why,
     /// A diff became a full run, and the gates must also hold over its changed files.
     pub is_widened: bool,
+    /// Sorted by path, as the evidence is.
     pub files: Vec<Judged<'a>>,
     /// Changed production files without mutants.
     pub unmeasured: Vec<String>,
@@ -51,6 +52,23 @@ pub struct Judged<'a> {
     pub is_changed: bool,
     /// Set if only some lines count.
     lines: Option<&'a Change>,
+}
+
+impl Scope<'_> {
+    fn has(&self, path: &str) -> bool {
+        self.files.binary_search_by_key(&Some(path), |judged| judged.file.path.as_deref()).is_ok()
+    }
+}
+
+/// The counts of each file, over all engines.
+pub fn counts_by_path<'a: 'j, 'j>(files: impl IntoIterator<Item = &'j Judged<'a>>) -> BTreeMap<&'a str, Counts> {
+    let mut by_path: BTreeMap<_, Counts> = BTreeMap::new();
+    for judged in files {
+        if let Some(path) = judged.file.path.as_deref() {
+            *by_path.entry(path).or_default() += judged.counts;
+        }
+    }
+    by_path
 }
 
 impl Judged<'_> {
@@ -145,7 +163,7 @@ impl<'a> Setting<'a> {
         let kinds = &self.project.plugins[input.plugin].kinds;
         let may_hold = |path: &&str| {
             (kinds.languages.is_empty() || kinds.is_source(path))
-                && input.root.as_ref().is_none_or(|root| paths::below(root, path).is_some())
+                && input.root.as_ref().is_none_or(|root| paths::holds(root, path))
         };
         let paths: Vec<_> = self.production.iter().copied().filter(may_hold).collect();
         let is_changed = paths.iter().any(|path| self.change(path).is_some());
@@ -180,10 +198,9 @@ impl<'a> Setting<'a> {
     }
 
     fn warn(&self, scope: &mut Scope) {
-        let is_judged = |path: &String| scope.files.iter().any(|judged| judged.file.path.as_ref() == Some(path));
         for mut warning in self.selection.warnings.iter().cloned() {
             if let Warning::UnknownLanguage { paths } | Warning::OutsidePackages { paths } = &mut warning {
-                paths.retain(|path| !is_judged(path));
+                paths.retain(|path| !scope.has(path));
                 if paths.is_empty() {
                     continue;
                 }

@@ -28,10 +28,9 @@ pub fn check(setting: &Setting, scope: &mut Scope) {
         }
     }
 
-    let in_scope: BTreeSet<_> = scope.files.iter().filter_map(|judged| judged.file.path.as_ref()).collect();
     for (input, Findings { stale, unchecked }) in inputs.iter().zip(findings) {
         // An engine can list old results beside the current source, which then matches although nothing ran on it.
-        let carried = input.carried_over.iter().filter(|path| in_scope.contains(path) && !stale.contains(*path));
+        let carried = input.carried_over.iter().filter(|path| scope.has(path) && !stale.contains(*path));
         let (changed, unchanged) = carried.cloned().partition(|path| setting.change(path).is_some());
         let some = |paths: Vec<String>| (!paths.is_empty()).then(|| (input.label.clone(), paths));
         scope.doubts.extend(some(Vec::from_iter(stale)).map(|(input, paths)| Reason::Stale { input, paths }));

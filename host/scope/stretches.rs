@@ -18,8 +18,7 @@ pub fn check(setting: &Setting, scope: &mut Scope, allows_unmeasured: bool) {
         !allows_unmeasured && lines.any(|(text, line)| text.contains(char::is_alphanumeric) && !is_mutated(path, line))
     };
     for input in inputs {
-        let is_in_scope = |path: &String| scope.files.iter().any(|judged| judged.file.path.as_ref() == Some(path));
-        let partial = input.partly_mutated.iter().map(|(path, _)| path.clone()).filter(is_in_scope);
+        let partial = input.partly_mutated.iter().map(|(path, _)| path.clone()).filter(|path| scope.has(path));
         let (left_out, others): (Vec<_>, Vec<_>) = partial.partition(is_left_out);
         if !left_out.is_empty() {
             scope.doubts.push(Reason::LinesLeftOut { input: input.label.clone(), paths: left_out });

@@ -9,9 +9,8 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 /// Returns the files that plainly hold nothing to mutate.
 pub fn check(setting: &Setting, scope: &mut Scope, allows_unmeasured: bool) -> HashSet<String> {
-    let is_unmeasured = |path: &str| setting.accounts(path).iter().all(|file| file.counts().total() == 0);
     let changed = setting.production.iter().filter(|path| setting.change(path).is_some());
-    scope.unmeasured = changed.filter(|path| is_unmeasured(path)).map(|path| path.to_string()).collect();
+    scope.unmeasured = changed.filter(|path| setting.is_unmeasured(path)).map(|path| path.to_string()).collect();
 
     let (mut inert, mut unchanged, mut needs_input) = (HashSet::new(), BTreeSet::new(), setting.mode == Mode::All);
     for (index, plugin) in setting.project.plugins.iter().enumerate().filter(|(_, it)| setting.project.wants(it)) {
@@ -21,14 +20,15 @@ pub fn check(setting: &Setting, scope: &mut Scope, allows_unmeasured: bool) -> H
             let mut mutable = Vec::new();
             for (path, prospect) in lacking.iter().zip(plugin.assess(&lacking, &setting.project.tree)?) {
                 match prospect {
-                    Prospect::NothingToMutate if is_unmeasured(path) => _ = inert.insert(path.clone()),
+                    Prospect::NothingToMutate if setting.is_unmeasured(path) => _ = inert.insert(path.clone()),
                     Prospect::Mutable if !setting.was_visited(index, path) => mutable.push(path.clone()),
                     _ => {}
                 }
             }
             needs_input |= !mutable.is_empty();
             let (mut owed, others): (Vec<_>, Vec<_>) = mutable.into_iter().partition(|it| setting.is_owed(it, scope));
-            unchanged.extend(others.into_iter().filter(|path| is_unmeasured(path) && !setting.is_under_tally(path)));
+            unchanged
+                .extend(others.into_iter().filter(|path| setting.is_unmeasured(path) && !setting.is_under_tally(path)));
             owed.retain(|_| !allows_unmeasured);
             let clean = setting.evidence.inputs.iter().filter(|input| input.plugin == index && input.exited_cleanly());
             clean.into_iter().try_fold(owed, |owed, input| unvouched(plugin, input, owed, &mut scope.warnings))
@@ -83,6 +83,10 @@ impl Setting<'_> {
         &from[..from.partition_point(|file| file.path.as_deref() == Some(path))]
     }
 
+    fn is_unmeasured(&self, path: &str) -> bool {
+        self.accounts(path).iter().all(|file| file.counts().total() == 0)
+    }
+
     fn accounts_by(&self, plugin: usize, path: &str) -> impl Iterator<Item = &File> {
         let is_its =
             move |file: &&File| file.origins.iter().any(|&(input, _)| self.evidence.inputs[input].plugin == plugin);
@@ -93,7 +97,7 @@ impl Setting<'_> {
     fn inputs_over(&self, path: &str) -> impl Iterator<Item = &Input> {
         self.evidence.inputs.iter().filter(move |input| {
             self.project.plugins[input.plugin].kinds.is_source(path)
-                && input.root.as_ref().is_some_and(|root| paths::below(root, path).is_some())
+                && input.root.as_ref().is_some_and(|root| paths::holds(root, path))
         })
     }
 
@@ -111,7 +115,7 @@ impl Setting<'_> {
             Some(nearest) => rooted().any(|found| found == (nearest, plugin)),
             None => {
                 let first = plugins.iter().position(|it| self.project.wants(it) && it.kinds.is_source(path));
-                first == Some(plugin) && self.accounts(path).iter().all(|file| file.counts().total() == 0)
+                first == Some(plugin) && self.is_unmeasured(path)
             }
         }
     }

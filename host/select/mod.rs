@@ -127,10 +127,10 @@ fn read_diff(project: &Project, file: &Path) -> Result<Vec<Change>, Why> {
         };
         let changes = git::parse_patch(&text.map_err(|error| DiffFault::Unreadable(error.to_string()))?)?;
         // A diff made in a subfolder, or the wrong way round, would select nothing and so pass.
-        let is_source = |path: &str| project.plugins.iter().any(|plugin| plugin.kinds.is_source(path));
         let gone: HashSet<_> = changes.iter().filter(|it| it.old != it.new).filter_map(|it| it.old.as_ref()).collect();
-        let is_absent =
-            |path: &&String| is_source(path) && !gone.contains(path) && !project.tree.root.join(path).exists();
+        let is_absent = |path: &&String| {
+            project.is_known_source(path) && !gone.contains(path) && !project.tree.root.join(path).exists()
+        };
         match changes.iter().filter_map(|change| change.new.as_ref()).find(is_absent) {
             Some(path) => Err(DiffFault::Disagrees { path: path.clone() }),
             None => Ok(changes),
@@ -171,9 +171,12 @@ fn of_changes(project: &Project, changes: Vec<Change>) -> Selection {
     }
     let changed = |test: &dyn Fn(&str) -> bool| by_path.keys().filter(|path| test(path)).cloned().collect::<Vec<_>>();
     let selected = changed(&|path| project.is_production(path));
-    let is_known = |path: &str| project.plugins.iter().any(|plugin| plugin.kinds.is_source(path));
-    let unknown = changed(&|path| project.is_source(path) && !is_known(path) && project.lies_like_production(path));
-    let outside = changed(&|path| is_known(path) && project.lies_like_production(path) && !project.is_packaged(path));
+    let unknown = changed(&|path| {
+        project.is_source(path) && !project.is_known_source(path) && project.lies_like_production(path)
+    });
+    let outside = changed(&|path| {
+        project.is_known_source(path) && project.lies_like_production(path) && !project.is_packaged(path)
+    });
     let selection = match widened {
         Some(why) => Selection::new(project, Mode::Full, why, project.production().map(Into::into).collect()),
         None if selected.is_empty() => Selection::new(project, Mode::Skip, Why::NoProductionChanged, selected),

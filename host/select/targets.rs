@@ -3,6 +3,7 @@
 use crate::finding::{Misuse, TargetFault};
 use crate::paths;
 use crate::project::Project;
+use crate::tree;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
@@ -18,7 +19,7 @@ fn resolve_one(project: &Project, given: &Path) -> Result<String, TargetFault> {
     let readings: BTreeSet<_> =
         [given, &tree.root.join(given)].into_iter().filter_map(|path| tree.relative(path)).collect();
     let exact: Vec<_> = readings.iter().map(String::as_str).filter(|path| tree.root.join(path).exists()).collect();
-    let suffix = paths::join("", &given.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"));
+    let suffix = paths::join("", &tree::slashed(given));
     let found = if exact.is_empty() { tree.ending_in(&suffix).collect() } else { exact };
 
     let production: Vec<_> = found.iter().filter(|path| tree.has(path) && project.is_production(path)).collect();

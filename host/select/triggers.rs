@@ -49,7 +49,7 @@ fn trigger(project: &Project, change: &Change, path: &str) -> Option<Trigger> {
     };
     // `src/bin` holds programs, not scripts.
     let is_automation = || {
-        let is_product = plugins().any(|plugin| plugin.kinds.is_source(path)) && project.lies_like_production(path);
+        let is_product = project.is_known_source(path) && project.lies_like_production(path);
         let is_text = paths::is_prose(path) || matches!(paths::extension(path), "txt" | "log");
         AUTOMATION.matches(path) && !is_text && !is_product
     };

@@ -3,7 +3,7 @@
 use crate::config::Gate;
 use crate::finding::{Reason, Subject};
 use crate::model::Counts;
-use crate::scope::Judged;
+use crate::scope::{self, Judged};
 use std::collections::BTreeMap;
 
 pub struct Gates<'a> {
@@ -31,12 +31,10 @@ impl Gates<'_> {
                 continue;
             }
             if let Some(bar) = gate.file_threshold {
-                let mut by_path: BTreeMap<&String, Counts> = BTreeMap::new();
-                for (path, judged) in matched().filter_map(|judged| Some((judged.file.path.as_ref()?, judged))) {
-                    *by_path.entry(path).or_default() += view(judged.counts);
-                }
-                by_path.retain(|_, counts| counts.kills_to_reach(bar) > 0);
-                let files: Vec<_> = by_path.into_iter().map(|(path, counts)| (path.clone(), counts)).collect();
+                let by_path = scope::counts_by_path(matched().copied()).into_iter();
+                let short =
+                    by_path.map(|(path, counts)| (path, view(counts))).filter(|(_, it)| it.kills_to_reach(bar) > 0);
+                let files: Vec<_> = short.map(|(path, counts)| (path.into(), counts)).collect();
                 misses.extend((!files.is_empty()).then(|| Reason::BelowFileThreshold { over: over(), files, bar }));
             }
             if let Some(allowed) = gate.max_survivors.filter(|allowed| counts.survivors() > *allowed) {

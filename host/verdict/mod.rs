@@ -67,7 +67,7 @@ impl Judgement {
 impl Court<'_> {
     /// The first of these that applies decides.
     fn judge(&self, files: &[&Judged], mut doubts: Vec<Reason>) -> Judgement {
-        doubts.extend(self.pending(files, &doubts));
+        doubts.extend(self.pending(files));
         let broken = mostly_broken(files, false);
         doubts.extend(if broken.is_empty() && self.gates.is_widened { mostly_broken(files, true) } else { broken });
         let unattributable = self.gates.unattributable(files).into_iter();
@@ -95,19 +95,20 @@ impl Court<'_> {
         judgement
     }
 
-    /// The inputs that left mutants in scope unjudged, unless it is known already why.
-    fn pending(&self, files: &[&Judged], doubts: &[Reason]) -> Vec<Reason> {
+    /// The inputs that left mutants in scope unjudged, unless their own doubt already says why.
+    fn pending(&self, files: &[&Judged]) -> Vec<Reason> {
         let unjudged = files.iter().filter(|judged| judged.counts.pending + judged.uncertain.pending > 0);
-        let origins: BTreeSet<_> = unjudged.flat_map(|judged| &judged.file.origins).map(|(input, _)| *input).collect();
-        let is_explained =
-            |input: &Input| input.doubt().is_some() && doubts.iter().any(|it| it.input() == Some(&input.label));
-        let inputs = origins
-            .into_iter()
-            .map(|input| &self.inputs[input])
-            .filter(|it| it.counts.pending > 0 && !is_explained(it));
+        let inputs =
+            self.origins(unjudged.copied()).into_iter().filter(|it| it.counts.pending > 0 && it.doubt().is_none());
         inputs
             .map(|input| Reason::Incomplete { input: input.label.clone(), counts: input.counts, cause: None })
             .collect()
+    }
+
+    /// The inputs that these files come from, each once.
+    fn origins<'j>(&self, files: impl Iterator<Item = &'j Judged<'j>>) -> Vec<&Input> {
+        let indices: BTreeSet<_> = files.flat_map(|judged| &judged.file.origins).map(|(input, _)| *input).collect();
+        indices.into_iter().map(|input| &self.inputs[input]).collect()
     }
 }
 

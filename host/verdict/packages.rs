@@ -22,14 +22,13 @@ pub fn judge(court: &Court, files: &[&Judged], doubts: &[Reason]) -> Vec<Package
         folders.for_each(|(folder, _)| _ = by_folder.entry(folder).or_default().insert(&judged.file.package));
     }
     let judge = |(name, files): (&str, Vec<&Judged>)| {
-        let origins: BTreeSet<_> =
-            files.iter().flat_map(|judged| &judged.file.origins).map(|(input, _)| *input).collect();
-        let inputs = || origins.iter().map(|&input| &court.inputs[input]);
+        let origins = court.origins(files.iter().copied());
+        let inputs = || origins.iter();
         // A file without mutants belongs with its nearest neighbours that have some, within one input's root.
         let owns = |path: &String| {
             let nearest = paths::splits(path).find_map(|(folder, _)| Some((folder, by_folder.get(folder)?)));
             nearest.is_some_and(|(folder, packages)| {
-                let in_root = inputs().any(|it| paths::below(it.root.as_deref().unwrap_or_default(), folder).is_some());
+                let in_root = inputs().any(|it| paths::holds(it.root.as_deref().unwrap_or_default(), folder));
                 in_root && packages.contains(name)
             })
         };
