@@ -7,7 +7,7 @@ use crate::finding::Reason;
 use crate::paths;
 use crate::plugin::wit::Baseline;
 use crate::project::Project;
-use std::collections::HashSet;
+use std::{cell::LazyCell, collections::HashSet};
 
 /// Drops each log that lies with a full report and tells of nothing worse.
 pub fn drop_own_logs(project: &Project, reports: &mut Vec<Report>) {
@@ -39,7 +39,10 @@ pub fn drop_copies(reports: &mut Vec<Report>) {
 pub fn overlaps(reports: &[Report]) -> Vec<Reason> {
     let overlap = |index: usize| {
         let report = &reports[index];
-        let other = rivals(reports, index).find(|other| may_repeat(report, other) || may_repeat(other, report))?;
+        let own = LazyCell::new(|| keys(report, |_| true));
+        let other = rivals(reports, index).find(|other| {
+            other.listed().any(|(key, _)| own.contains(&key)) || may_repeat(report, other) || may_repeat(other, report)
+        })?;
         Some(Reason::Overlap { input: report.input.label.clone(), other: other.input.label.clone() })
     };
     (0..reports.len()).filter_map(overlap).collect()
@@ -61,6 +64,7 @@ fn rivals(reports: &[Report], index: usize) -> impl Iterator<Item = &Report> {
     others.map(|(_, other)| other).filter(|other| other.input.plugin == report.input.plugin)
 }
 
+/// Whether the mutants that `report` only counts may be among the other's.
 fn may_repeat(report: &Report, other: &Report) -> bool {
     let is_shared = |file: &File| other.files.iter().any(|theirs| file.path.is_some() && theirs.path == file.path);
     let may_be_part = report.input.has_unplaced
@@ -69,9 +73,7 @@ fn may_repeat(report: &Report, other: &Report) -> bool {
         && (report.input.root.is_none() || report.input.root == other.input.root)
         && (report.input.sweep.is_none() || other.input.sweep.is_none())
         && report.files.iter().all(|file| file.path.is_none() || is_shared(file));
-    may_be_part
-        || report.files.iter().any(|file| file.tally.total() > 0 && is_shared(file))
-        || !keys(report, |_| true).is_disjoint(&keys(other, |_| true))
+    may_be_part || report.files.iter().any(|file| file.tally.total() > 0 && is_shared(file))
 }
 
 fn survivors(report: &Report) -> HashSet<u64> {

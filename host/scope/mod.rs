@@ -98,10 +98,13 @@ pub fn scope<'a>(
     let is_full = selection.mode == select::Mode::Full;
     let mode = asked.unwrap_or(if is_full { Mode::All } else { Mode::Files });
     let changed = selection.changes.iter().flatten().map(|(path, _)| path.as_str());
-    let production = match mode {
-        Mode::All => project.production().chain(changed).filter(|path| project.is_production(path)).collect(),
-        _ => changed.filter(|path| project.is_production(path)).collect::<BTreeSet<_>>(),
-    };
+    let mut production: BTreeSet<_> = changed.filter(|path| project.is_production(path)).collect();
+    match mode {
+        // A full selection has listed them all already.
+        Mode::All if is_full => production.extend(selection.paths.iter().map(String::as_str)),
+        Mode::All => production.extend(project.production()),
+        _ => {}
+    }
     let setting = Setting { project, selection, evidence, mode, production: production.into_iter().collect() };
 
     let mut scope = Scope {
@@ -142,13 +145,13 @@ impl<'a> Setting<'a> {
     }
 
     fn judged(&self, file: &'a File) -> Option<Judged<'a>> {
-        let (counts, uncertain) = (file.counts(), Counts::default());
         let Some(path) = file.path.as_deref() else { return self.judged_without_path(file) };
         let change = self.change(path);
         if self.project.config.scope.leaves_out(path) || (self.mode != Mode::All && change.is_none()) {
             return None;
         }
         let lines = change.filter(|change| self.mode == Mode::Lines && change.hunks.is_some());
+        let (counts, uncertain) = (file.counts(), Counts::default());
         let mut judged = Judged { file, counts, uncertain, paths: vec![path], is_changed: change.is_some(), lines };
         if lines.is_some() {
             judged.counts = file.mutants.iter().filter(|it| judged.includes(it)).map(|it| it.status).collect();

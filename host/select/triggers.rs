@@ -51,7 +51,7 @@ fn trigger(project: &Project, change: &Change, path: &str) -> Option<Trigger> {
     let is_automation = || {
         let is_product = project.is_known_source(path) && project.lies_like_production(path);
         let is_text = paths::is_prose(path) || matches!(paths::extension(path), "txt" | "log");
-        AUTOMATION.matches(path) && !is_text && !is_product
+        !is_text && !is_product && AUTOMATION.matches(path)
     };
 
     if project.config.scope.full_run.matches(path) {

@@ -85,11 +85,7 @@ impl Court<'_> {
             (judgement.verdict, judgement.reasons) = (Verdict::NotApplicable, vec![Reason::NoMutants]);
         } else if !misses.is_empty() {
             (judgement.verdict, judgement.reasons) = (Verdict::Fail, misses);
-        } else if !self
-            .gates
-            .misses(files, |it| Counts { timeout: 0, survived: it.survived + it.timeout, ..it })
-            .is_empty()
-        {
+        } else if judgement.counts.timeout > 0 && !self.gates.misses(files, timeouts_as_survivors).is_empty() {
             judgement.warnings.push(Warning::DependsOnTimeouts { timeouts: judgement.counts.timeout });
         }
         judgement
@@ -110,6 +106,10 @@ impl Court<'_> {
         let indices: BTreeSet<_> = files.flat_map(|judged| &judged.file.origins).map(|(input, _)| *input).collect();
         indices.into_iter().map(|input| &self.inputs[input]).collect()
     }
+}
+
+fn timeouts_as_survivors(counts: Counts) -> Counts {
+    Counts { timeout: 0, survived: counts.survived + counts.timeout, ..counts }
 }
 
 fn mostly_broken(files: &[&Judged], changed_only: bool) -> Vec<Reason> {

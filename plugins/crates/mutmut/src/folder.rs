@@ -73,11 +73,11 @@ pub fn read() -> Result<Run> {
     let mut leftovers = Vec::new();
     for path in paths {
         let source = source::read(&path);
-        match (has_sources && source.is_none(), read_file(&path, source.as_deref(), &tests)) {
-            (true, _) | (_, Ok(Entry::Leftover)) => leftovers.push(path),
-            (_, Ok(Entry::Unread)) => {}
-            (_, Ok(Entry::File(file))) => emit(&[file]),
-            (_, Err(cause)) => return Err(cause),
+        let is_gone = has_sources && source.is_none();
+        match if is_gone { Entry::Leftover } else { read_file(&path, source.as_deref(), &tests)? } {
+            Entry::File(file) => emit(&[file]),
+            Entry::Leftover => leftovers.push(path),
+            Entry::Unread => {}
         }
     }
     let mut run = Run::default();
@@ -98,7 +98,7 @@ fn check_no_verdicts_are_lost(judged: &[String]) -> Result<()> {
 
 enum Entry {
     File(File),
-    /// Verdicts of mutants that the copy no longer holds.
+    /// Verdicts of mutants that the copy no longer holds, or of a source that is gone.
     Leftover,
     Unread,
 }
