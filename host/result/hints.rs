@@ -1,5 +1,6 @@
 //! What the tests lack. The words are in `templates/messages/hint.txt`.
 
+use crate::evidence::{Mutant, Strings};
 use crate::model::Status;
 
 pub enum Hint<'a> {
@@ -8,7 +9,9 @@ pub enum Hint<'a> {
 }
 
 impl<'a> Hint<'a> {
-    pub fn new(status: Status, symbol: Option<&'a str>) -> Self {
+    /// `lines` are those of the file at `path`, and empty if it is not at hand.
+    pub fn new(mutant: &Mutant, strings: &'a Strings, _path: Option<&str>, _lines: &'a [&'a str]) -> Self {
+        let (status, symbol) = (mutant.status, strings.get(mutant.symbol));
         if status == Status::NoCoverage { Self::Unreached { symbol } } else { Self::Unobserved { symbol } }
     }
 }

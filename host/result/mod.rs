@@ -78,6 +78,8 @@ impl<'a> Trial<'a> {
         }
         let (file, strings) = (judged.file, &self.evidence.strings);
         let mutants = file.mutants.iter().zip(evidence::ids(file, strings, self.tree));
+        let source = file.path.as_ref().and_then(|path| self.tree.read(path)).unwrap_or_default();
+        let lines: Vec<_> = source.lines().collect();
         let describe = |(mutant, id): (&evidence::Mutant, evidence::Id)| {
             let covering_tests: Vec<_> = mutant.tests(strings).take(TESTS_NAMED).collect();
             Survivor {
@@ -92,7 +94,7 @@ impl<'a> Trial<'a> {
                 original: strings.get(mutant.original),
                 replacement: strings.get(mutant.replacement),
                 description: strings.get(mutant.description),
-                hint: Hint::new(mutant.status, strings.get(mutant.symbol)).to_string(),
+                hint: Hint::new(mutant, strings, file.path.as_deref(), &lines).to_string(),
                 covering_tests_overflow: mutant.test_count.saturating_sub(covering_tests.len() as u32),
                 covering_tests,
                 new: None,
