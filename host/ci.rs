@@ -35,7 +35,7 @@ pub fn pull_request() -> Option<PullRequest> {
 }
 
 /// Systems set a variable that does not apply to the empty string.
-fn variable(name: &str) -> Option<String> {
+pub fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
 }
 

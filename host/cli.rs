@@ -1,6 +1,6 @@
 //! The command line. The comments here are its help.
 
-use crate::evidence::Keyed;
+use crate::evidence::{Id, Keyed};
 use crate::model::Percent;
 use crate::render::Format;
 use crate::{scope, select};
@@ -32,6 +32,8 @@ pub enum Command {
     Report(Box<Report>),
     /// Say which production files the engines should mutate
     Select(Select),
+    /// Show one survivor with its source, its tests, its hint and the entry that would accept it
+    Explain(Explain),
     /// Print a JSON Schema
     Schema { of: Schema },
 }
@@ -92,6 +94,14 @@ pub struct Report {
     #[arg(long, value_name = "N", help_heading = "Gates")]
     pub max_survivors: Option<u64>,
 
+    /// The most new survivors that pass
+    #[arg(long, value_name = "N", requires = "compare", help_heading = "Gates")]
+    pub max_new: Option<u64>,
+
+    /// An earlier JSON result, against which survivors are new, known or fixed
+    #[arg(long, value_name = "RESULT", help_heading = "Gates")]
+    pub compare: Option<PathBuf>,
+
     /// Exit 0 on fail; indeterminate still exits 3
     #[arg(long, help_heading = "Gates")]
     pub advisory: bool,
@@ -125,9 +135,24 @@ pub struct Report {
     #[arg(long, value_name = "FORMAT=PATH", value_parser = output, help_heading = "Output")]
     pub out: Vec<(Format, PathBuf)>,
 
-    /// How many survivors people see; JSON lists all [default: 10 in text, 30 in markdown]
+    /// How many survivors people see; JSON lists all [default: 10 in text and annotations, 30 in markdown]
     #[arg(long, value_name = "N", help_heading = "Output")]
     pub limit: Option<usize>,
+}
+
+#[derive(Args)]
+pub struct Explain {
+    /// The survivor's id, as a report shows it
+    #[arg(value_parser = id)]
+    pub id: Id,
+
+    /// A saved JSON result, or reports as `report` takes them [default: as for `report`]
+    #[arg(value_name = "INPUT")]
+    pub inputs: Vec<PathBuf>,
+
+    /// The folder that a report's paths start from (repeatable)
+    #[arg(long, value_name = "[INPUT=]DIR", value_parser = keyed::<PathBuf>)]
+    pub root: Vec<Keyed<PathBuf>>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -161,6 +186,7 @@ pub enum Schema {
     Result,
     Selection,
     Config,
+    Common,
 }
 
 impl Change {
@@ -188,6 +214,10 @@ impl ScopeChoice {
 fn keyed<T: FromStr<Err: Display>>(text: &str) -> Result<Keyed<T>, String> {
     let (key, value) = text.rsplit_once('=').map_or((None, text), |(key, value)| (Some(key.into()), value));
     Ok(Keyed { key, value: value.parse().map_err(|error: T::Err| error.to_string())? })
+}
+
+fn id(text: &str) -> Result<Id, &'static str> {
+    Id::parse(text).ok_or("expected the 12 hex digits that a report shows beside a survivor")
 }
 
 fn output(text: &str) -> Result<(Format, PathBuf), String> {

@@ -21,6 +21,8 @@ pub struct Config {
     pub file_threshold: Option<Percent>,
     /// The most survivors that pass.
     pub max_survivors: Option<u64>,
+    /// The most new survivors that pass. It is left out without `--compare`.
+    pub max_new: Option<u64>,
     pub scope: Scope,
     pub rule: Vec<Gate>,
     pub equivalent: Vec<Equivalent>,
@@ -51,6 +53,7 @@ pub struct Gate {
     pub threshold: Option<Percent>,
     pub file_threshold: Option<Percent>,
     pub max_survivors: Option<u64>,
+    pub max_new: Option<u64>,
 }
 
 /// Survivors that no test can kill, named by `id`, or by `paths` with `pattern`. They count as ignored.
@@ -114,17 +117,23 @@ impl Config {
     }
 
     /// Every gate in force: first the one over all mutants, then the rules.
-    pub fn gates(&self, flags: Gate) -> Vec<Gate> {
-        let mut main = Gate {
+    pub fn gates(&self, flags: Gate, is_compared: bool) -> Vec<Gate> {
+        let in_force = |gate: Gate| Gate { max_new: gate.max_new.filter(|_| is_compared), ..gate };
+        let mut main = in_force(Gate {
             threshold: flags.threshold.or(self.threshold),
             file_threshold: flags.file_threshold.or(self.file_threshold),
             max_survivors: flags.max_survivors.or(self.max_survivors),
+            max_new: flags.max_new.or(self.max_new),
             ..Gate::default()
-        };
+        });
         if main.is_empty() {
             main.threshold = Some(Percent::whole(80));
         }
-        [main].into_iter().chain(self.rule.iter().cloned()).collect()
+        [main].into_iter().chain(self.rule.iter().cloned().map(in_force)).collect()
+    }
+
+    pub fn limits_new(&self) -> bool {
+        self.max_new.is_some() || self.rule.iter().any(|rule| rule.max_new.is_some())
     }
 }
 
@@ -137,7 +146,7 @@ impl Scope {
 
 impl Gate {
     fn is_empty(&self) -> bool {
-        self.threshold.is_none() && self.file_threshold.is_none() && self.max_survivors.is_none()
+        self.threshold.is_none() && self.file_threshold.is_none() && self.max_survivors.or(self.max_new).is_none()
     }
 }
 

@@ -22,6 +22,11 @@ pub enum Reason {
         engine: String,
         root: String,
     },
+    /// The result to compare with.
+    BadResult {
+        input: String,
+        fault: ResultFault,
+    },
     /// The diff or its base is not to be had.
     NoChange(Why),
     PluginFailed {
@@ -79,6 +84,11 @@ pub enum Reason {
         input: String,
         count: u64,
     },
+    /// Survivors of which the earlier result cannot tell whether they are new.
+    CannotCompare {
+        count: u64,
+        paths: Vec<String>,
+    },
     Overlap {
         input: String,
         other: String,
@@ -99,6 +109,11 @@ pub enum Reason {
         survivors: u64,
         allowed: u64,
     },
+    TooManyNew {
+        over: Subject,
+        new: u64,
+        allowed: u64,
+    },
 }
 
 impl Reason {
@@ -107,7 +122,7 @@ impl Reason {
             Self::NothingChanged { .. } => "nothing-changed",
             Self::NoMutants => "no-mutants",
             Self::BadInput { .. } | Self::NoInput { .. } | Self::EngineWithoutInput { .. } => "bad-input",
-            Self::NoChange(Why::BadDiff { .. }) => "bad-input",
+            Self::BadResult { .. } | Self::NoChange(Why::BadDiff { .. }) => "bad-input",
             Self::NoChange(_) => "no-base",
             Self::PluginFailed { .. } => "plugin-failed",
             Self::TestsRed { .. } => "tests-red",
@@ -117,10 +132,11 @@ impl Reason {
             Self::MostlyBroken { .. } => "mostly-broken",
             Self::Stale { .. } | Self::CarriedOver { .. } => "stale",
             Self::Gap { .. } | Self::LinesLeftOut { .. } => "gap",
-            Self::CannotAttribute { .. } | Self::Overlap { .. } => "cannot-attribute",
+            Self::CannotAttribute { .. } | Self::CannotCompare { .. } | Self::Overlap { .. } => "cannot-attribute",
             Self::BelowThreshold { .. } => "below-threshold",
             Self::BelowFileThreshold { .. } => "below-file-threshold",
             Self::TooManySurvivors { .. } => "too-many-survivors",
+            Self::TooManyNew { .. } => "too-many-new",
         }
     }
 
@@ -171,6 +187,13 @@ pub enum Fault {
     Unreadable(String),
     /// In the plugin's words.
     Rejected(String),
+}
+
+#[derive(Clone)]
+pub enum ResultFault {
+    Missing,
+    Invalid(String),
+    Version(u32),
 }
 
 /// The mutants that a gate was missed over.
@@ -253,6 +276,8 @@ pub enum Warning {
     OutsidePackages { paths: Vec<String> },
     NoBase(Why),
     EmptyDiff { file: String },
+    UnusedMaxNew,
+    ComparedWithHead { input: String },
 }
 
 impl Warning {
@@ -276,6 +301,8 @@ impl Warning {
             Self::OutsidePackages { .. } => "outside-packages",
             Self::NoBase(_) => "no-base",
             Self::EmptyDiff { .. } => "empty-diff",
+            Self::UnusedMaxNew => "unused-max-new",
+            Self::ComparedWithHead { .. } => "compared-with-head",
         }
     }
 }
@@ -290,6 +317,7 @@ pub enum Misuse {
     AmbiguousRoot { input: String, roots: Vec<String> },
     Output { path: String, cause: String },
     Plugins { cause: String },
+    UnknownSurvivor { id: String },
 }
 
 pub enum ConfigFault {

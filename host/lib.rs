@@ -6,6 +6,7 @@ mod commands;
 mod config;
 mod evidence;
 mod finding;
+mod forge;
 mod git;
 mod model;
 mod paths;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize, Serializer};
 use std::{fmt, iter::Sum, ops::AddAssign, str::FromStr};
 
 /// When inputs disagree about a mutant, the status that comes first here wins.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Status {
     Killed,
@@ -28,7 +28,7 @@ impl Status {
     }
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
 pub struct Counts {
     pub killed: u64,
     pub timeout: u64,
@@ -52,6 +52,13 @@ impl Counts {
             Status::Ignored => &mut self.ignored,
             Status::Pending => &mut self.pending,
         } += count;
+    }
+
+    pub fn by_status(&self) -> impl Iterator<Item = (Status, u64)> + use<> {
+        let Self { killed, timeout, survived, no_coverage, unviable, error, ignored, pending } = *self;
+        use Status::*;
+        let statuses = [Killed, Timeout, Survived, NoCoverage, Unviable, Error, Ignored, Pending];
+        statuses.into_iter().zip([killed, timeout, survived, no_coverage, unviable, error, ignored, pending])
     }
 
     pub fn detected(&self) -> u64 {
@@ -128,6 +135,15 @@ impl Percent {
 
     pub const fn whole(percent: u64) -> Self {
         Self(percent * Self::ONE)
+    }
+
+    /// How far it lies below a bar.
+    pub fn short_of(self, bar: Self) -> Self {
+        Self(bar.0.saturating_sub(self.0))
+    }
+
+    pub fn rounded_up(self) -> u64 {
+        self.0.div_ceil(Self::ONE)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The commands: each runs the stages in order and prints.
 
+mod explain;
 mod output;
 mod report;
 mod schema;
@@ -29,6 +30,7 @@ pub fn run(cli: Cli) -> Result<Exit, Misuse> {
     match &cli.command {
         Command::Report(options) => report::run(&open(&options.change.engine)?, options),
         Command::Select(options) => select::run(&open(&options.change.engine)?, options),
+        Command::Explain(options) => explain::run(&open(&None)?, options),
         Command::Schema { of } => schema::run(*of),
     }
 }

@@ -1,15 +1,16 @@
 use super::{Exit, output};
 use crate::cli::{Report, Unmeasured};
 use crate::config::Gate;
-use crate::finding::Misuse;
+use crate::finding::{Misuse, Warning};
 use crate::project::Project;
-use crate::result::Trial;
+use crate::result::{self, Trial};
 use crate::verdict::Verdict;
 use crate::{evidence, render, scope, select, verdict};
 
 pub fn run(project: &Project, options: &Report) -> Result<Exit, Misuse> {
-    let &Report { threshold, file_threshold, max_survivors, limit, .. } = options;
-    let gates = project.config.gates(Gate { threshold, file_threshold, max_survivors, ..Gate::default() });
+    let &Report { threshold, file_threshold, max_survivors, max_new, limit, .. } = options;
+    let flags = Gate { threshold, file_threshold, max_survivors, max_new, ..Gate::default() };
+    let gates = project.config.gates(flags, options.compare.is_some());
     let own_output: Vec<_> = options.out.iter().map(|(_, path)| project.tree.label(path)).collect();
     let request = evidence::Request {
         inputs: &options.inputs,
@@ -22,18 +23,22 @@ pub fn run(project: &Project, options: &Report) -> Result<Exit, Misuse> {
     let selection = select::select(project, &options.change.request(), &own_output)?;
     let mut evidence = evidence::gather(project, &request)?;
     let misuse = evidence.misuse.take();
-    let scope =
+    let mut scope =
         scope::scope(project, &selection, &evidence, options.scope.mode(), options.unmeasured == Unmeasured::Allow);
     if let Some(misuse) = misuse.filter(|_| !scope.is_empty) {
         return Err(misuse);
     }
+    match &options.compare {
+        Some(earlier) => result::compare(project, &selection, &evidence.strings, &mut scope, earlier),
+        None => scope.warnings.extend(project.config.limits_new().then_some(Warning::UnusedMaxNew)),
+    }
     let judgement = verdict::judge(&scope, &evidence, &gates);
-    let trial = Trial { tree: &project.tree, selection: &selection, evidence: &evidence, scope: &scope, gates: &gates };
+    let trial = Trial { project, selection: &selection, evidence: &evidence, scope: &scope, gates: &gates };
     let document = trial.document(judgement, &options.lane);
 
-    output::print(&render::report(&document, options.format, limit, output::has_colour()))?;
+    output::print(&render::report(&trial, &document, options.format, limit, output::has_colour()))?;
     for (format, path) in &options.out {
-        output::save(path, &render::report(&document, *format, limit, false))?;
+        output::save(path, &render::report(&trial, &document, *format, limit, false))?;
     }
     Ok(match document.verdict {
         Verdict::Indeterminate => Exit::Indeterminate,

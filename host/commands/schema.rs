@@ -10,6 +10,7 @@ pub fn run(of: Schema) -> Result<Exit, Misuse> {
     let schema = match of {
         Schema::Result => written().into_root_schema_for::<result::Document>(),
         Schema::Selection => written().into_root_schema_for::<result::Selection>(),
+        Schema::Common => schemars::schema_for!(result::common::Report),
         Schema::Config => schemars::schema_for!(Config),
     };
     output::print(&render::json(&schema)).map(|()| Exit::Success)

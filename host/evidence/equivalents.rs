@@ -1,6 +1,6 @@
 //! Applies `[[equivalent]]`: the survivors that the project has accepted count as ignored.
 
-use super::{Evidence, Mutant, Strings, ids};
+use super::{Evidence, Mutant, Namer, Strings};
 use crate::config::{Equivalent, Pattern};
 use crate::finding::Warning;
 use crate::model::Status;
@@ -11,7 +11,8 @@ pub fn accept(evidence: &mut Evidence, project: &Project) {
     let mut unused: Vec<_> = entries.iter().collect();
     let has_survivors = |file: &&mut super::File| !entries.is_empty() && file.counts().survivors() > 0;
     for file in evidence.files.iter_mut().filter(has_survivors) {
-        let ids = ids(file, &evidence.strings, &project.tree);
+        let source = file.source(&project.tree).unwrap_or_default();
+        let ids = Namer::new(file, &evidence.strings, &Vec::from_iter(source.lines())).ids();
         let path = file.path.as_deref().unwrap_or_default();
         for (mutant, id) in file.mutants.iter_mut().zip(ids).filter(|(mutant, _)| mutant.status.is_survivor()) {
             let id = id.to_string();

@@ -1,41 +1,83 @@
 //! Ids made of content and not of line numbers, so that they outlive moved lines.
 
 use super::{File, Mutant, Strings};
-use crate::tree::Tree;
 use std::collections::HashMap;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-/// The id of each of a file's mutants. People store these, so what goes into one must never change.
-pub fn ids(file: &File, strings: &Strings, tree: &Tree) -> Vec<Id> {
-    let source = file.path.as_ref().and_then(|path| tree.read(path)).unwrap_or_default();
-    let lines: Vec<_> = source.lines().collect();
-    let mut equals: HashMap<u64, u64> = HashMap::new();
-    let id = |mutant: &Mutant| {
-        let text = |text| strings.get(text).unwrap_or_default();
-        let line = mutant.start.line.and_then(|line| lines.get(line.get() as usize - 1));
+/// How many equal mutants one function is taken to hold at most, where that has to be guessed.
+const MOST_EQUALS: u64 = 1000;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Id(u64);
+
+/// Gives ids to the mutants of one file. People store these, so what goes into one must never change.
+#[derive(Clone, Copy)]
+pub struct Namer<'a> {
+    file: &'a File,
+    path: Option<&'a str>,
+    strings: &'a Strings,
+    lines: &'a [&'a str],
+}
+
+impl<'a> Namer<'a> {
+    /// `lines` are the file's in the working tree.
+    pub fn new(file: &'a File, strings: &'a Strings, lines: &'a [&'a str]) -> Self {
+        Self { file, path: file.path.as_deref(), strings, lines }
+    }
+
+    /// For the ids that they had before the file was renamed.
+    pub fn at(self, path: Option<&'a str>) -> Self {
+        Self { path, ..self }
+    }
+
+    pub fn ids(&self) -> Vec<Id> {
+        let mut equals: HashMap<u64, u64> = HashMap::new();
+        let id = |mutant: &Mutant| {
+            let content = self.content(mutant, self.strings.get(mutant.symbol));
+            let earlier = equals.entry(xxh3_64(content.as_bytes())).and_modify(|count| *count += 1).or_default();
+            Id::new(&content, *earlier)
+        };
+        self.file.mutants.iter().map(id).collect()
+    }
+
+    /// Whether a mutant would have this id in a function of that name, with any number of its equals before it.
+    pub fn could_be(&self, mutant: &Mutant, symbol: Option<&str>, id: Id) -> bool {
+        let content = self.content(mutant, symbol);
+        (0..MOST_EQUALS).any(|earlier| Id::new(&content, earlier) == id)
+    }
+
+    fn content(&self, mutant: &Mutant, symbol: Option<&str>) -> String {
+        let text = |text| self.strings.get(text).unwrap_or_default();
+        let line = mutant.start.line.and_then(|line| self.lines.get(line.get() as usize - 1));
         // Where it stands in its line tells it from a twin there, even in a log that lists only one of the two.
         let indent = |line: &&str| line.chars().take_while(|letter| letter.is_whitespace()).count();
         let offset =
             line.zip(mutant.start.column).map(|(line, column)| (column.get() as usize).saturating_sub(indent(line)));
         let [mutator, change] = mutant.change().map(text);
         let content = [
-            file.engine.as_str(),
-            file.path.as_deref().unwrap_or_default(),
-            text(mutant.symbol),
+            self.file.engine.as_str(),
+            self.path.unwrap_or_default(),
+            symbol.unwrap_or_default(),
             text(mutant.original).lines().next().unwrap_or_default().trim(),
             line.map_or("", |line| line.trim()),
             &offset.unwrap_or_default().to_string(),
             mutator,
             &change.split_whitespace().collect::<Vec<_>>().join(" "),
         ];
-        let content = content.join("\0");
-        let earlier = equals.entry(xxh3_64(content.as_bytes())).and_modify(|count| *count += 1).or_default();
-        Id(xxh3_64_with_seed(content.as_bytes(), *earlier) >> 16)
-    };
-    file.mutants.iter().map(id).collect()
+        content.join("\0")
+    }
 }
 
-pub struct Id(u64);
+impl Id {
+    fn new(content: &str, earlier_equals: u64) -> Self {
+        Self(xxh3_64_with_seed(content.as_bytes(), earlier_equals) >> 16)
+    }
+
+    pub fn parse(text: &str) -> Option<Self> {
+        let is_id = text.len() == 12 && text.chars().all(|digit| digit.is_ascii_hexdigit());
+        u64::from_str_radix(text, 16).ok().filter(|_| is_id).map(Self)
+    }
+}
 
 impl std::fmt::Display for Id {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {

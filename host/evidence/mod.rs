@@ -13,7 +13,7 @@ mod shards;
 mod store;
 mod tallies;
 
-pub use ids::{Id, ids};
+pub use ids::{Id, Namer};
 pub use shards::Sweep;
 pub use store::{File, Mutant, Seen, Strings};
 
@@ -26,6 +26,7 @@ use report::Report;
 use std::path::{Path, PathBuf};
 
 /// What the user says that the reports do not.
+#[derive(Default)]
 pub struct Request<'a> {
     pub inputs: &'a [PathBuf],
     pub roots: &'a [Keyed<PathBuf>],
@@ -81,6 +82,11 @@ pub struct Input {
 impl Input {
     pub fn is_complete(&self) -> bool {
         self.doubt().is_none() && self.counts.pending == 0
+    }
+
+    /// The lines that were mutated, if only some of the file's were.
+    pub fn stretches(&self, path: &str) -> Option<&[(u32, u32)]> {
+        self.partly_mutated.iter().find(|(partial, _)| partial == path).map(|(_, stretches)| &stretches[..])
     }
 
     pub fn exited_cleanly(&self) -> bool {

@@ -6,11 +6,11 @@ use super::{Evidence, Keyed};
 use crate::finding::{Reason, Warning};
 use crate::paths;
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 /// Reports whose names differ only in a number.
-#[derive(Clone, Serialize, JsonSchema)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Sweep {
     pub name: String,
     /// How many of its shards were read.

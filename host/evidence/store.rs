@@ -2,6 +2,7 @@
 
 use crate::model::{Counts, Status};
 use crate::plugin::wit;
+use crate::tree::Tree;
 use indexmap::IndexSet;
 use std::num::NonZeroU32;
 use xxhash_rust::xxh3::{Xxh3Builder, xxh3_64};
@@ -25,6 +26,7 @@ pub struct Mutant {
     pub replacement: Option<Text>,
     pub description: Option<Text>,
     pub symbol: Option<Text>,
+    pub killed_by: Option<Text>,
     tests: Option<Text>,
     pub test_count: u32,
 }
@@ -84,6 +86,7 @@ impl Mutant {
             replacement: intern(mutant.replacement),
             description: intern(mutant.description),
             symbol: intern(mutant.symbol),
+            killed_by: intern(mutant.killed_by),
             tests: intern((!mutant.covered_by.is_empty()).then(|| mutant.covered_by.join(BETWEEN_TESTS))),
             test_count: mutant.covered_by_count.max(mutant.covered_by.len() as u32),
         }
@@ -95,7 +98,8 @@ impl Mutant {
 
     /// Replaces the keys of its tests by their names, and drops those that have none.
     pub fn name_tests<'a>(&mut self, strings: &mut Strings, name: impl Fn(&str) -> Option<&'a str>) {
-        let names: Vec<_> = self.tests(strings).filter_map(name).collect();
+        let names: Vec<_> = self.tests(strings).filter_map(&name).collect();
+        self.killed_by = strings.get(self.killed_by).and_then(name).map(|name| strings.intern(name.into()));
         self.tests = (!names.is_empty()).then(|| strings.intern(names.join(BETWEEN_TESTS)));
     }
 
@@ -113,6 +117,11 @@ impl Mutant {
 }
 
 impl File {
+    /// As it is now, if it is at hand.
+    pub fn source(&self, tree: &Tree) -> Option<String> {
+        tree.read(self.path.as_ref()?)
+    }
+
     pub fn counts(&self) -> Counts {
         let mut counts = self.mutants.iter().map(|mutant| mutant.status).collect();
         counts += self.tally;

@@ -34,6 +34,23 @@ impl Change {
         reached.rfind(|hunk| !hunk.added.is_empty()).is_some_and(|hunk| hunk.end() > first as usize)
     }
 
+    /// The number that a line of the new file had in the old. None for one that was added or changed.
+    pub fn former_line(&self, line: u32) -> Option<u32> {
+        let above = self.hunks.as_ref()?.iter().take_while(|hunk| hunk.start <= line);
+        let growth: i64 = above.map(Hunk::growth).sum();
+        u32::try_from(i64::from(line) - growth).ok().filter(|_| !self.touches(line, line))
+    }
+
+    /// The text of a line of the old file, if it was removed or changed.
+    pub fn removed_line(&self, line: u32) -> Option<&str> {
+        let mut growth = 0;
+        self.hunks.iter().flatten().find_map(|hunk| {
+            let within = i64::from(line) + growth - i64::from(hunk.start);
+            growth += hunk.growth();
+            hunk.removed.get(usize::try_from(within).ok()?).map(String::as_str)
+        })
+    }
+
     /// Whether a text has the added lines where the change puts them.
     pub fn leads_to(&self, text: &str) -> bool {
         let lines: Vec<_> = text.lines().collect();
@@ -62,6 +79,10 @@ impl Hunk {
     /// The line after its last.
     pub fn end(&self) -> usize {
         self.start as usize + self.added.len()
+    }
+
+    fn growth(&self) -> i64 {
+        self.added.len() as i64 - self.removed.len() as i64
     }
 
     fn range(&self) -> std::ops::Range<usize> {

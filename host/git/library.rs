@@ -39,6 +39,10 @@ impl Library {
         Ok(self.repository.revparse_single(revision)?.peel_to_commit()?.id().to_string())
     }
 
+    pub fn origin(&self) -> Result<Option<String>, Error> {
+        Ok(self.repository.config()?.get_string("remote.origin.url").ok())
+    }
+
     pub fn raw_commit(&self, commit: &str) -> Result<String, Error> {
         Ok(text(self.repository.odb()?.read(Oid::from_str(commit)?)?.data()))
     }

@@ -44,6 +44,11 @@ impl Repository {
         self.read(|library| library.commit(revision), |program| program.commit(revision)).ok()
     }
 
+    /// The address of the remote `origin`.
+    pub fn origin(&self) -> Option<String> {
+        self.read(Library::origin, Program::origin).ok().flatten()
+    }
+
     /// How the working tree differs from a commit. Untracked files that `may_be_moved` are tried as renames.
     pub fn changes(&self, base: &str, may_be_moved: impl Fn(&str) -> bool) -> Result<Vec<Change>, String> {
         let moved = || self.status.untracked.iter().map(String::as_str).filter(|path| may_be_moved(path));

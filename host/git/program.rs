@@ -56,6 +56,10 @@ impl Program {
         self.line(&["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{revision}^{{commit}}")])
     }
 
+    pub fn origin(&self) -> Result<Option<String>, String> {
+        Ok(self.line(&["config", "remote.origin.url"]).ok())
+    }
+
     pub fn raw_commit(&self, commit: &str) -> Result<String, String> {
         self.run(&["cat-file", "commit", commit])
     }

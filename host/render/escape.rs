@@ -77,13 +77,14 @@ pub fn without_ci_commands(text: &str) -> String {
     CI_COMMAND.replace_all(text, defuse).into_owned()
 }
 
-/// The same for JSON, whose strings keep their exact values. These characters occur nowhere else in it.
+/// The same for JSON, whose strings keep their exact values. These characters occur nowhere else in it. No two
+/// backticks stand together either, which could end a fence around it.
 pub fn inert_json(json: &str) -> String {
     let mut inert = String::with_capacity(json.len());
     for letter in json.chars() {
         match letter {
             '\n' => inert.push(letter),
-            _ if acts(letter) || (letter == '#' && inert.ends_with('#')) => {
+            _ if acts(letter) || (matches!(letter, '#' | '`') && inert.ends_with(letter)) => {
                 _ = write!(inert, "\\u{:04x}", letter as u32)
             }
             _ => inert.push(letter),

@@ -6,6 +6,7 @@ use askama::{Result, Values};
 use std::fmt::Display;
 
 const NAMED: usize = 5;
+const LONGEST: usize = 1000;
 
 /// The first few of a list, and how many more it has.
 #[askama::filter_fn]
@@ -26,6 +27,16 @@ pub fn counted(count: impl Display, _: &dyn Values, noun: &str) -> Result<String
 pub fn globs(paths: &[String], _: &dyn Values) -> Result<String> {
     let glob = |path: &String| serde_json::Value::from(globset::escape(&path.replace('\\', "\\\\"))).to_string();
     Ok(format!("[{}]", paths.iter().take(NAMED).map(glob).collect::<Vec<_>>().join(", ")))
+}
+
+/// Text of any length from a report, cut to what a person would read.
+#[askama::filter_fn]
+pub fn clip(text: impl Display, _: &dyn Values) -> Result<String> {
+    Ok(shortened(&text.to_string(), LONGEST))
+}
+
+pub fn shortened(text: &str, characters: usize) -> String {
+    text.char_indices().nth(characters).map_or(text.into(), |(end, _)| format!("{}…", &text[..end]))
 }
 
 #[askama::filter_fn]

@@ -1,47 +1,41 @@
 //! The formats, and the only place that knows askama.
 
+mod entry;
 mod escape;
 mod filters;
+mod formats;
 mod messages;
 mod view;
 
-use crate::finding::{Misuse, Warning};
-use crate::result::{Document, Selection};
-use crate::verdict::Verdict;
-use anstyle::{AnsiColor, Style};
+pub use formats::explanation::explanation;
+
+use crate::finding::{Misuse, Reason, Warning};
+use crate::result::{Document, Selection, Trial};
 use askama::Template;
 use clap::ValueEnum;
+use formats::{agent, github, gitlab, markdown, sarif, stryker, text};
 use serde::Serialize;
-use view::View;
-
-/// What every forge accepts as a body.
-const MARKDOWN_BYTES: usize = 65_536;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Format {
     Text,
     Json,
+    /// For a program that writes tests next
+    Agent,
     /// A pull-request comment
     Markdown,
     /// An issue body, with the commit range
     Issue,
-}
-
-#[derive(Template)]
-#[template(path = "report.txt")]
-struct Text<'a> {
-    view: View<'a>,
-    verdict_style: Style,
-    bold: Style,
-    dim: Style,
-    reset: String,
-}
-
-#[derive(Template)]
-#[template(path = "report.md")]
-struct Markdown<'a> {
-    view: View<'a>,
-    is_issue: bool,
+    /// Annotations for GitHub Actions
+    Github,
+    /// GitLab's Code Quality report
+    Gitlab,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+    /// The mutation-testing report schema, for Stryker's viewer and dashboard
+    Stryker,
+    /// Every mutant in scope, as an input for mutjury
+    Common,
 }
 
 #[derive(Template)]
@@ -51,11 +45,17 @@ struct SelectionText<'a> {
     with_paths: bool,
 }
 
-pub fn report(result: &Document, format: Format, limit: Option<usize>, colour: bool) -> String {
+pub fn report(trial: &Trial, result: &Document, format: Format, limit: Option<usize>, colour: bool) -> String {
     match format {
+        Format::Text => text::render(result, limit.unwrap_or(10), colour),
         Format::Json => json(result),
-        Format::Text => text(result, limit.unwrap_or(10), colour),
-        Format::Markdown | Format::Issue => markdown(result, limit.unwrap_or(30), format == Format::Issue),
+        Format::Agent => agent::render(result),
+        Format::Markdown | Format::Issue => markdown::render(result, limit.unwrap_or(30), format == Format::Issue),
+        Format::Github => github::render(result, limit),
+        Format::Gitlab => gitlab::render(result),
+        Format::Sarif => sarif::render(result),
+        Format::Stryker => stryker::render(result, &trial.common(result, false)),
+        Format::Common => json(&trial.common(result, true)),
     }
 }
 
@@ -71,6 +71,11 @@ pub fn warning(warning: &Warning) -> String {
     labelled("warning", &escape::visible(&warning.to_string()))
 }
 
+/// For a command that has no result to hold it.
+pub fn reason(reason: &Reason) -> String {
+    labelled(reason.code(), &escape::visible(&reason.to_string()))
+}
+
 /// A parser's account of a bad configuration takes several lines.
 pub fn error(misuse: &Misuse) -> String {
     labelled("error", &misuse.to_string().lines().map(escape::visible).collect::<Vec<_>>().join("\n"))
@@ -78,36 +83,6 @@ pub fn error(misuse: &Misuse) -> String {
 
 fn labelled(label: &str, message: &str) -> String {
     escape::without_ci_commands(&format!("{label}: {message}\n"))
-}
-
-fn text(result: &Document, limit: usize, colour: bool) -> String {
-    let hue = match result.verdict {
-        Verdict::Pass => AnsiColor::Green,
-        Verdict::Fail => AnsiColor::Red,
-        Verdict::Indeterminate => AnsiColor::Yellow,
-        Verdict::NotApplicable => AnsiColor::Cyan,
-    };
-    let styles = [hue.on_default().bold(), Style::new().bold(), Style::new().dimmed()];
-    let [verdict_style, bold, dim] = if colour { styles } else { Default::default() };
-    finish(&Text {
-        view: View::new(result, limit, limit.max(15)),
-        verdict_style,
-        bold,
-        dim,
-        reset: format!("{bold:#}"),
-    })
-}
-
-/// The lists shrink until the whole fits.
-fn markdown(result: &Document, limit: usize, is_issue: bool) -> String {
-    let (mut limit, mut others) = (limit.min(result.survivors.len()), limit.clamp(30, 1000));
-    loop {
-        let body = finish(&Markdown { view: View::new(result, limit, others), is_issue });
-        if body.len() <= MARKDOWN_BYTES || (limit, others) == (0, 0) {
-            return body;
-        }
-        (limit, others) = (limit * 3 / 4, others * 3 / 4);
-    }
 }
 
 fn finish(template: &impl Template) -> String {

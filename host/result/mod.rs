@@ -1,24 +1,30 @@
 //! Puts the judgement into the one document that every format is made from.
 
+pub mod common;
+mod compare;
 mod document;
 mod hints;
+mod saved;
 
+pub use compare::compare;
 pub use document::*;
 pub use hints::Hint;
 
 use crate::config::Gate;
-use crate::evidence::{self, Evidence};
+use crate::evidence::{self, Evidence, Namer};
 use crate::finding::{Reason, Warning};
+use crate::model::Percent;
+use crate::project::Project;
 use crate::scope::{self, Judged};
-use crate::tree::Tree;
-use crate::verdict::Judgement;
-use crate::{paths, select};
+use crate::verdict::{self, Judgement};
+use crate::{forge, paths, select};
+use std::collections::HashSet;
 
 const TESTS_NAMED: usize = 3;
 
 /// All that went into a verdict.
 pub struct Trial<'a> {
-    pub tree: &'a Tree,
+    pub project: &'a Project,
     pub selection: &'a select::Selection,
     pub evidence: &'a Evidence,
     pub scope: &'a scope::Scope<'a>,
@@ -29,18 +35,19 @@ impl<'a> Trial<'a> {
     pub fn document(&self, judgement: Judgement, lane: &str) -> Document<'a> {
         let bars: Vec<_> = self.gates.iter().flat_map(|gate| [gate.threshold, gate.file_threshold]).flatten().collect();
         let Judgement { verdict, counts, kills_needed, .. } = judgement;
-        let by_path = scope::counts_by_path(self.scope.files.iter().filter(|judged| judged.counts.total() > 0));
         let mut survivors: Vec<_> = self.scope.files.iter().flat_map(|judged| self.survivors(judged)).collect();
-        survivors.sort_by_key(|survivor| (survivor.file, survivor.line, survivor.column));
-        let package = |it: crate::verdict::Package| Package {
+        survivors.sort_by(|one, other| (&one.file, one.line, one.column).cmp(&(&other.file, other.line, other.column)));
+        let package = |it: verdict::Package| Package {
             name: it.name,
             verdict: it.verdict,
-            score: it.counts.score(&bars),
+            score: it.counts.score(&bars).filter(|_| !it.is_uncertain),
             counts: it.counts,
+            new: it.new,
         };
+        let total = |figure| scope::total(&self.scope.files, figure).filter(|_| self.scope.is_compared);
 
         Document {
-            schema_version: 1,
+            schema_version: SCHEMA_VERSION,
             verdict,
             lane: lane.into(),
             reasons: judgement.reasons.iter().map(Message::from).collect(),
@@ -51,6 +58,7 @@ impl<'a> Trial<'a> {
                 base: self.selection.base.clone(),
                 head: self.selection.head.clone(),
                 since_baseline: false,
+                source_url: self.source_url(),
             },
             // A log lists a file's survivors and not its kills, which would make any score 0.
             score: counts.score(&bars).filter(|_| self.scope.files.iter().all(|judged| judged.uncertain.valid() == 0)),
@@ -58,12 +66,10 @@ impl<'a> Trial<'a> {
             detected: counts.detected(),
             valid: counts.valid(),
             kills_needed,
-            fixed: None,
+            new: total(|history| history.new),
+            fixed: total(|history| history.fixed),
             counts,
-            files: by_path
-                .into_iter()
-                .map(|(path, counts)| File { path, score: counts.score(&bars), counts })
-                .collect(),
+            files: self.files(&bars),
             packages: judgement.packages.into_iter().map(package).collect(),
             unmeasured: self.scope.unmeasured.clone(),
             survivors,
@@ -72,35 +78,73 @@ impl<'a> Trial<'a> {
         }
     }
 
+    fn files(&self, bars: &[Percent]) -> Vec<File<'a>> {
+        let file = |accounts: &'a [Judged]| {
+            let measured = || accounts.iter().filter(|judged| judged.counts.total() > 0);
+            let counts = measured().map(|judged| judged.counts).sum::<crate::model::Counts>();
+            let mut inputs = measured().flat_map(|it| &it.file.origins).map(|(input, _)| &self.evidence.inputs[*input]);
+            let is_certain = measured().all(|it| it.uncertain.valid() == 0) && !inputs.any(|it| it.has_unplaced);
+            Some(File {
+                path: measured().next()?.file.path.as_deref()?.into(),
+                engines: measured().map(|judged| judged.file.engine.as_str().into()).collect(),
+                score: counts.score(bars).filter(|_| is_certain),
+                counts,
+            })
+        };
+        self.scope.files.chunk_by(|one, next| one.file.path == next.file.path).filter_map(file).collect()
+    }
+
     fn survivors(&self, judged: &Judged<'a>) -> Vec<Survivor<'a>> {
         if judged.counts.survivors() == 0 {
             return Vec::new();
         }
         let (file, strings) = (judged.file, &self.evidence.strings);
-        let mutants = file.mutants.iter().zip(evidence::ids(file, strings, self.tree));
-        let source = file.path.as_ref().and_then(|path| self.tree.read(path)).unwrap_or_default();
+        let source = file.source(&self.project.tree).unwrap_or_default();
         let lines: Vec<_> = source.lines().collect();
-        let describe = |(mutant, id): (&evidence::Mutant, evidence::Id)| {
-            let covering_tests: Vec<_> = mutant.tests(strings).take(TESTS_NAMED).collect();
+        let text = |text| strings.get(text).map(Into::into);
+        let change = self.selection.diff().zip(file.path.as_ref()).map(|(changes, path)| changes.get(path));
+        let describe = |(at, (mutant, id)): (usize, (&evidence::Mutant, evidence::Id))| {
+            let covering_tests: Vec<_> = mutant.tests(strings).take(TESTS_NAMED).map(Into::into).collect();
             Survivor {
                 id: id.to_string(),
-                engine: &file.engine,
-                file: file.path.as_deref(),
+                engine: file.engine.as_str().into(),
+                file: file.path.as_deref().map(Into::into),
                 line: mutant.start.line.map(Into::into),
                 column: mutant.start.column.map(Into::into),
+                end_line: mutant.end.line.map(Into::into),
+                end_column: mutant.end.column.map(Into::into),
                 status: mutant.status,
-                mutator: strings.get(mutant.mutator),
-                symbol: strings.get(mutant.symbol),
-                original: strings.get(mutant.original),
-                replacement: strings.get(mutant.replacement),
-                description: strings.get(mutant.description),
+                mutator: text(mutant.mutator),
+                symbol: text(mutant.symbol),
+                original: text(mutant.original),
+                replacement: text(mutant.replacement),
+                description: text(mutant.description),
                 hint: Hint::new(mutant, strings, file.path.as_deref(), &lines).to_string(),
                 covering_tests_overflow: mutant.test_count.saturating_sub(covering_tests.len() as u32),
                 covering_tests,
-                new: None,
+                changed: change
+                    .zip(mutant.lines())
+                    .map(|(it, (first, last))| it.is_some_and(|it| it.touches(first, last))),
+                new: judged.history.as_ref().and_then(|history| history.is_new[at]),
             }
         };
-        mutants.filter(|(mutant, _)| mutant.status.is_survivor() && judged.includes(mutant)).map(describe).collect()
+        let mutants = file.mutants.iter().zip(Namer::new(file, strings, &lines).ids()).enumerate();
+        mutants
+            .filter(|(_, (mutant, _))| mutant.status.is_survivor() && judged.includes(mutant))
+            .map(describe)
+            .collect()
+    }
+
+    /// None if a link would lead to other lines than those that were judged.
+    fn source_url(&self) -> Option<String> {
+        let (repository, head) = (self.project.repository.as_ref().ok()?, self.selection.head.as_ref()?);
+        let url = forge::source_url(repository, head)?;
+        let uncommitted: HashSet<_> = repository.changes(head, |_| false).ok()?.into_iter().map(|it| it.new).collect();
+        let mut linked = self.scope.files.iter().filter(|it| it.counts.survivors() > 0 && it.file.path.is_some());
+        let is_at_head = |path: &String| self.project.tree.has(path);
+        linked
+            .all(|it| it.file.path.as_ref().is_some_and(is_at_head) && !uncommitted.contains(&it.file.path))
+            .then_some(url)
     }
 }
 
@@ -118,8 +162,12 @@ impl From<&Warning> for Message {
 
 impl<'a> From<&'a evidence::Input> for Input<'a> {
     fn from(input: &'a evidence::Input) -> Self {
-        let root = input.root.as_deref().map(paths::shown);
-        Self { path: &input.label, engine: &input.engine, root, complete: input.is_complete() }
+        Self {
+            path: input.label.as_str().into(),
+            engine: input.engine.as_str().into(),
+            root: input.root.as_deref().map(|root| paths::shown(root).into()),
+            complete: input.is_complete(),
+        }
     }
 }
 

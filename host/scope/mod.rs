@@ -13,10 +13,10 @@ use crate::paths;
 use crate::project::Project;
 use crate::select::{self, Selection};
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
-#[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 #[schemars(rename = "ScopeMode")]
 pub enum Mode {
@@ -35,8 +35,12 @@ pub struct Scope<'a> {
     pub files: Vec<Judged<'a>>,
     /// Changed production files without mutants.
     pub unmeasured: Vec<String>,
+    /// The files in which a clean exit shows that an engine found no mutants, each with that engine.
+    pub vouched: Vec<(String, String)>,
     /// There is nothing to judge, whatever state the inputs are in.
     pub is_empty: bool,
+    /// Its files have a history.
+    pub is_compared: bool,
     pub doubts: Vec<Reason>,
     pub warnings: Vec<Warning>,
 }
@@ -52,10 +56,22 @@ pub struct Judged<'a> {
     pub is_changed: bool,
     /// Set if only some lines count.
     lines: Option<&'a Change>,
+    /// Set by `--compare`.
+    pub history: Option<History>,
+}
+
+/// How the mutants of a file stand to an earlier result. The counts are of those in scope.
+#[derive(Default)]
+pub struct History {
+    /// For each mutant of the file, whether it would be a new survivor. None if that result cannot tell.
+    pub is_new: Vec<Option<bool>>,
+    pub new: u64,
+    pub known: u64,
+    pub fixed: u64,
 }
 
 impl Scope<'_> {
-    fn has(&self, path: &str) -> bool {
+    pub fn has(&self, path: &str) -> bool {
         self.files.binary_search_by_key(&Some(path), |judged| judged.file.path.as_deref()).is_ok()
     }
 }
@@ -71,7 +87,18 @@ pub fn counts_by_path<'a: 'j, 'j>(files: impl IntoIterator<Item = &'j Judged<'a>
     by_path
 }
 
+/// The sum of one figure of the files' histories. None without an earlier result.
+pub fn total<'a: 'j, 'j>(files: impl IntoIterator<Item = &'j Judged<'a>>, figure: fn(&History) -> u64) -> Option<u64> {
+    files.into_iter().map(|judged| judged.history.as_ref().map(figure)).sum()
+}
+
 impl Judged<'_> {
+    /// The first and last line of each changed stretch, if only those count.
+    pub fn lines(&self) -> Option<Vec<(u32, u32)>> {
+        let hunks = self.lines?.hunks.iter().flatten().filter(|hunk| !hunk.added.is_empty());
+        Some(hunks.map(|hunk| (hunk.start, hunk.end() as u32 - 1)).collect())
+    }
+
     pub fn includes(&self, mutant: &Mutant) -> bool {
         self.lines.is_none_or(|change| mutant.lines().is_some_and(|(first, last)| change.touches(first, last)))
     }
@@ -113,7 +140,9 @@ pub fn scope<'a>(
         is_widened: asked.is_none() && is_full && selection.changes.is_some(),
         files: evidence.files.iter().filter_map(|file| setting.judged(file)).collect(),
         unmeasured: Vec::new(),
+        vouched: Vec::new(),
         is_empty: false,
+        is_compared: false,
         doubts: Vec::new(),
         warnings: Vec::new(),
     };
@@ -152,7 +181,8 @@ impl<'a> Setting<'a> {
         }
         let lines = change.filter(|change| self.mode == Mode::Lines && change.hunks.is_some());
         let (counts, uncertain) = (file.counts(), Counts::default());
-        let mut judged = Judged { file, counts, uncertain, paths: vec![path], is_changed: change.is_some(), lines };
+        let (paths, is_changed) = (vec![path], change.is_some());
+        let mut judged = Judged { file, counts, uncertain, paths, is_changed, lines, history: None };
         if lines.is_some() {
             judged.counts = file.mutants.iter().filter(|it| judged.includes(it)).map(|it| it.status).collect();
             judged.uncertain = file.mutants.iter().filter(|it| it.lines().is_none()).map(|it| it.status).collect();
@@ -179,6 +209,7 @@ impl<'a> Setting<'a> {
             paths,
             is_changed,
             lines: None,
+            history: None,
         })
     }
 

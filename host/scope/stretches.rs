@@ -8,8 +8,8 @@ pub fn check(setting: &Setting, scope: &mut Scope, allows_unmeasured: bool) {
     // Several inputs may each have taken a part of one file.
     let is_mutated = |path: &str, line: u32| {
         setting.accounts(path).iter().flat_map(|file| &file.origins).any(|&(input, _)| {
-            let stretches = inputs[input].partly_mutated.iter().find(|(partial, _)| partial == path);
-            stretches.is_none_or(|(_, stretches)| stretches.iter().any(|&(first, last)| (first..=last).contains(&line)))
+            let stretches = inputs[input].stretches(path);
+            stretches.is_none_or(|stretches| stretches.iter().any(|&(first, last)| (first..=last).contains(&line)))
         })
     };
     let is_left_out = |path: &String| {

@@ -31,7 +31,7 @@ pub fn check(setting: &Setting, scope: &mut Scope, allows_unmeasured: bool) -> H
                 .extend(others.into_iter().filter(|path| setting.is_unmeasured(path) && !setting.is_under_tally(path)));
             owed.retain(|_| !allows_unmeasured);
             let clean = setting.evidence.inputs.iter().filter(|input| input.plugin == index && input.exited_cleanly());
-            clean.into_iter().try_fold(owed, |owed, input| unvouched(plugin, input, owed, &mut scope.warnings))
+            clean.into_iter().try_fold(owed, |owed, input| unvouched(plugin, input, owed, scope))
         };
         match if lacking.is_empty() { Ok(Vec::new()) } else { unexplained() } {
             Ok(gaps) => {
@@ -53,12 +53,7 @@ pub fn check(setting: &Setting, scope: &mut Scope, allows_unmeasured: bool) -> H
 }
 
 /// A clean exit vouches for the files that the engine was told to mutate: it found no mutants in them.
-fn unvouched(
-    plugin: &Plugin,
-    input: &Input,
-    owed: Vec<String>,
-    warnings: &mut Vec<Warning>,
-) -> Result<Vec<String>, Crash> {
+fn unvouched(plugin: &Plugin, input: &Input, owed: Vec<String>, scope: &mut Scope) -> Result<Vec<String>, Crash> {
     let within = |path: &String| Some(paths::below(input.root.as_ref()?, path)?.to_owned());
     let (inside, relative): (Vec<_>, Vec<_>) =
         owed.iter().filter_map(|path| Some((path.clone(), within(path)?))).unzip();
@@ -68,11 +63,13 @@ fn unvouched(
             inside.into_iter().zip(plugin.targeted(targets, &relative)?).filter(|it| it.1).map(|it| it.0).collect()
         }
         None => {
-            warnings.push(Warning::VouchedRoot { input: input.label.clone(), paths: inside.clone() });
+            scope.warnings.push(Warning::VouchedRoot { input: input.label.clone(), paths: inside.clone() });
             inside.into_iter().collect()
         }
     };
-    Ok(owed.into_iter().filter(|path| !vouched.contains(path)).collect())
+    let (vouched, left): (Vec<_>, _) = owed.into_iter().partition(|path| vouched.contains(path));
+    scope.vouched.extend(vouched.into_iter().map(|path| (path, plugin.name().into())));
+    Ok(left)
 }
 
 impl Setting<'_> {

@@ -19,6 +19,8 @@ pub enum Request {
     Targets(Vec<PathBuf>),
     /// The CI system's pull request, if there is one.
     Unsaid,
+    /// Not even that.
+    Nothing,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
@@ -63,7 +65,7 @@ pub fn select(project: &Project, request: &Request, own_output: &[String]) -> Re
             let base = repository.base_of(it);
             repository.check_holds(it).and(base)
         }),
-        (Request::Unsaid, None) => Err(Why::NoDiffAsked),
+        (Request::Unsaid, None) | (Request::Nothing, _) => Err(Why::NoDiffAsked),
     };
     Ok(match found {
         Ok((base, changes)) => {
@@ -74,7 +76,7 @@ pub fn select(project: &Project, request: &Request, own_output: &[String]) -> Re
             Selection { base, diff_file, ..selection }
         }
         Err(why) => Selection {
-            is_blind: !matches!(request, Request::Unsaid)
+            is_blind: !matches!(request, Request::Unsaid | Request::Nothing)
                 || matches!(why, Why::NoBase { fault: BaseFault::HeadAbsent(_), .. }),
             ..Selection::new(project, Mode::Full, why, project.production().map(Into::into).collect())
         },
@@ -82,6 +84,11 @@ pub fn select(project: &Project, request: &Request, own_output: &[String]) -> Re
 }
 
 impl Selection {
+    /// The changes, unless they are only files that the user named.
+    pub fn diff(&self) -> Option<&BTreeMap<String, Change>> {
+        self.changes.as_ref().filter(|_| !matches!(self.why, Why::Targets { .. }))
+    }
+
     /// This is a pull request, but what it changed could not be found out.
     pub fn has_lost_base(&self) -> bool {
         matches!(self.why, Why::NoBase { .. }) && !self.is_blind

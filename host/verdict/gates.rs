@@ -26,7 +26,7 @@ impl Gates<'_> {
             if let Some(bar) = gate.threshold.filter(|bar| counts.kills_to_reach(*bar) > 0) {
                 misses.push(Reason::BelowThreshold { over: over(), counts, bar });
             }
-            // These two cannot be missed over some of the files unless they are missed over all.
+            // The others cannot be missed over some of the files unless they are missed over all.
             if changed_only {
                 continue;
             }
@@ -39,6 +39,10 @@ impl Gates<'_> {
             }
             if let Some(allowed) = gate.max_survivors.filter(|allowed| counts.survivors() > *allowed) {
                 misses.push(Reason::TooManySurvivors { over: over(), survivors: counts.survivors(), allowed });
+            }
+            let new = scope::total(matched().copied(), |history| history.new).unwrap_or(0);
+            if let Some(allowed) = gate.max_new.filter(|allowed| new > *allowed) {
+                misses.push(Reason::TooManyNew { over: over(), new, allowed });
             }
         }
         misses
@@ -55,7 +59,7 @@ impl Gates<'_> {
                 let needs = [
                     gate.threshold.map(|_| unsure.valid()),
                     gate.file_threshold.map(|_| unplaced.valid()),
-                    gate.max_survivors.map(|_| survivors),
+                    gate.max_survivors.or(gate.max_new).map(|_| survivors),
                 ];
                 needs.into_iter().flatten().max().filter(|_| may_match(gate, judged, changed_only))
             };
@@ -65,6 +69,19 @@ impl Gates<'_> {
             }
         }
         by_input
+    }
+
+    /// The survivors that a gate counts if they are new, and that are not known to be new or old.
+    pub fn uncomparable(&self, files: &[&Judged]) -> Option<Reason> {
+        let is_gated = |judged| self.gates.iter().any(|gate| gate.max_new.is_some() && may_match(gate, judged, false));
+        let (mut count, mut paths) = (0, Vec::new());
+        for judged in files.iter().filter(|judged| is_gated(judged)) {
+            let unknown = judged.counts.survivors() - judged.history.as_ref().map_or(0, |it| it.new + it.known);
+            count += unknown;
+            paths.extend(judged.file.path.clone().filter(|_| unknown > 0));
+        }
+        paths.dedup();
+        (count > 0).then_some(Reason::CannotCompare { count, paths })
     }
 
     /// Each gate, and whether it is applied to the changed files alone.
@@ -90,6 +107,7 @@ pub fn shortfall(miss: &Reason) -> u64 {
             files.iter().map(|(_, counts)| counts.kills_to_reach(*bar)).sum()
         }
         Reason::TooManySurvivors { survivors, allowed, .. } => survivors - allowed,
+        Reason::TooManyNew { new, allowed, .. } => new - allowed,
         _ => 0,
     }
 }

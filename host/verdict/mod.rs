@@ -11,13 +11,13 @@ use crate::finding::{Reason, Subject, Warning};
 use crate::model::Counts;
 use crate::scope::{Judged, Scope};
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// So many mutants without one that is valid are no longer bad luck.
 const SUSPICIOUSLY_MANY: u64 = 10;
 
-#[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
     Pass,
@@ -75,6 +75,7 @@ impl Court<'_> {
             unattributable
                 .map(|(input, count)| Reason::CannotAttribute { input: self.inputs[input].label.clone(), count }),
         );
+        doubts.extend(self.gates.uncomparable(files));
 
         let misses = self.gates.misses(files, |counts| counts);
         let kills_needed = misses.iter().map(gates::shortfall).max().unwrap_or(0);

@@ -4,13 +4,16 @@ use super::{Court, Verdict};
 use crate::finding::Reason;
 use crate::model::Counts;
 use crate::paths;
-use crate::scope::Judged;
+use crate::scope::{self, Judged};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 pub struct Package {
     pub name: String,
     pub verdict: Verdict,
     pub counts: Counts,
+    /// Some of its mutants may lie in scope or outside it.
+    pub is_uncertain: bool,
+    pub new: Option<u64>,
 }
 
 pub fn judge(court: &Court, files: &[&Judged], doubts: &[Reason]) -> Vec<Package> {
@@ -33,12 +36,18 @@ pub fn judge(court: &Court, files: &[&Judged], doubts: &[Reason]) -> Vec<Package
             })
         };
         let falls_on_it = |doubt: &&Reason| match doubt {
-            Reason::NoChange(_) => true,
+            Reason::NoChange(_) | Reason::BadResult { .. } => true,
             Reason::MissingShard { sweep, .. } => inputs().any(|it| it.sweep.as_deref().unwrap_or_default() == sweep),
             _ => doubt.paths().iter().any(owns) || inputs().any(|input| doubt.input() == Some(&input.label)),
         };
         let judgement = court.judge(&files, doubts.iter().filter(falls_on_it).cloned().collect());
-        Package { name: name.into(), verdict: judgement.verdict, counts: judgement.counts }
+        Package {
+            name: name.into(),
+            verdict: judgement.verdict,
+            counts: judgement.counts,
+            is_uncertain: files.iter().any(|judged| judged.uncertain.valid() > 0),
+            new: scope::total(files, |history| history.new),
+        }
     };
     members.into_iter().map(judge).collect()
 }

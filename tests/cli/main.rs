@@ -2,12 +2,19 @@
 
 mod support;
 
+mod agent;
+mod annotations;
 mod bad_input;
 mod bases;
+mod comment;
+mod compare;
 mod diffs;
 mod engines;
 mod equivalents;
+mod explain;
+mod exports;
 mod gates;
+mod hostile_text;
 mod inputs;
 mod merging;
 mod output;

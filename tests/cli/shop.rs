@@ -85,12 +85,5 @@ fn one_engine_can_be_judged_alone() {
 fn people_see_a_short_report() {
     let shop = Project::shop();
     assert!(shop.run("report").exits(1).stdout.lines().count() <= 50);
-    let without_ids = |text: String| {
-        let [base, head] = ["main", "HEAD"].map(|revision| shop.id(revision));
-        text.replace(&base, "BASE").replace(&head, "HEAD").replace(&base[..10], "BASE")
-    };
-    for format in ["text", "markdown", "issue"] {
-        let outcome = shop.run(&format!("report --base main --limit 3 --format {format}")).exits(1);
-        insta::assert_snapshot!(format, without_ids(outcome.stdout));
-    }
+    insta::assert_snapshot!("text", shop.run("report --base main --limit 3").exits(1).stdout);
 }

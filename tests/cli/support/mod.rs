@@ -49,8 +49,19 @@ impl Project {
     }
 
     pub fn shop() -> Self {
+        Self::shop_at("head")
+    }
+
+    /// The shop, with the result of its base in `../base.json`.
+    pub fn shop_with_base() -> Self {
+        let shop = Self::shop();
+        shop.write("../base.json", Self::shop_at("base").run("report --format json").stdout);
+        shop
+    }
+
+    fn shop_at(version: &str) -> Self {
         let project = Self::folder();
-        project.succeed(project.command(format!("{OWN}/examples/shop/make-repo")).arg("."));
+        project.succeed(project.command(format!("{OWN}/examples/shop/make-repo")).args([".", version]));
         project
     }
 
@@ -158,6 +169,11 @@ impl Project {
 
     pub fn judge(&self, arguments: &str) -> Verdict {
         self.run(&format!("report --format json {arguments}")).verdict()
+    }
+
+    /// What `report` prints in a format that is JSON.
+    pub fn export(&self, format: &str, arguments: &str) -> Value {
+        serde_json::from_str(&self.run(&format!("report --format {format} {arguments}")).stdout).unwrap()
     }
 
     pub fn select(&self, arguments: &str) -> Value {

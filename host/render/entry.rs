@@ -1,0 +1,137 @@
+//! One survivor as people see it, and the order in which they see them.
+
+use crate::model::Status;
+use crate::result::{Document, Survivor};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use std::collections::{HashMap, HashSet};
+
+/// The longest piece of code that is shown, in characters.
+const CODE_WIDTH: usize = 60;
+/// Code that is longer than this is cut to its change, with at least `CONTEXT_WIDTH` on either side.
+const SHORT_WIDTH: usize = 40;
+const CONTEXT_WIDTH: usize = 12;
+const NOT_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+
+pub struct Entry<'a> {
+    pub survivor: &'a Survivor<'a>,
+    /// On one line each, and cut to where they differ.
+    pub original: Option<String>,
+    pub replacement: Option<String>,
+    pub description: String,
+    /// How many other survivors of its source line it stands for.
+    pub more: usize,
+}
+
+/// What marks a survivor in an editor or a diff. It stays on one line, since forges show only marks that lie wholly
+/// within a diff.
+pub struct Mark {
+    pub line: u32,
+    pub column: u32,
+    pub end_column: u32,
+}
+
+/// New survivors first, then those on changed lines, and otherwise from top to bottom.
+pub fn ranked<'a>(result: &'a Document<'a>) -> Vec<&'a Survivor<'a>> {
+    let mut survivors: Vec<_> = result.survivors.iter().collect();
+    survivors.sort_by_key(|survivor| (!survivor.is_new(), survivor.new == Some(false), survivor.changed != Some(true)));
+    survivors
+}
+
+/// The first survivor of each source line, with how many more the line has.
+pub fn by_line<'a>(result: &'a Document<'a>) -> Vec<(&'a Survivor<'a>, usize)> {
+    let (mut lines, mut places) = (Vec::new(), HashMap::new());
+    for survivor in ranked(result) {
+        let place = survivor.file.as_deref().zip(survivor.line);
+        match place.map(|place| *places.entry(place).or_insert(lines.len())).and_then(|at| lines.get_mut(at)) {
+            Some((_, more)) => *more += 1,
+            None => lines.push((survivor, 0)),
+        }
+    }
+    lines
+}
+
+/// The first `limit` survivors in that order, less those that would show one source line twice while another is unseen.
+pub fn varied<'a>(result: &'a Document<'a>, limit: usize) -> Vec<&'a Survivor<'a>> {
+    let mut seen = HashSet::new();
+    let survivors = ranked(result);
+    let order = |(rank, it): (usize, &&'a Survivor)| (!it.is_new(), !seen.insert((&it.file, it.line)), rank);
+    let mut chosen: Vec<_> = survivors.iter().enumerate().map(order).collect();
+    chosen.sort();
+    chosen.truncate(limit);
+    chosen.sort_by_key(|(.., rank)| *rank);
+    chosen.into_iter().map(|(.., rank)| survivors[rank]).collect()
+}
+
+pub fn as_url(path: &str) -> String {
+    utf8_percent_encode(path, NOT_IN_PATHS).to_string()
+}
+
+impl<'a> Entry<'a> {
+    pub fn new(survivor: &'a Survivor<'a>, more: usize) -> Self {
+        let [original, replacement] = [&survivor.original, &survivor.replacement].map(|it| it.as_deref().map(one_line));
+        let (head, tail) = original.as_ref().zip(replacement.as_ref()).map_or((0, 0), |(old, new)| spare(old, new));
+        let words = [&survivor.description, &survivor.mutator, &survivor.replacement].into_iter().flatten().next();
+        Self {
+            survivor,
+            original: original.map(|code| excerpt(&code, head, tail, CODE_WIDTH)),
+            replacement: replacement.map(|code| excerpt(&code, head, tail, CODE_WIDTH)),
+            description: excerpt(&one_line(words.map_or("", |words| words)), 0, 0, 2 * CODE_WIDTH),
+            more,
+        }
+    }
+}
+
+impl Survivor<'_> {
+    pub fn is_new(&self) -> bool {
+        self.new == Some(true)
+    }
+
+    pub fn is_uncovered(&self) -> bool {
+        self.status == Status::NoCoverage
+    }
+
+    /// `file:line`, as far as it is known.
+    pub fn line_place(&self) -> String {
+        let file = self.file.as_ref().unwrap_or(&self.engine);
+        self.line.map_or_else(|| file.to_string(), |line| format!("{file}:{line}"))
+    }
+
+    /// `file:line:column`, as far as it is known.
+    pub fn place(&self) -> String {
+        self.line_place() + &self.column.map_or(String::new(), |column| format!(":{column}"))
+    }
+
+    pub fn mark(&self) -> Mark {
+        let (line, column) = (self.line.unwrap_or(1), self.column.unwrap_or(1));
+        let width = self.original.iter().flat_map(|code| code.chars()).take_while(|letter| *letter != '\n').count();
+        let end = self.end_column.filter(|_| self.end_line == self.line).unwrap_or(column.saturating_add(width as u32));
+        Mark { line, column, end_column: end.max(column.saturating_add(1)) }
+    }
+}
+
+fn one_line(code: &str) -> Vec<char> {
+    let lines: Vec<_> = code.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    lines.join(" ").chars().collect()
+}
+
+/// How many characters both can lose at their start and at their end. Cuts fall between words where one is near.
+fn spare(old: &[char], new: &[char]) -> (usize, usize) {
+    if old.len().max(new.len()) <= SHORT_WIDTH {
+        return (0, 0);
+    }
+    let head: Vec<_> = old.iter().zip(new).take_while(|(a, b)| a == b).map(|(a, _)| *a).collect();
+    let rests = old[head.len()..].iter().rev().zip(new[head.len()..].iter().rev());
+    let tail: Vec<_> = rests.take_while(|(a, b)| a == b).map(|(a, _)| *a).collect();
+    let cut = |shared: &[char]| {
+        let most = shared.len().saturating_sub(CONTEXT_WIDTH);
+        let least = most.saturating_sub(CONTEXT_WIDTH);
+        (least..most).rfind(|at| shared[*at] == ' ').map_or(least, |at| at + 1)
+    };
+    (cut(&head), cut(&tail))
+}
+
+fn excerpt(code: &[char], head: usize, tail: usize, width: usize) -> String {
+    let end = (code.len() - tail).min(head + width);
+    let (before, after) = ((head > 0).then_some('…'), (end < code.len()).then_some('…'));
+    before.into_iter().chain(code[head..end].iter().copied()).chain(after).collect()
+}

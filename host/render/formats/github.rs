@@ -1,0 +1,64 @@
+//! Annotations for GitHub Actions: one for the verdict, and a warning for each of the first source lines.
+
+use super::Sentence;
+use crate::render::entry::{self, Entry};
+use crate::render::view::View;
+use crate::render::{escape, filters};
+use crate::result::Document;
+use crate::verdict::Verdict;
+use askama::Template;
+use std::fmt::Display;
+
+/// GitHub shows so many of one level for a step.
+const MOST_WARNINGS: usize = 10;
+/// It cuts a message at 4,096 UTF-16 units, of which a character takes up to two.
+const LONGEST_MESSAGE: usize = 2000;
+
+#[derive(Template)]
+#[template(path = "github.txt", block = "title")]
+struct Title<'a> {
+    result: &'a Document<'a>,
+}
+
+#[derive(Template)]
+#[template(path = "github.txt", block = "summary")]
+struct Summary<'a> {
+    view: View<'a>,
+    unshown: u64,
+}
+
+#[derive(Template)]
+#[template(path = "github.txt", block = "survivor_title")]
+struct SurvivorTitle<'a> {
+    entry: &'a Entry<'a>,
+}
+
+pub fn render(result: &Document, limit: Option<usize>) -> String {
+    let lines = entry::by_line(result).into_iter().take(limit.unwrap_or(MOST_WARNINGS).min(MOST_WARNINGS));
+    let entries: Vec<_> = lines.map(|(survivor, more)| Entry::new(survivor, more)).collect();
+    let unshown = result.counts.survivors() - entries.iter().map(|entry| 1 + entry.more as u64).sum::<u64>();
+    let level = if matches!(result.verdict, Verdict::Fail | Verdict::Indeterminate) { "error" } else { "notice" };
+    let verdict = command(level, "", Title { result }, Summary { view: View::new(result, 3), unshown });
+
+    let warning = |entry: &Entry| {
+        let entry::Mark { line, column, end_column } = entry.survivor.mark();
+        let place = entry.survivor.file.as_ref().map_or(String::new(), |file| {
+            format!("file={},line={line},endLine={line},col={column},endColumn={end_column},", property(file))
+        });
+        command("warning", &place, SurvivorTitle { entry }, Sentence { entry })
+    };
+    [verdict].into_iter().chain(entries.iter().map(warning)).collect()
+}
+
+fn command(level: &str, place: &str, title: impl Display, message: impl Display) -> String {
+    let message = filters::shortened(message.to_string().trim(), LONGEST_MESSAGE);
+    format!("::{level} {place}title={}::{}\n", property(title.to_string().trim()), data(&message))
+}
+
+fn data(text: &str) -> String {
+    escape::without_ci_commands(text).replace('%', "%25").replace('\n', "%0A")
+}
+
+fn property(text: &str) -> String {
+    data(&escape::visible(text)).replace(':', "%3A").replace(',', "%2C")
+}

@@ -1,0 +1,82 @@
+//! What an earlier result lists, and where its silence means that there was no survivor.
+
+use crate::paths;
+use crate::result::{Document, File, Survivor};
+use crate::scope::Mode;
+use crate::verdict::Verdict;
+use std::collections::BTreeMap;
+
+pub struct Earlier<'a> {
+    document: &'a Document<'a>,
+    files: BTreeMap<&'a str, &'a File<'a>>,
+    /// By path, then engine.
+    survivors: BTreeMap<Option<&'a str>, BTreeMap<&'a str, Vec<&'a Survivor<'a>>>>,
+    /// It counts mutants of no known file, as a log does for the files without survivors.
+    has_unplaced: bool,
+}
+
+/// How much the earlier result saw of one file.
+#[derive(Clone, Copy)]
+pub enum Coverage {
+    /// It lists every survivor that the file had.
+    Whole,
+    /// It has nothing on the file although the engine ran there, so the file may not have existed.
+    Silent,
+    /// The file was in its scope, but its survivors may not all be listed.
+    Partial,
+    Outside,
+}
+
+impl<'a> Earlier<'a> {
+    pub fn new(document: &'a Document<'a>) -> Self {
+        let mut survivors: BTreeMap<_, BTreeMap<_, Vec<_>>> = BTreeMap::new();
+        for survivor in &document.survivors {
+            survivors.entry(survivor.file.as_deref()).or_default().entry(&*survivor.engine).or_default().push(survivor);
+        }
+        let placed = document.files.iter().fold(0, |sum: u64, file| sum.saturating_add(file.counts.killed));
+        let files = document.files.iter().map(|file| (&*file.path, file)).collect();
+        Self { document, files, survivors, has_unplaced: placed < document.counts.killed }
+    }
+
+    pub fn knows(&self, path: &str) -> bool {
+        self.files.contains_key(path)
+    }
+
+    pub fn paths_of_survivors(&self) -> impl Iterator<Item = &'a str> {
+        self.survivors.keys().flatten().copied()
+    }
+
+    pub fn survivors<'s>(&'s self, path: Option<&'s str>, engine: &str) -> &'s [&'s Survivor<'s>] {
+        let by_path: &'s BTreeMap<Option<&'s str>, BTreeMap<&'s str, Vec<&'s Survivor<'s>>>> = &self.survivors;
+        by_path.get(&path).and_then(|by_engine| by_engine.get(engine)).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn coverage(&self, path: Option<&str>, engine: &str) -> Coverage {
+        let Document { scope, verdict, unmeasured, inputs, .. } = self.document;
+        let file = path.and_then(|path| self.files.get(path));
+        let had_no_mutants = unmeasured.iter().any(|other| Some(&**other) == path);
+        let holds = |root: &str| root == "." || path.is_none_or(|path| paths::holds(root, path));
+        let engine_ran = || inputs.iter().any(|it| it.engine == engine && it.root.as_deref().is_none_or(holds));
+        let listed = || self.survivors.get(&path).into_iter().flatten().map(|(_, it)| it.len() as u64).sum::<u64>();
+        match file.filter(|file| file.engines.iter().any(|known| known == engine)) {
+            _ if scope.mode != Mode::All && file.is_none() && !had_no_mutants => Coverage::Outside,
+            _ if scope.mode == Mode::Lines || *verdict == Verdict::Indeterminate => Coverage::Partial,
+            Some(file) if listed() >= file.counts.survived.saturating_add(file.counts.no_coverage) => Coverage::Whole,
+            None if engine_ran() && (self.has_unplaced || path.is_none()) => Coverage::Whole,
+            None if engine_ran() => Coverage::Silent,
+            _ => Coverage::Partial,
+        }
+    }
+}
+
+impl Coverage {
+    /// Whether a survivor that is not listed must be new, given whether its line was written since.
+    pub fn shows_new(self, was_written: Option<bool>) -> bool {
+        match self {
+            Self::Whole => true,
+            Self::Silent => was_written != Some(false),
+            Self::Partial => was_written == Some(true),
+            Self::Outside => false,
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! `--format markdown` and `issue`.
+
+use crate::support::*;
+
+const GITHUB: [(&str, &str); 2] = [("GITHUB_SERVER_URL", "https://github.example"), ("GITHUB_REPOSITORY", "team/shop")];
+
+fn comment(project: &Project, arguments: &str) -> String {
+    project.run(&format!("report --format markdown {arguments}")).stdout
+}
+
+#[test]
+fn the_shops_comment() {
+    let shop = Project::shop_with_base();
+    insta::assert_snapshot!("comment", comment(&shop, "--base main --compare ../base.json"));
+    insta::assert_snapshot!("issue", shop.env(&GITHUB).run("report --base main --format issue --limit 2").stdout);
+}
+
+#[test]
+fn the_readme_shows_a_real_comment() {
+    let readme = std::fs::read_to_string(format!("{OWN}/README.md")).unwrap();
+    let shown: Vec<_> = readme.lines().filter_map(|line| Some(line.strip_prefix('>')?.trim_start())).collect();
+    let real = comment(&Project::shop_with_base(), "--base main --compare ../base.json --limit 3");
+    assert_eq!(shown, Vec::from_iter(real.lines().skip(1)));
+}
+
+#[test]
+fn a_file_gets_seven_entries_and_a_line_one() {
+    let project = Project::package();
+    project.report(REPORT, &[("src/a.ts", "SSSSSSSSSS"), ("src/b.ts", "S")]).edit_json(REPORT, |report| {
+        let mutants = report["files"]["src/b.ts"]["mutants"].as_array_mut().unwrap();
+        mutants.extend([mutants[0].clone(), mutants[0].clone()]);
+    });
+    let body = comment(&project, "");
+    assert_eq!([body.matches("- `src/a.ts:").count(), body.matches("- `src/b.ts:").count()], [7, 1]);
+    assert!(body.contains(" +2 more") && body.contains("\n- and 3 more\n"));
+}
+
+#[test]
+fn a_pass_folds_its_survivors_and_a_doubt_stands_in_the_open() {
+    let project = Project::package();
+    let open = |statuses| {
+        let body = comment(project.report(REPORT, &[("src/a.ts", statuses)]), "");
+        body.split("<details>").next().unwrap().trim().to_owned()
+    };
+    assert_eq!(
+        open("KKKKS").lines().skip(1).collect::<Vec<_>>(),
+        ["### ✅ Mutation tests: pass, 80% (4/5 detected, threshold 80%)"]
+    );
+    assert!(open("KKKKP").contains("- **incomplete:**"));
+}
+
+#[test]
+fn lines_are_linked_at_the_judged_commit_where_the_forge_is_known() {
+    let project = Project::with(&[("src/a (b).ts", &code("a", 2))]);
+    project.report(REPORT, &[("src/a (b).ts", "KS")]);
+    let links_to = |project: &Project, home: &str| {
+        let link = format!("[`src/a (b).ts:2`]({home}/{}/src/a%20%28b%29.ts#L2)", project.id("HEAD"));
+        assert!(comment(project, "").contains(&link), "{link}");
+    };
+    let has_no_link = |project: &Project| assert!(!comment(project, "").contains("]("));
+    has_no_link(&project);
+    links_to(&project.env(&GITHUB), "https://github.example/team/shop/blob");
+    links_to(&project.env(&GITHUB).env(&[("GITEA_ACTIONS", "true")]), "https://github.example/team/shop/src/commit");
+    links_to(&project.env(&[("CI_PROJECT_URL", "https://lab.example/a/b/c")]), "https://lab.example/a/b/c/-/blob");
+    has_no_link(&project.env(&GITHUB).env(&[("GITHUB_SHA", &"1".repeat(40))]));
+
+    for remote in ["git@github.com:team/shop.git", "https://user:secret@github.com/team/shop"] {
+        project.git(&["config", "remote.origin.url", remote]);
+        links_to(&project, "https://github.com/team/shop/blob");
+    }
+    has_no_link(project.write("src/a (b).ts", code("b", 2)).report(REPORT, &[("src/a (b).ts", "KS")]));
+}

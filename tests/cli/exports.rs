@@ -1,0 +1,59 @@
+//! `--format stryker`. `.ci/run` also checks it against its schema and with Stryker's own arithmetic.
+
+use crate::support::*;
+
+fn mutants(export: &Value) -> Vec<&Value> {
+    export["files"].as_object().unwrap().values().flat_map(|file| file["mutants"].as_array().unwrap()).collect()
+}
+
+#[test]
+fn every_engines_mutants_are_exported_where_they_stand() {
+    let shop = Project::shop();
+    for scope in ["", "--base main", "--base main --scope lines"] {
+        let original = shop.judge(scope);
+        let exported = shop.write("../export.json", shop.export("stryker", scope).to_string()).judge("../export.json");
+        assert_eq!(exported["counts"], original["counts"]);
+        for key in ["file", "line", "column", "status", "covering_tests"] {
+            let sorted = |result: &Verdict| {
+                let mut values =
+                    Vec::from_iter(result.column("survivors", key).as_array().unwrap().iter().map(Value::to_string));
+                values.sort();
+                values
+            };
+            assert_eq!(sorted(&exported), sorted(&original));
+        }
+    }
+}
+
+#[test]
+fn positions_are_javascripts_again() {
+    let project = Project::with(&[("src/a.ts", "//\u{2028}'😀' < b;\nc < d;\n")]);
+    project.report(REPORT, &[("src/a.ts", "SS")]).edit_json(REPORT, |report| {
+        for (mutant, (line, column)) in [(2, 6), (3, 3)].into_iter().enumerate() {
+            let location =
+                json!({"start": {"line": line, "column": column}, "end": {"line": line, "column": column + 1}});
+            report["files"]["src/a.ts"]["mutants"][mutant]["location"] = location;
+        }
+    });
+    assert_eq!(project.judge("").column("survivors", "original"), json!(["<", "<"]));
+    let locations = |report: &Value| column(&report["files"]["src/a.ts"]["mutants"], "location");
+    assert_eq!(
+        locations(&project.export("stryker", "")),
+        locations(&serde_json::from_str(&project.read(REPORT)).unwrap())
+    );
+}
+
+#[test]
+fn mutants_that_are_only_counted_still_count() {
+    let log = "Found 3 mutants to test\nok       Unmutated baseline\n3 mutants tested in 1m: 2 caught, 1 unviable\n";
+    let export = Project::folder().write("run.log", log).export("stryker", "run.log");
+    assert_eq!(Vec::from_iter(mutants(&export).iter().map(|it| &it["status"])), ["Killed", "Killed", "CompileError"]);
+}
+
+#[test]
+fn an_export_of_doubtful_evidence_is_unfinished() {
+    let project = Project::package();
+    project.report(REPORT, &[("src/a.ts", "KK")]).append("src/a.ts", "f();").judge("").doubts(&["stale"]);
+    project.write("../export.json", project.export("stryker", "").to_string());
+    project.judge("../export.json").doubts(&["incomplete"]);
+}
