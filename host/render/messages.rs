@@ -3,7 +3,7 @@
 use super::filters;
 use crate::finding::*;
 use crate::model::Percent;
-use crate::result::Hint;
+use crate::result::{Fact, Hint, Lack, Relation};
 use askama::Template;
 use std::fmt;
 
@@ -48,7 +48,7 @@ worded!(
     struct Words<'a>(&'a Misuse);
 );
 worded!(
-    Hint<'_>,
+    Hint,
     #[template(path = "messages/hint.txt", escape = "none")]
-    struct Words<'a>(&'a Hint<'a>);
+    struct Words<'a>(&'a Hint);
 );

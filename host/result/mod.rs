@@ -8,7 +8,7 @@ mod saved;
 
 pub use compare::compare;
 pub use document::*;
-pub use hints::Hint;
+pub use hints::{Fact, Hint, Lack, Relation};
 
 use crate::config::Gate;
 use crate::evidence::{self, Evidence, Namer};

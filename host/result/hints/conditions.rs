@@ -1,0 +1,88 @@
+//! The rules for a change to a condition: each finds the case in which the two versions disagree.
+
+use super::code::{Code, ELLIPSIS, Span, shortened};
+use super::edit::{Change, Edit};
+use super::facts::{Fact, Relation};
+use super::lack::{Lack, Need};
+use super::tokens::Rank;
+use super::words::{is_literal, number, truth};
+use std::cmp::Ordering;
+
+pub fn need(Edit { code, change, replacement, .. }: &Edit) -> Option<Need> {
+    match *change {
+        Change::Negation(at) => Some(negated(code, at).unwrap_or(Lack::BothWays.into())),
+        Change::Swap(at, new) => comparison(code, at, new)
+            .or_else(|| connective(code, at, new))
+            .or_else(|| compared_literal(code, at, new))
+            .or_else(|| forced(code, &(at..at + 1), new, is_tested(code, at) || replacement.tokens.len() == 1)),
+        Change::Replacement(ref old, ref new) if new.len() == 1 => forced(code, old, replacement.text(new.start), true),
+        _ => None,
+    }
+}
+
+fn deciding(code: &Code, part: &Span, need: Need) -> Need {
+    // Once `x` equals something, that it is also above 0 goes without saying.
+    let is_settled = |other: &Fact| matches!((&need.facts[..], other), ([Fact::Relates(own, Relation::Equal, _)], Fact::Relates(left, ..)) if own == left);
+    let other_parts = code.other_parts(part).into_iter().filter(|fact| !is_settled(fact)).collect();
+    Need { other_parts, ..need }
+}
+
+pub fn negated(code: &Code, at: usize) -> Option<Need> {
+    let part = code.widen(&(at..at), Rank::And);
+    let has_operand = part.clone().any(|at| code.rank(at) == Rank::Operand && code.text(at) != "!");
+    has_operand.then(|| deciding(code, &part, Lack::Outcome.given(code.facts(&part, true))))
+}
+
+pub fn comparison(code: &Code, at: usize, new: &str) -> Option<Need> {
+    let turned = || negated(code, at).filter(|_| code.operands(at).is_some()).unwrap_or(Lack::BothWays.into());
+    if matches!((code.text(at), new), ("in", "not in") | ("not in", "in")) {
+        return Some(turned());
+    }
+    let (old, new) = (Relation::of(code.text(at))?, Relation::of(new)?);
+    if new == old.opposite() {
+        return Some(turned());
+    }
+    let relation = old.difference(new)?;
+    let Some((left, right)) = code.operands(at) else { return Some(Lack::Sides(relation).into()) };
+    Some(deciding(code, &(left.start..right.end), Lack::Case.given([code.relates(&left, relation, &right)])))
+}
+
+/// With the rest of a chain neutral, the case holds whether or not the engine kept the old grouping.
+fn connective(code: &Code, at: usize, new: &str) -> Option<Need> {
+    let ((Rank::And, Rank::Or) | (Rank::Or, Rank::And)) = (Rank::of(code.text(at)), Rank::of(new)) else { return None };
+    let Some((left, right)) = code.operands(at) else { return Some(Lack::OneSide.into()) };
+    // In `name || "none"` only the left side varies.
+    let facts = if code.is_constant(&right) && code.rank(at) == Rank::Or {
+        code.facts(&left, true)
+    } else {
+        vec![Fact::OnlyOne(code.bracketed(&left), code.bracketed(&right))]
+    };
+    Some(deciding(code, &(left.start..right.end), Lack::Case.given(facts)))
+}
+
+/// `x < 1` and `x < 2` disagree at 1, `x > 1` and `x > 2` at 2.
+fn compared_literal(code: &Code, at: usize, new: &str) -> Option<Need> {
+    let old = Some(code.text(at)).filter(|old| is_literal(old))?;
+    let (operator, (left, right)) = [at.wrapping_sub(1), at + 1].into_iter().find_map(|operator| {
+        let (left, right) = code.operands(operator).filter(|_| code.rank(operator) == Rank::Compare)?;
+        [&left, &right].contains(&&(at..at + 1)).then_some((operator, (left, right)))
+    })?;
+    let relation = Relation::of(code.text(operator))?;
+    let (subject, relation) = if operator < at { (&left, relation) } else { (&right, relation.mirrored()) };
+    let order = || number(old)?.partial_cmp(&number(new)?);
+    let is_equality = matches!(relation, Relation::Equal | Relation::Unequal);
+    let value = if is_equality || relation.holds(Ordering::Equal) != relation.holds(order()?) { old } else { new };
+    let fact = Fact::Relates(code.quote(subject), Relation::Equal, shortened(value));
+    Some(deciding(code, &(left.start..right.end), Lack::Case.given([fact])))
+}
+
+/// A condition that became `true` or `false`.
+fn forced(code: &Code, old: &Span, new: &str, is_condition: bool) -> Option<Need> {
+    let is_whole = is_condition && code.is_expression(old) && code.widen(old, Rank::Compare) == *old;
+    let truth = truth(new).filter(|_| is_whole && !code.is_constant(old) && code.text(old.start) != ELLIPSIS)?;
+    Some(deciding(code, old, Lack::Case.given(code.facts(old, !truth))))
+}
+
+fn is_tested(code: &Code, at: usize) -> bool {
+    code.has(at.saturating_sub(2)..at + 2, &["if", "elif", "while", "&&", "||", "and", "or", "?"])
+}
