@@ -14,6 +14,7 @@ mod equivalents;
 mod explain;
 mod exports;
 mod gates;
+mod hints;
 mod hostile_text;
 mod inputs;
 mod merging;

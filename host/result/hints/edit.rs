@@ -1,7 +1,8 @@
 //! What a mutation changes, whatever the extent at which the engine gave it.
 
 use super::code::{Code, Span};
-use super::site::Site;
+use super::site::{LONGEST_TEXT, Site};
+use super::words::Language;
 
 pub struct Edit<'a> {
     /// The statement as it was.
@@ -9,6 +10,8 @@ pub struct Edit<'a> {
     pub original: Span,
     pub replacement: Code<'a>,
     pub change: Change<'a>,
+    /// Whether the original is all that is left of its block, whose value it then is.
+    pub is_result: bool,
 }
 
 pub enum Change<'a> {
@@ -22,9 +25,19 @@ pub enum Change<'a> {
 }
 
 impl<'a> Edit<'a> {
-    pub fn new(code: Code<'a>, original: Span, replacement: Code<'a>) -> Option<Self> {
+    pub fn new(site: &'a Site, replacement: &'a str, language: Language) -> Option<Self> {
+        let replacement = Code::new(Some(replacement).filter(|text| text.len() <= LONGEST_TEXT)?, language);
+        let mut code = Code::new(&site.text, language);
+        let original = mutated_tokens(&code, site).unwrap_or_else(|| {
+            code = Code::new(&site.text[site.mutated.clone()], language);
+            code.all()
+        });
+        if original.is_empty() {
+            return None;
+        }
         let change = small_change(&code, &original, &replacement).or_else(|| change(&code, &original, &replacement))?;
-        Some(Self { code, original, replacement, change })
+        let is_result = site.ends_block && matches!(code.before(original.start), "" | "{");
+        Some(Self { code, original, replacement, change, is_result })
     }
 
     /// The tokens that are no longer as they were.
@@ -37,7 +50,7 @@ impl<'a> Edit<'a> {
 }
 
 /// None if the mutated text is part of a token, such as an expression in a template string.
-pub fn mutated_tokens(code: &Code, site: &Site) -> Option<Span> {
+fn mutated_tokens(code: &Code, site: &Site) -> Option<Span> {
     let index = |offset| code.tokens.partition_point(|token| token.offset < offset);
     let span = index(site.mutated.start)..index(site.mutated.end);
     let last = code.tokens[span.clone()].last()?;
@@ -72,7 +85,7 @@ fn change<'a>(code: &Code, original: &Span, replacement: &Code) -> Option<Change
     let (head, tail) = if is_constant { (0, 0) } else { shared(original.len(), length, is_same) };
     let (old, new) = (original.start + head..original.end - tail, head..length - tail);
     if old.is_empty() {
-        return None;
+        return (!new.is_empty()).then(|| Change::Replacement(original.clone(), replacement.all()));
     }
     if new.is_empty() || (new.len() == 1 && matches!(replacement.text(head), ";" | "pass")) {
         return Some(Change::Removal(whole_item(code, &old, head).unwrap_or(old)));

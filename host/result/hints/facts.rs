@@ -21,6 +21,8 @@ pub enum Fact {
         key: String,
         map: String,
     },
+    /// The `try` of a handler.
+    Throws,
     /// Stands for the other parts of a condition, where they are too long to name.
     Decides,
 }
@@ -100,7 +102,7 @@ impl Code<'_> {
                 vec![self.relates(left, if truth { relation } else { relation.opposite() }, right)]
             }
             _ => {
-                let is_loose = matches!(self.language, Language::Python | Language::Script) && rank != Rank::Compare;
+                let is_loose = matches!(self.language, Language::Python | Language::Script) && rank > Rank::Compare;
                 vec![Fact::Is { code: self.bracketed(&span), truth, is_loose }]
             }
         }

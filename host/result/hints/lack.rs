@@ -20,9 +20,7 @@ pub enum Lack {
         other_than: Option<String>,
     },
     /// What a function does, where its body was emptied.
-    Body {
-        can_fail: bool,
-    },
+    Body,
     Block,
     Arm(String),
     Effect(String),
@@ -39,9 +37,9 @@ pub enum Lack {
         callee: String,
         value: String,
     },
-    Omitted {
-        parameter: String,
-    },
+    /// A parameter that has a default.
+    Omitted(String),
+    Contents(String),
     Setting {
         name: String,
         value: String,
@@ -50,6 +48,11 @@ pub enum Lack {
         name: String,
         value: String,
     },
+    Updated {
+        name: String,
+        statement: String,
+    },
+    Text(String),
     Value(String),
 }
 

@@ -6,7 +6,7 @@ use super::words::{Language, words};
 use crate::evidence::Mutant;
 
 /// A longer line is generated or minified, and is not read.
-pub const LONGEST_LINE: usize = 400;
+const LONGEST_LINE: usize = 400;
 /// Of a mutant's own text, in bytes.
 pub const LONGEST_TEXT: usize = 2000;
 /// How far a statement is followed, up and down.
@@ -73,7 +73,7 @@ impl Site {
 }
 
 /// Of a long block or list only the brackets matter.
-fn abridged(text: &str) -> String {
+pub fn abridged(text: &str) -> String {
     match (text.chars().next(), text.chars().next_back()) {
         _ if text.len() <= LONGEST_TEXT => text.into(),
         (Some(opener @ ('{' | '[')), Some(closer @ ('}' | ']'))) => format!("{opener}{ELLIPSIS}{closer}"),
@@ -111,8 +111,9 @@ impl<'a> Source<'a> {
         }
         let is_operator = |word| Rank::Stop < Rank::of(word) && Rank::of(word) < Rank::Operand;
         let (last, first) = (words(line, self.language).last()?.1, words(next, self.language).next()?.1);
+        // Without a space after it, an operator is a prefix.
         let is_infix = (is_operator(first) || matches!(first, "?" | ":")) && next.split(' ').next() == Some(first);
-        if matches!(first, ")" | "]" | "." | "?.") || (is_infix && first != "not") {
+        if matches!(first, ")" | "]" | "." | "?." | "&&" | "||") || (is_infix && first != "not") {
             return Some(first);
         }
         // A `>` is more often the end of a tag or a type.

@@ -83,7 +83,7 @@ fn pair_brackets(tokens: &mut [Token]) {
 fn rank_in_context(tokens: &mut [Token], at: usize, language: Language) {
     let Token { text, rank, follows_space, partner, .. } = tokens[at];
     let (previous, previous_rank) = at.checked_sub(1).map_or(("", Rank::Stop), |it| (tokens[it].text, tokens[it].rank));
-    let follows_value = previous_rank == Rank::Operand;
+    let follows_value = previous_rank == Rank::Operand && !matches!(previous, "(" | "[" | "{" | "!" | "&" | "*" | "-");
 
     match (text, partner) {
         ("(" | "[" | "{", Some(closer)) if holds_value(tokens, at, closer) => {

@@ -1,11 +1,11 @@
 //! The rules for code that is gone: a function's body, a block, an arm, a statement, a call in a chain.
 
-use super::code::{Code, Span};
-use super::edit::{Change, Edit};
-use super::lack::Lack;
-use super::outline::Outline;
-use super::tokens::Rank;
-use super::words::{Language, is_literal, is_name};
+use crate::result::hints::code::{Code, Span};
+use crate::result::hints::edit::{Change, Edit};
+use crate::result::hints::lack::Lack;
+use crate::result::hints::outline::Outline;
+use crate::result::hints::tokens::Rank;
+use crate::result::hints::words::{Language, is_literal, is_name};
 
 /// For a function whose body, or last expression, became `replacement`. None unless that is a fixed value.
 pub fn stub(replacement: &Code) -> Option<Lack> {
@@ -15,13 +15,20 @@ pub fn stub(replacement: &Code) -> Option<Lack> {
         is_name(word) && !is_literal(word) && !is_path && !word.starts_with(char::is_uppercase)
     };
     let all = replacement.all();
-    (replacement.is_expression(&all) && !all.clone().any(is_variable)).then(|| match replacement.quote(&all) {
-        value if matches!(&*value, "()" | "Ok(())") => Lack::Body { can_fail: value != "()" },
-        value => Lack::Returned { other_than: Some(value) },
-    })
+    let value = replacement.quote(&all);
+    // The function may have nothing else to return.
+    let may_be_void = matches!(&*value, "()" | "Ok(())") || replacement.has(replacement.all(), &["default"]);
+    let lack = if may_be_void { Lack::Body } else { Lack::Returned { other_than: Some(value) } };
+    (replacement.is_expression(&all) && !replacement.all().any(is_variable)).then_some(lack)
 }
 
-pub fn lack(Edit { code, change, original, replacement }: &Edit, outline: &Outline) -> Option<Lack> {
+pub fn lack(Edit { code, change, original, replacement, is_result }: &Edit, outline: &Outline) -> Option<Lack> {
+    if *is_result
+        && outline.is_in_body
+        && let Some(lack) = stub(replacement)
+    {
+        return Some(lack);
+    }
     // A closure that was given a fixed result.
     if let Some(arrow) = code.outermost(original).find(|at| code.text(*at) == "=>")
         && replacement.has(0..3, &["=>"])
@@ -32,7 +39,7 @@ pub fn lack(Edit { code, change, original, replacement }: &Edit, outline: &Outli
     let Change::Removal(old) = change else { return None };
     let opener = old.start.wrapping_sub(1);
     if code.text(opener) == "{" && code.rank(opener) == Rank::Stop && original.contains(&opener) {
-        return Some(if outline.is_in_body { Lack::Body { can_fail: false } } else { Lack::Block });
+        return Some(if outline.is_in_body { Lack::Body } else { Lack::Block });
     }
     arm(code, original).or_else(|| step(code, old)).or_else(|| statement(code, old))
 }

@@ -1,12 +1,18 @@
 //! The rules for a change to a calculation: each finds the values that do not hide it.
 
-use super::code::Code;
-use super::facts::{Fact, Relation};
-use super::lack::{Lack, Need};
-use super::tokens::Rank;
-use super::words::{is_string, number};
+use crate::result::hints::code::{Code, shortened};
+use crate::result::hints::edit::{Change, Edit};
+use crate::result::hints::facts::{Fact, Relation};
+use crate::result::hints::lack::{Lack, Need};
+use crate::result::hints::tokens::Rank;
+use crate::result::hints::words::{is_string, number};
 
-pub fn need(code: &Code, at: usize, new: &str) -> Option<Need> {
+pub fn need(edit: &Edit) -> Option<Need> {
+    let Change::Swap(at, new) = edit.change else { return None };
+    swap(&edit.code, at, new)
+}
+
+pub fn swap(code: &Code, at: usize, new: &str) -> Option<Need> {
     operator(code, at, new)
         .or_else(|| divisor(code, at, new))
         .or_else(|| rounding(code, at, new))
@@ -46,7 +52,7 @@ fn rounding(code: &Code, at: usize, new: &str) -> Option<Need> {
     let sum = code.start(at, Rank::Bits)..at + 1;
     let division = code.grouped(&sum).filter(|group| code.before(at) == "+" && code.text(group.end) == "//")?;
     let (dividend, divisor) = code.operands(division.end)?;
-    let larger = format!("{} {new}", code.quote(&(sum.start..at)));
+    let larger = shortened(&format!("{} {new}", code.quote(&(sum.start..at))));
     let grows = dividend == division && number(new)? > number(code.text(at))?;
     grows.then(|| Lack::Case.given([Fact::Multiple(larger, code.quote(&divisor))]))
 }
@@ -65,5 +71,5 @@ fn limit(code: &Code, at: usize, new: &str) -> Option<Need> {
         "min" | "Min" => (Relation::Greater, low),
         _ => return None,
     };
-    Some(Lack::Case.given([Fact::Relates(code.quote(other), relation, limit.into())]))
+    Some(Lack::Case.given([Fact::Relates(code.quote(other), relation, shortened(limit))]))
 }

@@ -1,12 +1,15 @@
 //! The rules for a change to a condition: each finds the case in which the two versions disagree.
 
-use super::code::{Code, ELLIPSIS, Span, shortened};
-use super::edit::{Change, Edit};
-use super::facts::{Fact, Relation};
-use super::lack::{Lack, Need};
-use super::tokens::Rank;
-use super::words::{is_literal, number, truth};
+use crate::result::hints::code::{Code, ELLIPSIS, Span, shortened};
+use crate::result::hints::edit::{Change, Edit};
+use crate::result::hints::facts::{Fact, Relation};
+use crate::result::hints::lack::{Lack, Need};
+use crate::result::hints::tokens::Rank;
+use crate::result::hints::words::{is_literal, number, truth};
 use std::cmp::Ordering;
+
+/// Two longer operands leave no room for a hint.
+const LONGEST_PAIR: usize = 66;
 
 pub fn need(Edit { code, change, replacement, .. }: &Edit) -> Option<Need> {
     match *change {
@@ -44,7 +47,9 @@ pub fn comparison(code: &Code, at: usize, new: &str) -> Option<Need> {
     }
     let relation = old.difference(new)?;
     let Some((left, right)) = code.operands(at) else { return Some(Lack::Sides(relation).into()) };
-    Some(deciding(code, &(left.start..right.end), Lack::Case.given([code.relates(&left, relation, &right)])))
+    let is_fixed = |side: &Span| side.len() == 1 && is_literal(code.text(side.start));
+    let need = Lack::Case.given([code.relates(&left, relation, &right)]);
+    (!is_fixed(&left) || !is_fixed(&right)).then(|| deciding(code, &(left.start..right.end), need))
 }
 
 /// With the rest of a chain neutral, the case holds whether or not the engine kept the old grouping.
@@ -57,6 +62,9 @@ fn connective(code: &Code, at: usize, new: &str) -> Option<Need> {
     } else {
         vec![Fact::OnlyOne(code.bracketed(&left), code.bracketed(&right))]
     };
+    if matches!(&facts[..], [Fact::OnlyOne(left, right)] if left.len() + right.len() > LONGEST_PAIR) {
+        return Some(Lack::OneSide.into());
+    }
     Some(deciding(code, &(left.start..right.end), Lack::Case.given(facts)))
 }
 

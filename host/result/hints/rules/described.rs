@@ -1,17 +1,17 @@
 //! The rules for a mutant that comes without code: its description is read as English, next to its line.
 
-use super::code::{Code, shortened};
-use super::facts::Relation;
-use super::lack::{Lack, Need};
-use super::tokens::Rank;
-use super::words::{is_literal, is_name};
-use super::{arithmetic, conditions};
+use super::{arithmetic, blocks, conditions};
+use crate::result::hints::code::{Code, shortened};
+use crate::result::hints::facts::Relation;
+use crate::result::hints::lack::{Lack, Need};
+use crate::result::hints::tokens::Rank;
+use crate::result::hints::words::{is_literal, is_name};
 
 const OPERATIONS: [(&str, &str); 5] =
     [("addition", "+"), ("subtraction", "-"), ("multiplication", "*"), ("division", "/"), ("modulus", "%")];
 
 /// `line` is empty if the source is not at hand.
-pub fn need(description: &str, line: &Code) -> Option<Need> {
+pub fn for_description(description: &str, line: &Code) -> Option<Need> {
     let words: Vec<_> = description.split_whitespace().take(16).collect();
     let says = |wanted: &str| words.iter().any(|word| word.eq_ignore_ascii_case(wanted));
     let after = |wanted: &str| words.iter().skip_while(|word| **word != wanted).nth(1).copied();
@@ -30,9 +30,14 @@ pub fn need(description: &str, line: &Code) -> Option<Need> {
     }
 }
 
-/// Whether it is the function itself that is said to be replaced, and not something in it.
-pub fn replaces(description: &str, function: Option<&str>) -> bool {
-    function.zip(description.strip_prefix("replace ")).is_some_and(|(function, rest)| rest.starts_with(function))
+/// For a replacement whose original is not known. A bare literal may stand for anything in the function, unless the
+/// description names the function as what is replaced.
+pub fn for_replacement(replacement: &Code, function: &str, description: Option<&str>) -> Option<Need> {
+    let is_body = match description {
+        Some(words) => words.split_once("replace ").is_some_and(|(_, replaced)| replaced.starts_with(function)),
+        None => replacement.tokens.len() > 1,
+    };
+    blocks::stub(replacement).filter(|_| is_body).map(Need::from)
 }
 
 /// With two candidates on a line, nothing tells which of them was mutated.
@@ -65,5 +70,5 @@ fn negated(line: &Code) -> Option<Need> {
 fn operation(line: &Code, old: &str, new: &str) -> Option<Need> {
     let at = only(line, |at| line.text(at).starts_with(old) && line.rank(at) != Rank::Stop)?;
     let (left, right) = line.operands(at)?;
-    arithmetic::need(line, at, new).or_else(|| Some(Lack::Value(line.quote(&(left.start..right.end))).into()))
+    arithmetic::swap(line, at, new).or_else(|| Some(Lack::Value(line.quote(&(left.start..right.end))).into()))
 }
