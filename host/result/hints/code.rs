@@ -129,7 +129,7 @@ impl<'a> Code<'a> {
 
     pub fn ungrouped(&self, span: &Span) -> Span {
         let mut span = span.clone();
-        while self.text(span.start) == "(" && self.partner(span.start).is_some_and(|closer| closer + 1 == span.end) {
+        while span.len() > 2 && self.text(span.start) == "(" && self.partner(span.start) == Some(span.end - 1) {
             span = span.start + 1..span.end - 1;
         }
         span

@@ -5,6 +5,9 @@ use super::tokens::Rank;
 use super::words::Language;
 use std::cmp::Ordering;
 
+/// A longer condition is quoted, and not spelled out part by part.
+const MOST_PARTS: usize = 3;
+
 #[derive(Clone, PartialEq)]
 pub enum Fact {
     Relates(String, Relation, String),
@@ -21,6 +24,8 @@ pub enum Fact {
         key: String,
         map: String,
     },
+    /// A parameter that has a default.
+    Omitted(String),
     /// The `try` of a handler.
     Throws,
     /// Stands for the other parts of a condition, where they are too long to name.
@@ -94,8 +99,9 @@ impl Code<'_> {
         }
         let rank = self.loosest(&span);
         let parts = self.split(&span, |at| self.rank(at) == rank && rank < Rank::Operand);
+        let connectives = span.clone().filter(|at| matches!(self.rank(*at), Rank::And | Rank::Or)).count();
         match (rank, truth, &parts[..]) {
-            (Rank::And, true, [_, _, ..]) | (Rank::Or, false, [_, _, ..]) => {
+            (Rank::And, true, [_, _, ..]) | (Rank::Or, false, [_, _, ..]) if connectives < MOST_PARTS => {
                 parts.iter().flat_map(|part| self.facts(part, truth)).collect()
             }
             (Rank::Compare, _, [left, right]) if let Some(relation) = Relation::of(self.text(left.end)) => {

@@ -37,8 +37,6 @@ pub enum Lack {
         callee: String,
         value: String,
     },
-    /// A parameter that has a default.
-    Omitted(String),
     Contents(String),
     Setting {
         name: String,

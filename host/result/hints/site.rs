@@ -44,15 +44,12 @@ impl Site {
     pub fn find(source: Source, mutant: &Mutant, original: &str) -> Option<Self> {
         let first = mutant.start.line?.get() as usize - 1;
         let (line, head) = (source.line(first)?, original.split('\n').next().filter(|head| !head.is_empty())?);
-        let at_column =
-            mutant.start.column.and_then(|column| Some(line.char_indices().nth(column.get() as usize - 1)?.0));
+        let column = mutant.start.column.map(|column| column.get() as usize - 1);
+        let at_column = column.and_then(|column| Some(line.char_indices().nth(column)?.0));
         // Whole lines come with the column of their first difference, or with none.
-        let elsewhere = || {
-            line.find(head).filter(|at| {
-                line.trim() == head.trim() || mutant.start.column.is_none() && line.rfind(head) == Some(*at)
-            })
-        };
-        let offset = at_column.filter(|at| line[*at..].starts_with(head)).or_else(elsewhere)?;
+        let is_certain = |at: &usize| line.trim() == head.trim() || column.is_none() && line.rfind(head) == Some(*at);
+        let offset =
+            at_column.filter(|at| line[*at..].starts_with(head)).or_else(|| line.find(head).filter(is_certain))?;
 
         let (last, tail) = original.split('\n').enumerate().last().map(|(count, tail)| (first + count, tail))?;
         let rest = if last == first { &line[offset + head.len()..] } else { source.line(last)?.strip_prefix(tail)? };

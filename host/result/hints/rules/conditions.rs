@@ -25,7 +25,10 @@ pub fn need(Edit { code, change, replacement, .. }: &Edit) -> Option<Need> {
 
 fn deciding(code: &Code, part: &Span, need: Need) -> Need {
     // Once `x` equals something, that it is also above 0 goes without saying.
-    let is_settled = |other: &Fact| matches!((&need.facts[..], other), ([Fact::Relates(own, Relation::Equal, _)], Fact::Relates(left, ..)) if own == left);
+    let is_settled = |other: &Fact| match (&need.facts[..], other) {
+        ([Fact::Relates(own, Relation::Equal, _)], Fact::Relates(left, ..)) => own == left,
+        _ => false,
+    };
     let other_parts = code.other_parts(part).into_iter().filter(|fact| !is_settled(fact)).collect();
     Need { other_parts, ..need }
 }
@@ -47,9 +50,9 @@ pub fn comparison(code: &Code, at: usize, new: &str) -> Option<Need> {
     }
     let relation = old.difference(new)?;
     let Some((left, right)) = code.operands(at) else { return Some(Lack::Sides(relation).into()) };
-    let is_fixed = |side: &Span| side.len() == 1 && is_literal(code.text(side.start));
+
     let need = Lack::Case.given([code.relates(&left, relation, &right)]);
-    (!is_fixed(&left) || !is_fixed(&right)).then(|| deciding(code, &(left.start..right.end), need))
+    (!is_fixed(code, &left) || !is_fixed(code, &right)).then(|| deciding(code, &(left.start..right.end), need))
 }
 
 /// With the rest of a chain neutral, the case holds whether or not the engine kept the old grouping.
@@ -70,18 +73,23 @@ fn connective(code: &Code, at: usize, new: &str) -> Option<Need> {
 
 /// `x < 1` and `x < 2` disagree at 1, `x > 1` and `x > 2` at 2.
 fn compared_literal(code: &Code, at: usize, new: &str) -> Option<Need> {
-    let old = Some(code.text(at)).filter(|old| is_literal(old))?;
-    let (operator, (left, right)) = [at.wrapping_sub(1), at + 1].into_iter().find_map(|operator| {
-        let (left, right) = code.operands(operator).filter(|_| code.rank(operator) == Rank::Compare)?;
-        [&left, &right].contains(&&(at..at + 1)).then_some((operator, (left, right)))
-    })?;
+    let literal = code.widen(&(at..at + 1), Rank::Compare);
+    let operator =
+        [literal.start.wrapping_sub(1), literal.end].into_iter().find(|it| code.rank(*it) == Rank::Compare)?;
+    let (left, right) = code.operands(operator).filter(|_| is_fixed(code, &literal))?;
     let relation = Relation::of(code.text(operator))?;
     let (subject, relation) = if operator < at { (&left, relation) } else { (&right, relation.mirrored()) };
-    let order = || number(old)?.partial_cmp(&number(new)?);
+    let old = code.quote(&literal);
+    let order = || number(&old)?.partial_cmp(&number(new)?);
     let is_equality = matches!(relation, Relation::Equal | Relation::Unequal);
-    let value = if is_equality || relation.holds(Ordering::Equal) != relation.holds(order()?) { old } else { new };
-    let fact = Fact::Relates(code.quote(subject), Relation::Equal, shortened(value));
+    let differs_at_old = is_equality || relation.holds(Ordering::Equal) != relation.holds(order()?);
+    let fact = Fact::Relates(code.quote(subject), Relation::Equal, if differs_at_old { old } else { shortened(new) });
     Some(deciding(code, &(left.start..right.end), Lack::Case.given([fact])))
+}
+
+/// A literal, with its sign if it has one.
+fn is_fixed(code: &Code, span: &Span) -> bool {
+    span.len() == 1 + usize::from(code.text(span.start) == "-") && is_literal(code.before(span.end))
 }
 
 /// A condition that became `true` or `false`.

@@ -16,29 +16,31 @@ pub fn need(edit: &Edit) -> Option<Need> {
     }
     let value = value(edit)?;
     let placed = || carried(code, &value).or_else(|| destination(code, &value)).or_else(|| plain(code, &value));
-    default(code, &value).or_else(|| placed().map(Need::from))
+    let case = missing_key(code, &value).or_else(|| omitted_parameter(code, &value));
+    case.map(|fact| Lack::Case.given([fact])).or_else(|| placed().map(Need::from))
 }
 
 fn other_word(code: &Code, at: usize, new: &str) -> Option<Need> {
     let old = code.text(at);
-    let updated = |name: Span, statement| Lack::Updated { name: code.quote(&name), statement: code.quote(&statement) };
+
     let lack = match old {
         _ if code.before(at) == "except" => return Some(Lack::Case.given([Fact::Throws])),
         "break" | "continue" => Lack::LaterItems(old.into()),
-        "++" | "--" => {
-            let statement = code.widen(&(at..at + 1), Rank::Power);
-            let name = if statement.start < at { statement.start..at } else { at + 1..statement.end };
-            Some(name).filter(|name| !name.is_empty()).map(|name| updated(name, statement))?
-        }
-        _ if code.rank(at) == Rank::Assign => {
-            code.operands(at).map(|(name, value)| updated(name.clone(), name.start..value.end))?
-        }
+        _ if matches!(old, "++" | "--") || code.rank(at) == Rank::Assign => update(code, at)?,
         _ if is_name(old) && is_name(new) && code.text(at + 1) == "(" && code.rank(at) == Rank::Operand => {
             Lack::Rivals(shortened(old), shortened(new))
         }
         _ => return None,
     };
     Some(lack.into())
+}
+
+/// `n += 1`, `n++` or `++n`.
+fn update(code: &Code, operator: usize) -> Option<Lack> {
+    let (left, right) =
+        (code.start(operator, Rank::Power)..operator, operator + 1..code.end(operator + 1, Rank::Assign));
+    let name = [&left, &right].into_iter().find(|side| !side.is_empty())?;
+    Some(Lack::Updated { name: code.quote(name), statement: code.quote(&(left.start..right.end)) })
 }
 
 /// The smallest expression that holds the change and means something to a reader.
@@ -65,7 +67,7 @@ fn item_value(code: &Code, item: &Span) -> Span {
 }
 
 /// The second argument of a lookup, which is used only for a missing key.
-fn default(code: &Code, value: &Span) -> Option<Need> {
+fn missing_key(code: &Code, value: &Span) -> Option<Fact> {
     let call = code.call(value.start)?;
     let [key, default] = &call.arguments[..] else { return None };
     let is_lookup = match code.text(call.name) {
@@ -75,7 +77,13 @@ fn default(code: &Code, value: &Span) -> Option<Need> {
     };
     let dot = call.name.checked_sub(1).filter(|at| is_lookup && default == value && code.text(*at) == ".")?;
     let map = Some(code.start(dot, Rank::Power)..dot).filter(|map| !map.is_empty())?;
-    Some(Lack::Case.given([Fact::Missing { key: code.quote(key), map: code.quote(&map) }]))
+    Some(Fact::Missing { key: code.quote(key), map: code.quote(&map) })
+}
+
+fn omitted_parameter(code: &Code, value: &Span) -> Option<Fact> {
+    let is_signature = matches!(code.before(code.call(value.start)?.name), "def" | "function");
+    let mark = value.start.checked_sub(1).filter(|at| is_signature && code.text(*at) == "=")?;
+    Some(Fact::Omitted(code.quote(&target(code, mark)?)))
 }
 
 fn carried(code: &Code, value: &Span) -> Option<Lack> {
@@ -87,20 +95,22 @@ fn carried(code: &Code, value: &Span) -> Option<Lack> {
 fn destination(code: &Code, span: &Span) -> Option<Lack> {
     let is_whole = code.widen(span, Rank::Assign) == *span && !matches!(code.text(span.end), "?" | "if");
     let (mark, value) = (span.start.checked_sub(1).filter(|_| is_whole)?, code.quote(span));
-    let callee = code.call(span.start).map(|call| call.name);
+
     match code.text(mark) {
         "case" => Some(Lack::Arm(value)),
         "return" => Some(Lack::Returned { other_than: None }),
         "," if code.text(0) == "return" && code.opener(mark).is_none() => Some(Lack::Returned { other_than: None }),
-        "(" | "," if span.len() == 1 => Some(Lack::Passed { callee: shortened(code.text(callee?)), value }),
+        "(" | "," if span.len() == 1 && matches!(code.text(span.end), "," | ")") => {
+            Some(Lack::Passed { callee: shortened(code.text(code.call(span.start)?.name)), value })
+        }
         "=" | ":=" | ":" => {
             let name = code.quote(&target(code, mark)?);
             Some(match code.text(span.start) {
-                _ if callee.is_some_and(|at| matches!(code.before(at), "def" | "function")) => Lack::Omitted(name),
                 "{" | "[" | ELLIPSIS if span.len() != 2 => Lack::Contents(name),
                 _ => Lack::Setting { name, value },
             })
         }
+        _ if code.rank(mark) == Rank::Assign => update(code, mark),
         _ => None,
     }
 }
