@@ -2,19 +2,25 @@
 
 use super::found::Source;
 use crate::paths;
+use crate::plugin::Kinds;
 use crate::project::Project;
 use crate::tree::Tree;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::{cell::LazyCell, sync::Arc};
 
 /// So many of a report's paths, evenly spread, are enough to tell one folder from another.
 const SAMPLE: usize = 200;
 
 /// Maps a report's paths into the tree.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Placement {
     folder: String,
     /// What the folder was called on the engine's machine, for absolute paths.
     was: String,
+    /// The folder below it that the engine most likely ran in, which absolute paths do not say.
+    package: Option<String>,
+    /// The file of each path that is only a suffix.
+    files: BTreeMap<String, String>,
 }
 
 /// What is known of a report before it is read.
@@ -27,22 +33,27 @@ pub struct Context {
     home: Option<String>,
     /// The roots of the engine's `[[engine]]` entries.
     configured: Vec<String>,
+    kinds: Arc<Kinds>,
+    /// The plugin says that every path it declares is only the end of the real one.
+    has_suffixes: bool,
 }
 
 impl Placement {
     fn at(folder: &str) -> Self {
-        Self { folder: folder.into(), was: String::new() }
+        Self { folder: folder.into(), ..Self::default() }
     }
 
     pub fn place(&self, path: &str) -> String {
         let path = paths::join("", path);
-        paths::join(&self.folder, paths::below(&self.was, &path).unwrap_or(&path))
+        let from_folder = || paths::join(&self.folder, paths::below(&self.was, &path).unwrap_or(&path));
+        self.files.get(&path).cloned().unwrap_or_else(from_folder)
     }
 
     /// The folder that the engine ran in.
     pub fn root(&self, ran_in: Option<&str>) -> String {
         let placed = ran_in.filter(|folder| paths::is_absolute(folder)).map(|folder| self.place(folder));
-        placed.filter(|folder| !paths::is_absolute(folder)).unwrap_or_else(|| self.folder.clone())
+        let placed = placed.filter(|folder| !paths::is_absolute(folder));
+        placed.unwrap_or_else(|| self.package.as_ref().unwrap_or(&self.folder).clone())
     }
 }
 
@@ -56,20 +67,38 @@ impl Context {
             given: given.map(Into::into),
             home: home.filter(|home| !paths::is_absolute(home)).map(Into::into),
             configured: configured.map(|engine| engine.root.clone()).collect(),
+            kinds: plugin.kinds.clone(),
+            has_suffixes: plugin.about.extra.iter().any(|(key, value)| key == "paths" && value == "suffixes"),
         }
     }
 
     /// The places in which enough of these paths exist.
     pub fn candidates(&self, tree: &Tree, paths: &[String], ran_in: Option<&str>) -> Vec<Placement> {
+        let packages = LazyCell::new(|| self.packages(tree));
+        if self.has_suffixes {
+            return Vec::from_iter(self.of_suffixes(tree, paths, &packages));
+        }
         let sample = sample(paths);
+        let with_package = |mut placement: Placement| {
+            if ran_in.is_none() && !placement.was.is_empty() {
+                let files: Vec<_> = sample.iter().map(|path| placement.place(path)).filter(|it| tree.has(it)).collect();
+                let package = self.package_over(shared_folder(&files), &packages);
+                placement.package = package.filter(|package| paths::holds(&placement.folder, package)).map(Into::into);
+            }
+            placement
+        };
         let known = [&self.given, &self.home].into_iter().flatten().map(String::as_str);
         let above = paths::splits(&self.label).map(|(folder, _)| folder).filter(|folder| !paths::is_absolute(folder));
         let mut placements: BTreeSet<_> = known.chain(above).map(Placement::at).collect();
         placements.extend(sample.iter().flat_map(|path| placements_of(tree, path)));
 
         let is_given = |placement: &Placement| self.given.as_ref().is_none_or(|given| *given == placement.root(ran_in));
-        let mut fitting: Vec<_> =
-            placements.into_iter().filter(is_given).map(|it| (existing(tree, &it, &sample), it)).collect();
+        let mut fitting: Vec<_> = placements
+            .into_iter()
+            .map(with_package)
+            .filter(is_given)
+            .map(|it| (existing(tree, &it, &sample), it))
+            .collect();
         let most = fitting.iter().map(|(count, _)| *count).max().unwrap_or(0);
         fitting.retain(|(count, _)| *count > 0 && 2 * count >= most);
         fitting.sort_by_key(|(count, _)| usize::MAX - count);
@@ -131,6 +160,36 @@ impl Context {
         Placement::at(self.given.as_ref().or(self.home.as_ref()).map_or("", String::as_str))
     }
 
+    /// Finds each file by itself. Of two that fit alike, it is the one nearer to the report, or else to the others.
+    fn of_suffixes(&self, tree: &Tree, suffixes: &[String], packages: &[&str]) -> Option<Placement> {
+        let within = self.given.as_deref().unwrap_or_default();
+        let near = |folder: &str| -> BTreeMap<String, String> {
+            let find =
+                |suffix: &String| Some((suffix.clone(), likeliest(tree, suffix, suffixes, within, folder)?.into()));
+            suffixes.iter().filter_map(find).collect()
+        };
+        let certain = near(&self.label);
+        let mut files = near(shared_folder(certain.values()));
+        files.extend(certain);
+        if files.is_empty() && self.given.is_none() {
+            return None;
+        }
+        let root = Placement::at(self.package_over(shared_folder(files.values()), packages).unwrap_or_default());
+        Some(Placement { files, ..root })
+    }
+
+    /// The folders that hold a manifest of the engine's languages.
+    fn packages<'a>(&self, tree: &'a Tree) -> Vec<&'a str> {
+        tree.files().filter(|path| self.kinds.is_manifest(path)).map(paths::parent).collect()
+    }
+
+    /// Where the engine ran if its files lie in this folder: as given, in its report's home, or in the nearest package.
+    fn package_over<'a>(&'a self, folder: &str, packages: &[&'a str]) -> Option<&'a str> {
+        let is_above = |package: &&str| paths::holds(package, folder);
+        let nearest = || packages.iter().copied().filter(is_above).max_by_key(|package| package.len());
+        self.given.as_deref().or(self.home.as_deref().filter(is_above)).or_else(nearest)
+    }
+
     fn lies_in(&self, folder: &str) -> bool {
         paths::holds(folder, &self.label)
     }
@@ -144,15 +203,40 @@ pub fn by_suffix(tree: &Tree, suffix: &str, label: &str) -> Option<String> {
     })?
 }
 
+/// The one file that fits a suffix best. Its folders may differ, unless it is plainly that of another suffix.
+fn likeliest<'a>(tree: &'a Tree, suffix: &'a str, all: &[String], within: &str, near: &str) -> Option<&'a str> {
+    let ends_in = |file: &str, suffix: &str| paths::above(file, suffix).is_some();
+    let is_free = |file: &&str| ends_in(file, suffix) || !all.iter().any(|it| it.contains('/') && ends_in(file, it));
+    let rank = |file: &str| {
+        let names_alike = file.rsplit('/').zip(suffix.rsplit('/')).take_while(|(one, other)| one == other).count();
+        (names_alike, !file.split('/').any(|name| name == "test"), common_folder(paths::parent(file), near).len())
+    };
+    let namesakes = tree.ending_in(paths::name(suffix)).filter(|file| paths::holds(within, file)).filter(is_free);
+    let ranked: Vec<_> = namesakes.map(|file| (rank(file), file)).collect();
+    let (top, file) = ranked.iter().max()?;
+    (ranked.iter().filter(|(rank, _)| rank == top).count() == 1).then_some(file)
+}
+
+/// The deepest folder that holds all these files.
+fn shared_folder<'a>(files: impl IntoIterator<Item = &'a String>) -> &'a str {
+    files.into_iter().map(|file| paths::parent(file)).reduce(common_folder).unwrap_or_default()
+}
+
+fn common_folder<'a>(folder: &'a str, other: &str) -> &'a str {
+    let above = paths::splits(folder).map(|(above, _)| above);
+    [folder].into_iter().chain(above).find(|above| paths::holds(above, other)).unwrap_or_default()
+}
+
 /// Every placement that takes this path to a file of the tree.
 fn placements_of(tree: &Tree, path: &str) -> Vec<Placement> {
     if !paths::is_absolute(path) {
         return tree.ending_in(path).filter_map(|file| paths::above(file, path)).map(Placement::at).collect();
     }
     let meet = |file| {
-        let (was, folder) =
-            paths::splits(path).filter_map(|(was, rest)| Some((was, paths::above(file, rest)?))).last()?;
-        Some(Placement { folder: folder.into(), was: was.into() })
+        // A container may have the repository's `app` at `/app`, and its root is no folder to cut off.
+        let cuts = paths::splits(path).filter(|(was, _)| !was.is_empty());
+        let (was, folder) = cuts.filter_map(|(was, rest)| Some((was, paths::above(file, rest)?))).last()?;
+        Some(Placement { was: was.into(), ..Placement::at(folder) })
     };
     tree.ending_in(paths::name(path)).filter_map(meet).collect()
 }
