@@ -18,8 +18,8 @@ const FOREIGN_FOLDERS: &[&str] = &["vendor", "vendored", "third_party", "third-p
 const INSTALLED_FOLDERS: &[&str] = &["node_modules", "site-packages"];
 /// Extensions of source that people would expect to be judged, were there a plugin for it.
 const OTHER_SOURCE: &[&str] = &[
-    "c", "cc", "cpp", "cxx", "clj", "dart", "erl", "ex", "fs", "groovy", "hs", "java", "jl", "kt", "lua", "m", "ml",
-    "php", "pl", "r", "R", "rb", "sol", "swift", "vb", "zig",
+    "c", "cc", "cpp", "cxx", "clj", "dart", "erl", "ex", "fs", "groovy", "hs", "jl", "lua", "m", "ml", "pl", "r", "R",
+    "rb", "sol", "swift", "vb", "zig",
 ];
 
 /// For each folder that holds a manifest, the extensions of the languages that it is for.

@@ -1,7 +1,7 @@
 //! mutmut 3's `mutants` folder: for each source `a.py`, a mutated copy `a.py` and the verdicts in `a.py.meta`.
 
 use crate::module::Comparison;
-use crate::python::Module;
+use mutjury_sdk::python::Module;
 use mutjury_sdk::{json::Stream, *};
 use std::collections::{BTreeMap, BTreeSet};
 

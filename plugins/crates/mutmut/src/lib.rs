@@ -5,7 +5,6 @@ mod config;
 mod folder;
 mod junit;
 mod module;
-mod python;
 
 use mutjury_sdk::*;
 
@@ -14,13 +13,8 @@ plugin!(Mutmut);
 
 impl Plugin for Mutmut {
     fn describe() -> Description {
-        let python = Language {
-            tests: strings(&["test_*.py", "*_test.py", "tests.py", "conftest.py"]),
-            tooling: strings(&["{setup,noxfile,manage,fabfile}.py"]),
-            ..Language::new(&["py"], &["pyproject.toml", "setup.cfg", "setup.py", "Pipfile", "*requirements*.{txt,in}"])
-        };
         Description {
-            languages: vec![python],
+            languages: vec![python::language()],
             configs: strings(&["mutmut_config.py"]),
             places: strings(&["mutants"]),
             report_files: strings(&["*.{py,py.meta,xml}", folder::STATS]),

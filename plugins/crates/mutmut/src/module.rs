@@ -2,7 +2,7 @@
 //! for each mutant (`x_f__mutmut_7`). Most versions store no position, so that comes from the source.
 
 use crate::change;
-use crate::python::{Function, Module};
+use mutjury_sdk::python::{Function, Module};
 use mutjury_sdk::{Mutant, Status};
 use std::collections::{BTreeMap, BTreeSet};
 

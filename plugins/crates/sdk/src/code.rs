@@ -1,11 +1,18 @@
 //! Splits source in the C family into tokens, so that words in comments and strings are not taken for code.
 
+use crate::source::Lines;
+use std::collections::BTreeSet;
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Dialect {
     /// Lifetimes, raw strings and nested comments.
     Rust,
     /// Strings in single, double and back quotes.
     Script,
+    /// Java and Kotlin, which have strings in triple quotes too.
+    Jvm,
+    /// Heredocs, `#` comments, and markup after `?>`, which counts as a comment.
+    Php,
 }
 
 #[derive(Clone, Copy)]
@@ -21,7 +28,7 @@ impl Token<'_> {
     }
 
     pub fn is_string(&self) -> bool {
-        self.text.len() > 1 && self.text.ends_with(['"', '\'', '`', '#'])
+        self.text.len() > 1 && (self.text.ends_with(['"', '\'', '`', '#']) || self.text.starts_with("<<<"))
     }
 
     /// 1 for an opening bracket, -1 for a closing one.
@@ -59,12 +66,21 @@ pub fn past_group(tokens: &[Token], open: usize) -> usize {
     tokens[open..].iter().position(closes).map_or(tokens.len(), |at| open + at + 1)
 }
 
+/// The numbers of the lines that are more than blanks and comments.
+pub fn lines_with_code(source: &Lines, tokens: &[Token]) -> BTreeSet<u32> {
+    let line = |offset| source.position(offset).line;
+    tokens.iter().flat_map(|token| line(token.offset)..=line(token.offset + token.text.len())).collect()
+}
+
 fn is_word_letter(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_' || letter == '$'
 }
 
 fn comment_length(text: &str, dialect: Dialect) -> Option<usize> {
-    if text.starts_with("//") {
+    if dialect == Dialect::Php && text.starts_with("?>") {
+        return Some(text.find("<?").unwrap_or(text.len()));
+    }
+    if text.starts_with("//") || (dialect == Dialect::Php && text.starts_with('#') && !text.starts_with("#[")) {
         return Some(text.find('\n').unwrap_or(text.len()));
     }
     text.strip_prefix("/*")?;
@@ -92,12 +108,24 @@ fn string_length(text: &str, dialect: Dialect) -> Option<usize> {
             return None;
         }
     }
+    if let (Dialect::Jvm, Some(body)) = (dialect, text.strip_prefix("\"\"\"")) {
+        return Some(body.find("\"\"\"")? + 6);
+    }
+    if let (Dialect::Php, Some(heredoc)) = (dialect, text.strip_prefix("<<<")) {
+        let (label, body) = heredoc.split_once('\n')?;
+        let label = label.trim_matches(|letter| !is_word_letter(letter));
+        let closes = |at: &usize| {
+            body[..*at].trim_end_matches([' ', '\t']).chars().next_back().is_none_or(|before| before == '\n')
+                && !body[at + label.len()..].starts_with(is_word_letter)
+        };
+        return Some(text.len() - body.len() + body.match_indices(label).map(|(at, _)| at).find(closes)? + label.len());
+    }
     let quote = text.bytes().next().filter(|byte| b"\"'`".contains(byte))?;
     let mut bytes = text.bytes().enumerate().skip(1);
     loop {
         match bytes.next()? {
             (_, b'\\') => _ = bytes.next(),
-            (_, b'\n') if dialect == Dialect::Script && quote != b'`' => return None,
+            (_, b'\n') if matches!(dialect, Dialect::Script | Dialect::Jvm) && quote != b'`' => return None,
             (at, byte) if byte == quote => return Some(at + 1),
             _ => {}
         }
@@ -116,6 +144,13 @@ mod tests {
     fn rust_has_lifetimes_raw_strings_and_nested_comments() {
         let source = r##"&'a /* a /* b */ c */ '"' r#"fn " x"# -> rest // fn"##;
         assert_eq!(texts(source, Dialect::Rust), ["&", "'", "a", "'\"'", r##"r#"fn " x"#"##, "->", "rest"]);
+    }
+
+    #[test]
+    fn long_strings_of_java_and_php_hide_what_they_hold() {
+        assert_eq!(texts("\"\"\"\n/* \"\n\"\"\" a", Dialect::Jvm), ["\"\"\"\n/* \"\n\"\"\"", "a"]);
+        let source = "<<<'A'\n it's A\n AB\n A; # it's\n#[b] ?> it's <?";
+        assert_eq!(texts(source, Dialect::Php), ["<<<'A'\n it's A\n AB\n A", ";", "#", "[", "b", "]", "<", "?"]);
     }
 
     #[test]

@@ -2,8 +2,11 @@
 
 use crate::Result;
 use crate::bindings::mutjury::plugin::host;
+use std::collections::VecDeque;
+use std::io::{self, BufRead, BufReader, Read, Write};
 
 const CHUNK: u32 = 1 << 20;
+pub(crate) const HEAD: u32 = 1 << 16;
 
 pub fn files() -> Vec<String> {
     host::input_files()
@@ -24,6 +27,36 @@ pub fn chunks(path: &str) -> Result<impl Iterator<Item = Result<Vec<u8>>> + use<
     Ok(std::iter::from_fn(move || file.read(CHUNK).map(|chunk| (!chunk.is_empty()).then_some(chunk)).transpose()))
 }
 
+/// A text file as valid UTF-8, for a library that reads by itself. It holds one line at a time.
+pub fn reader(path: &str) -> Result<impl BufRead + use<>> {
+    let lent = BufReader::with_capacity(CHUNK as usize, Lent(host::InputFile::open(path, true)?));
+    Ok(BufReader::new(Lossy { lent, line: VecDeque::new() }))
+}
+
+struct Lent(host::InputFile);
+
+struct Lossy {
+    lent: BufReader<Lent>,
+    line: VecDeque<u8>,
+}
+
+impl Read for Lent {
+    fn read(&mut self, mut buffer: &mut [u8]) -> io::Result<usize> {
+        buffer.write(&self.0.read(buffer.len() as u32).map_err(io::Error::other)?)
+    }
+}
+
+impl Read for Lossy {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.line.is_empty() {
+            let mut bytes = Vec::new();
+            self.lent.read_until(b'\n', &mut bytes)?;
+            self.line.extend(String::from_utf8_lossy(&bytes).as_bytes());
+        }
+        self.line.read(buffer)
+    }
+}
+
 pub fn text(path: &str) -> Result<String> {
     let mut bytes = Vec::new();
     for chunk in chunks(path)? {
@@ -34,6 +67,6 @@ pub fn text(path: &str) -> Result<String> {
 
 /// The start of a file, enough to recognise it by. Empty if it cannot be read.
 pub fn head(path: &str) -> String {
-    let bytes = host::InputFile::open(path, true).and_then(|file| file.read(1 << 16));
+    let bytes = host::InputFile::open(path, true).and_then(|file| file.read(HEAD));
     String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned()
 }

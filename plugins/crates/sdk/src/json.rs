@@ -1,7 +1,7 @@
 //! Walks a JSON document of any size, holding one value of it at a time.
 
 use crate::{Result, input};
-use serde::de::{Deserialize, Deserializer, Visitor};
+use serde::de::{Deserialize, Deserializer, IgnoredAny, Visitor};
 use std::{borrow::Cow, fmt};
 
 const CUT_OFF: &str = "the JSON is cut off; run the engine again, and keep the file only after it has ended";
@@ -48,6 +48,11 @@ impl<'a> Stream<'a> {
 
     pub fn next_item(&mut self) -> Result<bool> {
         self.has_more(b']')
+    }
+
+    /// Whether another document follows, as in JSON Lines.
+    pub fn next_document(&mut self) -> Result<bool> {
+        Ok(self.peek()?.is_some())
     }
 
     pub fn value<'s, T: Deserialize<'s>>(&'s mut self) -> Result<T> {
@@ -152,6 +157,41 @@ impl<'a> Stream<'a> {
 
 fn malformed(cause: &str, offset: u64) -> String {
     format!("the JSON is malformed from byte {offset} ({cause}); pass the file as the engine wrote it")
+}
+
+/// The start of a file, to recognise a report by even if it is damaged.
+pub struct Head(String);
+
+impl Head {
+    pub fn of(file: &str) -> Self {
+        Self(input::head(file))
+    }
+
+    /// Whether it has this key at any depth, and is no markup. Within a string, the quotes would be escaped.
+    pub fn has(&self, key: &str) -> bool {
+        !self.0.trim_start().starts_with('<')
+            && self.0.split(&format!("\"{key}\"")).skip(1).any(|rest| rest.trim_start().starts_with(':'))
+    }
+
+    /// Whether the file starts like this, white space aside, and ends too early to show more.
+    pub fn breaks_off_near(&self, start: &str) -> bool {
+        // Less than this is the start of too many documents.
+        const TELLING: usize = 5;
+        let is_cut = || serde_json::from_str::<IgnoredAny>(&self.0).is_err_and(|error| error.is_eof());
+        let letters = || self.0.bytes().filter(|letter| !letter.is_ascii_whitespace());
+        self.0.len() < input::HEAD as usize
+            && letters().zip(start.bytes()).all(|(found, wanted)| found == wanted)
+            && letters().count() >= TELLING
+            && is_cut()
+    }
+}
+
+/// An error unless a total that a report states is that of the mutants that it lists.
+pub fn check_total(name: &str, stated: u64, listed: u64) -> Result<()> {
+    if stated == listed {
+        return Ok(());
+    }
+    Err(format!("its `{name}` is {stated}, but its mutants add up to {listed}; pass the file as the engine wrote it"))
 }
 
 /// A string that may hold half a surrogate pair, as JavaScript's may and `String` refuses.

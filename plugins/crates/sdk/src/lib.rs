@@ -7,7 +7,9 @@ pub mod glob;
 pub mod input;
 pub mod json;
 pub mod path;
+pub mod python;
 mod records;
+pub mod script;
 pub mod source;
 
 #[doc(hidden)]

@@ -1,6 +1,7 @@
 //! The project's own files, and positions in them.
 
 use crate::{Position, bindings, path};
+use serde_json::Value;
 
 /// A source, manifest or configuration file, if the host lends it.
 pub fn read(path: &str) -> Option<String> {
@@ -32,6 +33,27 @@ pub fn mentions(text: &str, keywords: &[String]) -> String {
         }
     }
     kept
+}
+
+/// The settings, scripts and dependencies of a manifest that hold a keyword. One that is not JSON is read by lines.
+pub fn json_mentions(text: &str, keyword: &str) -> String {
+    match serde_json::from_str(text) {
+        Ok(manifest) => members_naming(&manifest, keyword).join("\n"),
+        Err(_) => mentions(text, &[keyword.into()]),
+    }
+}
+
+/// Prose and lists of keywords that name the engine are not settings.
+fn members_naming(value: &Value, keyword: &str) -> Vec<String> {
+    let names_engine = |text: &str| text.to_lowercase().contains(keyword);
+    let members = value.as_object().into_iter().flatten();
+    members
+        .flat_map(|(key, value)| match value.as_str() {
+            _ if matches!(key.as_str(), "name" | "description") => vec![],
+            text if names_engine(key) || text.is_some_and(names_engine) => vec![format!("{key}: {value}")],
+            _ => members_naming(value, keyword),
+        })
+        .collect()
 }
 
 /// Converts between byte offsets and the interface's positions.

@@ -1,7 +1,7 @@
-//! StrykerJS's configuration: which files its `mutate` list takes in, and its part of a manifest.
+//! StrykerJS's configuration: which files its `mutate` list takes in.
 
 use mutjury_sdk::code::{self, Dialect};
-use mutjury_sdk::{glob, source, strings};
+use mutjury_sdk::{glob, source};
 use serde_json::Value;
 
 /// The manifest comes last: it ends the search, since a package does not use the configuration of the one above.
@@ -80,29 +80,10 @@ fn literal_mutate_list(script: &str) -> Option<Vec<String>> {
         .collect()
 }
 
-pub fn manifest_settings(text: &str) -> String {
-    match serde_json::from_str(text) {
-        Ok(manifest) => mentions(&manifest).join("\n"),
-        Err(_) => source::mentions(text, &strings(&["stryker"])),
-    }
-}
-
-/// The settings, scripts and dependencies that name Stryker. Prose and keywords that do are not settings.
-fn mentions(value: &Value) -> Vec<String> {
-    let names_stryker = |text: &str| text.to_lowercase().contains("stryker");
-    let members = value.as_object().into_iter().flatten();
-    members
-        .flat_map(|(key, value)| match value.as_str() {
-            _ if matches!(key.as_str(), "name" | "description") => vec![],
-            text if names_stryker(key) || text.is_some_and(names_stryker) => vec![format!("{key}: {value}")],
-            _ => mentions(value),
-        })
-        .collect()
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use mutjury_sdk::strings;
 
     #[test]
     fn patterns_apply_in_order() {

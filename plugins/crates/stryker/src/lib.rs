@@ -5,6 +5,7 @@ mod html;
 mod inert;
 mod mutants;
 mod report;
+mod summary;
 
 use mutjury_sdk::{json::Stream, *};
 
@@ -13,25 +14,12 @@ plugin!(Stryker);
 
 impl Plugin for Stryker {
     fn describe() -> Description {
-        let script = Language {
-            tests: strings(&["*.{test,spec,cy,e2e,e2e-spec,test-d}.*", "{setupTests,test-setup,test}.{js,ts,mjs,tsx}"]),
-            tooling: strings(&[
-                "*.{config,conf,setup,workspace}.*",
-                ".*rc.*",
-                "[gG]{ulp,runt}file.*",
-                "**/*.stories.*",
-            ]),
-            ..Language::new(
-                &["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte"],
-                &["package.json", "deno.json", "deno.jsonc"],
-            )
-        };
         let csharp = Language {
             tests: strings(&["*{Test,Tests}.cs", "**/*{.Test,Tests}/**"]),
             ..Language::new(&["cs"], &["*.csproj", "dotnet-tools.json"])
         };
         Description {
-            languages: vec![script, csharp, Language::new(&["scala"], &["build.sbt", "plugins.sbt"])],
+            languages: vec![script::language(), csharp, Language::new(&["scala"], &["build.sbt", "plugins.sbt"])],
             configs: strings(&["{,.}stryker*.{conf,config}.*", "stryker-config.*", "stryker4s.conf"]),
             places: strings(&[
                 "reports/mutation/mutation.json",
@@ -51,6 +39,7 @@ impl Plugin for Stryker {
                 Some(Report::new(file, "html").poorer_than(&[&json]))
             }
             "mutation.json" | "mutation-report.json" => Some(Report::new(file, "json")),
+            _ if summary::is_report(file) => Some(summary::report(file)),
             name if name != "stryker-incremental.json" && !report::is_report(file) => None,
             name if name.contains("incremental") => {
                 let richer = ["mutation.json", "mutation.html", "mutation/mutation.json", "mutation/mutation.html"];
@@ -63,6 +52,9 @@ impl Plugin for Stryker {
 
     fn parse(form: &str) -> Result<Run> {
         let file = input::only_file()?;
+        if form == "summary" {
+            return summary::read(&file);
+        }
         if form == "html" {
             return report::read(&mut Stream::new(html::json(input::chunks(&file)?)?));
         }
@@ -91,6 +83,6 @@ impl Plugin for Stryker {
     }
 
     fn settings(_path: &str, text: &str) -> String {
-        config::manifest_settings(text)
+        source::json_mentions(text, "stryker")
     }
 }

@@ -39,9 +39,9 @@ struct Location {
 }
 
 #[derive(Deserialize, Clone, Copy)]
-struct Point {
-    line: usize,
-    column: usize,
+pub struct Point {
+    pub line: usize,
+    pub column: usize,
 }
 
 /// A test's id, which is a string or a number.
@@ -79,7 +79,7 @@ pub fn convert(path: &str, entry: Entry, unknown_statuses: &mut BTreeSet<String>
     })
 }
 
-fn status(name: &str) -> Option<Status> {
+pub fn status(name: &str) -> Option<Status> {
     Some(match name {
         "Killed" => Status::Killed,
         "Timeout" => Status::Timeout,
@@ -119,13 +119,13 @@ fn mutant(status: Status, reported: Reported, locator: Option<&Locator>) -> Muta
 
 /// Stryker counts as JavaScript does: columns are UTF-16 units, a byte-order mark takes one, and a lone carriage
 /// return, U+2028 and U+2029 end a line too.
-struct Locator<'a> {
-    lines: Lines<'a>,
+pub struct Locator<'a> {
+    pub lines: Lines<'a>,
     starts: Vec<usize>,
 }
 
 impl<'a> Locator<'a> {
-    fn new(source: &'a str) -> Self {
+    pub fn new(source: &'a str) -> Self {
         let bytes = source.as_bytes();
         let breaks = memchr::memchr3_iter(b'\n', b'\r', 0xe2, bytes).filter_map(|at| match bytes[at..] {
             [b'\r', b'\n', ..] => None,
@@ -137,7 +137,7 @@ impl<'a> Locator<'a> {
     }
 
     /// A column past the end of its line, which some producers write, stops there.
-    fn offset(&self, point: Point) -> Option<usize> {
+    pub fn offset(&self, point: Point) -> Option<usize> {
         let start = *self.starts.get(point.line.checked_sub(1)?)?;
         let end = self.starts.get(point.line).copied().unwrap_or(self.lines.text.len());
         let line = self.lines.text[start..end].trim_end_matches(['\n', '\r', '\u{2028}', '\u{2029}']);

@@ -1,20 +1,29 @@
-//! Just enough of Python's syntax to find the functions that mutmut mutates.
+//! Python: its kinds of file, and just enough of its syntax to find statements and functions.
 
+use crate::{Language, strings};
 use std::ops::Range;
+
+pub fn language() -> Language {
+    Language {
+        tests: strings(&["test_*.py", "*_test.py", "tests.py", "conftest.py"]),
+        tooling: strings(&["{setup,noxfile,manage,fabfile}.py"]),
+        ..Language::new(&["py"], &["pyproject.toml", "setup.cfg", "setup.py", "Pipfile", "*requirements*.{txt,in}"])
+    }
+}
 
 pub struct Module<'a> {
     pub lines: Vec<&'a str>,
-    statements: Vec<Statement>,
+    pub statements: Vec<Statement>,
     /// Top-level functions and the methods of top-level classes.
     pub functions: Vec<Function<'a>>,
 }
 
 /// A logical line.
-struct Statement {
-    lines: Range<usize>,
+pub struct Statement {
+    pub lines: Range<usize>,
     indent: usize,
     /// Its text without comments, with `"` for each string.
-    code: String,
+    pub code: String,
 }
 
 pub struct Function<'a> {

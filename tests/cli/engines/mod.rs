@@ -1,11 +1,33 @@
 //! Recorded runs of each engine, against the engine's own figures.
 
+mod cosmic_ray;
+mod gremlins;
+mod infection;
+mod mutasaurus;
+mod pit;
+mod stryker_summary;
+
 use crate::support::*;
 
 fn judge(case: &str, options: &str) -> (Verdict, Value) {
     let expected = read_json(&format!("tests/cases/{case}/expected.json"));
     let inputs: Vec<_> = expected["inputs"].as_array().unwrap().iter().map(|input| input.as_str().unwrap()).collect();
     (Project::case(case).judge(&format!("{} {options}", inputs.join(" "))), expected)
+}
+
+/// These keys of each survivor.
+fn survivors(result: &Verdict, keys: &[&str]) -> Value {
+    let pick = |survivor: &Value| keys.iter().map(|key| survivor[key].clone()).collect::<Value>();
+    result["survivors"].as_array().unwrap().iter().map(pick).collect()
+}
+
+/// However a report is cut, it is not passed over as some other file in a folder of artifacts.
+#[track_caller]
+fn is_missed_when_cut_off(project: &Project, report: &str) {
+    let (text, copy) = (project.read(report), format!("artifacts/{}", report.rsplit('/').next().unwrap()));
+    for length in [12, 60, text.len() / 2, text.trim_end().len() - 1] {
+        project.write(&copy, &text.as_bytes()[..length]).judge("artifacts").doubts(&["bad-input"]).says("cut off");
+    }
 }
 
 #[track_caller]
@@ -54,6 +76,10 @@ fn broken_runs_are_indeterminate_with_their_figures() {
         ("cargo-mutants/interrupted-sigint", "", "incomplete", "3 of 11 planned mutants were judged"),
         ("cargo-mutants/v25-interrupted", "", "incomplete", "4 of 11 planned mutants were judged"),
         ("cargo-mutants/sweep-logs-truncated", "", "incomplete", "no summary line"),
+        ("cosmic-ray/not-executed", "", "incomplete", "2 of 29 planned mutants were judged"),
+        ("mutasaurus/baseline-failed", "", "tests-red", "the tests fail without any mutation"),
+        ("mutasaurus/global-timeout", "", "incomplete", "2 of 4 planned mutants were judged"),
+        ("mutasaurus/scoped-type-errors", "", "incomplete", "`sourceFiles` leaves out an imported file"),
         ("mutmut/baseline-failed", "", "incomplete", "0 of 15 planned mutants were judged"),
         ("mutmut/interrupted", "", "incomplete", "8 of 15 planned mutants were judged"),
         ("mutmut/stale-source", "", "stale", "src/post/"),
@@ -91,9 +117,9 @@ fn a_console_log_tells_what_the_folder_does() {
 
 #[test]
 fn columns_are_code_points_without_the_byte_order_mark() {
-    for case in ["stryker/unicode-crlf", "cargo-mutants/non-ascii"] {
+    for case in ["stryker/unicode-crlf", "cargo-mutants/non-ascii", "mutasaurus/basic", "cosmic-ray/operators"] {
         let project = Project::case(case);
-        for survivor in project.judge("")["survivors"].as_array().unwrap() {
+        for survivor in judge(case, "").0["survivors"].as_array().unwrap() {
             let source = project.read(survivor["file"].as_str().unwrap());
             let [line, column] = ["line", "column"].map(|key| survivor[key].as_u64().unwrap() as usize - 1);
             let line = source.trim_start_matches('\u{feff}').lines().nth(line).unwrap();
@@ -169,19 +195,6 @@ fn an_unknown_status_is_never_dropped() {
 fn untested_mutants_of_mutmut_2_are_pending_where_they_are_marked() {
     let project = Project::case("mutmut/v2.5.1");
     project.replace("junit.xml", "bad_timeout", "untested").judge("junit.xml").doubts(&["incomplete"]).says("73 of 76");
-}
-
-#[test]
-fn gremlins_is_read_with_the_operators_from_the_source() {
-    let source = "package fee\n\nfunc Größe(a int) bool { return a >= 1 }\n";
-    let project = Project::with(&[("go.mod", "module fee"), ("internal/fee/fee.go", source)]);
-    let mutation = |kind, status| json!({"type": kind, "status": status, "line": 3, "column": 37});
-    let mutations = [mutation("CONDITIONALS_BOUNDARY", "LIVED"), mutation("CONDITIONALS_NEGATION", "KILLED")];
-    let report = json!({"go_module": "fee", "files": [{"file_name": "fee/fee.go", "mutations": mutations}]});
-    let result = project.write("out.json", report.to_string()).judge("out.json").scores(1, 2);
-    let survivor = ["file", "column", "original", "replacement"].map(|key| result["survivors"][0][key].clone());
-    assert_eq!(json!(survivor), json!(["internal/fee/fee.go", 35, ">=", ">"]));
-    project.replace("internal/fee/fee.go", "a >= 1", "1 == a").judge("out.json").doubts(&["stale"]);
 }
 
 #[test]

@@ -1,0 +1,137 @@
+//! Recognises Java and Kotlin that hold only types, constants and fields.
+
+use mutjury_sdk::code::{self, Dialect, Token};
+
+pub fn java(source: &str) -> bool {
+    let tokens = code::tokens(source, Dialect::Jvm);
+    let words: Vec<_> = tokens.iter().map(|token| token.text).collect();
+    // Of the declaration that the scan is in.
+    let (mut at, mut is_type, mut is_static) = (0, false, false);
+    while at < words.len() {
+        let mut next = at + 1;
+        match words[at..] {
+            [".", "class", ..] => next += 1,
+            ["class" | "interface" | "enum" | "module", ..] if tokens.get(next).is_some_and(Token::is_word) => {
+                is_type = true
+            }
+            ["record", _, "(" | "<", ..] if tokens[next].is_word() => is_type = true,
+            ["@", _, "(", ..] => next = code::past_group(&tokens, at + 2),
+            ["static", ..] => is_static = true,
+            ["{", ..] if !is_type => {
+                (next, is_static) = (code::past_group(&tokens, at), false);
+                if !only_assigns(&tokens[at..next]) {
+                    return false;
+                }
+            }
+            ["{" | "}" | ";", ..] => (is_type, is_static) = (false, false),
+            // PIT leaves static initialisers alone.
+            ["=", ..] if !is_static && computes(tokens[next..].iter().take_while(|it| it.text != ";")) => return false,
+            ["->", ..] => return false,
+            _ => {}
+        }
+        at = next;
+    }
+    true
+}
+
+pub fn kotlin(source: &str) -> bool {
+    let tokens = code::tokens(source, Dialect::Jvm);
+    // The last keyword that began a declaration, outside all round brackets.
+    let (mut keyword, mut depth) = ("", 0);
+    for (at, token) in tokens.iter().enumerate() {
+        match token.text {
+            "(" | ")" => depth += token.nesting(),
+            "class" if at > 0 && tokens[at - 1].text == ":" => {}
+            "class" | "interface" | "object" | "fun" | "val" | "var" | "get" | "set" | "init" | "constructor"
+            | "by"
+                if depth == 0 =>
+            {
+                keyword = token.text
+            }
+            "{" if depth == 0 && matches!(keyword, "class" | "interface" | "object") => keyword = "",
+            "{" | "if" | "+" | "/" | "%" => return false,
+            "=" if depth == 0 && matches!(keyword, "fun" | "get" | "set") => return false,
+            "=" if computes(value(&tokens[at + 1..])) => return false,
+            _ => {}
+        }
+    }
+    true
+}
+
+/// A body like that of most constructors, or the items of an array.
+fn only_assigns(block: &[Token]) -> bool {
+    block.windows(2).all(|pair| match (pair[0].text, pair[1].text) {
+        (_, "return" | "assert") | ("=", "=") => false,
+        (before, "(") => matches!(before, "super" | "this"),
+        (_, "." | "," | "=" | ";" | ")" | "{" | "}") => true,
+        _ => pair[1].is_word() || pair[1].is_string(),
+    })
+}
+
+/// What follows a `=` in Kotlin, up to the next parameter or line.
+fn value<'t, 's>(rest: &'t [Token<'s>]) -> impl Iterator<Item = &'t Token<'s>> {
+    let mut depth = 0;
+    let goes_on = move |(at, token): &(usize, &Token)| {
+        let ends = depth == 0 && (matches!(token.text, "," | ";") || (token.starts_line && *at > 0));
+        depth += token.nesting();
+        !ends && depth >= 0
+    };
+    rest.iter().enumerate().take_while(goes_on).map(|(_, token)| token)
+}
+
+/// Whether a value is more than literals, names and calls.
+fn computes<'t, 's: 't>(value: impl Iterator<Item = &'t Token<'s>>) -> bool {
+    let is_plain = |token: &&Token| token.is_word() || (token.is_string() && !token.text.contains("${"));
+    let text: String = value.map(|token| if is_plain(&token) { "a" } else { token.text }).collect();
+    text.trim_start_matches('-').replace("<>", "").contains(|letter| !"a.,()[]{}".contains(letter))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn java_is_inert_without_behaviour() {
+        for source in [
+            "@Deprecated(since = \"2\") package a;",
+            "import a.*; @A({B.class}) interface C<T extends D<?>> { int E = 1; List<T> f(int x) throws G; }",
+            "final class A { static final int HOUR = 60 * 60; static final int[] B = {1, 2}; private A() {} }",
+            "enum A { B(1), C(2); final int d; A(int d) { this.d = d; } }",
+            "record A(int b, @C(d = 1) String e) implements F {}",
+            "class A extends Exception { List<B> b = new ArrayList<>(); int c = -1; A(String m) { super(m); } }",
+        ] {
+            assert!(java(source), "{source}");
+        }
+        for source in [
+            "interface A { default int f() { return b; } }",
+            "class A { @B(C.class) void f(R record) { g(); } }",
+            "class A { static final F f = x -> x; }",
+            "class A { static A() {} boolean b = c > d; }",
+            "record A(int b) { A { if (b < 0) throw new E(); } }",
+            "class A { void f() { b++; } }",
+            "enum A { B { int f() { return 1; } } }",
+        ] {
+            assert!(!java(source), "{source}");
+        }
+    }
+
+    #[test]
+    fn kotlin_is_inert_without_behaviour() {
+        for source in [
+            "import a.*\ninterface A { fun f(b: Int = 1): List<*>?\n val c: (Int) -> Unit }",
+            "data class A(val b: Int = -1, val c: String? = null) : D {\n companion object { const val E = \"e\" } }",
+            "enum class A(val b: Int) { C(1), D(2) }",
+        ] {
+            assert!(kotlin(source), "{source}");
+        }
+        for source in [
+            "class A\nfun f() { g() }",
+            "fun f() = g()",
+            "class A { init { f() } }",
+            "val a = b > c",
+            "val a get() = b",
+        ] {
+            assert!(!kotlin(source), "{source}");
+        }
+    }
+}

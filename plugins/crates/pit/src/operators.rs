@@ -1,0 +1,47 @@
+//! PIT says what it changed only in words. Where a line has just one operator that they fit, that is the one.
+
+use mutjury_sdk::code::{self, Dialect};
+use mutjury_sdk::{Mutant, Position, source::Lines};
+use std::collections::BTreeMap;
+
+/// The end of a description, with every operator that it applies to and what that becomes.
+const SWAPS: &[(&str, &str)] = &[
+    ("changed conditional boundary", "< <= <= < > >= >= >"),
+    ("negated conditional", "== != != == < >= <= > > <= >= <"),
+    ("addition with subtraction", "+ - += -="),
+    ("subtraction with addition", "- + -= +="),
+    ("multiplication with division", "* / *= /="),
+    ("division with multiplication", "/ * /= *="),
+    ("modulus with multiplication", "% * %= *="),
+];
+
+pub fn locate(mutants: &mut [Mutant], source: &Lines) {
+    let mut alike: BTreeMap<_, Vec<&mut Mutant>> = BTreeMap::new();
+    for mutant in mutants {
+        let describes = |(words, _): &&(&str, &str)| mutant.description.as_ref().is_some_and(|it| it.ends_with(words));
+        if let (Some(start), Some((_, swaps))) = (mutant.start, SWAPS.iter().find(describes)) {
+            alike.entry((start.line as usize, *swaps)).or_default().push(mutant);
+        }
+    }
+    for ((line, swaps), mut mutants) in alike {
+        let found = source.line(line).and_then(|text| only_operator(text, swaps));
+        if let ([mutant], Some((column, original, replacement))) = (&mut mutants[..], found) {
+            mutant.start = Some(Position::new(line, column));
+            mutant.end = Some(Position::new(line, column + original.len()));
+            (mutant.original, mutant.replacement) = (Some(original.into()), Some(replacement.into()));
+        }
+    }
+}
+
+/// Only one between spaces counts, which keeps out generics and signs.
+fn only_operator<'a>(line: &str, swaps: &'a str) -> Option<(usize, &'a str, &'a str)> {
+    let swaps: Vec<_> = swaps.split(' ').collect();
+    let tokens = code::tokens(line, Dialect::Jvm);
+    let mut found = tokens.iter().filter_map(|token| {
+        let (before, rest) = line.split_at(token.offset);
+        let word = rest.split(' ').next().filter(|_| before.ends_with(' '))?;
+        let swap = swaps.chunks(2).find(|swap| swap[0] == word)?;
+        Some((before.chars().count() + 1, swap[0], swap[1]))
+    });
+    found.next().filter(|_| found.next().is_none())
+}

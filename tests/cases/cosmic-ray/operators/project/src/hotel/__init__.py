@@ -1,0 +1,1 @@
+from hotel.rooms import Desk, rate

@@ -1,0 +1,2 @@
+def notice():
+    return 1 + 1
