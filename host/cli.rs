@@ -21,6 +21,10 @@ pub struct Cli {
     #[arg(long, value_name = "FILE", global = true, help_heading = "Global options")]
     pub config: Option<PathBuf>,
 
+    /// Load a third-party plugin (repeatable)
+    #[arg(long = "plugin", value_name = "FILE", global = true, help_heading = "Global options")]
+    pub plugins: Vec<PathBuf>,
+
     #[command(subcommand)]
     pub command: Command,
 }
@@ -34,8 +38,34 @@ pub enum Command {
     Select(Select),
     /// Show one survivor with its source, its tests, its hint and the entry that would accept it
     Explain(Explain),
-    /// Print a JSON Schema
+    /// List the plugins, or test one
+    #[command(subcommand)]
+    Plugin(Plugin),
+    /// Print a JSON Schema, or the plugin interface
     Schema { of: Schema },
+}
+
+#[derive(Subcommand)]
+pub enum Plugin {
+    /// Show each plugin, and which files it can be lent
+    List {
+        /// How to print the list
+        #[arg(long, default_value = "text")]
+        format: ListFormat,
+    },
+    /// Test a plugin against the interface; exits 1 if it falls short
+    Check(PluginCheck),
+}
+
+#[derive(Args)]
+pub struct PluginCheck {
+    /// A .wasm file, or the name of a built-in plugin
+    #[arg(value_name = "FILE")]
+    pub plugin: PathBuf,
+
+    /// A report of its engine; run where the source is, so that positions are checked too (repeatable)
+    #[arg(long, value_name = "INPUT", required = true)]
+    pub sample: Vec<PathBuf>,
 }
 
 #[derive(Args)]
@@ -182,11 +212,19 @@ pub enum SelectFormat {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
+pub enum ListFormat {
+    Text,
+    Json,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
 pub enum Schema {
     Result,
     Selection,
     Config,
     Common,
+    /// In WIT
+    Plugin,
 }
 
 impl Change {

@@ -27,6 +27,7 @@ pub struct Config {
     pub rule: Vec<Gate>,
     pub equivalent: Vec<Equivalent>,
     pub engine: Vec<Engine>,
+    pub plugin: Vec<Plugin>,
     /// Where it was read from.
     #[serde(skip)]
     pub path: String,
@@ -82,6 +83,16 @@ pub struct Engine {
     /// Files, folders or globs, from `root`. The default is where the engine usually writes.
     #[serde(default)]
     pub reports: Vec<String>,
+}
+
+/// A third-party plugin.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Plugin {
+    /// Its `.wasm` file, from the repository root.
+    pub path: String,
+    /// The SHA-256 of that file. Without it, mutjury stops and prints the whole entry.
+    pub sha256: Option<String>,
 }
 
 impl Config {

@@ -32,7 +32,12 @@ pub enum Reason {
     PluginFailed {
         input: String,
         plugin: String,
-        cause: String,
+        breach: Breach,
+    },
+    /// It crashed before it had said which files are its engine's.
+    PluginStillborn {
+        path: String,
+        breach: Breach,
     },
     TestsRed {
         input: String,
@@ -124,7 +129,7 @@ impl Reason {
             Self::BadInput { .. } | Self::NoInput { .. } | Self::EngineWithoutInput { .. } => "bad-input",
             Self::BadResult { .. } | Self::NoChange(Why::BadDiff { .. }) => "bad-input",
             Self::NoChange(_) => "no-base",
-            Self::PluginFailed { .. } => "plugin-failed",
+            Self::PluginFailed { .. } | Self::PluginStillborn { .. } => "plugin-failed",
             Self::TestsRed { .. } => "tests-red",
             Self::Incomplete { .. } => "incomplete",
             Self::EngineFailed { .. } | Self::ExitWithoutReport { .. } => "engine-failed",
@@ -185,9 +190,27 @@ pub enum Fault {
         engines: Vec<String>,
     },
     Unreadable(String),
+    /// A third-party plugin's usual place leads elsewhere.
+    Link,
     /// In the plugin's words.
     Rejected(String),
 }
+
+/// Why a call of a plugin was ended, or its answer refused.
+#[derive(Clone, Debug)]
+pub enum Breach {
+    Time,
+    Memory,
+    Stack,
+    Flood,
+    OpenFiles,
+    NotLent(String),
+    Link(String),
+    Invalid { what: &'static str, value: String },
+    Trap(String),
+}
+
+impl std::error::Error for Breach {}
 
 #[derive(Clone)]
 pub enum ResultFault {
@@ -317,7 +340,24 @@ pub enum Misuse {
     AmbiguousRoot { input: String, roots: Vec<String> },
     Output { path: String, cause: String },
     Plugins { cause: String },
+    Plugin { path: String, fault: PluginFault },
     UnknownSurvivor { id: String },
+}
+
+/// Why a file cannot be loaded as a plugin.
+pub enum PluginFault {
+    Unreadable(String),
+    Pin { path: String, pinned: Option<String>, sha256: String },
+    NotWasm { is_lfs_pointer: bool },
+    Module { uses_wasi: bool },
+    Damaged(String),
+    Wasi { import: String },
+    NoParser,
+    Version { version: String, is_newer: bool },
+    Mismatch(String),
+    Description(Breach),
+    Crashed(Breach),
+    SameName { name: String, other: String },
 }
 
 pub enum ConfigFault {

@@ -4,6 +4,7 @@ mod ci;
 mod cli;
 mod commands;
 mod config;
+mod conformance;
 mod evidence;
 mod finding;
 mod forge;

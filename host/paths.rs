@@ -26,6 +26,16 @@ pub fn is_absolute(path: &str) -> bool {
     matches!(path.as_bytes(), [b'/', ..] | [_, b':', b'/', ..])
 }
 
+/// Whether it or a folder on the way starts with a dot.
+pub fn is_hidden(path: &str) -> bool {
+    path.split('/').any(|name| name.starts_with('.'))
+}
+
+/// Whether it leads out of the folder that it starts from.
+pub fn leaves_root(path: &str) -> bool {
+    is_absolute(path) || holds("..", &join("", path))
+}
+
 /// Joins, and resolves `.` and `..` by name.
 pub fn join(folder: &str, path: &str) -> String {
     let folder = if is_absolute(path) { "" } else { folder };
@@ -63,6 +73,16 @@ pub fn above<'a>(path: &'a str, suffix: &str) -> Option<&'a str> {
 /// Each folder above a file, nearest first, with the file's path from there.
 pub fn splits(path: &str) -> impl Iterator<Item = (&str, &str)> {
     path.rmatch_indices('/').map(|(at, _)| (&path[..at], &path[at + 1..])).chain([("", path)])
+}
+
+/// The deepest folder that holds all these files.
+pub fn shared_folder<'a>(files: impl IntoIterator<Item = &'a String>) -> &'a str {
+    files.into_iter().map(|file| parent(file)).reduce(common_folder).unwrap_or_default()
+}
+
+pub fn common_folder<'a>(folder: &'a str, other: &str) -> &'a str {
+    let above = splits(folder).map(|(above, _)| above);
+    [folder].into_iter().chain(above).find(|above| holds(above, other)).unwrap_or_default()
 }
 
 /// A folder as people see it.

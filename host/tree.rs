@@ -64,9 +64,13 @@ impl Tree {
 
     /// A file's text with line feeds for line ends. Nothing is read through a link that leaves the tree.
     pub fn read(&self, path: &str) -> Option<String> {
-        let file = dunce::canonicalize(self.root.join(path)).ok()?;
-        let text = (file.starts_with(&self.root) && file.is_file()).then(|| read_text(&file).ok())??;
-        Some(text.replace("\r\n", "\n"))
+        let file = self.root.join(self.target(path)?);
+        Some(file.is_file().then(|| read_text(&file).ok())??.replace("\r\n", "\n"))
+    }
+
+    /// Where a path leads once links are followed, if that exists and lies below the root.
+    pub fn target(&self, path: &str) -> Option<String> {
+        Some(slashed(dunce::canonicalize(self.root.join(path)).ok()?.strip_prefix(&self.root).ok()?))
     }
 }
 

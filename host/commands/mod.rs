@@ -2,13 +2,14 @@
 
 mod explain;
 mod output;
+mod plugin;
 mod report;
 mod schema;
 mod select;
 
 pub use output::remark;
 
-use crate::cli::{Cli, Command};
+use crate::cli::{Cli, Command, Plugin};
 use crate::finding::Misuse;
 use crate::project::Project;
 
@@ -26,11 +27,19 @@ pub fn run(cli: Cli) -> Result<Exit, Misuse> {
             |error: std::io::Error| Misuse::Folder { path: folder.display().to_string(), cause: error.to_string() };
         std::env::set_current_dir(folder).map_err(fault)?;
     }
-    let open = |engine: &Option<String>| Project::open(cli.config.as_deref(), engine.clone());
+    let open = |engine: &Option<String>| Project::open(cli.config.as_deref(), &cli.plugins, engine.clone());
     match &cli.command {
         Command::Report(options) => report::run(&open(&options.change.engine)?, options),
         Command::Select(options) => select::run(&open(&options.change.engine)?, options),
         Command::Explain(options) => explain::run(&open(&None)?, options),
+        Command::Plugin(Plugin::List { format }) => plugin::list(&open(&None)?, *format),
+        Command::Plugin(Plugin::Check(options)) => plugin::check(options),
         Command::Schema { of } => schema::run(*of),
     }
+}
+
+/// A plugin that never described itself leaves its engine's files unknown, so no list of files would be whole.
+fn refuse_crashes(project: &Project) -> Option<Exit> {
+    project.crashes.iter().for_each(|crash| remark(&crate::render::reason(crash)));
+    (!project.crashes.is_empty()).then_some(Exit::Indeterminate)
 }

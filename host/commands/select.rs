@@ -5,6 +5,9 @@ use crate::project::Project;
 use crate::{render, result, select};
 
 pub fn run(project: &Project, options: &Select) -> Result<Exit, Misuse> {
+    if let Some(exit) = super::refuse_crashes(project) {
+        return Ok(exit);
+    }
     let selection = select::select(project, &options.change.request(), &[])?;
     selection.warnings.iter().for_each(|warning| output::remark(&render::warning(warning)));
     let selection = result::Selection::from(selection);

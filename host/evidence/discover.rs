@@ -27,7 +27,9 @@ pub fn discover(project: &Project, request: &Request) -> Found {
         inputs => inputs.iter().for_each(|input| search.argument(Path::new(""), input)),
     }
     let mut found = search.found;
-    found.sources.retain(|source| project.wants(&project.plugins[source.plugin]));
+    // A report in no language of its own may hold any engine's mutants.
+    let may_be_wanted = |plugin: &Plugin| project.wants(plugin) || plugin.kinds.languages.is_empty();
+    found.sources.retain(|source| may_be_wanted(&project.plugins[source.plugin]));
     found.settle();
     found
 }
@@ -44,7 +46,8 @@ impl Search<'_> {
 
     fn usual_places_in(&mut self, plugin: &Plugin, folder: &str) {
         for place in plugin.about.places.iter().map(|place| self.project.tree.root.join(folder).join(place)) {
-            match self.search(&place, Some(plugin.name())) {
+            let is_linked = !plugin.is_trusted() && dunce::canonicalize(&place).is_ok_and(|real| real != place);
+            match if is_linked { Err(Fault::Link) } else { self.search(&place, Some(plugin.name())) } {
                 Ok(()) | Err(Fault::Missing) => {}
                 // A folder of that name may be anybody's.
                 Err(Fault::Unknown { .. } | Fault::Empty) if place.is_dir() => {}
@@ -158,10 +161,12 @@ impl Search<'_> {
     fn search_file(&mut self, plugin: usize, file: &Path) -> io::Result<()> {
         let file = std::path::absolute(file)?;
         let (folder, name) = (file.parent().unwrap_or(&file), file.file_name().unwrap_or_default().to_string_lossy());
-        for report in self.ask(plugin, &file, Input::new(folder, [name.to_string()])) {
-            if report.path == name {
-                self.add(plugin, folder, &[], report);
-            } else if report.path.is_empty() {
+        let input = Input::new(folder, [name.to_string()]).through_links();
+        for report in self.ask(plugin, &file, input.clone()) {
+            // A stranger's plugin cannot help itself to the files beside the one that was named.
+            if report.path == name || !self.project.plugins[plugin].is_trusted() {
+                self.add_with(plugin, &file, input.clone(), report);
+            } else {
                 // It is part of a report whose other files lie beside it.
                 let beside = self.list(folder)?.files;
                 let before = self.found.sources.len();
@@ -177,8 +182,7 @@ impl Search<'_> {
     }
 
     fn search_folder(&mut self, plugin: usize, folder: &Path, files: &[String]) {
-        let kinds = &self.project.plugins[plugin].kinds;
-        let files: Vec<_> = files.iter().filter(|file| kinds.report_files.matches(file)).cloned().collect();
+        let files: Vec<_> = files.iter().filter(|file| self.project.plugins[plugin].may_read(file)).cloned().collect();
         for report in self.ask(plugin, folder, Input::new(folder, files.iter().cloned())) {
             self.add(plugin, folder, &files, report);
         }
@@ -193,15 +197,18 @@ impl Search<'_> {
 
     fn add(&mut self, plugin: usize, searched: &Path, files: &[String], report: wit::Report) {
         let path = searched.join(&report.path);
-        let label = self.project.tree.label(&path);
-        let (input, folder) = if path.is_dir() {
-            let kinds = &self.project.plugins[plugin].kinds;
-            let own = files.iter().filter_map(|file| paths::below(&report.path, file));
-            (Input::new(&path, own.filter(|file| kinds.report_files.matches(file)).map(Into::into)), label.clone())
+        let own = files.iter().filter_map(|file| paths::below(&report.path, file));
+        let input = if files.contains(&report.path) {
+            Input::new(&searched.join(paths::parent(&report.path)), [paths::name(&report.path).into()])
         } else {
-            let folder = searched.join(paths::parent(&report.path));
-            (Input::new(&folder, [paths::name(&report.path).into()]), paths::parent(&label).into())
+            Input::new(&path, own.filter(|file| self.project.plugins[plugin].may_read(file)).map(Into::into))
         };
+        self.add_with(plugin, &path, input, report);
+    }
+
+    fn add_with(&mut self, plugin: usize, path: &Path, input: Input, report: wit::Report) {
+        let label = self.project.tree.label(path);
+        let folder = if path.is_dir() { label.clone() } else { paths::parent(&label).into() };
         let richer_at = report.richer_at.iter().map(|other| paths::join(&folder, other)).collect();
         if !self.own_output.contains(&label) {
             let form = report.form;

@@ -35,7 +35,8 @@ impl<'a> Namer<'a> {
         let id = |mutant: &Mutant| {
             let content = self.content(mutant, self.strings.get(mutant.symbol));
             let earlier = equals.entry(xxh3_64(content.as_bytes())).and_modify(|count| *count += 1).or_default();
-            Id::new(&content, *earlier)
+            let given = self.strings.get(mutant.id).filter(|_| self.path == self.file.path.as_deref());
+            given.and_then(Id::parse).unwrap_or(Id::new(&content, *earlier))
         };
         self.file.mutants.iter().map(id).collect()
     }

@@ -11,6 +11,7 @@ mod report;
 mod roots;
 mod shards;
 mod store;
+mod suffixes;
 mod tallies;
 
 pub use ids::{Id, Namer};
@@ -23,6 +24,7 @@ use crate::paths;
 use crate::plugin::wit::{Baseline, ExitMeaning};
 use crate::project::Project;
 use report::Report;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 /// What the user says that the reports do not.
@@ -64,6 +66,8 @@ pub struct Input {
     /// Its index among the project's.
     pub plugin: usize,
     pub engine: String,
+    /// Those of the languages that it speaks for.
+    pub extensions: BTreeSet<String>,
     /// None if its sources are not at hand.
     pub root: Option<String>,
     pub sweep: Option<String>,
@@ -80,6 +84,10 @@ pub struct Input {
 }
 
 impl Input {
+    pub fn speaks_for(&self, path: &str) -> bool {
+        self.extensions.contains(paths::extension(path))
+    }
+
     pub fn is_complete(&self) -> bool {
         self.doubt().is_none() && self.counts.pending == 0
     }
@@ -121,19 +129,21 @@ pub fn gather(project: &Project, request: &Request) -> Result<Evidence, Misuse> 
         let read = report::read(project, source, root.map(String::as_str), &mut evidence.strings);
         fruitless.extend(read.is_err().then(|| source.label.clone()));
         match read {
+            Ok(report) if report.files.is_empty() && !project.wants(&project.plugins[source.plugin]) => {}
             Ok(report) => reports.push(report),
             Err(report::Failure::Doubt(reason)) => evidence.doubts.push(*reason),
             Err(report::Failure::Misuse(misuse)) => _ = evidence.misuse.get_or_insert(misuse),
         }
     }
-    tallies::drop_own_logs(project, &mut reports);
     exits::apply(&mut evidence, project, request.exits, &mut reports);
+    tallies::drop_own_logs(project, &mut reports);
     shards::count(&mut evidence, &mut reports, &fruitless, request.shards);
     evidence.note_runs(&mut reports);
     tallies::drop_copies(&mut reports);
     evidence.doubts.extend(tallies::overlaps(&reports));
     merge::merge(&mut evidence, reports);
     equivalents::accept(&mut evidence, project);
+    evidence.misuse = evidence.misuse.take().or_else(|| unknown_engine(project, &evidence.files));
     Ok(evidence)
 }
 
@@ -156,6 +166,15 @@ impl<T> Keyed<T> {
         keyed.sort_by_key(|entry| entry.key.as_ref().map(String::len));
         if keyed.is_empty() { entries.iter().filter(|entry| entry.key.is_none()).collect() } else { keyed }
     }
+}
+
+/// A slip in a rule's engine would switch that gate off. Only now are the names that reports bring along known.
+fn unknown_engine(project: &Project, files: &[File]) -> Option<Misuse> {
+    let is_known = |name: &String| project.plugin_named(name).is_some() || files.iter().any(|it| it.engine == *name);
+    let mut names = project.config.rule.iter().filter_map(|rule| rule.engine.clone());
+    // Under `--engine`, the report that would name it has been left out.
+    let name = names.find(|name| project.only_engine.is_none() && project.crashes.is_empty() && !is_known(name))?;
+    Some(Misuse::UnknownEngine { name, known: project.engine_names() })
 }
 
 /// Whether a key names an input: by its engine, its path, a folder above it or a file of it.

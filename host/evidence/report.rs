@@ -2,13 +2,14 @@
 
 use super::found::Source;
 use super::roots::{self, Placement};
-use super::{File, Input, Mutant, Strings};
-use crate::finding::{Fault, Misuse, Reason, Warning};
+use super::{File, Input, Mutant, Strings, suffixes};
+use crate::finding::{Breach, Fault, Misuse, Reason, Warning};
 use crate::model::Counts;
-use crate::plugin::{Receiver, wit};
+use crate::paths;
+use crate::plugin::{Language, Plugin, Receiver, wit};
 use crate::project::Project;
 use crate::tree::Tree;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::{cell::RefCell, hash::BuildHasher, mem, rc::Rc, sync::Arc};
 use xxhash_rust::xxh3::Xxh3Builder;
 
@@ -81,7 +82,16 @@ pub fn read(project: &Project, source: &Source, root: Option<&str>, strings: &mu
     if placement.as_ref().is_some_and(|placement| parsed.is_from_other_than(placement)) {
         parsed = parse(placement.clone())?;
     }
-    Ok(parsed.place(project, source, placement, strings))
+    let report = parsed.place(project, source, placement, strings);
+    let plugin = &project.plugins[source.plugin];
+    let climbs = |path: &&String| !plugin.is_trusted() && paths::leaves_root(path) && !paths::is_absolute(path);
+    match report.files.iter().filter_map(|file| file.path.as_ref()).find(climbs) {
+        Some(path) => {
+            let crash = plugin.crash(Breach::Invalid { what: "path", value: path.clone() });
+            Err(Failure::Doubt(crash.over(source.label.clone()).into()))
+        }
+        None => Ok(report),
+    }
 }
 
 fn parse(
@@ -171,11 +181,14 @@ impl Parsed {
         let names: Option<HashMap<_, _>> =
             run.tests.as_ref().map(|it| it.iter().map(|(key, name)| (&**key, &**name)).collect());
 
+        let plugin = &project.plugins[source.plugin];
+        let is_wanted = |file: &File| project.wants(plugin) || project.only_engine.as_ref() == Some(&file.engine);
         let mut placed = Vec::new();
-        for (mut file, is_suffix) in
-            files.into_values().filter(|(file, _)| file.path.is_some() || file.counts().total() > 0)
+        for (mut file, is_suffix) in files
+            .into_values()
+            .filter(|(file, _)| is_wanted(file) && (file.path.is_some() || file.counts().total() > 0))
         {
-            let by_suffix = |path: &str| is_suffix.then(|| roots::by_suffix(&project.tree, path, &source.label))?;
+            let by_suffix = |path: &str| is_suffix.then(|| suffixes::by_suffix(&project.tree, path, &source.label))?;
             file.path = file.path.map(|path| by_suffix(&path).unwrap_or_else(|| place(&path)));
             if let Some(names) = &names {
                 file.mutants.iter_mut().for_each(|mutant| mutant.name_tests(strings, |key| names.get(key).copied()));
@@ -189,9 +202,10 @@ impl Parsed {
             warnings.push(Warning::NoSources { input: label() });
         }
         let input = Input {
-            label: crate::paths::shown(&source.label).into(),
+            label: paths::shown(&source.label).into(),
             plugin: source.plugin,
-            engine: project.plugins[source.plugin].name().into(),
+            engine: plugin.name().into(),
+            extensions: extensions(project, plugin, &placed),
             root: placement.as_ref().map(|placement| placement.root(run.project_root.as_deref())),
             sweep: None,
             counts: placed.iter().map(File::counts).sum::<Counts>(),
@@ -205,6 +219,18 @@ impl Parsed {
         };
         Report { input, files: placed, warnings, exits: run.exits }
     }
+}
+
+/// A plugin without languages speaks for those of the engines and files that its report names.
+fn extensions(project: &Project, plugin: &Plugin, files: &[File]) -> BTreeSet<String> {
+    let is_named = |other: &Plugin, language: &Language| {
+        let is_its = |path: &String| language.extensions.iter().any(|known| known == paths::extension(path));
+        files.iter().any(|file| file.engine == other.name() || file.path.as_ref().is_some_and(is_its))
+    };
+    let all = project.plugins.iter().flat_map(|other| other.kinds.languages.iter().filter(|it| is_named(other, it)));
+    let own = &plugin.kinds.languages;
+    let languages: Vec<_> = if own.is_empty() { all.collect() } else { own.iter().collect() };
+    languages.into_iter().flat_map(|language| language.extensions.clone()).collect()
 }
 
 impl Report {

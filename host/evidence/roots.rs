@@ -1,6 +1,6 @@
 //! Finds the folder that a report's paths start from: by where the report lies, its paths, and the source it holds.
 
-use super::found::Source;
+use super::{found::Source, suffixes};
 use crate::paths;
 use crate::plugin::Kinds;
 use crate::project::Project;
@@ -68,7 +68,7 @@ impl Context {
             home: home.filter(|home| !paths::is_absolute(home)).map(Into::into),
             configured: configured.map(|engine| engine.root.clone()).collect(),
             kinds: plugin.kinds.clone(),
-            has_suffixes: plugin.about.extra.iter().any(|(key, value)| key == "paths" && value == "suffixes"),
+            has_suffixes: plugin.about.paths_are_suffixes,
         }
     }
 
@@ -82,7 +82,7 @@ impl Context {
         let with_package = |mut placement: Placement| {
             if ran_in.is_none() && !placement.was.is_empty() {
                 let files: Vec<_> = sample.iter().map(|path| placement.place(path)).filter(|it| tree.has(it)).collect();
-                let package = self.package_over(shared_folder(&files), &packages);
+                let package = self.package_over(paths::shared_folder(&files), &packages);
                 placement.package = package.filter(|package| paths::holds(&placement.folder, package)).map(Into::into);
             }
             placement
@@ -160,21 +160,12 @@ impl Context {
         Placement::at(self.given.as_ref().or(self.home.as_ref()).map_or("", String::as_str))
     }
 
-    /// Finds each file by itself. Of two that fit alike, it is the one nearer to the report, or else to the others.
-    fn of_suffixes(&self, tree: &Tree, suffixes: &[String], packages: &[&str]) -> Option<Placement> {
-        let within = self.given.as_deref().unwrap_or_default();
-        let near = |folder: &str| -> BTreeMap<String, String> {
-            let find =
-                |suffix: &String| Some((suffix.clone(), likeliest(tree, suffix, suffixes, within, folder)?.into()));
-            suffixes.iter().filter_map(find).collect()
-        };
-        let certain = near(&self.label);
-        let mut files = near(shared_folder(certain.values()));
-        files.extend(certain);
+    fn of_suffixes(&self, tree: &Tree, paths: &[String], packages: &[&str]) -> Option<Placement> {
+        let files = suffixes::resolve(tree, paths, self.given.as_deref().unwrap_or_default(), &self.label);
         if files.is_empty() && self.given.is_none() {
             return None;
         }
-        let root = Placement::at(self.package_over(shared_folder(files.values()), packages).unwrap_or_default());
+        let root = Placement::at(self.package_over(paths::shared_folder(files.values()), packages).unwrap_or_default());
         Some(Placement { files, ..root })
     }
 
@@ -193,38 +184,6 @@ impl Context {
     fn lies_in(&self, folder: &str) -> bool {
         paths::holds(folder, &self.label)
     }
-}
-
-/// The file with this suffix, if it is the only one or lies nearer to the report than all others.
-pub fn by_suffix(tree: &Tree, suffix: &str, label: &str) -> Option<String> {
-    paths::splits(label).map(|(folder, _)| folder).find_map(|folder| {
-        let mut found = tree.ending_in(suffix).filter(|path| paths::holds(folder, path));
-        found.next().map(|path| found.next().is_none().then(|| path.into()))
-    })?
-}
-
-/// The one file that fits a suffix best. Its folders may differ, unless it is plainly that of another suffix.
-fn likeliest<'a>(tree: &'a Tree, suffix: &'a str, all: &[String], within: &str, near: &str) -> Option<&'a str> {
-    let ends_in = |file: &str, suffix: &str| paths::above(file, suffix).is_some();
-    let is_free = |file: &&str| ends_in(file, suffix) || !all.iter().any(|it| it.contains('/') && ends_in(file, it));
-    let rank = |file: &str| {
-        let names_alike = file.rsplit('/').zip(suffix.rsplit('/')).take_while(|(one, other)| one == other).count();
-        (names_alike, !file.split('/').any(|name| name == "test"), common_folder(paths::parent(file), near).len())
-    };
-    let namesakes = tree.ending_in(paths::name(suffix)).filter(|file| paths::holds(within, file)).filter(is_free);
-    let ranked: Vec<_> = namesakes.map(|file| (rank(file), file)).collect();
-    let (top, file) = ranked.iter().max()?;
-    (ranked.iter().filter(|(rank, _)| rank == top).count() == 1).then_some(file)
-}
-
-/// The deepest folder that holds all these files.
-fn shared_folder<'a>(files: impl IntoIterator<Item = &'a String>) -> &'a str {
-    files.into_iter().map(|file| paths::parent(file)).reduce(common_folder).unwrap_or_default()
-}
-
-fn common_folder<'a>(folder: &'a str, other: &str) -> &'a str {
-    let above = paths::splits(folder).map(|(above, _)| above);
-    [folder].into_iter().chain(above).find(|above| paths::holds(above, other)).unwrap_or_default()
 }
 
 /// Every placement that takes this path to a file of the tree.

@@ -18,6 +18,8 @@ pub struct Text(NonZeroU32);
 
 #[derive(Clone, Copy)]
 pub struct Mutant {
+    /// From an export of mutjury's own, which may lack the source or the equals that it was made from.
+    pub id: Option<Text>,
     pub status: Status,
     pub start: Place,
     pub end: Place,
@@ -78,6 +80,7 @@ impl Mutant {
         };
         let mut intern = |text: Option<String>| text.map(|text| strings.intern(text));
         Self {
+            id: intern(mutant.id),
             status: mutant.status.into(),
             start: place(mutant.start),
             end: place(mutant.end),

@@ -5,7 +5,7 @@ use super::report::Report;
 use super::{File, Mutant};
 use crate::finding::Reason;
 use crate::paths;
-use crate::plugin::wit::Baseline;
+use crate::plugin::wit::{Baseline, ExitMeaning};
 use crate::project::Project;
 use std::{cell::LazyCell, collections::HashSet};
 
@@ -50,8 +50,12 @@ pub fn overlaps(reports: &[Report]) -> Vec<Reason> {
 
 fn drop_where(reports: &mut Vec<Report>, repeats: impl Fn(&Report, &Report) -> bool) {
     for index in (0..reports.len()).rev() {
-        if rivals(reports, index).any(|other| repeats(&reports[index], other)) {
-            reports.remove(index);
+        let Some(kept) = rivals(reports, index).find(|other| repeats(&reports[index], other)) else { continue };
+        let (kept, dropped) = (kept.input.label.clone(), reports.remove(index));
+        // An exit code that was given for the log is that of the run.
+        for Report { input, .. } in reports.iter_mut().filter(|report| report.input.label == kept) {
+            let exits = [input.exit, dropped.input.exit].into_iter().flatten();
+            input.exit = exits.max_by_key(|(_, meaning)| *meaning != ExitMeaning::Clean);
         }
     }
 }

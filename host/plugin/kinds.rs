@@ -47,6 +47,10 @@ impl Kinds {
         self.languages.iter().any(|language| language.manifests.matches(path))
     }
 
+    pub fn describes(&self, path: &str) -> bool {
+        self.is_source(path) || self.is_manifest(path) || self.configs.matches(path)
+    }
+
     /// Whether the engine's output holds copies of the project's source.
     pub fn copies_source(&self) -> bool {
         let mut extensions = self.languages.iter().flat_map(|language| &language.extensions);

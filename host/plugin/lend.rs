@@ -1,21 +1,18 @@
-//! All that one call of a plugin can reach, and how much time and memory it has.
+//! All that one call of a plugin can reach. Asking for more ends the call.
 
 use super::bindings::mutjury::plugin::{host, types};
-use super::{Kinds, wit};
+use super::limits::{self, Limits};
+use super::{Kinds, answers, wit};
+use crate::finding::Breach;
+use crate::paths;
 use crate::tree::{self, Tree};
 use std::collections::{HashMap, HashSet};
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 use std::{cell::RefCell, fs, rc::Rc, sync::Arc};
-use wasmtime::{StoreLimits, StoreLimitsBuilder, component::Resource};
+use wasmtime::{Result, component::Resource};
 
-const MEMORY: usize = 2 << 30;
 const LARGEST_READ: u32 = 4 << 20;
-/// A call has this long, and more for each file and megabyte that it is given, so that slow machines keep up.
-const BASE_TIME: Duration = Duration::from_secs(10);
-const TIME_PER_FILE: Duration = Duration::from_millis(20);
-const TIME_PER_MEGABYTE: Duration = Duration::from_secs(1);
 
 /// The files of a report, or of a folder that may hold reports.
 #[derive(Clone, Default)]
@@ -23,13 +20,33 @@ pub struct Input {
     folder: PathBuf,
     /// From the folder, sorted.
     files: Vec<String>,
+    follows_links: bool,
 }
 
 impl Input {
     pub fn new(folder: &Path, files: impl IntoIterator<Item = String>) -> Self {
         let mut files = Vec::from_iter(files);
         files.sort();
-        Self { folder: folder.into(), files }
+        Self { folder: folder.into(), files, follows_links: false }
+    }
+
+    pub fn through_links(self) -> Self {
+        Self { follows_links: true, ..self }
+    }
+
+    pub fn len(&self) -> usize {
+        self.files.len()
+    }
+
+    /// Whether a path is one of its files, a folder above one, or its own folder.
+    pub fn holds(&self, path: &str) -> bool {
+        let folder = format!("{path}/");
+        let next = self.files.get(self.files.partition_point(|file| *file < folder));
+        path.is_empty() || self.has(path) || next.is_some_and(|file| file.starts_with(&folder))
+    }
+
+    fn has(&self, path: &str) -> bool {
+        self.files.binary_search_by(|file| file.as_str().cmp(path)).is_ok()
     }
 }
 
@@ -41,31 +58,15 @@ pub trait Receiver {
     fn receive(&mut self, file: wit::File);
 }
 
+#[derive(Default)]
 pub struct Loan {
-    pub limits: StoreLimits,
-    deadline: Instant,
-    /// The files that have lengthened the deadline. Reading one again does not.
-    timed: HashSet<PathBuf>,
+    pub limits: Limits,
     input: Input,
     open: HashMap<u32, Box<dyn Read>>,
     opened: u32,
     sources: Option<(Arc<Tree>, Arc<Kinds>)>,
+    declared: HashSet<String>,
     receiver: Option<Rc<RefCell<dyn Receiver>>>,
-}
-
-impl Default for Loan {
-    fn default() -> Self {
-        Self {
-            limits: StoreLimitsBuilder::new().memory_size(MEMORY).trap_on_grow_failure(true).build(),
-            deadline: Instant::now() + BASE_TIME,
-            timed: HashSet::new(),
-            input: Input::default(),
-            open: HashMap::new(),
-            opened: 0,
-            sources: None,
-            receiver: None,
-        }
-    }
 }
 
 impl Loan {
@@ -80,69 +81,78 @@ impl Loan {
     pub fn with_receiver(self, receiver: Rc<RefCell<dyn Receiver>>) -> Self {
         Self { receiver: Some(receiver), ..self }
     }
-
-    pub fn is_overdue(&self) -> bool {
-        Instant::now() > self.deadline
-    }
-
-    fn allow_time_for(&mut self, file: PathBuf, bytes: u64) {
-        if self.timed.insert(file) {
-            self.deadline += TIME_PER_FILE + TIME_PER_MEGABYTE.mul_f64(bytes as f64 / 1e6);
-        }
-    }
 }
 
 impl types::Host for Loan {}
 
 impl host::Host for Loan {
-    fn input_files(&mut self) -> Vec<String> {
-        self.input.files.clone()
+    fn input_files(&mut self) -> Result<Vec<String>> {
+        Ok(self.input.files.clone())
     }
 
-    fn declare(&mut self, paths: Vec<String>) {
+    fn declare(&mut self, paths: Vec<String>) -> Result<()> {
+        self.limits.spend_output(answers::declared(&paths)?)?;
         if let Some(receiver) = &self.receiver {
             receiver.borrow_mut().declare(&paths);
         }
+        self.declared.extend(paths);
+        Ok(())
     }
 
-    fn source(&mut self, path: String) -> Option<String> {
-        let (tree, kinds) = self.sources.clone()?;
-        let path = match &self.receiver {
-            Some(receiver) => receiver.borrow_mut().locate(&path)?,
-            None => path,
-        };
-        let is_lent =
-            tree.has(&path) && (kinds.is_source(&path) || kinds.is_manifest(&path) || kinds.configs.matches(&path));
-        let text = is_lent.then(|| tree.read(&path))??;
-        self.allow_time_for(path.into(), text.len() as u64);
-        Some(text)
-    }
-
-    fn emit(&mut self, files: Vec<wit::File>) {
-        if let Some(receiver) = &self.receiver {
-            files.into_iter().for_each(|file| receiver.borrow_mut().receive(file));
+    fn source(&mut self, path: String) -> Result<Option<String>> {
+        let not_lent = || Breach::NotLent(answers::shortened(&path));
+        let (tree, kinds) = self.sources.clone().ok_or_else(not_lent)?;
+        // A report may name any file at all, which is not the plugin's fault. It just does not get that one.
+        if !self.declared.contains(&path) && (paths::leaves_root(&path) || !kinds.describes(&path)) {
+            return Err(not_lent().into());
         }
+        let placed = match &self.receiver {
+            Some(receiver) => receiver.borrow_mut().locate(&path),
+            None => Some(path),
+        };
+        let Some(path) = placed.filter(|path| tree.has(path) && kinds.describes(path)) else { return Ok(None) };
+        // A link within the repository may lead to a file that would not be lent by its own name.
+        let text = tree.target(&path).filter(|it| tree.has(it) && kinds.describes(it)).and_then(|it| tree.read(&it));
+        self.limits.allow_for(path.into(), text.as_ref().map_or(0, String::len) as u64);
+        Ok(text)
+    }
+
+    fn emit(&mut self, files: Vec<wit::File>) -> Result<()> {
+        for file in files {
+            self.limits.spend_output(answers::file(&file)?)?;
+            if let Some(receiver) = &self.receiver {
+                receiver.borrow_mut().receive(file);
+            }
+        }
+        Ok(())
     }
 }
 
 impl host::HostInputFile for Loan {
-    fn open(&mut self, path: String, as_text: bool) -> Result<Resource<host::InputFile>, String> {
-        self.input.files.binary_search(&path).map_err(|_| format!("{path} is not part of the input"))?;
-        let path = self.input.folder.join(path);
-        let file = fs::File::open(&path).map_err(|error| error.to_string())?;
-        self.allow_time_for(path, file.metadata().map_or(0, |metadata| metadata.len()));
-        self.opened = self.opened.wrapping_add(1);
-        self.open.insert(self.opened, if as_text { Box::new(tree::decode(file)) } else { Box::new(file) });
-        Ok(Resource::new_own(self.opened))
+    fn open(&mut self, path: String, as_text: bool) -> Result<Result<Resource<host::InputFile>, String>> {
+        let in_full = self.input.folder.join(&path);
+        if !self.input.has(&path) {
+            return Err(Breach::NotLent(answers::shortened(&path)).into());
+        } else if !self.input.follows_links && in_full.is_symlink() {
+            return Err(Breach::Link(path).into());
+        } else if self.open.len() == limits::OPEN_FILES {
+            return Err(Breach::OpenFiles.into());
+        }
+        Ok(fs::File::open(&in_full).map_err(|error| error.to_string()).map(|file| {
+            self.limits.allow_for(in_full, file.metadata().map_or(0, |metadata| metadata.len()));
+            self.opened = self.opened.wrapping_add(1);
+            self.open.insert(self.opened, if as_text { Box::new(tree::decode(file)) } else { Box::new(file) });
+            Resource::new_own(self.opened)
+        }))
     }
 
-    fn read(&mut self, file: Resource<host::InputFile>, limit: u32) -> Result<Vec<u8>, String> {
-        let (file, mut bytes) = (self.open.get_mut(&file.rep()).ok_or("the file is closed")?, Vec::new());
-        file.take(limit.min(LARGEST_READ).into()).read_to_end(&mut bytes).map_err(|error| error.to_string())?;
-        Ok(bytes)
+    fn read(&mut self, file: Resource<host::InputFile>, limit: u32) -> Result<Result<Vec<u8>, String>> {
+        let (file, mut bytes) = (self.open.get_mut(&file.rep()).ok_or(Breach::OpenFiles)?, Vec::new());
+        let read = file.take(limit.min(LARGEST_READ).into()).read_to_end(&mut bytes);
+        Ok(read.map(|_| bytes).map_err(|error| error.to_string()))
     }
 
-    fn drop(&mut self, file: Resource<host::InputFile>) -> wasmtime::Result<()> {
+    fn drop(&mut self, file: Resource<host::InputFile>) -> Result<()> {
         self.open.remove(&file.rep());
         Ok(())
     }

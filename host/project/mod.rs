@@ -6,12 +6,14 @@ mod output;
 pub use output::engine_output;
 
 use crate::config::{Config, Engine};
-use crate::finding::{BaseFault, ConfigFault, Misuse};
+use crate::finding::{BaseFault, ConfigFault, Misuse, Reason};
 use crate::git::Repository;
+use crate::paths;
 use crate::plugin::{self, Plugin};
 use crate::tree::Tree;
 use std::collections::HashSet;
-use std::{path::Path, sync::Arc};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub struct Project {
     /// Less the copies of source that engines left in it.
@@ -20,41 +22,59 @@ pub struct Project {
     pub repository: Result<Repository, BaseFault>,
     pub config: Config,
     pub plugins: Vec<Plugin>,
+    /// Of the plugins that are missing from those, because they never described themselves.
+    pub crashes: Vec<Reason>,
     /// `--engine`.
     pub only_engine: Option<String>,
     packages: layout::Packages,
+    /// Each engine's name, with each folder that holds a configuration file of its.
+    set_up: HashSet<(String, String)>,
 }
 
 impl Project {
-    pub fn open(config: Option<&Path>, only_engine: Option<String>) -> Result<Self, Misuse> {
-        let folder =
-            dunce::canonicalize(".").map_err(|error| Misuse::Folder { path: ".".into(), cause: error.to_string() })?;
-        let repository =
-            Repository::find(&folder).map_err(BaseFault::GitFailed).and_then(|it| it.ok_or(BaseFault::NoRepository));
-        let mut tree = match &repository {
-            Ok(Repository { root, status, .. }) => {
-                Tree::new(root.clone(), status.tracked.iter().chain(&status.untracked).cloned())
-            }
-            Err(_) => Tree::of_folder(folder),
-        };
+    pub fn open(config: Option<&Path>, plugins: &[PathBuf], only_engine: Option<String>) -> Result<Self, Misuse> {
+        let (repository, tree) = look_around()?;
         let config = Config::load(config, &tree)?;
-        let plugins = plugin::built_in().map_err(|cause| Misuse::Plugins { cause })?;
+        let loaded = plugin::load(&tree, &config.plugin, plugins)?;
+        let project = Self { only_engine, ..Self::new(repository, tree, config, loaded) };
+        if project.crashes.is_empty() { project.check().map(|()| project) } else { Ok(project) }
+    }
 
+    /// With no configuration, and no plugin but the one in this file or of this name.
+    pub fn for_plugin(file: &Path) -> Result<Self, Misuse> {
+        let (repository, tree) = look_around()?;
+        let (mut plugins, mut crashes) = plugin::load(&tree, &[], &[])?;
+        plugins.retain(|plugin| file == plugin.name() && !file.is_file());
+        if plugins.is_empty() {
+            (plugins, crashes) = plugin::load(&tree, &[], &[file.into()])?;
+            plugins.retain(|plugin| plugin.origin.is_some());
+        }
+        Ok(Self::new(repository, tree, Config::default(), (plugins, crashes)))
+    }
+
+    fn new(
+        repository: Result<Repository, BaseFault>,
+        mut tree: Tree,
+        config: Config,
+        (plugins, crashes): (Vec<Plugin>, Vec<Reason>),
+    ) -> Self {
         let files: Vec<_> = tree.files().collect();
         let copies = engine_output(&tree, &files, plugins.iter().filter(|plugin| plugin.kinds.copies_source()));
         tree.forget(&copies);
         let packages = layout::packages(&tree, &plugins);
-        let project = Self { tree: Arc::new(tree), copies, repository, config, plugins, only_engine, packages };
-        project.check().map(|()| project)
+        let mut set_up = HashSet::new();
+        for plugin in &plugins {
+            let configs = tree.files().filter(|path| plugin.kinds.configs.matches(path));
+            set_up.extend(configs.map(|path| (plugin.name().into(), paths::parent(path).into())));
+        }
+        Self { tree: Arc::new(tree), copies, repository, config, plugins, crashes, only_engine: None, packages, set_up }
     }
 
     /// Catches the slips that would otherwise switch a gate off without a word.
     fn check(&self) -> Result<(), Misuse> {
-        let Config { rule, engine, scope, .. } = &self.config;
-        let mut names = (self.only_engine.iter())
-            .chain(rule.iter().filter_map(|rule| rule.engine.as_ref()))
-            .chain(engine.iter().map(|engine| &engine.name));
-        if let Some(name) = names.find(|name| self.plugins.iter().all(|plugin| plugin.name() != *name)) {
+        let Config { engine, scope, .. } = &self.config;
+        let mut names = self.only_engine.iter().chain(engine.iter().map(|engine| &engine.name));
+        if let Some(name) = names.find(|name| self.plugin_named(name).is_none()) {
             return Err(Misuse::UnknownEngine { name: name.clone(), known: self.engine_names() });
         }
         if let Some(engine) = engine.iter().find(|engine| !self.tree.root.join(&engine.root).is_dir()) {
@@ -82,6 +102,23 @@ impl Project {
         self.plugins.iter().map(|plugin| plugin.name().into()).collect()
     }
 
+    pub fn plugin_named(&self, name: &str) -> Option<&Plugin> {
+        self.plugins.iter().find(|plugin| plugin.name() == name)
+    }
+
+    /// The engine that is asked about a file that no report covers: one that is configured for it, else one whose
+    /// configuration file lies above it, else the first that knows its language.
+    pub fn likely_engine(&self, path: &str) -> Option<&Plugin> {
+        let is_configured = |plugin: &Plugin| {
+            self.config.engine.iter().any(|engine| engine.name == plugin.name() && paths::holds(&engine.root, path))
+        };
+        let is_set_up = |plugin: &Plugin| {
+            paths::splits(path).any(|(folder, _)| self.set_up.contains(&(plugin.name().into(), folder.into())))
+        };
+        let speakers = self.wanted_plugins().filter(|plugin| plugin.kinds.is_source(path));
+        speakers.min_by_key(|plugin| (!is_configured(plugin), !is_set_up(plugin)))
+    }
+
     pub fn wants(&self, plugin: &Plugin) -> bool {
         self.only_engine.as_ref().is_none_or(|name| name == plugin.name())
     }
@@ -96,4 +133,18 @@ impl Project {
     pub fn wanted_plugins(&self) -> impl Iterator<Item = &Plugin> {
         self.plugins.iter().filter(|plugin| self.wants(plugin))
     }
+}
+
+fn look_around() -> Result<(Result<Repository, BaseFault>, Tree), Misuse> {
+    let folder =
+        dunce::canonicalize(".").map_err(|error| Misuse::Folder { path: ".".into(), cause: error.to_string() })?;
+    let repository =
+        Repository::find(&folder).map_err(BaseFault::GitFailed).and_then(|it| it.ok_or(BaseFault::NoRepository));
+    let tree = match &repository {
+        Ok(Repository { root, status, .. }) => {
+            Tree::new(root.clone(), status.tracked.iter().chain(&status.untracked).cloned())
+        }
+        Err(_) => Tree::of_folder(folder),
+    };
+    Ok((repository, tree))
 }

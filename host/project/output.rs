@@ -8,7 +8,7 @@ use std::collections::HashSet;
 pub fn engine_output<'a>(tree: &Tree, files: &[&str], plugins: impl Iterator<Item = &'a Plugin>) -> HashSet<String> {
     let mut output = HashSet::new();
     for plugin in plugins {
-        let is_kind = |file: &str| plugin.kinds.report_files.matches(file);
+        let is_kind = |file: &str| plugin.may_read(file);
         let input = Input::new(&tree.root, files.iter().filter(|file| is_kind(file)).map(|file| file.to_string()));
         let reports = plugin.find(input).unwrap_or_default();
         let places: HashSet<_> =

@@ -27,8 +27,12 @@ impl Escaper for Markdown {
     fn write_escaped_str<W: Write>(&self, mut out: W, text: &str) -> fmt::Result {
         let text = visible(text);
         let words: Vec<_> = text.split(' ').collect();
+        let mut open_calls = 0_usize;
         let runs = words.chunk_by(|one, next| {
-            *next == "=" || !(is_plain(one) || is_plain(next) || one.ends_with([',', ';', ':', '.']))
+            let opened = one.trim_start_matches('(').matches('(').count();
+            open_calls = (open_calls + opened).saturating_sub(one.matches(')').count());
+            let is_code = !(is_plain(one) || is_plain(next) || one.ends_with([',', ';', ':', '.']));
+            is_code || *next == "=" || (open_calls > 0 && !one.contains('…'))
         });
         let quote = |run: &[&str]| {
             let run = run.join(" ");
@@ -44,7 +48,8 @@ fn is_plain(word: &str) -> bool {
     let core = word.trim_start_matches('(').trim_end_matches([',', ';', ':', '.', ')', '%']);
     let is_number = core.chars().all(|letter| letter.is_ascii_digit() || letter == '.');
     let is_prose = core.chars().all(|letter| letter.is_alphabetic() || "'-".contains(letter)) && !core.starts_with('-');
-    is_number || is_prose
+    let is_camel_case = core.starts_with(char::is_lowercase) && core.contains(char::is_uppercase);
+    is_number || (is_prose && !is_camel_case)
 }
 
 /// A fence longer than any run of backticks inside.

@@ -29,6 +29,12 @@ pub fn globs(paths: &[String], _: &dyn Values) -> Result<String> {
     Ok(format!("[{}]", paths.iter().take(NAMED).map(glob).collect::<Vec<_>>().join(", ")))
 }
 
+/// As a TOML string.
+#[askama::filter_fn]
+pub fn quoted(text: &str, _: &dyn Values) -> Result<String> {
+    Ok(serde_json::Value::from(text).to_string())
+}
+
 /// Text of any length from a report, cut to what a person would read.
 #[askama::filter_fn]
 pub fn clip(text: impl Display, _: &dyn Values) -> Result<String> {

@@ -48,6 +48,16 @@ worded!(
     struct Words<'a>(&'a Misuse);
 );
 worded!(
+    Breach,
+    #[template(path = "messages/breach.txt", escape = "none")]
+    struct Words<'a>(&'a Breach);
+);
+worded!(
+    PluginFault,
+    #[template(path = "messages/plugin-fault.txt", escape = "none")]
+    struct Words<'a>(&'a PluginFault);
+);
+worded!(
     Hint,
     #[template(path = "messages/hint.txt", escape = "none")]
     struct Words<'a>(&'a Hint);

@@ -8,6 +8,7 @@ mod messages;
 mod view;
 
 pub use formats::explanation::explanation;
+pub use formats::plugins::{conformance, plugins};
 
 use crate::finding::{Misuse, Reason, Warning};
 use crate::result::{Document, Selection, Trial};

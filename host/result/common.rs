@@ -69,7 +69,7 @@ pub struct Mutant<'a> {
     pub mutator: Option<&'a str>,
     /// The function or method that holds it.
     symbol: Option<&'a str>,
-    original: Option<&'a str>,
+    pub original: Option<&'a str>,
     /// Empty for a deletion.
     pub replacement: Option<&'a str>,
     /// The engine's own words for the change.

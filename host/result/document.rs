@@ -139,3 +139,18 @@ pub struct Selection {
     /// Sorted, from the repository root.
     pub paths: Vec<String>,
 }
+
+/// One entry of `mutjury plugin list`: who it is, and all that it can be lent.
+#[derive(Serialize)]
+pub struct Plugin<'a> {
+    pub name: &'a str,
+    pub version: &'a str,
+    /// Both are null for one that is built in.
+    pub path: Option<&'a str>,
+    pub sha256: Option<&'a str>,
+    pub extensions: Vec<&'a String>,
+    /// Manifests and configuration.
+    pub settings_files: Vec<&'a String>,
+    pub report_files: &'a [String],
+    pub places: &'a [String],
+}

@@ -17,7 +17,7 @@ use crate::model::Percent;
 use crate::project::Project;
 use crate::scope::{self, Judged};
 use crate::verdict::{self, Judgement};
-use crate::{forge, paths, select};
+use crate::{forge, paths, plugin, select};
 use std::collections::HashSet;
 
 const TESTS_NAMED: usize = 3;
@@ -167,6 +167,21 @@ impl<'a> From<&'a evidence::Input> for Input<'a> {
             engine: input.engine.as_str().into(),
             root: input.root.as_deref().map(|root| paths::shown(root).into()),
             complete: input.is_complete(),
+        }
+    }
+}
+
+impl<'a> From<&'a plugin::Plugin> for Plugin<'a> {
+    fn from(plugin::Plugin { about, origin, .. }: &'a plugin::Plugin) -> Self {
+        Self {
+            name: &about.name,
+            version: &about.version,
+            path: origin.as_ref().map(|origin| &*origin.path),
+            sha256: origin.as_ref().map(|origin| &*origin.sha256),
+            extensions: about.languages.iter().flat_map(|language| &language.extensions).collect(),
+            settings_files: about.languages.iter().flat_map(|it| &it.manifests).chain(&about.configs).collect(),
+            report_files: &about.report_files,
+            places: &about.places,
         }
     }
 }

@@ -15,9 +15,16 @@ pub fn reports(setting: &Setting, needs_input: bool) -> Vec<Reason> {
         if !setting.production.iter().any(|path| plugin.kinds.is_source(path) && paths::holds(&engine.root, path)) {
             continue;
         }
+        // A report in the common format may hold its mutants.
+        let is_in_root = |path: &str| paths::holds(&engine.root, path);
+        let is_relayed = evidence.files.iter().any(|file| {
+            file.engine == engine.name
+                && file.path.as_deref().is_none_or(is_in_root)
+                && file.origins.iter().any(|(input, _)| evidence.inputs[*input].engine != engine.name)
+        });
         let missing: Vec<_> = evidence.absent.iter().filter(|(owner, _)| *owner == index).collect();
         let is_its = |it: &Input| it.engine == engine.name && it.root.as_ref().is_none_or(|root| *root == engine.root);
-        if missing.is_empty() && !is_explained && !evidence.inputs.iter().any(is_its) {
+        if missing.is_empty() && !is_explained && !is_relayed && !evidence.inputs.iter().any(is_its) {
             let root = paths::shown(&engine.root).into();
             absent.push(Reason::EngineWithoutInput { engine: engine.name.clone(), root });
         }

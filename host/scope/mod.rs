@@ -143,7 +143,7 @@ pub fn scope<'a>(
         vouched: Vec::new(),
         is_empty: false,
         is_compared: false,
-        doubts: Vec::new(),
+        doubts: project.crashes.clone(),
         warnings: Vec::new(),
     };
     setting.check_diff(&mut scope);
@@ -193,7 +193,7 @@ impl<'a> Setting<'a> {
 
     fn judged_without_path(&self, file: &'a File) -> Option<Judged<'a>> {
         let input = &self.evidence.inputs[file.origins.first()?.0];
-        let kinds = &self.project.plugins[input.plugin].kinds;
+        let kinds = &self.project.plugin_named(&file.engine).unwrap_or(&self.project.plugins[input.plugin]).kinds;
         let may_hold = |path: &&str| {
             (kinds.languages.is_empty() || kinds.is_source(path))
                 && input.root.as_ref().is_none_or(|root| paths::holds(root, path))

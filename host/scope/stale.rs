@@ -2,6 +2,7 @@
 
 use super::{Scope, Setting};
 use crate::finding::{Reason, Warning};
+use crate::{evidence::File, paths, tree::Tree};
 use std::collections::BTreeSet;
 
 #[derive(Clone, Default)]
@@ -22,7 +23,7 @@ pub fn check(setting: &Setting, scope: &mut Scope) {
             }
             match seen.matches(|| tree.read(path)) {
                 Some(true) => {}
-                None if tree.root.join(path).exists() => _ = findings[input].unchecked.insert(path.clone()),
+                None if could_be_of(file, path, tree) => _ = findings[input].unchecked.insert(path.clone()),
                 _ => _ = findings[input].stale.insert(path.clone()),
             }
         }
@@ -40,4 +41,12 @@ pub fn check(setting: &Setting, scope: &mut Scope) {
             .warnings
             .extend(some(Vec::from_iter(unchecked)).map(|(input, paths)| Warning::Unchecked { input, paths }));
     }
+}
+
+/// All that can be checked when the engine keeps no source: the file is here, and long enough.
+fn could_be_of(file: &File, path: &str, tree: &Tree) -> bool {
+    let last = file.mutants.iter().filter_map(|mutant| mutant.start.line).max().map_or(0, |line| line.get() as usize);
+    !paths::leaves_root(path)
+        && tree.root.join(path).exists()
+        && tree.read(path).is_none_or(|source| last <= source.split(['\n', '\r']).count())
 }

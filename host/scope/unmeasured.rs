@@ -13,12 +13,14 @@ pub fn check(setting: &Setting, scope: &mut Scope, allows_unmeasured: bool) -> H
     scope.unmeasured = changed.filter(|path| setting.is_unmeasured(path)).map(|path| path.to_string()).collect();
 
     let (mut inert, mut unchanged, mut needs_input) = (HashSet::new(), BTreeSet::new(), setting.mode == Mode::All);
+    let mut lively = HashSet::new();
     for (index, plugin) in setting.project.plugins.iter().enumerate().filter(|(_, it)| setting.project.wants(it)) {
         let lacking = setting.production.iter().filter(|path| setting.is_lacking(index, path));
         let lacking: Vec<_> = lacking.map(|path| path.to_string()).collect();
         let mut unexplained = || {
             let mut mutable = Vec::new();
             for (path, prospect) in lacking.iter().zip(plugin.assess(&lacking, &setting.project.tree)?) {
+                lively.extend((prospect == Prospect::Mutable).then(|| path.clone()));
                 match prospect {
                     Prospect::NothingToMutate if setting.is_unmeasured(path) => _ = inert.insert(path.clone()),
                     Prospect::Mutable if !setting.was_visited(index, path) => mutable.push(path.clone()),
@@ -49,7 +51,8 @@ pub fn check(setting: &Setting, scope: &mut Scope, allows_unmeasured: bool) -> H
     }
     let absent = absent::reports(setting, needs_input);
     scope.doubts.splice(0..0, absent);
-    inert
+    // One engine's having nothing to mutate does not excuse another.
+    &inert - &lively
 }
 
 /// A clean exit vouches for the files that the engine was told to mutate: it found no mutants in them.
@@ -85,21 +88,21 @@ impl Setting<'_> {
     }
 
     fn accounts_by(&self, plugin: usize, path: &str) -> impl Iterator<Item = &File> {
-        let is_its =
-            move |file: &&File| file.origins.iter().any(|&(input, _)| self.evidence.inputs[input].plugin == plugin);
+        let is_its = move |file: &&File| {
+            file.engine == self.project.plugins[plugin].name()
+                || file.origins.iter().any(|&(input, _)| self.evidence.inputs[input].plugin == plugin)
+        };
         self.accounts(path).iter().filter(is_its)
     }
 
     /// The inputs of a file's language whose root holds it.
     fn inputs_over(&self, path: &str) -> impl Iterator<Item = &Input> {
-        self.evidence.inputs.iter().filter(move |input| {
-            self.project.plugins[input.plugin].kinds.is_source(path)
-                && input.root.as_ref().is_some_and(|root| paths::holds(root, path))
-        })
+        let is_over = move |input: &&Input| input.root.as_ref().is_some_and(|root| paths::holds(root, path));
+        self.evidence.inputs.iter().filter(move |input| input.speaks_for(path) && is_over(input))
     }
 
     /// Whether this engine answers for the file and has no mutants for it. The engines with the nearest root answer;
-    /// with none, the first that knows the language.
+    /// with none, the likeliest.
     fn is_lacking(&self, plugin: usize, path: &str) -> bool {
         let plugins = &self.project.plugins;
         if !plugins[plugin].kinds.is_source(path)
@@ -107,29 +110,31 @@ impl Setting<'_> {
         {
             return false;
         }
-        let rooted = || self.inputs_over(path).map(|input| (input.root.as_ref().map(String::len), input.plugin));
+        let engines_own = || self.inputs_over(path).filter(|input| plugins[input.plugin].kinds.is_source(path));
+        let rooted = || engines_own().map(|input| (input.root.as_ref().map(String::len), input.plugin));
         match rooted().map(|(depth, _)| depth).max() {
             Some(nearest) => rooted().any(|found| found == (nearest, plugin)),
             None => {
-                let first = plugins.iter().position(|it| self.project.wants(it) && it.kinds.is_source(path));
-                first == Some(plugin) && self.is_unmeasured(path)
+                let likely = self.project.likely_engine(path).map(Plugin::name);
+                likely == Some(plugins[plugin].name()) && self.is_unmeasured(path)
             }
         }
     }
 
     /// Some engines list a file in which they found nothing, with its source. If that is stale, it shows as such.
     fn was_visited(&self, plugin: usize, path: &str) -> bool {
-        self.accounts_by(plugin, path).flat_map(|file| &file.origins).any(|(_, seen)| *seen != Seen::Unknown)
+        let has_input = self.inputs_over(path).any(|input| input.plugin == plugin);
+        let is_seen = |file: &File| file.origins.iter().any(|(_, seen)| *seen != Seen::Unknown);
+        if has_input { self.accounts_by(plugin, path).any(is_seen) } else { self.accounts(path).iter().any(is_seen) }
     }
 
     /// Whether the lack of mutants for this file needs an explanation.
     fn is_owed(&self, path: &str, scope: &Scope) -> bool {
-        let is_language = |input: &Input| self.project.plugins[input.plugin].kinds.is_source(path);
         let may_have_changed = scope.is_widened || self.selection.has_lost_base();
         let has_changed_test = || self.selection.retested.contains(self.project.package_of(path));
         self.change(path).is_some()
             || (self.project.config.scope.production.is_some() && !self.is_under_tally(path))
-            || (may_have_changed && !self.evidence.inputs.iter().any(is_language))
+            || (may_have_changed && !self.evidence.inputs.iter().any(|input| input.speaks_for(path)))
             || (scope.is_widened && self.inputs_over(path).next().is_none() && has_changed_test())
     }
 

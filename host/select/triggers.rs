@@ -61,7 +61,7 @@ fn trigger(project: &Project, change: &Change, path: &str) -> Option<Trigger> {
     } else if project.is_test(path) {
         Some(Trigger::Test)
     } else if [&project.config.path, config::FILE_NAME].contains(&path)
-        || plugins().any(|it| it.kinds.configs.matches(path))
+        || plugins().any(|it| it.kinds.configs.matches(path) || it.origin.as_ref().is_some_and(|it| it.path == path))
     {
         Some(Trigger::Configuration)
     } else if alters_settings() {

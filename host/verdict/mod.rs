@@ -7,7 +7,7 @@ pub use packages::Package;
 
 use crate::config::Gate;
 use crate::evidence::{Evidence, Input};
-use crate::finding::{Reason, Subject, Warning};
+use crate::finding::{Breach, Reason, Subject, Warning};
 use crate::model::Counts;
 use crate::scope::{Judged, Scope};
 use schemars::JsonSchema;
@@ -53,6 +53,12 @@ pub fn judge(scope: &Scope, evidence: &Evidence, gates: &[Gate]) -> Judgement {
     }
     let doubts: Vec<_> = evidence.doubts.iter().chain(&scope.doubts).cloned().collect();
     let mut judgement = court.judge(&files, doubts.clone());
+    // Once a plugin has hung, every later call of it is refused for that same cause.
+    let mut hung = BTreeSet::new();
+    judgement.reasons.retain(|reason| match reason {
+        Reason::PluginFailed { plugin, breach: Breach::Time, .. } => hung.insert(plugin.clone()),
+        _ => true,
+    });
     judgement.warnings.extend(evidence.warnings.iter().chain(&scope.warnings).cloned());
     Judgement { packages: packages::judge(&court, &files, &doubts), ..judgement }
 }

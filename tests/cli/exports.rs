@@ -57,3 +57,16 @@ fn an_export_of_doubtful_evidence_is_unfinished() {
     project.write("../export.json", project.export("stryker", "").to_string());
     project.judge("../export.json").doubts(&["incomplete"]);
 }
+
+#[test]
+fn a_replacement_fits_its_span_also_where_the_engine_quotes_the_whole_line() {
+    let export = Project::shop().export("stryker", "");
+    let file = &export["files"]["billing/src/billing/late_fees.py"];
+    let line = file["source"].as_str().unwrap().lines().nth(9).unwrap();
+    let apply = |mutant: &Value| {
+        let [start, end] = ["start", "end"].map(|end| mutant["location"][end]["column"].as_u64().unwrap() as usize - 1);
+        [&line[..start], mutant["replacement"].as_str().unwrap(), &line[end..]].concat()
+    };
+    let survivors = file["mutants"].as_array().unwrap().iter().filter(|it| it["status"] == "Survived");
+    assert_eq!(Vec::from_iter(survivors.map(apply)), ["    weeks = days_late / 7", "    weeks = days_late // 8"]);
+}

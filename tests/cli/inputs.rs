@@ -39,6 +39,9 @@ fn a_run_is_read_once_from_its_richest_form() {
     for place in ["sweep.log", "mutants.out/sweep.log", "again.log", "logs/elsewhere.txt"] {
         assert_eq!(project.copy(&log, place).judge(".").scores(6, 11).column("inputs", "path"), json!(["mutants.out"]));
     }
+    // The code that was given for a log stays with the report that replaces it.
+    project.judge(". --engine-exit sweep.log=2").fails(&["below-threshold"]);
+    project.judge(". --engine-exit sweep.log=4").doubts(&["tests-red"]);
 }
 
 #[test]

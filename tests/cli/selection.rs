@@ -99,6 +99,7 @@ fn what_can_change_any_mutants_fate_is_a_full_run() {
         ("tests/snapshots/page.md", ""),
         ("spec/cart.js", ""),
         ("src/a_test.go", ""),
+        ("src/a_test.ts", ""),
         ("conftest.py", ""),
         ("stryker.config.mjs", ""),
         (".cargo/mutants.toml", ""),

@@ -5,6 +5,7 @@ pub mod explanation;
 pub mod github;
 pub mod gitlab;
 pub mod markdown;
+pub mod plugins;
 pub mod sarif;
 pub mod stryker;
 pub mod text;

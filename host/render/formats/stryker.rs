@@ -49,7 +49,9 @@ pub fn render(result: &Document, report: &Report) -> String {
 fn mutant<'a>(mutant: &Mutant<'a>, lines: &Lines, tests: &mut IndexSet<&'a str>) -> Value {
     let line = mutant.line.unwrap_or(1);
     let start = lines.point(line, mutant.column.unwrap_or(1));
+    let exact = lines.exact_edit(mutant);
     let end = match (mutant.end_line, mutant.end_column, mutant.column) {
+        _ if let Some((end_column, _)) = exact => lines.point(line, end_column),
         (Some(line), Some(column), _) => lines.point(line, column),
         (None, _, Some(column)) => lines.point(line, column.saturating_add(1)),
         (last, ..) => lines.end_of(last.unwrap_or(line)),
@@ -60,7 +62,7 @@ fn mutant<'a>(mutant: &Mutant<'a>, lines: &Lines, tests: &mut IndexSet<&'a str>)
         "mutatorName": mutant.mutator.unwrap_or("Unnamed"),
         "status": name(mutant.status),
         "location": {"start": start, "end": end},
-        "replacement": mutant.replacement,
+        "replacement": exact.map(|(_, text)| text).or(mutant.replacement),
         "description": mutant.description,
         "coveredBy": mutant.covering_tests.as_deref().filter(|names| !names.is_empty()).map(&mut ids),
         "killedBy": mutant.killed_by.map(|name| ids(&[name])),
@@ -122,6 +124,16 @@ impl<'a> Lines<'a> {
         };
         let (line, column) = text.chars().take(column as usize - 1).fold((number, 1), step);
         json!({"line": line, "column": column})
+    }
+
+    /// The viewer puts the replacement in place of the span, and some engines quote more than their span. This gives
+    /// where the quotation ends, and the replacement less what stands before the span.
+    fn exact_edit<'m>(&self, mutant: &Mutant<'m>) -> Option<(u32, &'m str)> {
+        let (text, original) = (self.0.get(mutant.line? as usize - 1)?.1, mutant.original?);
+        let start = text.char_indices().nth(mutant.column? as usize - 1)?.0;
+        let (at, _) = text.match_indices(original).take_while(|(at, _)| *at <= start).last()?;
+        let end = Some(at + original.len()).filter(|end| *end > start)?;
+        Some((text[..end].chars().count() as u32 + 1, mutant.replacement?.strip_prefix(&text[at..start])?))
     }
 
     fn end_of(&self, line: u32) -> Value {

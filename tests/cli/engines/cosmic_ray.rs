@@ -45,3 +45,10 @@ fn damaged_dumps_and_sessions_say_what_to_do() {
     project.write("session.sqlite", "SQLite format 3\0CREATE TABLE mutation_specs (operator_name VARCHAR)");
     project.judge("session.sqlite").doubts(&["bad-input"]).says("cosmic-ray dump");
 }
+
+#[test]
+fn a_missing_report_is_asked_of_the_engine_that_the_project_has_set_up() {
+    let project = Project::with(&[("pyproject.toml", ""), ("src/a.py", "")]);
+    project.write("src/a.py", "def f(a):\n    return a + 1\n").judge("--base main").says("no mutmut report covers");
+    project.write("cosmic-ray.toml", "").judge("--base main --scope files").says("no cosmic-ray report covers");
+}

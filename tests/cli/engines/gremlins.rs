@@ -10,5 +10,6 @@ fn gremlins_is_read_with_the_operators_from_the_source() {
     let result = project.write("out.json", report.to_string()).judge("out.json").scores(1, 2);
     let survivor = ["file", "column", "original", "replacement"].map(|key| result["survivors"][0][key].clone());
     assert_eq!(json!(survivor), json!(["internal/fee/fee.go", 35, ">=", ">"]));
+    project.conforms("gremlins", "out.json");
     project.replace("internal/fee/fee.go", "a >= 1", "1 == a").judge("out.json").doubts(&["stale"]);
 }

@@ -110,3 +110,8 @@ fn a_damaged_log_is_an_error_and_its_lookalikes_are_none() {
         json!(["artifacts/infection-log.json"])
     );
 }
+
+#[test]
+fn the_plugin_conforms() {
+    project(SOURCE).conforms("infection", LOG);
+}

@@ -163,3 +163,8 @@ fn only_pits_part_of_a_build_calls_for_a_full_run() {
         );
     }
 }
+
+#[test]
+fn the_plugin_conforms() {
+    modules().write(XML, report(&[fee("KILLED", 1), fee("SURVIVED", 2)])).conforms("pit", XML);
+}

@@ -176,6 +176,13 @@ impl Project {
         serde_json::from_str(&self.run(&format!("report --format {format} {arguments}")).stdout).unwrap()
     }
 
+    #[track_caller]
+    pub fn conforms(&self, plugin: &str, sample: &str) -> &Self {
+        let printed = self.run(&format!("plugin check {plugin} --sample {sample}")).exits(0).stdout;
+        assert!(printed.matches("\n  ok ").count() >= 6);
+        self
+    }
+
     pub fn select(&self, arguments: &str) -> Value {
         self.run(&format!("select --format json {arguments}")).selection()
     }

@@ -84,7 +84,7 @@ pub fn read_log(text: &str) -> Run {
         run.unfinished = Some("the log lists more mutants than it counts, so part of it is missing".into());
     }
     mutation::emit_all(mutations, Excerpts::new());
-    emit(&[File { tally, ..File::unknown() }]);
+    emit([File { tally, ..File::unknown() }]);
     run
 }
 

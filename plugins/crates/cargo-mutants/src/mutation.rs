@@ -163,7 +163,7 @@ pub fn emit_all(mutations: Vec<Mutation>, mut excerpts: Excerpts) {
         }
         let fits = source.as_ref().map(|source| excerpt.fits(source) && all_fit(&mutations, source));
         let source = source.as_ref().filter(|_| fits == Some(true));
-        emit(&[File {
+        emit([File {
             package: mutations.iter().find_map(|mutation| mutation.package.clone()),
             seen: Seen::compared(fits),
             mutants: mutations.into_iter().map(|mutation| mutation.into_mutant(source)).collect(),

@@ -20,7 +20,7 @@ pub fn read(file: &str) -> Result<Run> {
     declare(&Vec::from_iter(files.keys().cloned()));
     for (path, jobs) in &files {
         let seen = Seen::compared(source::read(path).map(|source| fit(jobs, &source)));
-        emit(&[File { seen, mutants: jobs.iter().map(Job::mutant).collect(), ..File::new(path) }]);
+        emit([File { seen, mutants: jobs.iter().map(Job::mutant).collect(), ..File::new(path) }]);
     }
     // It never runs the unmutated tests, and failing ones would leave no survivor.
     let has_survivor = files.values().flatten().any(|job| job.status.is_survivor());

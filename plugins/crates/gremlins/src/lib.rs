@@ -69,7 +69,7 @@ impl Plugin for Gremlins {
         let paths: Vec<_> = entries.iter().map(|entry| entry.file_name.replace('\\', "/")).collect();
         declare(&paths);
         for (path, entry) in paths.iter().zip(entries) {
-            emit(&[file(path, &entry.mutations)]);
+            emit([file(path, &entry.mutations)]);
         }
         let mut run = Run::default();
         // It missed one of its own two thresholds.

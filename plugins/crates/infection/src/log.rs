@@ -63,8 +63,8 @@ pub fn read(file: &str) -> Result<Run> {
     let unlisted = unlisted(&stats, &listed)?;
 
     declare(&Vec::from_iter(files.keys().cloned()));
-    files.into_iter().for_each(|(path, mutated)| emit(&[mutated.into_file(&path)]));
-    emit(&[File { tally: unlisted, ..File::unknown() }]);
+    files.into_iter().for_each(|(path, mutated)| emit([mutated.into_file(&path)]));
+    emit([File { tally: unlisted, ..File::unknown() }]);
     Ok(run(&stats))
 }
 

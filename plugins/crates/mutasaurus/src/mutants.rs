@@ -70,7 +70,7 @@ impl Files {
     }
 
     pub fn emit(self) {
-        self.0.into_values().for_each(|file| emit(&[file]));
+        self.0.into_values().for_each(|file| emit([file]));
     }
 }
 

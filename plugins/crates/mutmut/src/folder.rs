@@ -75,7 +75,7 @@ pub fn read() -> Result<Run> {
         let source = source::read(&path);
         let is_gone = has_sources && source.is_none();
         match if is_gone { Entry::Leftover } else { read_file(&path, source.as_deref(), &tests)? } {
-            Entry::File(file) => emit(&[file]),
+            Entry::File(file) => emit([file]),
             Entry::Leftover => leftovers.push(path),
             Entry::Unread => {}
         }

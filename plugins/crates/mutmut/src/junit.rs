@@ -62,7 +62,7 @@ pub fn read(xml: &str) -> Result<Run> {
     for (path, cases) in files {
         let text = source::read(&path);
         let fits = text.as_deref().map(Lines::new).map(|source| cases.iter().all(|case| case.fits(&source)));
-        emit(&[File {
+        emit([File {
             seen: Seen::compared(fits),
             mutants: cases.iter().map(Case::mutant).collect(),
             ..File::new(&path)

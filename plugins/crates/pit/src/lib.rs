@@ -26,7 +26,7 @@ impl Plugin for Pit {
             // Folders, since each run may have one of its own in them.
             places: strings(&["target/pit-reports", "build/reports/pitest"]),
             report_files: strings(&["*.xml"]),
-            extra: vec![("paths".into(), "suffixes".into())],
+            paths_are_suffixes: true,
             ..Description::new("pit", env!("CARGO_PKG_VERSION"))
         }
     }

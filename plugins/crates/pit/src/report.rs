@@ -35,7 +35,7 @@ pub fn read(file: &str) -> Result<Run> {
     mutations.into_iter().for_each(|mutation| files.entry(mutation.suffix()).or_default().push(mutation));
 
     declare(&Vec::from_iter(files.keys().cloned()));
-    files.iter().for_each(|(suffix, mutations)| emit(&[convert(suffix, mutations)]));
+    files.iter().for_each(|(suffix, mutations)| emit([convert(suffix, mutations)]));
     let mut run = Run::default();
     let origins = Vec::from_iter(BTreeSet::from_iter(inlined.into_iter().map(|mutation| mutation.source_file)));
     run.warn_of("inlined", "mutants of classes that Kotlin copied from inline functions are left out", &origins);

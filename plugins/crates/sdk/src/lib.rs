@@ -17,9 +17,9 @@ pub mod bindings {
     wit_bindgen::generate!({ path: "../../../schemas/plugin.wit", pub_export_macro: true });
 }
 
-pub use bindings::mutjury::plugin::host::{declare, emit};
+pub use bindings::mutjury::plugin::host::declare;
 pub use bindings::mutjury::plugin::types::*;
-pub use records::strings;
+pub use records::{emit, strings};
 
 /// An error is a sentence for the user: the cause, then the remedy.
 pub type Result<T, E = String> = std::result::Result<T, E>;

@@ -6,6 +6,13 @@ pub fn strings(items: &[&str]) -> Vec<String> {
     items.iter().map(|item| item.to_string()).collect()
 }
 
+/// Hands files to the host.
+pub fn emit(files: impl Into<Vec<File>>) {
+    let mut files = files.into();
+    files.iter_mut().flat_map(|file| &mut file.mutants).for_each(Mutant::tidy);
+    bindings::mutjury::plugin::host::emit(&files);
+}
+
 impl Description {
     pub fn new(name: &str, version: &str) -> Self {
         Self {
@@ -17,6 +24,7 @@ impl Description {
             places: vec![],
             report_files: vec![],
             scratch_folders: vec![],
+            paths_are_suffixes: false,
             extra: vec![],
         }
     }
@@ -55,6 +63,7 @@ impl Position {
 impl Mutant {
     pub fn new(status: Status) -> Self {
         Self {
+            id: None,
             status,
             start: None,
             end: None,
@@ -68,6 +77,15 @@ impl Mutant {
             covered_by_count: 0,
             extra: vec![],
         }
+    }
+
+    /// Forgets the parts of its span that cannot be true. Some producers write 0 for what they do not know.
+    fn tidy(&mut self) {
+        let known = |at: Position| (at.line > 0).then_some(Position { column: at.column.filter(|it| *it > 0), ..at });
+        self.start = self.start.and_then(known);
+        let first = self.start.map(|start| (start.line, start.column.unwrap_or(1)));
+        let is_after = |end: &Position| first.is_some_and(|first| first <= (end.line, end.column.unwrap_or(u32::MAX)));
+        self.end = self.end.and_then(known).filter(is_after);
     }
 
     /// Records the tests that reach a survivor. There can be thousands, of which people see only a few.

@@ -5,7 +5,10 @@ use crate::{Language, strings};
 
 pub fn language() -> Language {
     Language {
-        tests: strings(&["*.{test,spec,cy,e2e,e2e-spec,test-d}.*", "{setupTests,test-setup,test}.{js,ts,mjs,tsx}"]),
+        tests: strings(&[
+            "*.{test,spec,cy,e2e,e2e-spec,test-d}.*",
+            "{setupTests,test-setup,test,*_test}.{js,jsx,ts,mjs,mts,tsx}",
+        ]),
         tooling: strings(&["*.{config,conf,setup,workspace}.*", ".*rc.*", "[gG]{ulp,runt}file.*", "**/*.stories.*"]),
         ..Language::new(
             &["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte"],

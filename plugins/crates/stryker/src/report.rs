@@ -115,10 +115,10 @@ fn read_files(stream: &mut Stream) -> Result<Files> {
         files.paths.push(path);
         batch.push(file);
         if batch.len() == BATCH {
-            emit(&std::mem::take(&mut batch));
+            emit(std::mem::take(&mut batch));
         }
     }
-    emit(&batch);
+    emit(batch);
     Ok(files)
 }
 

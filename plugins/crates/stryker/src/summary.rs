@@ -92,7 +92,7 @@ impl Summary<'_> {
         let paths: Vec<_> = self.files.iter().map(|entry| entry.file.replace('\\', "/")).collect();
         declare(&paths);
         for (path, entry) in paths.iter().zip(&self.files) {
-            emit(&[entry.convert(path)?]);
+            emit([entry.convert(path)?]);
         }
 
         let targets: Vec<String> = self.target.iter().flat_map(|list| list.split(',')).map(Into::into).collect();

@@ -1,0 +1,107 @@
+//! What a plugin says is checked before the host builds on it. wasmtime has checked only its types.
+
+use super::{Input, wit};
+use crate::finding::Breach;
+use crate::paths;
+
+const LONGEST_NAME: usize = 60;
+const LONGEST_PATH: usize = 4096;
+const LONGEST_MESSAGE: usize = 1000;
+const MOST_WARNINGS: usize = 100;
+/// For a line, a column or a count of mutants.
+const LARGEST_NUMBER: u32 = 50_000_000;
+/// What the host keeps for a record, beside its text.
+const ROW_BYTES: usize = 64;
+
+pub fn description(about: &wit::Description) -> Result<(), Breach> {
+    check_name("name", &about.name)?;
+    let is_version = !about.version.is_empty() && about.version.bytes().all(|byte| byte.is_ascii_graphic());
+    require(is_version && about.version.len() <= LONGEST_NAME, "version", &about.version)?;
+    for place in &about.places {
+        // Places are read without the user naming them, ignored by git or not.
+        let is_below = !paths::is_absolute(place) && place.split('/').all(|name| !name.is_empty());
+        require(is_below && !paths::is_hidden(place) && !place.contains(['\\', ':']), "place", place)?;
+    }
+    let mut extensions = about.languages.iter().flat_map(|language| &language.extensions);
+    extensions.try_for_each(|it| require(!it.is_empty() && !it.contains(['.', '/']), "extension", it))
+}
+
+pub fn reports(reports: Vec<wit::Report>, input: &Input) -> Result<Vec<wit::Report>, Breach> {
+    match reports.iter().find(|report| !input.holds(&report.path)) {
+        Some(report) => Err(Breach::NotLent(shortened(&report.path))),
+        None if reports.len() > 2 * input.len() + 1 => Err(Breach::Flood),
+        None => Ok(reports),
+    }
+}
+
+/// Returns about how many bytes it takes to keep.
+pub fn file(file: &wit::File) -> Result<usize, Breach> {
+    file.path.iter().try_for_each(|path| check_path(path))?;
+    file.engine.iter().try_for_each(|engine| check_name("engine", engine))?;
+    let counted: u64 = file.tally.iter().map(|(_, count)| u64::from(*count)).sum();
+    require(counted <= LARGEST_NUMBER.into(), "tally", counted)?;
+    let own = ROW_BYTES + length(&file.path) + length(&file.package);
+    file.mutants.iter().try_fold(own, |bytes, it| Ok(bytes + mutant(it)?))
+}
+
+/// Returns about how many bytes they take to keep.
+pub fn declared(paths: &[String]) -> Result<usize, Breach> {
+    paths.iter().try_fold(0, |bytes, path| check_path(path).map(|()| bytes + ROW_BYTES + path.len()))
+}
+
+/// Words that are too long are cut: a plugin may be quoting its input.
+pub fn outcome(outcome: Result<wit::Run, String>) -> Result<Result<wit::Run, String>, Breach> {
+    let mut run = match outcome {
+        Ok(run) => run,
+        Err(cause) => return Ok(Err(shortened(&cause))),
+    };
+    if run.warnings.len() > MOST_WARNINGS {
+        return Err(Breach::Flood);
+    }
+    run.warnings.iter().try_for_each(|warning| check_name("warning code", &warning.code))?;
+    let messages = run.warnings.iter_mut().map(|warning| &mut warning.message).chain(&mut run.unfinished);
+    messages.for_each(|message| *message = shortened(message));
+    Ok(Ok(run))
+}
+
+pub fn one_each<T>(paths: &[String], answers: Vec<T>) -> Result<Vec<T>, Breach> {
+    require(answers.len() == paths.len(), "number of answers", answers.len()).map(|()| answers)
+}
+
+fn mutant(mutant: &wit::Mutant) -> Result<usize, Breach> {
+    for position in [mutant.start, mutant.end].into_iter().flatten() {
+        require((1..=LARGEST_NUMBER).contains(&position.line), "line", position.line)?;
+        position.column.into_iter().try_for_each(|it| require((1..=LARGEST_NUMBER).contains(&it), "column", it))?;
+    }
+    if let Some(end) = mutant.end {
+        let last = (end.line, end.column.unwrap_or(u32::MAX));
+        let is_after = mutant.start.is_some_and(|start| (start.line, start.column.unwrap_or(1)) <= last);
+        require(is_after, "end of a span, on line", end.line)?;
+    }
+    let wit::Mutant { mutator, original, replacement, description, symbol, killed_by, covered_by, .. } = mutant;
+    let texts: usize = [mutator, original, replacement, description, symbol, killed_by].map(length).iter().sum();
+    Ok(ROW_BYTES + texts + covered_by.iter().map(|test| test.len() + 1).sum::<usize>())
+}
+
+fn check_path(path: &str) -> Result<(), Breach> {
+    require(!paths::join("", path).is_empty() && path.len() <= LONGEST_PATH && !path.contains('\0'), "path", path)
+}
+
+/// Names go into flags, configuration and ids.
+fn check_name(what: &'static str, name: &str) -> Result<(), Breach> {
+    let is_word =
+        |word: &str| !word.is_empty() && word.bytes().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit());
+    require(name.len() <= LONGEST_NAME && name.split(['-', '_', '.']).all(is_word), what, name)
+}
+
+fn require(holds: bool, what: &'static str, value: impl ToString) -> Result<(), Breach> {
+    if holds { Ok(()) } else { Err(Breach::Invalid { what, value: shortened(&value.to_string()) }) }
+}
+
+fn length(text: &Option<String>) -> usize {
+    text.as_ref().map_or(0, String::len)
+}
+
+pub fn shortened(text: &str) -> String {
+    text[..text.floor_char_boundary(LONGEST_MESSAGE)].into()
+}

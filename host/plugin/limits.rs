@@ -1,0 +1,69 @@
+//! How much time, memory and output one call has. Time and output grow with what it reads, so that a large report on
+//! a slow machine is not mistaken for a plugin that has run away.
+
+use crate::finding::Breach;
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+use wasmtime::ResourceLimiter;
+
+/// Over all of a call's memories and tables.
+const MEMORY: usize = 2 << 30;
+/// What a plugin may hand over at once.
+pub const LARGEST_ANSWER: usize = 512 << 20;
+pub const OPEN_FILES: usize = 64;
+
+const BASE_TIME: Duration = Duration::from_secs(5);
+const TIME_PER_FILE: Duration = Duration::from_millis(20);
+const TIME_PER_MEGABYTE: Duration = Duration::from_secs(1);
+
+const BASE_OUTPUT: u64 = 64 << 20;
+const OUTPUT_PER_BYTE: u64 = 32;
+
+pub struct Limits {
+    deadline: Instant,
+    memory_left: usize,
+    output_left: u64,
+    /// The files that have raised the limits. Reading one again does not.
+    counted: HashSet<PathBuf>,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        let deadline = Instant::now() + BASE_TIME;
+        Self { deadline, memory_left: MEMORY, output_left: BASE_OUTPUT, counted: HashSet::new() }
+    }
+}
+
+impl Limits {
+    pub fn is_overdue(&self) -> bool {
+        Instant::now() > self.deadline
+    }
+
+    pub fn allow_for(&mut self, file: PathBuf, bytes: u64) {
+        if self.counted.insert(file) {
+            self.deadline += TIME_PER_FILE + TIME_PER_MEGABYTE.mul_f64(bytes as f64 / 1e6);
+            self.output_left = self.output_left.saturating_add(bytes.saturating_mul(OUTPUT_PER_BYTE));
+        }
+    }
+
+    pub fn spend_output(&mut self, bytes: usize) -> Result<(), Breach> {
+        self.output_left = self.output_left.checked_sub(bytes as u64).ok_or(Breach::Flood)?;
+        Ok(())
+    }
+
+    fn spend_memory(&mut self, bytes: usize) -> wasmtime::Result<bool> {
+        self.memory_left = self.memory_left.checked_sub(bytes).ok_or(Breach::Memory)?;
+        Ok(true)
+    }
+}
+
+impl ResourceLimiter for Limits {
+    fn memory_growing(&mut self, current: usize, desired: usize, _: Option<usize>) -> wasmtime::Result<bool> {
+        self.spend_memory(desired - current)
+    }
+
+    fn table_growing(&mut self, current: usize, desired: usize, _: Option<usize>) -> wasmtime::Result<bool> {
+        self.spend_memory((desired - current).saturating_mul(size_of::<usize>()))
+    }
+}

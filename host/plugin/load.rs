@@ -1,0 +1,136 @@
+//! Loads the built-in plugins, then those that the configuration pins, then those that flags name.
+
+use super::lend::Loan;
+use super::{Kinds, Plugin, answers, bindings, cache, engine};
+use crate::config;
+use crate::finding::{Breach, Misuse, PluginFault, Reason};
+use crate::tree::Tree;
+use sha2::{Digest, Sha256};
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+use std::{fs, thread, time::Duration};
+use wasmtime::Engine;
+use wasmtime::component::{Component, HasSelf, Linker};
+
+/// Each built-in plugin as machine code and as WebAssembly.
+const BUILT_IN: &[(&[u8], &[u8])] = include!(concat!(env!("OUT_DIR"), "/builtin.rs"));
+/// How often a running plugin is checked against its deadline.
+const TICK: Duration = Duration::from_millis(200);
+/// What a plugin exports, less its version, and the major version that this release runs.
+const PARSER: (&str, u32) = ("mutjury:plugin/parser@", 1);
+
+/// The file of a third-party plugin.
+#[derive(Clone)]
+pub struct Origin {
+    pub path: String,
+    pub sha256: String,
+    pub is_pinned: bool,
+}
+
+/// The plugins, and a reason for each that crashed before it had described itself.
+pub fn load(tree: &Tree, pinned: &[config::Plugin], named: &[PathBuf]) -> Result<(Vec<Plugin>, Vec<Reason>), Misuse> {
+    let linker = start().map_err(|error| Misuse::Plugins { cause: format!("{error:#}") })?;
+    let built_in = BUILT_IN.iter().map(|(compiled, portable)| built_in(&linker, compiled, portable));
+    let mut plugins: Vec<_> = built_in.collect::<Result<_, _>>().map_err(|cause| Misuse::Plugins { cause })?;
+
+    let mut crashes = Vec::new();
+    let pinned = pinned.iter().map(|entry| (tree.root.join(&entry.path), Some(entry)));
+    for (file, entry) in pinned.chain(named.iter().map(|file| (file.clone(), None))) {
+        let path = tree.label(&file);
+        match third_party(&linker, tree, &file, entry).and_then(|plugin| add(&mut plugins, plugin)) {
+            Ok(()) => {}
+            Err(PluginFault::Crashed(breach)) => crashes.push(Reason::PluginStillborn { path, breach }),
+            Err(fault) => return Err(Misuse::Plugin { path, fault }),
+        }
+    }
+    Ok((plugins, crashes))
+}
+
+/// A flag's plugin stands in for a pinned one of its name, and either for a built-in one.
+fn add(plugins: &mut Vec<Plugin>, plugin: Plugin) -> Result<(), PluginFault> {
+    let Some(other) = plugins.iter_mut().find(|other| other.name() == plugin.name()) else {
+        plugins.push(plugin);
+        return Ok(());
+    };
+    match other.origin.as_ref().zip(plugin.origin.as_ref()) {
+        Some((old, new)) if old.is_pinned == new.is_pinned && old.sha256 != new.sha256 => {
+            Err(PluginFault::SameName { name: plugin.about.name.clone(), other: old.path.clone() })
+        }
+        _ => {
+            *other = plugin;
+            Ok(())
+        }
+    }
+}
+
+fn start() -> wasmtime::Result<Linker<Loan>> {
+    let engine = Engine::new(&engine::config())?;
+    let ticked = engine.clone();
+    thread::Builder::new().spawn(move || {
+        loop {
+            thread::sleep(TICK);
+            ticked.increment_epoch();
+        }
+    })?;
+    let mut linker = Linker::new(&engine);
+    bindings::Plugin::add_to_linker::<_, HasSelf<_>>(&mut linker, |loan| loan)?;
+    Ok(linker)
+}
+
+fn built_in(linker: &Linker<Loan>, compiled: &[u8], portable: &[u8]) -> Result<Plugin, String> {
+    // SAFETY: these bytes are wasmtime's own output, made by `build.rs`.
+    let precompiled = unsafe { Component::deserialize(linker.engine(), compiled) };
+    let component = precompiled.or_else(|_| Component::new(linker.engine(), portable));
+    describe(linker, &component.map_err(|error| format!("{error:#}"))?, None).map_err(|fault| fault.to_string())
+}
+
+fn third_party(
+    linker: &Linker<Loan>,
+    tree: &Tree,
+    file: &std::path::Path,
+    entry: Option<&config::Plugin>,
+) -> Result<Plugin, PluginFault> {
+    // The bytes that are hashed are the bytes that run.
+    let portable = fs::read(file).map_err(|error| PluginFault::Unreadable(error.to_string()))?;
+    match portable.get(..8) {
+        Some([0, b'a', b's', b'm', _, _, 1, 0]) => {}
+        Some([0, b'a', b's', b'm', ..]) if portable.windows(5).any(|bytes| bytes == b"wasi_") => {
+            return Err(PluginFault::Module { uses_wasi: true });
+        }
+        Some([0, b'a', b's', b'm', ..]) => return Err(PluginFault::Module { uses_wasi: false }),
+        _ => return Err(PluginFault::NotWasm { is_lfs_pointer: portable.starts_with(b"version https://git-lfs") }),
+    }
+    let sha256 = format!("{:x}", Sha256::digest(&portable));
+    if let Some(entry) = entry.filter(|it| !it.sha256.as_ref().is_some_and(|pin| pin.eq_ignore_ascii_case(&sha256))) {
+        return Err(PluginFault::Pin { path: entry.path.clone(), pinned: entry.sha256.clone(), sha256 });
+    }
+    let component = cache::compile(linker.engine(), &portable, &sha256, &tree.root)
+        .map_err(|error| PluginFault::Damaged(error.root_cause().to_string()))?;
+    check_interface(linker.engine(), &component)?;
+    describe(linker, &component, Some(Origin { path: tree.label(file), sha256, is_pinned: entry.is_some() }))
+}
+
+/// Says more than the linker's error would, and before any of the plugin's code has run.
+fn check_interface(engine: &Engine, component: &Component) -> Result<(), PluginFault> {
+    let types = component.component_type();
+    if let Some((import, _)) = types.imports(engine).find(|(name, _)| name.starts_with("wasi:")) {
+        return Err(PluginFault::Wasi { import: import.into() });
+    }
+    let version = types.exports(engine).find_map(|(name, _)| name.strip_prefix(PARSER.0));
+    let version = version.ok_or(PluginFault::NoParser)?;
+    match version.split('.').next().and_then(|major| major.parse::<u32>().ok()) {
+        Some(major) if major == PARSER.1 => Ok(()),
+        major => Err(PluginFault::Version { version: version.into(), is_newer: major > Some(PARSER.1) }),
+    }
+}
+
+fn describe(linker: &Linker<Loan>, component: &Component, origin: Option<Origin>) -> Result<Plugin, PluginFault> {
+    let code = linker.instantiate_pre(component).and_then(bindings::PluginPre::new);
+    let code = code.map_err(|error| PluginFault::Mismatch(format!("{error:#}")))?;
+    let about = super::run(&code, Loan::default(), |parser, store| parser.call_describe(store));
+    let about = about.map_err(PluginFault::Crashed)?;
+    answers::description(&about).map_err(PluginFault::Description)?;
+    let kinds =
+        Kinds::new(&about).map_err(|value| PluginFault::Description(Breach::Invalid { what: "glob", value }))?;
+    Ok(Plugin { about, kinds: Arc::new(kinds), origin, code, is_hung: OnceLock::new() })
+}
