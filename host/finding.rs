@@ -176,6 +176,8 @@ impl Reason {
 pub enum Cover {
     Nothing,
     Report,
+    /// Its run ended cleanly, and that does not speak for the file.
+    CleanRun,
     /// It names only the files that have survivors.
     Log,
 }
@@ -232,6 +234,7 @@ pub struct Subject {
 pub enum Why {
     Changed { files: usize },
     ChangedLines { files: usize },
+    Unclaimed { files: usize },
     Targets { files: usize },
     NoProductionChanged,
     Triggered { path: String, trigger: Trigger, others: usize },
@@ -300,7 +303,7 @@ pub enum Warning {
     NoBase(Why),
     EmptyDiff { file: String },
     UnusedMaxNew,
-    ComparedWithHead { input: String },
+    NotOfBase { input: String, commit: String, base: String },
 }
 
 impl Warning {
@@ -325,7 +328,7 @@ impl Warning {
             Self::NoBase(_) => "no-base",
             Self::EmptyDiff { .. } => "empty-diff",
             Self::UnusedMaxNew => "unused-max-new",
-            Self::ComparedWithHead { .. } => "compared-with-head",
+            Self::NotOfBase { .. } => "not-of-base",
         }
     }
 }

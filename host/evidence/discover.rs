@@ -141,13 +141,16 @@ impl Search<'_> {
         }
     }
 
-    /// No plugin can recognise an empty file. Beside reports of its kind, it is most likely one that was lost.
+    /// No plugin can recognise an empty file. With a report's usual name, or beside its kind, it is a lost one.
     fn note_empty_files(&mut self, folder: &Path, files: &[String], first_source: usize) {
         let reports: BTreeSet<_> = self.found.sources[first_source..].iter().map(|it| it.label.clone()).collect();
         let kinds: BTreeSet<_> = reports.iter().map(|label| paths::extension(label)).collect();
         // An empty log is ordinary, and an empty document is not.
         let is_document = |kind: &str| matches!(kind, "json" | "xml" | "html") && kinds.contains(kind);
-        for file in files.iter().filter(|file| is_document(paths::extension(file))).map(|file| folder.join(file)) {
+        let places = self.project.wanted_plugins().flat_map(|plugin| &plugin.about.places);
+        let usual_names: BTreeSet<_> = places.map(|place| paths::name(place)).collect();
+        let is_lost = |file: &&String| is_document(paths::extension(file)) || usual_names.contains(paths::name(file));
+        for file in files.iter().filter(is_lost).map(|file| folder.join(file)) {
             let label = self.project.tree.label(&file);
             if fs::metadata(file).is_ok_and(|it| it.len() == 0)
                 && !reports.contains(&label)

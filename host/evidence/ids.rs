@@ -42,7 +42,12 @@ impl<'a> Namer<'a> {
     }
 
     /// Whether a mutant would have this id in a function of that name, with any number of its equals before it.
-    pub fn could_be(&self, mutant: &Mutant, symbol: Option<&str>, id: Id) -> bool {
+    /// `replacement` is that of the mutant with the id, and spares most of the work.
+    pub fn could_be(&self, mutant: &Mutant, symbol: Option<&str>, replacement: Option<&str>, id: Id) -> bool {
+        let squeezed = |text: Option<&str>| text.map(|text| text.split_whitespace().collect::<String>());
+        if squeezed(self.strings.get(mutant.replacement)) != squeezed(replacement) {
+            return false;
+        }
         let content = self.content(mutant, symbol);
         (0..MOST_EQUALS).any(|earlier| Id::new(&content, earlier) == id)
     }

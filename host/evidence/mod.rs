@@ -53,6 +53,8 @@ pub struct Evidence {
     pub strings: Strings,
     pub sweeps: Vec<Sweep>,
     pub doubts: Vec<Reason>,
+    /// One of them is about a report that could be about any file, whatever its language.
+    pub has_open_doubt: bool,
     /// The reports of an `[[engine]]` that are not there, by its index. They matter only if it has files in scope.
     pub absent: Vec<(usize, Reason)>,
     /// Matters only if there turns out to be something to judge.
@@ -121,6 +123,10 @@ pub fn gather(project: &Project, request: &Request) -> Result<Evidence, Misuse> 
     let found = discover::discover(project, request);
     let mut evidence = Evidence { doubts: found.faults, absent: found.absent, ..Evidence::default() };
 
+    let open_ended = found.sources.iter().filter(|source| project.plugins[source.plugin].kinds.languages.is_empty());
+    // A script that fails before it writes leaves its pipe empty.
+    let open_ended: Vec<_> = open_ended.map(|source| source.label.as_str()).chain(["-"]).collect();
+
     let (mut reports, mut fruitless) = (Vec::new(), found.barren);
     for source in &found.sources {
         let engine = project.plugins[source.plugin].name();
@@ -143,6 +149,7 @@ pub fn gather(project: &Project, request: &Request) -> Result<Evidence, Misuse> 
     evidence.doubts.extend(tallies::overlaps(&reports));
     merge::merge(&mut evidence, reports);
     equivalents::accept(&mut evidence, project);
+    evidence.has_open_doubt = evidence.doubts.iter().filter_map(Reason::input).any(|it| open_ended.contains(&&**it));
     evidence.misuse = evidence.misuse.take().or_else(|| unknown_engine(project, &evidence.files));
     Ok(evidence)
 }

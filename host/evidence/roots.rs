@@ -60,7 +60,8 @@ impl Placement {
 impl Context {
     pub fn new(project: &Project, source: &Source, given: Option<&str>) -> Self {
         let plugin = &project.plugins[source.plugin];
-        let home = plugin.about.places.iter().find_map(|place| paths::above(&source.label, place));
+        let within = |place: &String| Some(source.label.rsplit_once(&format!("/{place}/"))?.0);
+        let home = plugin.about.places.iter().find_map(|it| paths::above(&source.label, it).or_else(|| within(it)));
         let configured = project.config.engine.iter().filter(|engine| engine.name == plugin.name());
         Self {
             label: source.label.clone(),
@@ -76,7 +77,7 @@ impl Context {
     pub fn candidates(&self, tree: &Tree, paths: &[String], ran_in: Option<&str>) -> Vec<Placement> {
         let packages = LazyCell::new(|| self.packages(tree));
         if self.has_suffixes {
-            return Vec::from_iter(self.of_suffixes(tree, paths, &packages));
+            return self.of_suffixes(tree, paths, &packages);
         }
         let sample = sample(paths);
         let with_package = |mut placement: Placement| {
@@ -125,6 +126,9 @@ impl Context {
         paths: &[String],
         ran_in: Option<&str>,
     ) -> Vec<Placement> {
+        if self.has_suffixes {
+            return candidates;
+        }
         let sample = sample(paths);
         let rank = |(placement, &matching): (Placement, _)| {
             let root = placement.root(ran_in);
@@ -160,13 +164,20 @@ impl Context {
         Placement::at(self.given.as_ref().or(self.home.as_ref()).map_or("", String::as_str))
     }
 
-    fn of_suffixes(&self, tree: &Tree, paths: &[String], packages: &[&str]) -> Option<Placement> {
-        let files = suffixes::resolve(tree, paths, self.given.as_deref().unwrap_or_default(), &self.label);
-        if files.is_empty() && self.given.is_none() {
-            return None;
+    fn of_suffixes(&self, tree: &Tree, paths: &[String], packages: &[&str]) -> Vec<Placement> {
+        // A module that only gathers other modules' reports has no source of its own.
+        let is_own = |home: &str, file: &str| paths::holds(home, file) && self.kinds.is_own_source(file);
+        let home = self.home.as_deref().filter(|home| !home.is_empty() && tree.files().any(|it| is_own(home, it)));
+        let within = self.given.as_deref().or(home);
+        let files = suffixes::resolve(tree, paths, within.unwrap_or_default(), &self.label);
+        if files.is_empty() && within.is_none() {
+            // A file that is here and was not chosen is here more than once.
+            let namesakes = paths.iter().flat_map(|path| tree.ending_in(path));
+            let roots: BTreeSet<_> = namesakes.map(|file| self.package_over(file, packages).unwrap_or(file)).collect();
+            return roots.into_iter().map(Placement::at).collect();
         }
-        let root = Placement::at(self.package_over(paths::shared_folder(files.values()), packages).unwrap_or_default());
-        Some(Placement { files, ..root })
+        let root = within.or_else(|| self.package_over(paths::shared_folder(files.values()), packages));
+        vec![Placement { files, ..Placement::at(root.unwrap_or_default()) }]
     }
 
     /// The folders that hold a manifest of the engine's languages.

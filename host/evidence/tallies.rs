@@ -4,6 +4,7 @@
 use super::report::Report;
 use super::{File, Mutant};
 use crate::finding::Reason;
+use crate::model::Counts;
 use crate::paths;
 use crate::plugin::wit::{Baseline, ExitMeaning};
 use crate::project::Project;
@@ -31,8 +32,11 @@ pub fn drop_own_logs(project: &Project, reports: &mut Vec<Report>) {
 /// Drops each log that tells another input's run again, wherever it lies.
 pub fn drop_copies(reports: &mut Vec<Report>) {
     drop_where(reports, |log, other| {
-        // Without a survivor to go by, equal counts are as likely to be those of another shard or crate.
-        log.input.counts == other.input.counts && !survivors(log).is_empty() && survivors(log) == survivors(other)
+        // Without a survivor or a file to go by, equal counts are as likely to be those of another shard or crate.
+        let is_placed_alike = !log.input.has_unplaced && counts_by_file(log) == counts_by_file(other);
+        log.input.counts == other.input.counts
+            && survivors(log) == survivors(other)
+            && (is_placed_alike || !survivors(log).is_empty())
     });
 }
 
@@ -78,6 +82,10 @@ fn may_repeat(report: &Report, other: &Report) -> bool {
         && (report.input.sweep.is_none() || other.input.sweep.is_none())
         && report.files.iter().all(|file| file.path.is_none() || is_shared(file));
     may_be_part || report.files.iter().any(|file| file.tally.total() > 0 && is_shared(file))
+}
+
+fn counts_by_file(report: &Report) -> HashSet<(&Option<String>, Counts)> {
+    report.files.iter().map(|file| (&file.path, file.counts())).filter(|(_, counts)| counts.total() > 0).collect()
 }
 
 fn survivors(report: &Report) -> HashSet<u64> {

@@ -41,16 +41,6 @@ impl Change {
         u32::try_from(i64::from(line) - growth).ok().filter(|_| !self.touches(line, line))
     }
 
-    /// The text of a line of the old file, if it was removed or changed.
-    pub fn removed_line(&self, line: u32) -> Option<&str> {
-        let mut growth = 0;
-        self.hunks.iter().flatten().find_map(|hunk| {
-            let within = i64::from(line) + growth - i64::from(hunk.start);
-            growth += hunk.growth();
-            hunk.removed.get(usize::try_from(within).ok()?).map(String::as_str)
-        })
-    }
-
     /// Whether a text has the added lines where the change puts them.
     pub fn leads_to(&self, text: &str) -> bool {
         let lines: Vec<_> = text.lines().collect();

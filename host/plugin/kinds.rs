@@ -43,6 +43,11 @@ impl Kinds {
         self.language_of(path).is_some()
     }
 
+    /// Source that is plainly no test.
+    pub fn is_own_source(&self, path: &str) -> bool {
+        self.language_of(path).is_some_and(|it| !it.tests.matches(path)) && !path.split('/').any(|name| name == "test")
+    }
+
     pub fn is_manifest(&self, path: &str) -> bool {
         self.languages.iter().any(|language| language.manifests.matches(path))
     }

@@ -27,7 +27,7 @@ pub struct Project {
     /// `--engine`.
     pub only_engine: Option<String>,
     packages: layout::Packages,
-    /// Each engine's name, with each folder that holds a configuration file of its.
+    /// Each engine's name, with each of its configured roots and each folder that holds a configuration file of its.
     set_up: HashSet<(String, String)>,
 }
 
@@ -62,7 +62,7 @@ impl Project {
         let copies = engine_output(&tree, &files, plugins.iter().filter(|plugin| plugin.kinds.copies_source()));
         tree.forget(&copies);
         let packages = layout::packages(&tree, &plugins);
-        let mut set_up = HashSet::new();
+        let mut set_up: HashSet<_> = config.engine.iter().map(|it| (it.name.clone(), it.root.clone())).collect();
         for plugin in &plugins {
             let configs = tree.files().filter(|path| plugin.kinds.configs.matches(path));
             set_up.extend(configs.map(|path| (plugin.name().into(), paths::parent(path).into())));
@@ -106,17 +106,13 @@ impl Project {
         self.plugins.iter().find(|plugin| plugin.name() == name)
     }
 
-    /// The engine that is asked about a file that no report covers: one that is configured for it, else one whose
-    /// configuration file lies above it, else the first that knows its language.
-    pub fn likely_engine(&self, path: &str) -> Option<&Plugin> {
-        let is_configured = |plugin: &Plugin| {
-            self.config.engine.iter().any(|engine| engine.name == plugin.name() && paths::holds(&engine.root, path))
-        };
-        let is_set_up = |plugin: &Plugin| {
-            paths::splits(path).any(|(folder, _)| self.set_up.contains(&(plugin.name().into(), folder.into())))
-        };
-        let speakers = self.wanted_plugins().filter(|plugin| plugin.kinds.is_source(path));
-        speakers.min_by_key(|plugin| (!is_configured(plugin), !is_set_up(plugin)))
+    /// Whether the project configures this engine, in `mutjury.toml` or in a file of the engine's own.
+    pub fn is_set_up(&self, plugin: &Plugin) -> bool {
+        self.set_up.iter().any(|(name, _)| name == plugin.name())
+    }
+
+    pub fn is_set_up_for(&self, plugin: &Plugin, path: &str) -> bool {
+        paths::splits(path).any(|(folder, _)| self.set_up.contains(&(plugin.name().into(), folder.into())))
     }
 
     pub fn wants(&self, plugin: &Plugin) -> bool {

@@ -29,6 +29,7 @@ pub struct Report<'a> {
 }
 
 #[derive(Default, Serialize, JsonSchema)]
+#[schemars(deny_unknown_fields)]
 pub struct File<'a> {
     /// From any one folder of the repository. Without it, the mutants belong to no known file.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -56,6 +57,7 @@ pub struct File<'a> {
 
 /// Lines and columns count from 1. Columns are Unicode code points.
 #[derive(Serialize, JsonSchema)]
+#[schemars(deny_unknown_fields)]
 pub struct Mutant<'a> {
     /// mutjury's own, from an export. Leave it out elsewhere.
     #[schemars(pattern("^[0-9a-f]{12}$"))]
@@ -85,7 +87,7 @@ impl<'a> Trial<'a> {
     pub fn common(&self, document: &Document, vouches: bool) -> Report<'a> {
         let causes = || document.reasons.iter().map(|reason| &*reason.message).collect::<Vec<_>>().join("; ");
         let is_skipped = self.evidence.inputs.iter().any(|input| input.baseline == wit::Baseline::Skipped);
-        let without_mutants = self.scope.vouched.iter().map(|(path, engine)| File {
+        let without_mutants = self.scope.excused.iter().map(|(path, engine)| File {
             path: Some(path),
             engine: Some(engine),
             source: self.project.tree.read(path),
@@ -118,7 +120,7 @@ impl<'a> Trial<'a> {
             engine: Some(&file.engine),
             package: Some(&file.package),
             source: source.filter(|_| is_kept),
-            lines: judged.lines().or(stretches.map(|all| all.concat())),
+            lines: judged.lines().or(stretches.map(|all| all.concat())).filter(|_| file.counts().total() > 0),
             carried_over: is_carried_over.then_some(true),
             mutants: listed.map(|(mutant, id)| self.common_mutant(mutant, id)).collect(),
             tally: (counted != Counts::default()).then(|| counted.by_status().filter(|it| it.1 > 0).collect()),

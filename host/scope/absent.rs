@@ -1,9 +1,11 @@
 //! The reports that should be there and are not.
 
 use super::Setting;
+use crate::config::Engine;
 use crate::evidence::Input;
 use crate::finding::Reason;
 use crate::paths;
+use crate::plugin::Plugin;
 
 /// `needs_input` says that something in scope could have been mutated.
 pub fn reports(setting: &Setting, needs_input: bool) -> Vec<Reason> {
@@ -12,7 +14,7 @@ pub fn reports(setting: &Setting, needs_input: bool) -> Vec<Reason> {
         evidence.doubts.iter().any(|it| matches!(it, Reason::BadInput { .. } | Reason::PluginFailed { .. }));
     let mut absent = Vec::new();
     for (index, engine, plugin) in project.configured_engines() {
-        if !setting.production.iter().any(|path| plugin.kinds.is_source(path) && paths::holds(&engine.root, path)) {
+        if !setting.owes(engine, plugin) {
             continue;
         }
         // A report in the common format may hold its mutants.
@@ -30,10 +32,40 @@ pub fn reports(setting: &Setting, needs_input: bool) -> Vec<Reason> {
         }
         absent.extend(missing.into_iter().map(|(_, reason)| reason.clone()));
     }
+    // Without its engine's report, a rule would hold over nothing.
+    for rule in &project.config.rule {
+        let Some(plugin) = project.wanted_plugins().find(|it| rule.engine.as_deref() == Some(it.name())) else {
+            continue;
+        };
+        let is_ruled =
+            |path: &&&str| plugin.kinds.is_source(path) && rule.paths.as_ref().is_none_or(|it| it.matches(path));
+        let has_report = evidence.inputs.iter().any(|input| input.engine == plugin.name())
+            || evidence.files.iter().any(|file| file.engine == plugin.name());
+        let is_said = is_explained || !absent.is_empty() || evidence.inputs.is_empty();
+        if let Some(path) = setting.production.iter().find(is_ruled).filter(|_| !has_report && !is_said) {
+            let root = paths::shown(project.package_of(path)).into();
+            absent.push(Reason::EngineWithoutInput { engine: plugin.name().into(), root });
+        }
+    }
     if needs_input && evidence.inputs.is_empty() && absent.is_empty() && !is_explained {
         let engines = project.wanted_plugins().map(|plugin| plugin.name().into()).collect();
         let places = project.wanted_plugins().filter_map(|plugin| plugin.about.places.first().cloned());
         absent.push(Reason::NoInput { engines, places: places.collect() });
     }
     absent
+}
+
+impl Setting<'_> {
+    /// Whether an `[[engine]]` has files in scope. One without a language may have any source.
+    pub fn owes(&self, engine: &Engine, plugin: &Plugin) -> bool {
+        let is_its = |path: &&str| {
+            plugin.kinds.is_source(path) || (plugin.kinds.languages.is_empty() && self.project.is_source(path))
+        };
+        self.production
+            .iter()
+            .chain(&self.unclaimed)
+            .copied()
+            .filter(is_its)
+            .any(|path| paths::holds(&engine.root, path))
+    }
 }

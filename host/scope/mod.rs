@@ -1,6 +1,7 @@
 //! Keeps the evidence that a change answers for, and checks it against the working tree.
 
 mod absent;
+mod open_ended;
 mod stale;
 mod stretches;
 mod unmeasured;
@@ -35,8 +36,8 @@ pub struct Scope<'a> {
     pub files: Vec<Judged<'a>>,
     /// Changed production files without mutants.
     pub unmeasured: Vec<String>,
-    /// The files in which a clean exit shows that an engine found no mutants, each with that engine.
-    pub vouched: Vec<(String, String)>,
+    /// The files for which an engine has no mutants and needs none, each with that engine.
+    pub excused: Vec<(String, String)>,
     /// There is nothing to judge, whatever state the inputs are in.
     pub is_empty: bool,
     /// Its files have a history.
@@ -112,6 +113,8 @@ struct Setting<'a> {
     mode: Mode,
     /// The production files in scope.
     production: Vec<&'a str>,
+    /// Changed files that may be the product's, in no language that a plugin knows.
+    unclaimed: Vec<&'a str>,
 }
 
 /// `asked` is None for `--scope auto`.
@@ -125,14 +128,17 @@ pub fn scope<'a>(
     let is_full = selection.mode == select::Mode::Full;
     let mode = asked.unwrap_or(if is_full { Mode::All } else { Mode::Files });
     let changed = selection.changes.iter().flatten().map(|(path, _)| path.as_str());
-    let mut production: BTreeSet<_> = changed.filter(|path| project.is_production(path)).collect();
+    let mut production: BTreeSet<_> = changed.clone().filter(|path| project.is_production(path)).collect();
+    let is_unclaimed = |path: &&str| !project.is_known_source(path) && !paths::is_prose(path);
+    let unclaimed = changed.filter(is_unclaimed).filter(|path| project.lies_like_production(path)).collect();
     match mode {
         // A full selection has listed them all already.
         Mode::All if is_full => production.extend(selection.paths.iter().map(String::as_str)),
         Mode::All => production.extend(project.production()),
         _ => {}
     }
-    let setting = Setting { project, selection, evidence, mode, production: production.into_iter().collect() };
+    let setting =
+        Setting { project, selection, evidence, mode, production: production.into_iter().collect(), unclaimed };
 
     let mut scope = Scope {
         mode,
@@ -140,14 +146,15 @@ pub fn scope<'a>(
         is_widened: asked.is_none() && is_full && selection.changes.is_some(),
         files: evidence.files.iter().filter_map(|file| setting.judged(file)).collect(),
         unmeasured: Vec::new(),
-        vouched: Vec::new(),
+        excused: Vec::new(),
         is_empty: false,
         is_compared: false,
         doubts: project.crashes.clone(),
         warnings: Vec::new(),
     };
     setting.check_diff(&mut scope);
-    let can_see = scope.doubts.is_empty();
+    open_ended::check(&setting, &mut scope, allows_unmeasured);
+    let can_see = scope.doubts.is_empty() && !open_ended::may_be_judged(&setting, &scope);
     stale::check(&setting, &mut scope);
     stretches::check(&setting, &mut scope, allows_unmeasured);
     let inert = unmeasured::check(&setting, &mut scope, allows_unmeasured);
@@ -160,6 +167,9 @@ pub fn scope<'a>(
         (Mode::All, _) if asked.is_some() => scope.why = Why::AllAsked,
         (Mode::All, _) | (_, Why::Targets { .. }) => {}
         _ if selection.changes.is_none() => {}
+        _ if held.is_empty() && !can_see && !setting.unclaimed.is_empty() => {
+            scope.why = Why::Unclaimed { files: setting.unclaimed.len() }
+        }
         _ if held.is_empty() => (scope.mode, scope.why) = (asked.unwrap_or(Mode::Skip), Why::NoProductionChanged),
         (Mode::Lines, _) => scope.why = Why::ChangedLines { files: held.len() },
         _ => scope.why = Why::Changed { files: held.len() },
@@ -198,7 +208,8 @@ impl<'a> Setting<'a> {
             (kinds.languages.is_empty() || kinds.is_source(path))
                 && input.root.as_ref().is_none_or(|root| paths::holds(root, path))
         };
-        let paths: Vec<_> = self.production.iter().copied().filter(may_hold).collect();
+        let unclaimed = self.unclaimed.iter().filter(|_| self.mode != Mode::All);
+        let paths: Vec<_> = self.production.iter().chain(unclaimed).copied().filter(may_hold).collect();
         let is_changed = paths.iter().any(|path| self.change(path).is_some());
         let (all, none) = (file.counts(), Counts::default());
         let (counts, uncertain) = if self.mode == Mode::All { (all, none) } else { (none, all) };

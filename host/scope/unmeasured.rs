@@ -13,14 +13,20 @@ pub fn check(setting: &Setting, scope: &mut Scope, allows_unmeasured: bool) -> H
     scope.unmeasured = changed.filter(|path| setting.is_unmeasured(path)).map(|path| path.to_string()).collect();
 
     let (mut inert, mut unchanged, mut needs_input) = (HashSet::new(), BTreeSet::new(), setting.mode == Mode::All);
-    let mut lively = HashSet::new();
-    for (index, plugin) in setting.project.plugins.iter().enumerate().filter(|(_, it)| setting.project.wants(it)) {
+    let (mut lively, mut unreported) = (HashSet::new(), HashSet::new());
+    let mut plugins: Vec<_> =
+        setting.project.plugins.iter().enumerate().filter(|it| setting.project.wants(it.1)).collect();
+    plugins.sort_by_key(|(_, plugin)| !setting.project.is_set_up(plugin));
+    for (index, plugin) in plugins {
         let lacking = setting.production.iter().filter(|path| setting.is_lacking(index, path));
         let lacking: Vec<_> = lacking.map(|path| path.to_string()).collect();
         let mut unexplained = || {
             let mut mutable = Vec::new();
             for (path, prospect) in lacking.iter().zip(plugin.assess(&lacking, &setting.project.tree)?) {
                 lively.extend((prospect == Prospect::Mutable).then(|| path.clone()));
+                if prospect != Prospect::Mutable {
+                    scope.excused.push((path.clone(), plugin.name().into()));
+                }
                 match prospect {
                     Prospect::NothingToMutate if setting.is_unmeasured(path) => _ = inert.insert(path.clone()),
                     Prospect::Mutable if !setting.was_visited(index, path) => mutable.push(path.clone()),
@@ -36,8 +42,10 @@ pub fn check(setting: &Setting, scope: &mut Scope, allows_unmeasured: bool) -> H
             clean.into_iter().try_fold(owed, |owed, input| unvouched(plugin, input, owed, scope))
         };
         match if lacking.is_empty() { Ok(Vec::new()) } else { unexplained() } {
-            Ok(gaps) => {
+            Ok(mut gaps) => {
                 let mut by_cover: BTreeMap<_, Vec<_>> = BTreeMap::new();
+                // With no report, two engines may miss one file. The likelier is named.
+                gaps.retain(|path| setting.cover(index, path) != Cover::Nothing || unreported.insert(path.clone()));
                 gaps.into_iter().for_each(|path| by_cover.entry(setting.cover(index, &path)).or_default().push(path));
                 let gap = |(cover, paths)| Reason::Gap { engine: plugin.name().into(), paths, cover };
                 scope.doubts.extend(by_cover.into_iter().map(gap));
@@ -71,7 +79,7 @@ fn unvouched(plugin: &Plugin, input: &Input, owed: Vec<String>, scope: &mut Scop
         }
     };
     let (vouched, left): (Vec<_>, _) = owed.into_iter().partition(|path| vouched.contains(path));
-    scope.vouched.extend(vouched.into_iter().map(|path| (path, plugin.name().into())));
+    scope.excused.extend(vouched.into_iter().map(|path| (path, plugin.name().into())));
     Ok(left)
 }
 
@@ -84,7 +92,14 @@ impl Setting<'_> {
     }
 
     fn is_unmeasured(&self, path: &str) -> bool {
-        self.accounts(path).iter().all(|file| file.counts().total() == 0)
+        self.accounts(path).iter().all(|file| !self.is_measured(file))
+    }
+
+    /// A report of some lines may hold none of the file's mutants.
+    fn is_measured(&self, file: &File) -> bool {
+        let is_partial =
+            |input: usize| file.path.as_ref().and_then(|it| self.evidence.inputs[input].stretches(it)).is_some();
+        file.counts().total() > 0 || file.origins.iter().any(|(input, _)| is_partial(*input))
     }
 
     fn accounts_by(&self, plugin: usize, path: &str) -> impl Iterator<Item = &File> {
@@ -102,12 +117,10 @@ impl Setting<'_> {
     }
 
     /// Whether this engine answers for the file and has no mutants for it. The engines with the nearest root answer;
-    /// with none, the likeliest.
+    /// with none, those that are set up for it and the first that knows the language.
     fn is_lacking(&self, plugin: usize, path: &str) -> bool {
         let plugins = &self.project.plugins;
-        if !plugins[plugin].kinds.is_source(path)
-            || self.accounts_by(plugin, path).any(|file| file.counts().total() > 0)
-        {
+        if !plugins[plugin].kinds.is_source(path) || self.accounts_by(plugin, path).any(|file| self.is_measured(file)) {
             return false;
         }
         let engines_own = || self.inputs_over(path).filter(|input| plugins[input.plugin].kinds.is_source(path));
@@ -115,8 +128,9 @@ impl Setting<'_> {
         match rooted().map(|(depth, _)| depth).max() {
             Some(nearest) => rooted().any(|found| found == (nearest, plugin)),
             None => {
-                let likely = self.project.likely_engine(path).map(Plugin::name);
-                likely == Some(plugins[plugin].name()) && self.is_unmeasured(path)
+                let first = plugins.iter().position(|it| self.project.wants(it) && it.kinds.is_source(path));
+                (first == Some(plugin) || self.project.is_set_up_for(&plugins[plugin], path))
+                    && self.is_unmeasured(path)
             }
         }
     }
@@ -140,7 +154,12 @@ impl Setting<'_> {
 
     fn cover(&self, plugin: usize, path: &str) -> Cover {
         let own = self.inputs_over(path).filter(|input| input.plugin == plugin);
-        own.map(|input| if input.has_unplaced { Cover::Log } else { Cover::Report }).max().unwrap_or(Cover::Nothing)
+        let cover = |input: &Input| match input.has_unplaced {
+            true => Cover::Log,
+            false if input.exited_cleanly() => Cover::CleanRun,
+            false => Cover::Report,
+        };
+        own.map(cover).max().unwrap_or(Cover::Nothing)
     }
 
     /// A log names only the files that have survivors.

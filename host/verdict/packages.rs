@@ -49,5 +49,7 @@ pub fn judge(court: &Court, files: &[&Judged], doubts: &[Reason]) -> Vec<Package
             new: scope::total(files, |history| history.new),
         }
     };
+    // Files that are only listed as having nothing to mutate make no package.
+    members.retain(|_, files| files.iter().any(|judged| judged.file.counts().total() > 0));
     members.into_iter().map(judge).collect()
 }

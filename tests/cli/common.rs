@@ -105,3 +105,35 @@ fn a_slip_in_a_scripts_output_is_named() {
     project.write("a.json", r#"{"mutjury_common": 1, "baseline": "failed", "files": []}"#);
     project.judge("a.json").doubts(&["tests-red"]);
 }
+
+#[test]
+fn a_change_in_an_unknown_language_does_not_excuse_a_script_that_failed() {
+    let project = Project::with(&[("lib/a.rb", "a\n"), ("lib/b.rb", "b\n")]);
+    let judge = |text: &str| project.write("../a.json", text).judge("../a.json --base main");
+    let red = r#"{"mutjury_common": 1, "baseline": "failed", "files": []}"#;
+    project.write("README.md", "Words");
+    judge(red).skips("nothing-changed");
+
+    project.write("lib/a.rb", "changed\n");
+    judge(red).doubts(&["tests-red"]);
+    judge(&red[..30]).doubts(&["bad-input"]);
+    project.judge("- --base main").doubts(&["bad-input"]);
+    let of = |path| json!({"mutjury_common": 1, "files": [{"path": path, "mutants": [{"status": "killed"}]}]});
+    judge(&of("lib/a.rb").to_string()).passes();
+    judge(&of("lib/b.rb").to_string()).doubts(&["gap"]).says("lib/a.rb");
+
+    project.write("mutjury.toml", "[[engine]]\nname = 'common'\nreports = ['lost.json']");
+    project.judge("--base main --scope files").doubts(&["bad-input"]).says("lost.json");
+}
+
+#[test]
+fn what_an_engine_had_no_cause_to_mutate_stays_excused() {
+    let project = Project::case("mutasaurus/text-report");
+    project.write("src/name.ts", "export const name = (b) => f(b);\n");
+    round_trip(&project, "reports/results.json", "--base main").skips("no-mutants");
+
+    let shop = Project::shop();
+    let options = "--base main --scope lines";
+    let (original, again) = (shop.judge(options), round_trip(&shop, "", options));
+    assert_eq!((&again["unmeasured"], &again["packages"]), (&original["unmeasured"], &original["packages"]));
+}

@@ -89,9 +89,9 @@ fn an_earlier_result_of_uncommitted_work_is_followed_too() {
 
 #[test]
 fn a_copy_of_a_renamed_file_is_new() {
-    let project = with_source(&code("a", 2), "SK");
+    let project = with_source(&code("a", 3), "SKK");
     project.copy("src/a.ts", "src/b.ts").rename("src/a.ts", "src/c.ts").commit();
-    project.report(REPORT, &[("src/b.ts", "SK"), ("src/c.ts", "SK")]);
+    project.report(REPORT, &[("src/b.ts", "SKK"), ("src/c.ts", "SKK")]);
     assert_eq!(project.judge(COMPARE)["new"], 1);
     assert_eq!(project.remove(".git").judge(COMPARE)["new"], 1);
 }
@@ -168,9 +168,43 @@ fn an_earlier_result_that_cannot_be_read_is_no_pass() {
 }
 
 #[test]
-fn a_change_that_is_compared_with_itself_is_warned_of() {
-    let shop = Project::shop();
-    shop.remember("").judge(&format!("--base main {COMPARE} --max-new 0")).passes().warns(&["compared-with-head"]);
+fn a_result_of_another_commit_than_the_base_is_warned_of() {
+    let shop = Project::shop_with_base();
+    shop.judge("--base main --compare ../base.json").warns(&[]);
+    let result = shop.remember("").commit().judge(&format!("--base main {COMPARE} --max-new 0"));
+    result.passes().warns(&["not-of-base"]).says(&format!("the change starts at {}", &shop.id("main")[..10]));
+}
+
+fn function(name: &str) -> String {
+    format!("function {name}(x) {{\n  {LINE}  return {name}.done;\n}}\n")
+}
+
+#[test]
+fn a_line_that_functions_share_stays_with_its_function() {
+    let [a, b, c] = ["a", "b", "c"].map(function);
+    let project = with_source(&format!("{a}{b}"), ".S...K");
+    let marks = |source: String, statuses| {
+        project.write("src/a.ts", source).report(REPORT, &[("src/a.ts", statuses)]).marks("")
+    };
+    assert_eq!(marks(format!("{b}{a}"), ".K...S"), (json!([false]), json!(0)));
+    assert_eq!(marks(format!("{b}{a}"), ".S...K"), (json!([true]), json!(1)));
+    assert_eq!(marks(format!("{c}{b}"), ".S...K"), (json!([false]), json!(0)), "renamed");
+
+    let filler = "f();\n".repeat(9);
+    let project = with_source(&format!("{a}{filler}"), ".S");
+    project.write("src/a.ts", format!("{filler}{c}")).report(REPORT, &[("src/a.ts", "..........S")]);
+    assert_eq!(project.marks(""), (json!([true]), json!(0)));
+}
+
+#[test]
+fn a_rename_that_git_misses_takes_more_than_one_shared_line() {
+    let source = format!("{}{}", function("a"), code("a", 3));
+    let project = with_source(&source, ".S..KKK");
+    project.write("src/b.ts", &source).write("src/a.ts", "export * from './b';\n");
+    assert_eq!(project.report(REPORT, &[("src/b.ts", ".S..KKK")]).marks("").0, json!([false]));
+
+    project.remove("src/a.ts").write("src/b.ts", function("unrelated"));
+    assert_eq!(project.report(REPORT, &[("src/b.ts", ".S")]).marks("").0, json!([true]));
 }
 
 #[test]
@@ -179,4 +213,5 @@ fn people_see_new_survivors_first() {
     let text = project.report(REPORT, &[("src/a.ts", "SKS")]).run(&format!("report {COMPARE} --limit 1")).stdout;
     assert!(text.contains("1 new survivor, 1 fixed") && text.contains("src/a.ts:3:28  (new)"));
     assert!(!text.contains("src/a.ts:1:"));
+    assert!(project.run(&format!("report {COMPARE} --format agent")).stdout.contains(r#""new": true"#));
 }

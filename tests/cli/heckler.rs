@@ -30,13 +30,16 @@ fn the_last_round_is_judged_whatever_prose_surrounds_it() {
     assert_eq!([&survivor["engine"], &survivor["description"]], ["heckler", "rounding_dropped"]);
     assert!(survivor["file"].is_null() && survivor["line"].is_null());
 
-    let prose = "We stop if the baseline is red.\nheckling with SPEC v9 may follow\n  ghost SURVIVED - once\n  score: 0/9 mutants killed\n";
+    let prose = "We stop if the baseline is red.\nheckling with SPEC v9 may follow\n  ghost SURVIVED - once\nbaseline is red in the end, or\n  score: 0/9 mutants killed\n";
     let text =
         sample().replace(BASELINE, &format!("{BASELINE}, as it should")).replace("Two got", &format!("{prose}Two got"));
     let text = format!("{prose}{text}{prose}").replace("every sample is", "was KILLED by \"none\" as it is");
     assert_eq!(heckled.judge(&text, ""), result);
     assert_eq!(heckled.judge(&text.replace('\n', "\r\n"), ""), result);
-    assert_eq!(heckled.judge(sample().trim_end(), ""), result);
+    assert_eq!(heckled.judge(&text.replace('\n', "\r"), ""), result);
+    for ending in [BASELINE, "heckling with SPEC v2 is done.", ""] {
+        assert_eq!(heckled.judge((sample() + ending).trim_end(), ""), result);
+    }
 }
 
 #[test]
@@ -50,6 +53,9 @@ fn a_red_baseline_or_a_broken_last_round_is_indeterminate() {
     is_incomplete(&sample[..sample.find("with tax").unwrap()], "no score line");
     is_incomplete(&sample.replace(BASELINE, ""), "baseline line is missing");
     is_incomplete(BASELINE, "no round");
+    is_incomplete(&format!("{sample}heckling with SP"), "no score line");
+    is_incomplete(&format!("{sample}Once more\n  a SURVIVED\n  score: 0/1 mutants killed\n"), "scores 0/1");
+    heckled.judge(&format!("{sample}baseline is red\n"), "").doubts(&["tests-red"]);
     heckled.judge(&sample.replace("1/3", "9/9").replace("  score: 9/9 mutants killed\n", ""), "").scores(2, 3);
 }
 
@@ -69,6 +75,12 @@ fn mutants_without_a_place_get_all_of_mutjury() {
     heckled.judge(&sample(), "--out common=../common.json").passes();
     assert!(heckled.0.read("../common.json").contains(r#""killed_by": "total is positive""#));
 
-    heckled.0.remove("mutjury.toml").append("src/a.ts", "f();");
+    // They may be about any file but prose, so a diff cannot excuse them.
+    heckled.0.remove("mutjury.toml").write("README.md", "Plans");
+    heckled.judge(&sample(), "--base main").skips("nothing-changed");
+    heckled.0.write("plan.yaml", "vat: 0");
+    heckled.judge(&sample(), "--base main").doubts(&["cannot-attribute"]);
+    heckled.judge(&sample(), "--base main --scope all").fails(&["below-threshold"]);
+    heckled.0.append("src/a.ts", "f();");
     heckled.judge(&sample(), "--base main").doubts(&["gap", "cannot-attribute"]);
 }

@@ -239,3 +239,20 @@ fn any_text_gets_one_line() {
         assert!(found.iter().all(|hint| hint.starts_with(char::is_lowercase) && !hint.contains('\n')));
     }
 }
+
+#[test]
+fn no_hint_asks_for_what_cannot_be() {
+    let hint = |extension, source: &str, status: &str, replacement: &str| {
+        let mutant = json!({"status": status, "replacement": replacement});
+        hints(extension, vec![entry(source, mutant)], str::to_owned).remove(0)
+    };
+    for default in ["8080", "'none'", "[]"] {
+        assert!(!hint("ts", &format!("const a = «o.a || {default}»;"), "Survived", "true").contains("falsy"));
+    }
+    let after_else = "function f(n) {\n  if (n > 1) { go(); } else { return n; }\n  return «n > 5»;\n}";
+    assert_eq!(
+        hint("ts", after_else, "NoCoverage", "false"),
+        "no test reaches this code; call f where n is greater than 5"
+    );
+    assert_eq!(hint("rs", "if let Some(x) = o && x «>» 1 {", "Survived", ">="), "test the case where x equals 1");
+}

@@ -41,6 +41,9 @@ struct Brief<'a> {
     replacement: Option<&'a str>,
     covering_tests: &'a [Cow<'a, str>],
     covering_tests_overflow: u32,
+    /// Only these count for `--max-new`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    new: Option<bool>,
 }
 
 pub fn render(result: &Document) -> String {
@@ -82,6 +85,7 @@ impl<'a> Brief<'a> {
             replacement: survivor.replacement.as_deref(),
             covering_tests: &survivor.covering_tests,
             covering_tests_overflow: survivor.covering_tests_overflow,
+            new: survivor.new,
         }
     }
 }

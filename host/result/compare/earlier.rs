@@ -42,6 +42,10 @@ impl<'a> Earlier<'a> {
         self.files.contains_key(path)
     }
 
+    pub fn mutants_in(&self, path: &str) -> u64 {
+        self.files.get(path).map_or(0, |file| file.counts.by_status().fold(0, |sum, it| it.1.saturating_add(sum)))
+    }
+
     pub fn paths_of_survivors(&self) -> impl Iterator<Item = &'a str> {
         self.survivors.keys().flatten().copied()
     }

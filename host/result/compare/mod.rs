@@ -13,19 +13,21 @@ use crate::project::Project;
 use crate::scope::{History, Judged, Scope};
 use crate::select::Selection;
 use earlier::Earlier;
-use pairing::Edits;
+use pairing::{Edits, Present};
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 /// How many vanished files are tried as the former self of one that git does not show as renamed.
 const FORMER_NAMES_TRIED: usize = 50;
+/// So many shared lines with survivors show a rename, as do so many mutants if no count has changed.
+const ENOUGH: usize = 3;
 
 struct Comparison<'a> {
     earlier: Earlier<'a>,
     strings: &'a Strings,
     /// Since the earlier result, by present path. None if git cannot tell.
     changes: Option<HashMap<&'a str, &'a Change>>,
-    /// The files of earlier survivors that no longer exist.
+    /// The files of earlier survivors that no longer exist, or hold no mutants.
     vanished: Vec<&'a str>,
     /// What each of those has become. A second copy of one is new.
     claimed: HashMap<&'a str, String>,
@@ -38,8 +40,8 @@ pub fn compare(project: &Project, selection: &Selection, strings: &Strings, scop
         Ok(document) => document,
         Err(fault) => return scope.doubts.push(Reason::BadResult { input, fault }),
     };
-    if selection.base.is_some() && selection.base != selection.head && document.scope.head == selection.head {
-        scope.warnings.push(Warning::ComparedWithHead { input });
+    if let Some((base, commit)) = selection.base.clone().zip(document.scope.head.clone()).filter(|it| it.0 != it.1) {
+        scope.warnings.push(Warning::NotOfBase { input, commit, base });
     }
 
     let since_earlier = document.scope.head.as_ref().and_then(|head| {
@@ -53,9 +55,14 @@ pub fn compare(project: &Project, selection: &Selection, strings: &Strings, scop
     };
 
     let earlier = Earlier::new(&document);
-    let mut vanished: Vec<_> = earlier.paths_of_survivors().filter(|path| !project.tree.has(path)).collect();
-    let renamed: HashSet<_> = changes.iter().flatten().filter_map(|(_, change)| change.old.as_deref()).collect();
-    vanished.retain(|path| !renamed.contains(path) && !scope.has(path));
+    let renames = changes.iter().flatten().filter(|(_, change)| change.old != change.new);
+    let renamed: HashSet<_> = renames.filter_map(|(_, change)| change.old.as_deref()).collect();
+    let with_mutants = scope.files.iter().filter(|judged| !judged.file.mutants.is_empty());
+    let with_mutants: HashSet<_> = with_mutants.filter_map(|judged| judged.file.path.as_deref()).collect();
+    // A file that has moved may leave a re-export in its place.
+    let is_emptied = |path| changes.as_ref().is_some_and(|changes| changes.contains_key(path));
+    let is_gone = |path| !with_mutants.contains(path) && (!project.tree.has(path) || is_emptied(path));
+    let vanished = earlier.paths_of_survivors().filter(|path| is_gone(*path) && !renamed.contains(path)).collect();
     let mut comparison = Comparison { earlier, strings, changes, vanished, claimed: HashMap::new() };
     scope.is_compared = true;
     for judged in &mut scope.files {
@@ -71,7 +78,11 @@ impl<'a> Comparison<'a> {
         let (former_path, edits) = self.former_self(file, namer);
         let former_path = former_path.or(file.path.as_deref());
         let former: &[&Survivor] = self.earlier.survivors(former_path, &file.engine);
-        let is_listed = pairing::pair(&file.mutants, lines, namer.at(former_path), former, edits);
+        let is_listed = pairing::pair(
+            &Present { path: former_path, mutants: &file.mutants, lines, edits },
+            namer.at(former_path),
+            former,
+        );
         let coverage = self.earlier.coverage(former_path, &file.engine);
 
         let mut history = History::default();
@@ -104,12 +115,17 @@ impl<'a> Comparison<'a> {
     /// The vanished file with the most of this one's mutants. git misses the rename of a file that was much edited.
     fn claim_vanished(&mut self, path: &str, file: &File, namer: Namer) -> Option<&'a str> {
         self.vanished.sort_by_key(|old| paths::name(old) != paths::name(path));
-        let shared = |old: &str| match self.earlier.survivors(Some(old), &file.engine) {
-            [] => 0,
-            former => pairing::pair(&file.mutants, &[], namer.at(Some(old)), former, Edits::Unknown)
-                .into_iter()
-                .filter(|is_listed| *is_listed)
-                .count(),
+        let present = Present { path: Some(path), mutants: &file.mutants, lines: &[], edits: Edits::Unknown };
+        let shared = |old: &str| {
+            let former = self.earlier.survivors(Some(old), &file.engine);
+            let paired = file.mutants.iter().zip(pairing::pair(&present, namer.at(Some(old)), former));
+            let lines: Vec<_> = paired.filter(|(_, is_listed)| *is_listed).map(|(it, _)| it.start.line).collect();
+            // Any two files may share a line such as `return true;`.
+            let total = file.counts().total();
+            let is_same_file = paths::name(old) == paths::name(path)
+                || (lines.len() == former.len() && self.earlier.mutants_in(old) == total && total >= ENOUGH as u64)
+                || (2 * lines.len() >= former.len() && HashSet::<_>::from_iter(&lines).len() >= ENOUGH);
+            if is_same_file { lines.len() } else { 0 }
         };
         let is_free = |old: &&&str| self.claimed.get(*old).is_none_or(|by| by == path);
         let tried = self.vanished.iter().filter(is_free).take(FORMER_NAMES_TRIED).map(|old| (shared(old), *old));

@@ -2,7 +2,7 @@
 
 use super::code::{Code, Span};
 use super::tokens::Rank;
-use super::words::Language;
+use super::words::{Language, is_literal};
 use std::cmp::Ordering;
 
 /// A longer condition is quoted, and not spelled out part by part.
@@ -122,12 +122,26 @@ impl Code<'_> {
                 let chain = self.widen(&span, looser);
                 let parts = self.split(&chain, |at| self.rank(at) == rank);
                 let others = parts.iter().filter(|other| other.end <= span.start || other.start >= span.end);
+                // Neither a default nor the value of an `if let` is a condition.
+                let is_bound =
+                    |other: &Span| self.before(other.start) == "=" && self.has(0..other.start, &["if", "while"]);
+                let others = others.filter(|other| !self.is_default(other) && !is_bound(other));
                 facts.extend(others.flat_map(|other| self.facts(other, truth)));
                 span = chain;
             }
             inner = self.grouped(&span);
         }
         facts
+    }
+
+    /// As in `port || 8080`, which is a value and never false.
+    pub fn has_default(&self, span: &Span) -> bool {
+        let parts = self.split(&self.ungrouped(span), |at| self.rank(at) == Rank::Or);
+        matches!(&parts[..], [_, .., last] if self.is_default(last))
+    }
+
+    fn is_default(&self, span: &Span) -> bool {
+        (span.len() == 1 && is_literal(self.text(span.start))) || matches!(self.text(span.start), "[" | "{")
     }
 
     /// What it takes to get to one side of the `? :` that holds a span.

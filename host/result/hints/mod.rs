@@ -37,6 +37,13 @@ pub struct Hint {
     pub is_direct: bool,
 }
 
+/// The name of the function that holds a line, which counts from 1.
+pub fn function_at(path: Option<&str>, lines: &[&str], line: u32) -> Option<String> {
+    let source = Source { lines, language: Language::of(path) };
+    let at = (line as usize).checked_sub(1).filter(|at| source.line(*at).is_some())?;
+    Outline::new(source, &Site { line: Some(source.top(at)), ..Site::alone("") }).function
+}
+
 impl Hint {
     /// `lines` are those of the file at `path`, and empty if it is not at hand.
     pub fn new(mutant: &Mutant, strings: &Strings, path: Option<&str>, lines: &[&str]) -> Self {

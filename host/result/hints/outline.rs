@@ -106,5 +106,6 @@ fn refusal(source: Source, line: usize) -> Option<Vec<Fact>> {
 fn passage(source: Source, line: usize) -> Option<Vec<Fact>> {
     let previous = source.lines[source.above(line, usize::MAX)?];
     previous.split([' ', '\t', ';']).find(|word| matches!(*word, "return" | "throw" | "raise" | "continue"))?;
-    refusal(source, line)
+    // In `if (a) { f(); } else { return; }` the exit is on the other side.
+    refusal(source, line).filter(|_| !previous.contains("else"))
 }

@@ -51,4 +51,20 @@ fn a_missing_report_is_asked_of_the_engine_that_the_project_has_set_up() {
     let project = Project::with(&[("pyproject.toml", ""), ("src/a.py", "")]);
     project.write("src/a.py", "def f(a):\n    return a + 1\n").judge("--base main").says("no mutmut report covers");
     project.write("cosmic-ray.toml", "").judge("--base main --scope files").says("no cosmic-ray report covers");
+    // mutmut may be in use too, and it mutates strings.
+    project.write("src/a.py", "def f(a):\n    return g(a, 'x')\n").judge("--base main --scope files").says("no mutmut");
+}
+
+#[test]
+fn an_empty_dump_among_artifacts_is_a_lost_one() {
+    let project = Project::package();
+    project.report("artifacts/web.json", &[("src/a.ts", "K")]).write("artifacts/cosmic-ray.jsonl", "");
+    project.judge("artifacts").doubts(&["bad-input"]).says("cosmic-ray.jsonl: it is empty");
+}
+
+#[test]
+fn source_in_another_encoding_is_not_stale_for_that() {
+    let project = Project::case("cosmic-ray/basic");
+    let latin1 = Vec::from_iter(project.read("fare.py").split('é').map(Vec::from)).join(&0xe9);
+    project.write("fare.py", latin1).judge("dump.jsonl").fails(&["below-threshold"]).scores(11, 27);
 }

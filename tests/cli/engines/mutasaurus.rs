@@ -94,3 +94,11 @@ fn absolute_paths_belong_to_their_package() {
         assert_eq!(result.column("inputs", "root"), json!(["basic", "basic"]));
     }
 }
+
+#[test]
+fn a_rule_for_an_engine_needs_its_report() {
+    let project = Project::package();
+    project.write("mutjury.toml", "[[rule]]\nengine = 'mutasaurus'\nfile_threshold = 70");
+    project.report(REPORT, &[("src/a.ts", "K")]).judge("").doubts(&["bad-input"]).says("no mutasaurus report");
+    project.judge("--engine stryker").passes();
+}

@@ -93,8 +93,11 @@ fn a_report_speaks_only_for_its_own_module() {
 
     // With nothing to tell the modules apart, it is not guessed.
     project.write("artifacts/mutations.xml", report(&[fee("KILLED", 1)]));
-    project.judge("artifacts --base main").doubts(&["gap"]);
+    project.run("report artifacts").refuses("fits more than one folder (api, core)");
     project.judge("artifacts --base main --root api").passes();
+
+    // A class that has left a module is not followed by that module's old report.
+    project.remove(FEE).judge("--scope all").doubts(&["stale"]);
 }
 
 #[test]
@@ -130,7 +133,12 @@ fn moved_lines_are_stale_and_an_interface_needs_no_report() {
         .judge(&format!("--target {FEE}"))
         .passes()
         .warns(&["unchecked-source"]);
-    project.replace(FEE, "class Fee {\n", "class Fee {\n  // Cents.\n").judge("--base main").doubts(&["stale"]);
+    project.replace(FEE, "of(", "other(").judge("--base main").doubts(&["stale"]);
+    project
+        .write(FEE, SOURCE)
+        .replace(FEE, "class Fee {\n", "class Fee {\n  // Cents.\n")
+        .judge("--base main")
+        .doubts(&["stale"]);
 }
 
 #[test]

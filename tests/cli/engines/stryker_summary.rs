@@ -97,3 +97,13 @@ fn a_damaged_summary_is_an_error_and_another_tools_is_none() {
     web.write(SUMMARY, r#"{"generatedAt": "today", "threshold": 80, "files": []}"#).rename(RAW, "reports/raw.json");
     assert_eq!(web.judge("reports"), web.judge("reports/raw.json"));
 }
+
+#[test]
+fn it_does_not_give_way_to_the_report_of_another_run() {
+    let project = Project::package();
+    let summarise =
+        |statuses| project.write(SUMMARY, summary_of(&project.report(RAW, &[("src/a.ts", statuses)]).read(RAW)));
+    summarise("KK").judge("reports").passes().scores(2, 2);
+    summarise("SSK").report(RAW, &[("src/a.ts", "K")]).judge("reports").doubts(&["cannot-attribute"]);
+    project.report(RAW, &[("src/b.ts", "K")]).judge("reports").fails(&["below-threshold"]).scores(2, 4);
+}

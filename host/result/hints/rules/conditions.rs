@@ -95,7 +95,8 @@ fn is_fixed(code: &Code, span: &Span) -> bool {
 /// A condition that became `true` or `false`.
 fn forced(code: &Code, old: &Span, new: &str, is_condition: bool) -> Option<Need> {
     let is_whole = is_condition && code.is_expression(old) && code.widen(old, Rank::Compare) == *old;
-    let truth = truth(new).filter(|_| is_whole && !code.is_constant(old) && code.text(old.start) != ELLIPSIS)?;
+    let truth = truth(new)
+        .filter(|_| is_whole && !code.has_default(old) && !code.is_constant(old) && code.text(old.start) != ELLIPSIS)?;
     Some(deciding(code, old, Lack::Case.given(code.facts(old, !truth))))
 }
 

@@ -58,7 +58,12 @@ impl Job {
     }
 
     pub fn fits(&self, source: &Lines) -> bool {
-        let is_there = |row: &Row| row.side == Side::Added || source.line(row.line).unwrap_or_default() == row.text;
+        // Python reads source in the encoding that it declares, and the host does not.
+        let ascii = |text: &str| text.replace(|letter: char| !letter.is_ascii(), "");
+        let is_same =
+            |line: &str, text: &str| line == text || (line.contains('\u{fffd}') && ascii(line) == ascii(text));
+        let is_there =
+            |row: &Row| row.side == Side::Added || is_same(source.line(row.line).unwrap_or_default(), row.text);
         source.line(self.line()).is_some() && diff::rows(&self.diff).iter().all(is_there)
     }
 

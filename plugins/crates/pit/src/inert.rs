@@ -7,6 +7,8 @@ pub fn java(source: &str) -> bool {
     let words: Vec<_> = tokens.iter().map(|token| token.text).collect();
     // Of the declaration that the scan is in.
     let (mut at, mut is_type, mut is_static) = (0, false, false);
+    // An interface's fields are static without saying so.
+    let has_instances = words.iter().any(|word| matches!(*word, "class" | "enum" | "record"));
     while at < words.len() {
         let mut next = at + 1;
         match words[at..] {
@@ -25,7 +27,11 @@ pub fn java(source: &str) -> bool {
             }
             ["{" | "}" | ";", ..] => (is_type, is_static) = (false, false),
             // PIT leaves static initialisers alone.
-            ["=", ..] if !is_static && computes(tokens[next..].iter().take_while(|it| it.text != ";")) => return false,
+            ["=", ..]
+                if has_instances && !is_static && computes(tokens[next..].iter().take_while(|it| it.text != ";")) =>
+            {
+                return false;
+            }
             ["->", ..] => return false,
             _ => {}
         }
@@ -38,8 +44,18 @@ pub fn kotlin(source: &str) -> bool {
     let tokens = code::tokens(source, Dialect::Jvm);
     // The last keyword that began a declaration, outside all round brackets.
     let (mut keyword, mut depth) = ("", 0);
+    // The compiler works out a `const`.
+    let mut resumes = 0;
     for (at, token) in tokens.iter().enumerate() {
         match token.text {
+            _ if at < resumes => {}
+            "const" => {
+                resumes = at
+                    + 1
+                    + tokens[at + 1..].iter().take_while(|it| !it.starts_line && !matches!(it.text, ";" | "}")).count()
+            }
+            // The arguments of a superclass or an enum's entry, as against parameters, which have types.
+            "(" if keyword != "fun" && arguments(&tokens, at).is_some_and(|it| computes(it.iter())) => return false,
             "(" | ")" => depth += token.nesting(),
             "class" if at > 0 && tokens[at - 1].text == ":" => {}
             "class" | "interface" | "object" | "fun" | "val" | "var" | "get" | "set" | "init" | "constructor"
@@ -58,11 +74,20 @@ pub fn kotlin(source: &str) -> bool {
     true
 }
 
+fn arguments<'t, 's>(tokens: &'t [Token<'s>], opener: usize) -> Option<&'t [Token<'s>]> {
+    let group = tokens.get(opener + 1..code::past_group(tokens, opener))?;
+    let is_call = tokens[..opener].last().is_some_and(Token::is_word)
+        && !matches!(&tokens[..opener], [.., mark, _] if mark.text == "@");
+    Some(group).filter(|group| is_call && group.iter().all(|token| token.text != ":"))
+}
+
 /// A body like that of most constructors, or the items of an array.
 fn only_assigns(block: &[Token]) -> bool {
     block.windows(2).all(|pair| match (pair[0].text, pair[1].text) {
         (_, "return" | "assert") | ("=", "=") => false,
-        (before, "(") => matches!(before, "super" | "this"),
+        (before, "(") => {
+            matches!(before, "super" | "this") || before.ends_with("Error") || before.ends_with("Exception")
+        }
         (_, "." | "," | "=" | ";" | ")" | "{" | "}") => true,
         _ => pair[1].is_word() || pair[1].is_string(),
     })
@@ -72,17 +97,23 @@ fn only_assigns(block: &[Token]) -> bool {
 fn value<'t, 's>(rest: &'t [Token<'s>]) -> impl Iterator<Item = &'t Token<'s>> {
     let mut depth = 0;
     let goes_on = move |(at, token): &(usize, &Token)| {
-        let ends = depth == 0 && (matches!(token.text, "," | ";") || (token.starts_line && *at > 0));
+        let ends =
+            depth == 0 && (matches!(token.text, "," | ";") || (token.starts_line && *at > 0 && !carries_on(token)));
         depth += token.nesting();
         !ends && depth >= 0
     };
     rest.iter().enumerate().take_while(goes_on).map(|(_, token)| token)
 }
 
+fn carries_on(token: &Token) -> bool {
+    matches!(token.text, "." | "?" | "&" | "|")
+}
+
 /// Whether a value is more than literals, names and calls.
 fn computes<'t, 's: 't>(value: impl Iterator<Item = &'t Token<'s>>) -> bool {
     let is_plain = |token: &&Token| token.is_word() || (token.is_string() && !token.text.contains("${"));
-    let text: String = value.map(|token| if is_plain(&token) { "a" } else { token.text }).collect();
+    let is_test = |token: &Token| matches!(token.text, "in" | "is" | "instanceof");
+    let text: String = value.map(|token| if is_plain(&token) && !is_test(token) { "a" } else { token.text }).collect();
     text.trim_start_matches('-').replace("<>", "").contains(|letter| !"a.,()[]{}".contains(letter))
 }
 
@@ -97,6 +128,8 @@ mod tests {
             "import a.*; @A({B.class}) interface C<T extends D<?>> { int E = 1; List<T> f(int x) throws G; }",
             "final class A { static final int HOUR = 60 * 60; static final int[] B = {1, 2}; private A() {} }",
             "enum A { B(1), C(2); final int d; A(int d) { this.d = d; } }",
+            "interface A { int HOUR = 60 * 60; }",
+            "final class A { static final int B = 1; private A() { throw new AssertionError(); } }",
             "record A(int b, @C(d = 1) String e) implements F {}",
             "class A extends Exception { List<B> b = new ArrayList<>(); int c = -1; A(String m) { super(m); } }",
         ] {
@@ -121,6 +154,7 @@ mod tests {
             "import a.*\ninterface A { fun f(b: Int = 1): List<*>?\n val c: (Int) -> Unit }",
             "data class A(val b: Int = -1, val c: String? = null) : D {\n companion object { const val E = \"e\" } }",
             "enum class A(val b: Int) { C(1), D(2) }",
+            "const val HOUR = 60 * 60 + 1\n@A(b = 1) class C : D(1, \"e\")",
         ] {
             assert!(kotlin(source), "{source}");
         }
@@ -130,6 +164,10 @@ mod tests {
             "class A { init { f() } }",
             "val a = b > c",
             "val a get() = b",
+            "class A(b: Int) : C(b * 2 - 1, b > 3)",
+            "val a = b in 1..c",
+            "val a = b\n  .compareTo(c) > 0",
+            "const val A = 1\nval b = c * 2",
         ] {
             assert!(!kotlin(source), "{source}");
         }

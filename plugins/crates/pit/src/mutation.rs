@@ -52,6 +52,11 @@ impl Mutation {
         self.line_number.try_into().unwrap_or(0)
     }
 
+    /// None for a constructor, a lambda, or another whose name the compiler made up.
+    pub fn written_method(&self) -> Option<&str> {
+        Some(self.mutated_method.trim()).filter(|name| name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_'))
+    }
+
     /// Such a class names the inline function's file, which is mostly a library's, under the caller's package.
     pub fn is_inlined(&self) -> bool {
         self.mutated_class.contains("$$inlined$")

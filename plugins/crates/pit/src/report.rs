@@ -56,7 +56,8 @@ fn convert(suffix: &str, mutations: &[Mutation]) -> File {
     let mut file = File { mutants: mutations.iter().map(Mutation::mutant).collect(), ..File::new(suffix) };
     let Some(text) = source::read(suffix) else { return file };
     let (lines, tokens) = (Lines::new(&text), code::tokens(&text, Dialect::Jvm));
-    let has_moved = suffix.ends_with(".java") && !stand_on_code(mutations, &lines, &tokens);
+    let has_moved = suffix.ends_with(".java")
+        && !(stand_on_code(mutations, &lines, &tokens) && keep_their_methods(mutations, &tokens));
     // So little can be checked that finding no fault does not make a match.
     if has_moved || package(&tokens) != path::parent(suffix) {
         file.seen = Seen::Differs;
@@ -78,4 +79,11 @@ fn stand_on_code(mutations: &[Mutation], source: &Lines, tokens: &[Token]) -> bo
     let code = code::lines_with_code(source, tokens);
     // Generated code is put on line 0 or 1, whatever stands there.
     mutations.iter().all(|mutation| mutation.line() <= 1 || code.contains(&mutation.line()))
+}
+
+/// Not where methods are generated: for records, enums, and by annotations such as Lombok's.
+fn keep_their_methods(mutations: &[Mutation], tokens: &[Token]) -> bool {
+    let words: BTreeSet<_> = tokens.iter().map(|token| token.text).collect();
+    ["record", "enum", "lombok"].iter().any(|word| words.contains(word))
+        || mutations.iter().filter_map(Mutation::written_method).all(|method| words.contains(method))
 }

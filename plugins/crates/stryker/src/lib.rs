@@ -39,7 +39,7 @@ impl Plugin for Stryker {
                 Some(Report::new(file, "html").poorer_than(&[&json]))
             }
             "mutation.json" | "mutation-report.json" => Some(Report::new(file, "json")),
-            _ if summary::is_report(file) => Some(summary::report(file)),
+            _ if summary::is_report(file) => Some(Report::new(file, "summary")),
             name if name != "stryker-incremental.json" && !report::is_report(file) => None,
             name if name.contains("incremental") => {
                 let richer = ["mutation.json", "mutation.html", "mutation/mutation.json", "mutation/mutation.html"];

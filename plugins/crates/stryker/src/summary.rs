@@ -68,15 +68,6 @@ pub fn is_report(file: &str) -> bool {
         || (path::name(file) == "summary.json" && head.breaks_off_near("{\"generatedAt\":"))
 }
 
-/// It gives way to the report that it was made from, unless it tells of a fault that this would hide.
-pub fn report(file: &str) -> Report {
-    let is_plain = |summary: Summary| !summary.partial && !summary.files.iter().any(Entry::had_no_tests);
-    match Stream::open(file).and_then(|mut stream| stream.value().map(is_plain)) {
-        Ok(true) => Report::new(file, "summary").poorer_than(&["raw.json", "mutation.json", "mutation.html"]),
-        _ => Report::new(file, "summary"),
-    }
-}
-
 pub fn read(file: &str) -> Result<Run> {
     let mut stream = Stream::open(file)?;
     let run = stream.value::<Summary>()?.emit()?;

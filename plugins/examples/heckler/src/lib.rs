@@ -3,11 +3,16 @@
 
 use mutjury_sdk::*;
 
-struct Heckler;
+pub struct Heckler;
 plugin!(Heckler);
+
+const HEADING: &str = "heckling with SPEC";
+const LINE_ENDS: [char; 2] = ['\n', '\r'];
 
 enum Line<'a> {
     Baseline(Baseline),
+    /// The very words of a red baseline, which no prose is.
+    Red,
     Round,
     Row(Box<Mutant>),
     Score(&'a str),
@@ -34,21 +39,31 @@ impl Plugin for Heckler {
         let is_report = |file: &&String| {
             let start = input::chunks(file).and_then(|mut chunks| chunks.next().transpose()).unwrap_or_default();
             let start = String::from_utf8_lossy(start.as_deref().unwrap_or_default());
-            start.split_inclusive('\n').any(|line| matches!(classify(line), Line::Baseline(_) | Line::Round))
+            start
+                .split_inclusive(LINE_ENDS)
+                .any(|line| matches!(classify(line), Line::Baseline(_) | Line::Red | Line::Round))
         };
         files.iter().filter(is_report).map(|file| Report::new(file, "text")).collect()
     }
 
     fn parse(_form: &str) -> Result<Run> {
         let text = input::text(&input::only_file()?)?;
-        let (mut baseline, mut last) = (Baseline::Unknown, None::<Round>);
-        for line in text.split_inclusive('\n') {
+        let (mut baseline, mut last, mut after_stray_row) = (Baseline::Unknown, None::<Round>, false);
+        for line in text.split_inclusive(LINE_ENDS).filter(|line| !line.trim().is_empty()) {
+            let follows_stray_row = std::mem::take(&mut after_stray_row);
+            let has_begun = last.is_some();
             match (classify(line), last.as_mut().filter(|round| round.score.is_none())) {
-                // A later baseline starts the script anew, and what came before it is not this run's.
-                (Line::Baseline(outcome), _) => (baseline, last) = (outcome, None),
+                (Line::Red, _) => baseline = Baseline::Failed,
+                // Anywhere else, a line that only starts like the baseline's is prose.
+                (Line::Baseline(outcome), _) if !has_begun && baseline != Baseline::Passed => baseline = outcome,
                 (Line::Round, _) => last = Some(Round::default()),
                 (Line::Row(mutant), Some(open)) => open.mutants.push(*mutant),
                 (Line::Score(score), Some(open)) => open.score = Some(score),
+                // Rows with a score are a round, even under a heading that is not understood.
+                (Line::Row(_), None) => after_stray_row = true,
+                (Line::Score(score), None) if has_begun && follows_stray_row => {
+                    last = Some(Round { mutants: Vec::new(), score: Some(score) })
+                }
                 _ => {}
             }
         }
@@ -73,18 +88,22 @@ impl Round<'_> {
     }
 }
 
-/// `line` keeps its line feed.
+/// `line` keeps its end.
 fn classify(line: &str) -> Line<'_> {
     let text = line.trim();
-    // Prose may start as a heading does. Without a line feed, it is a heading that was cut off.
-    let is_heading = text.ends_with("):") || !line.ends_with('\n');
+    // Prose may start as a heading does. Without a line end, it is a heading that was cut off.
+    let is_cut_off = !line.ends_with(LINE_ENDS) && !text.ends_with(['.', '!', '?']);
+    let is_heading = (text.starts_with(HEADING) && (text.ends_with(':') || is_cut_off))
+        || (is_cut_off && !text.is_empty() && HEADING.starts_with(text));
     let (name, rest) = text.split_once(char::is_whitespace).map_or((text, ""), |(name, rest)| (name, rest.trim()));
     let row = |status| Mutant { description: Some(name.into()), ..Mutant::new(status) };
     if text.starts_with("baseline: unmutated plan passes every assertion") {
         Line::Baseline(Baseline::Passed)
+    } else if text == "baseline is red" {
+        Line::Red
     } else if text.starts_with("baseline is red") {
         Line::Baseline(Baseline::Failed)
-    } else if text.starts_with("heckling with SPEC") && is_heading {
+    } else if is_heading {
         Line::Round
     } else if let Some((score, _)) = text.strip_prefix("score:").and_then(|rest| rest.split_once("mutants killed")) {
         Line::Score(score.trim())

@@ -1,0 +1,35 @@
+//! Reports of a plugin that has no language, such as the common report. They may be about changed files that no
+//! selection lists, so a change to those is not simply one with nothing to judge.
+
+use super::{Scope, Setting};
+use crate::finding::{Cover, Reason};
+use crate::paths;
+use std::collections::BTreeSet;
+
+/// A report that holds files of some kind answers for the changed files of that kind below its root.
+pub fn check(setting: &Setting, scope: &mut Scope, allows_unmeasured: bool) {
+    let (project, evidence) = (setting.project, setting.evidence);
+    let is_open_ended = |plugin: usize| project.plugins[plugin].kinds.languages.is_empty();
+    for (index, input) in evidence.inputs.iter().enumerate().filter(|(_, input)| is_open_ended(input.plugin)) {
+        let own = evidence.files.iter().filter(|file| file.origins.iter().any(|(origin, _)| *origin == index));
+        let kinds: BTreeSet<_> = own.filter_map(|file| file.path.as_deref()).map(paths::extension).collect();
+        let is_gap = |path: &&&str| {
+            let is_its = kinds.contains(paths::extension(path)) && project.is_source(path);
+            is_its && input.root.as_ref().is_none_or(|root| paths::holds(root, path)) && !scope.has(path)
+        };
+        let paths: Vec<_> = setting.unclaimed.iter().filter(is_gap).map(|path| path.to_string()).collect();
+        let is_known = scope.doubts.iter().any(|doubt| doubt.paths() == paths);
+        if !paths.is_empty() && !allows_unmeasured && !is_known {
+            scope.doubts.push(Reason::Gap { engine: input.engine.clone(), paths, cover: Cover::Nothing });
+        }
+    }
+}
+
+/// Whether such a report, which is doubtful, absent or without files, may be about the change.
+pub fn may_be_judged(setting: &Setting, scope: &Scope) -> bool {
+    let is_configured = |(_, engine, plugin)| setting.owes(engine, plugin) && plugin.kinds.languages.is_empty();
+    let is_unclaimed = |path: &&str| setting.unclaimed.contains(path);
+    (setting.evidence.has_open_doubt && !setting.unclaimed.is_empty())
+        || setting.project.configured_engines().any(is_configured)
+        || scope.files.iter().any(|judged| judged.file.path.is_none() && judged.paths.iter().any(is_unclaimed))
+}
