@@ -1,5 +1,6 @@
 //! Mutants as small rows of interned text, since a report can hold millions.
 
+use super::Input;
 use crate::model::{Counts, Status};
 use crate::plugin::wit;
 use crate::tree::Tree;
@@ -123,6 +124,12 @@ impl File {
     /// As it is now, if it is at hand.
     pub fn source(&self, tree: &Tree) -> Option<String> {
         tree.read(self.path.as_ref()?)
+    }
+
+    /// Whether it has mutants. A report of some of its lines may hold none of them.
+    pub fn is_measured(&self, inputs: &[Input]) -> bool {
+        let is_partial = |input: usize| self.path.as_ref().is_some_and(|path| inputs[input].stretches(path).is_some());
+        self.counts().total() > 0 || self.origins.iter().any(|(input, _)| is_partial(*input))
     }
 
     pub fn counts(&self) -> Counts {

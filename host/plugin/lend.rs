@@ -96,6 +96,7 @@ impl host::Host for Loan {
             receiver.borrow_mut().declare(&paths);
         }
         self.declared.extend(paths);
+        self.limits.note_progress();
         Ok(())
     }
 
@@ -124,6 +125,7 @@ impl host::Host for Loan {
                 receiver.borrow_mut().receive(file);
             }
         }
+        self.limits.note_progress();
         Ok(())
     }
 }
@@ -149,6 +151,7 @@ impl host::HostInputFile for Loan {
     fn read(&mut self, file: Resource<host::InputFile>, limit: u32) -> Result<Result<Vec<u8>, String>> {
         let (file, mut bytes) = (self.open.get_mut(&file.rep()).ok_or(Breach::OpenFiles)?, Vec::new());
         let read = file.take(limit.min(LARGEST_READ).into()).read_to_end(&mut bytes);
+        self.limits.note_progress();
         Ok(read.map(|_| bytes).map_err(|error| error.to_string()))
     }
 

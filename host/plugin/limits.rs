@@ -16,12 +16,16 @@ pub const OPEN_FILES: usize = 64;
 const BASE_TIME: Duration = Duration::from_secs(5);
 const TIME_PER_FILE: Duration = Duration::from_millis(20);
 const TIME_PER_MEGABYTE: Duration = Duration::from_secs(1);
+/// A call that neither reads nor emits has much less, so that a loop is ended soon however large the input.
+const QUIET_TIME_PER_MEGABYTE: Duration = Duration::from_millis(100);
 
 const BASE_OUTPUT: u64 = 64 << 20;
 const OUTPUT_PER_BYTE: u64 = 32;
 
 pub struct Limits {
     deadline: Instant,
+    last_heard: Instant,
+    patience: Duration,
     memory_left: usize,
     output_left: u64,
     /// The files that have raised the limits. Reading one again does not.
@@ -30,19 +34,33 @@ pub struct Limits {
 
 impl Default for Limits {
     fn default() -> Self {
-        let deadline = Instant::now() + BASE_TIME;
-        Self { deadline, memory_left: MEMORY, output_left: BASE_OUTPUT, counted: HashSet::new() }
+        let now = Instant::now();
+        Self {
+            deadline: now + BASE_TIME,
+            last_heard: now,
+            patience: BASE_TIME,
+            memory_left: MEMORY,
+            output_left: BASE_OUTPUT,
+            counted: HashSet::new(),
+        }
     }
 }
 
 impl Limits {
     pub fn is_overdue(&self) -> bool {
-        Instant::now() > self.deadline
+        Instant::now() > self.deadline.min(self.last_heard + self.patience)
+    }
+
+    pub fn note_progress(&mut self) {
+        self.last_heard = Instant::now();
     }
 
     pub fn allow_for(&mut self, file: PathBuf, bytes: u64) {
+        self.note_progress();
         if self.counted.insert(file) {
-            self.deadline += TIME_PER_FILE + TIME_PER_MEGABYTE.mul_f64(bytes as f64 / 1e6);
+            let megabytes = bytes as f64 / 1e6;
+            self.deadline += TIME_PER_FILE + TIME_PER_MEGABYTE.mul_f64(megabytes);
+            self.patience += QUIET_TIME_PER_MEGABYTE.mul_f64(megabytes);
             self.output_left = self.output_left.saturating_add(bytes.saturating_mul(OUTPUT_PER_BYTE));
         }
     }

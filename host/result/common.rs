@@ -93,11 +93,12 @@ impl<'a> Trial<'a> {
             source: self.project.tree.read(path),
             ..File::default()
         });
+        let judged = self.scope.files.iter().filter(|_| !self.scope.is_empty);
         Report {
             mutjury_common: 1,
             unfinished: (document.verdict == Verdict::Indeterminate).then(causes),
             baseline: is_skipped.then_some("skipped"),
-            files: self.scope.files.iter().map(|it| self.common_file(it, vouches)).chain(without_mutants).collect(),
+            files: judged.map(|it| self.common_file(it, vouches)).chain(without_mutants).collect(),
         }
     }
 

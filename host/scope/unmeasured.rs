@@ -92,14 +92,7 @@ impl Setting<'_> {
     }
 
     fn is_unmeasured(&self, path: &str) -> bool {
-        self.accounts(path).iter().all(|file| !self.is_measured(file))
-    }
-
-    /// A report of some lines may hold none of the file's mutants.
-    fn is_measured(&self, file: &File) -> bool {
-        let is_partial =
-            |input: usize| file.path.as_ref().and_then(|it| self.evidence.inputs[input].stretches(it)).is_some();
-        file.counts().total() > 0 || file.origins.iter().any(|(input, _)| is_partial(*input))
+        self.accounts(path).iter().all(|file| !file.is_measured(&self.evidence.inputs))
     }
 
     fn accounts_by(&self, plugin: usize, path: &str) -> impl Iterator<Item = &File> {
@@ -120,7 +113,9 @@ impl Setting<'_> {
     /// with none, those that are set up for it and the first that knows the language.
     fn is_lacking(&self, plugin: usize, path: &str) -> bool {
         let plugins = &self.project.plugins;
-        if !plugins[plugin].kinds.is_source(path) || self.accounts_by(plugin, path).any(|file| self.is_measured(file)) {
+        if !plugins[plugin].kinds.is_source(path)
+            || self.accounts_by(plugin, path).any(|file| file.is_measured(&self.evidence.inputs))
+        {
             return false;
         }
         let engines_own = || self.inputs_over(path).filter(|input| plugins[input.plugin].kinds.is_source(path));

@@ -50,6 +50,6 @@ pub fn judge(court: &Court, files: &[&Judged], doubts: &[Reason]) -> Vec<Package
         }
     };
     // Files that are only listed as having nothing to mutate make no package.
-    members.retain(|_, files| files.iter().any(|judged| judged.file.counts().total() > 0));
+    members.retain(|_, files| files.iter().any(|judged| judged.file.is_measured(court.inputs)));
     members.into_iter().map(judge).collect()
 }

@@ -1,0 +1,47 @@
+use super::Breach;
+
+/// Why there is no verdict at all.
+pub enum Misuse {
+    Folder { path: String, cause: String },
+    Config { file: String, fault: ConfigFault },
+    UnknownEngine { name: String, known: Vec<String> },
+    Target { given: String, fault: TargetFault },
+    BadRoot { given: String },
+    AmbiguousRoot { input: String, roots: Vec<String> },
+    Output { path: String, cause: String },
+    Plugins { cause: String },
+    Plugin { path: String, fault: PluginFault },
+    UnknownSurvivor { id: String },
+}
+
+/// Why a file cannot be loaded as a plugin.
+pub enum PluginFault {
+    Unreadable(String),
+    Pin { path: String, pinned: Option<String>, sha256: String },
+    NotWasm { is_lfs_pointer: bool },
+    Module { uses_wasi: bool },
+    Damaged(String),
+    Wasi { import: String },
+    NoParser,
+    Version { version: String, is_newer: bool },
+    Mismatch(String),
+    Description(Breach),
+    Crashed(Breach),
+    SameName { name: String, other: String },
+}
+
+pub enum ConfigFault {
+    Unreadable(String),
+    Invalid(String),
+    RuleWithoutGate,
+    EquivalentWithoutReason,
+    EquivalentShape,
+    NoProduction,
+}
+
+pub enum TargetFault {
+    Missing,
+    Outside,
+    Ambiguous(Vec<String>),
+    NotProduction(String),
+}
