@@ -19,6 +19,7 @@ def read(path: str, limit: int | None = None) -> str:
 
 def mutant(line: str, original: str, replacement: str, outcome: str) -> types.Mutant:
     return types.Mutant(
+        id=None,
         status=STATUSES.get(outcome, types.Status.PENDING),
         start=types.Position(line=int(line), column=None),
         end=None,
@@ -59,6 +60,7 @@ class Parser(exports.Parser):
             places=["mutants.csv"],
             report_files=["*.csv"],
             scratch_folders=[],
+            paths_are_suffixes=False,
             extra=[],
         )
 
