@@ -1,7 +1,7 @@
 //! The command line. The comments here are its help.
 
-use crate::evidence::{Id, Keyed};
-use crate::model::Percent;
+use crate::evidence::Keyed;
+use crate::model::{Id, Percent};
 use crate::render::Format;
 use crate::{scope, select};
 use clap::{Args, Parser, Subcommand, ValueEnum};

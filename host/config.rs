@@ -1,7 +1,7 @@
 //! `mutjury.toml`. The comments on these types are the descriptions in `schemas/config.schema.json`.
 
 use crate::finding::{ConfigFault, Misuse};
-use crate::model::Percent;
+use crate::model::{Id, Percent};
 use crate::paths::{self, Globs};
 use crate::tree::{self, Tree};
 use regex::Regex;
@@ -121,7 +121,7 @@ impl Config {
         }
         self.equivalent.iter().try_for_each(|entry| match (&entry.id, &entry.paths, &entry.pattern) {
             _ if entry.reason.trim().is_empty() => Err(ConfigFault::EquivalentWithoutReason),
-            (Some(id), None, None) if id.len() == 12 && id.chars().all(|digit| digit.is_ascii_hexdigit()) => Ok(()),
+            (Some(id), None, None) if Id::parse(id).is_some() => Ok(()),
             (None, Some(_), Some(_)) => Ok(()),
             _ => Err(ConfigFault::EquivalentShape),
         })

@@ -1,4 +1,4 @@
-//! Statuses, their counts, and percentages that are never floating point.
+//! Statuses, their counts, ids, and percentages that are never floating point.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};
@@ -120,6 +120,23 @@ impl FromIterator<Status> for Counts {
         let mut counts = Self::default();
         statuses.into_iter().for_each(|status| counts.add(status, 1));
         counts
+    }
+}
+
+/// A mutant's id, written as 12 hex digits.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Id(pub u64);
+
+impl Id {
+    pub fn parse(text: &str) -> Option<Self> {
+        let is_id = text.len() == 12 && text.chars().all(|digit| digit.is_ascii_hexdigit());
+        u64::from_str_radix(text, 16).ok().filter(|_| is_id).map(Self)
+    }
+}
+
+impl fmt::Display for Id {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{:012x}", self.0)
     }
 }
 

@@ -28,7 +28,7 @@ pub fn discover(project: &Project, request: &Request) -> Found {
     }
     let mut found = search.found;
     // A report in no language of its own may hold any engine's mutants.
-    let may_be_wanted = |plugin: &Plugin| project.wants(plugin) || plugin.kinds.languages.is_empty();
+    let may_be_wanted = |plugin: &Plugin| project.wants(plugin) || plugin.kinds.is_open_ended();
     found.sources.retain(|source| may_be_wanted(&project.plugins[source.plugin]));
     found.settle();
     found

@@ -3,16 +3,14 @@
 use super::report::Report;
 use super::{Evidence, Keyed};
 use crate::finding::{Reason, Warning};
-use crate::plugin::wit::ExitMeaning;
 use crate::project::Project;
 
 pub fn apply(evidence: &mut Evidence, project: &Project, exits: &[Keyed<i32>], reports: &mut [Report]) {
     let is_about = |key: &str, report: &Report| super::names(project, key, &report.input.label, &report.input.engine);
     for report in reports.iter_mut() {
-        // Of several codes for one input, a clean one does not undo another.
         let codes = Keyed::fitting(exits, |key| is_about(key, report)).into_iter().map(|exit| exit.value);
-        let meanings = codes.map(|code| (code, report.meaning_of(code)));
-        report.input.exit = meanings.max_by_key(|(_, meaning)| *meaning != ExitMeaning::Clean);
+        let meanings: Vec<_> = codes.map(|code| (code, report.meaning_of(code))).collect();
+        report.input.note_exits(meanings);
     }
 
     // An engine that fails often leaves no report for its code to belong to.

@@ -1,14 +1,12 @@
 //! Ids made of content and not of line numbers, so that they outlive moved lines.
 
 use super::{File, Mutant, Strings};
+use crate::model::Id;
 use std::collections::HashMap;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 /// How many equal mutants one function is taken to hold at most, where that has to be guessed.
 const MOST_EQUALS: u64 = 1000;
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Id(u64);
 
 /// Gives ids to the mutants of one file. People store these, so what goes into one must never change.
 #[derive(Clone, Copy)]
@@ -36,7 +34,7 @@ impl<'a> Namer<'a> {
             let content = self.content(mutant, self.strings.get(mutant.symbol));
             let earlier = equals.entry(xxh3_64(content.as_bytes())).and_modify(|count| *count += 1).or_default();
             let given = self.strings.get(mutant.id).filter(|_| self.path == self.file.path.as_deref());
-            given.and_then(Id::parse).unwrap_or(Id::new(&content, *earlier))
+            given.and_then(Id::parse).unwrap_or(hash(&content, *earlier))
         };
         self.file.mutants.iter().map(id).collect()
     }
@@ -49,7 +47,7 @@ impl<'a> Namer<'a> {
             return false;
         }
         let content = self.content(mutant, symbol);
-        (0..MOST_EQUALS).any(|earlier| Id::new(&content, earlier) == id)
+        (0..MOST_EQUALS).any(|earlier| hash(&content, earlier) == id)
     }
 
     fn content(&self, mutant: &Mutant, symbol: Option<&str>) -> String {
@@ -74,19 +72,6 @@ impl<'a> Namer<'a> {
     }
 }
 
-impl Id {
-    fn new(content: &str, earlier_equals: u64) -> Self {
-        Self(xxh3_64_with_seed(content.as_bytes(), earlier_equals) >> 16)
-    }
-
-    pub fn parse(text: &str) -> Option<Self> {
-        let is_id = text.len() == 12 && text.chars().all(|digit| digit.is_ascii_hexdigit());
-        u64::from_str_radix(text, 16).ok().filter(|_| is_id).map(Self)
-    }
-}
-
-impl std::fmt::Display for Id {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(formatter, "{:012x}", self.0)
-    }
+fn hash(content: &str, earlier_equals: u64) -> Id {
+    Id(xxh3_64_with_seed(content.as_bytes(), earlier_equals) >> 16)
 }

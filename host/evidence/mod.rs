@@ -14,7 +14,7 @@ mod store;
 mod suffixes;
 mod tallies;
 
-pub use ids::{Id, Namer};
+pub use ids::Namer;
 pub use shards::Sweep;
 pub use store::{File, Mutant, Seen, Strings};
 
@@ -99,6 +99,11 @@ impl Input {
         self.partly_mutated.iter().find(|(partial, _)| partial == path).map(|(_, stretches)| &stretches[..])
     }
 
+    /// Of several codes for one input, a clean one does not undo another.
+    fn note_exits(&mut self, exits: impl IntoIterator<Item = (i32, ExitMeaning)>) {
+        self.exit = self.exit.into_iter().chain(exits).max_by_key(|(_, meaning)| *meaning != ExitMeaning::Clean);
+    }
+
     pub fn exited_cleanly(&self) -> bool {
         self.doubt().is_none() && self.exit.is_some()
     }
@@ -123,7 +128,7 @@ pub fn gather(project: &Project, request: &Request) -> Result<Evidence, Misuse> 
     let found = discover::discover(project, request);
     let mut evidence = Evidence { doubts: found.faults, absent: found.absent, ..Evidence::default() };
 
-    let open_ended = found.sources.iter().filter(|source| project.plugins[source.plugin].kinds.languages.is_empty());
+    let open_ended = found.sources.iter().filter(|source| project.plugins[source.plugin].kinds.is_open_ended());
     // A script that fails before it writes leaves its pipe empty.
     let open_ended: Vec<_> = open_ended.map(|source| source.label.as_str()).chain(["-"]).collect();
 

@@ -228,8 +228,8 @@ fn extensions(project: &Project, plugin: &Plugin, files: &[File]) -> BTreeSet<St
         files.iter().any(|file| file.engine == other.name() || file.path.as_ref().is_some_and(is_its))
     };
     let all = project.plugins.iter().flat_map(|other| other.kinds.languages.iter().filter(|it| is_named(other, it)));
-    let own = &plugin.kinds.languages;
-    let languages: Vec<_> = if own.is_empty() { all.collect() } else { own.iter().collect() };
+    let languages: Vec<_> =
+        if plugin.kinds.is_open_ended() { all.collect() } else { plugin.kinds.languages.iter().collect() };
     languages.into_iter().flat_map(|language| language.extensions.clone()).collect()
 }
 

@@ -6,7 +6,7 @@ use super::{File, Mutant};
 use crate::finding::Reason;
 use crate::model::Counts;
 use crate::paths;
-use crate::plugin::wit::{Baseline, ExitMeaning};
+use crate::plugin::wit::Baseline;
 use crate::project::Project;
 use std::{cell::LazyCell, collections::HashSet};
 
@@ -33,10 +33,10 @@ pub fn drop_own_logs(project: &Project, reports: &mut Vec<Report>) {
 pub fn drop_copies(reports: &mut Vec<Report>) {
     drop_where(reports, |log, other| {
         // Without a survivor or a file to go by, equal counts are as likely to be those of another shard or crate.
-        let is_placed_alike = !log.input.has_unplaced && counts_by_file(log) == counts_by_file(other);
+        let is_placed_alike = || !log.input.has_unplaced && counts_by_file(log) == counts_by_file(other);
         log.input.counts == other.input.counts
             && survivors(log) == survivors(other)
-            && (is_placed_alike || !survivors(log).is_empty())
+            && (!survivors(log).is_empty() || is_placed_alike())
     });
 }
 
@@ -58,8 +58,7 @@ fn drop_where(reports: &mut Vec<Report>, repeats: impl Fn(&Report, &Report) -> b
         let (kept, dropped) = (kept.input.label.clone(), reports.remove(index));
         // An exit code that was given for the log is that of the run.
         for Report { input, .. } in reports.iter_mut().filter(|report| report.input.label == kept) {
-            let exits = [input.exit, dropped.input.exit].into_iter().flatten();
-            input.exit = exits.max_by_key(|(_, meaning)| *meaning != ExitMeaning::Clean);
+            input.note_exits(dropped.input.exit);
         }
     }
 }

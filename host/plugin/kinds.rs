@@ -39,6 +39,11 @@ impl Kinds {
         self.languages.iter().find(|language| language.extensions.iter().any(|known| known == extension))
     }
 
+    /// With no language of its own, a plugin's reports may be about any file.
+    pub fn is_open_ended(&self) -> bool {
+        self.languages.is_empty()
+    }
+
     pub fn is_source(&self, path: &str) -> bool {
         self.language_of(path).is_some()
     }

@@ -27,8 +27,6 @@ pub struct Project {
     /// `--engine`.
     pub only_engine: Option<String>,
     packages: layout::Packages,
-    /// Each engine's name, with each of its configured roots and each folder that holds a configuration file of its.
-    set_up: HashSet<(String, String)>,
 }
 
 impl Project {
@@ -43,8 +41,9 @@ impl Project {
     /// With no configuration, and no plugin but the one in this file or of this name.
     pub fn for_plugin(file: &Path) -> Result<Self, Misuse> {
         let (repository, tree) = look_around()?;
-        let (mut plugins, mut crashes) = plugin::load(&tree, &[], &[])?;
-        plugins.retain(|plugin| file == plugin.name() && !file.is_file());
+        let (mut plugins, mut crashes) =
+            if file.is_file() { Default::default() } else { plugin::load(&tree, &[], &[])? };
+        plugins.retain(|plugin| file == plugin.name());
         if plugins.is_empty() {
             (plugins, crashes) = plugin::load(&tree, &[], &[file.into()])?;
             plugins.retain(|plugin| plugin.origin.is_some());
@@ -62,12 +61,7 @@ impl Project {
         let copies = engine_output(&tree, &files, plugins.iter().filter(|plugin| plugin.kinds.copies_source()));
         tree.forget(&copies);
         let packages = layout::packages(&tree, &plugins);
-        let mut set_up: HashSet<_> = config.engine.iter().map(|it| (it.name.clone(), it.root.clone())).collect();
-        for plugin in &plugins {
-            let configs = tree.files().filter(|path| plugin.kinds.configs.matches(path));
-            set_up.extend(configs.map(|path| (plugin.name().into(), paths::parent(path).into())));
-        }
-        Self { tree: Arc::new(tree), copies, repository, config, plugins, crashes, only_engine: None, packages, set_up }
+        Self { tree: Arc::new(tree), copies, repository, config, plugins, crashes, only_engine: None, packages }
     }
 
     /// Catches the slips that would otherwise switch a gate off without a word.
@@ -106,13 +100,10 @@ impl Project {
         self.plugins.iter().find(|plugin| plugin.name() == name)
     }
 
-    /// Whether the project configures this engine, in `mutjury.toml` or in a file of the engine's own.
-    pub fn is_set_up(&self, plugin: &Plugin) -> bool {
-        self.set_up.iter().any(|(name, _)| name == plugin.name())
-    }
-
-    pub fn is_set_up_for(&self, plugin: &Plugin, path: &str) -> bool {
-        paths::splits(path).any(|(folder, _)| self.set_up.contains(&(plugin.name().into(), folder.into())))
+    /// The folders in which the project configures this engine, in `mutjury.toml` or in a file of the engine's own.
+    pub fn set_up_folders(&self, plugin: &Plugin) -> HashSet<&str> {
+        let roots = self.config.engine.iter().filter(|engine| engine.name == plugin.name()).map(|engine| &*engine.root);
+        roots.chain(self.tree.files().filter(|path| plugin.kinds.configs.matches(path)).map(paths::parent)).collect()
     }
 
     pub fn wants(&self, plugin: &Plugin) -> bool {

@@ -3,7 +3,7 @@
 
 use super::{Document, Trial};
 use crate::evidence::{self, Namer, Seen};
-use crate::model::{Counts, Status};
+use crate::model::{Counts, Id, Status};
 use crate::plugin::wit;
 use crate::scope::Judged;
 use crate::verdict::Verdict;
@@ -115,20 +115,21 @@ impl<'a> Trial<'a> {
         let is_carried_over = inputs().any(|input| input.carried_over.iter().any(|other| Some(&**other) == path));
 
         let listed = file.mutants.iter().zip(ids).filter(|(mutant, _)| judged.includes(mutant));
-        let counted = if judged.lines().is_some() { judged.uncertain } else { file.tally };
+        let changed_lines = judged.lines();
+        let counted = if changed_lines.is_some() { judged.uncertain } else { file.tally };
         File {
             path,
             engine: Some(&file.engine),
             package: Some(&file.package),
             source: source.filter(|_| is_kept),
-            lines: judged.lines().or(stretches.map(|all| all.concat())).filter(|_| file.counts().total() > 0),
+            lines: changed_lines.or(stretches.map(|all| all.concat())).filter(|_| file.counts().total() > 0),
             carried_over: is_carried_over.then_some(true),
             mutants: listed.map(|(mutant, id)| self.common_mutant(mutant, id)).collect(),
             tally: (counted != Counts::default()).then(|| counted.by_status().filter(|it| it.1 > 0).collect()),
         }
     }
 
-    fn common_mutant(&self, mutant: &evidence::Mutant, id: evidence::Id) -> Mutant<'a> {
+    fn common_mutant(&self, mutant: &evidence::Mutant, id: Id) -> Mutant<'a> {
         let strings = &self.evidence.strings;
         let tests: Vec<_> = mutant.tests(strings).collect();
         Mutant {

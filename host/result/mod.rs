@@ -13,7 +13,7 @@ pub use hints::{Fact, Hint, Lack, Relation};
 use crate::config::Gate;
 use crate::evidence::{self, Evidence, Namer};
 use crate::finding::{Reason, Warning};
-use crate::model::Percent;
+use crate::model::{Counts, Id, Percent};
 use crate::project::Project;
 use crate::scope::{self, Judged};
 use crate::verdict::{self, Judgement};
@@ -81,7 +81,7 @@ impl<'a> Trial<'a> {
     fn files(&self, bars: &[Percent]) -> Vec<File<'a>> {
         let file = |accounts: &'a [Judged]| {
             let measured = || accounts.iter().filter(|judged| judged.counts.total() > 0);
-            let counts = measured().map(|judged| judged.counts).sum::<crate::model::Counts>();
+            let counts = measured().map(|judged| judged.counts).sum::<Counts>();
             let mut inputs = measured().flat_map(|it| &it.file.origins).map(|(input, _)| &self.evidence.inputs[*input]);
             let is_certain = measured().all(|it| it.uncertain.valid() == 0) && !inputs.any(|it| it.has_unplaced);
             Some(File {
@@ -103,7 +103,7 @@ impl<'a> Trial<'a> {
         let lines: Vec<_> = source.lines().collect();
         let text = |text| strings.get(text).map(Into::into);
         let change = self.selection.diff().zip(file.path.as_ref()).map(|(changes, path)| changes.get(path));
-        let describe = |(at, (mutant, id)): (usize, (&evidence::Mutant, evidence::Id))| {
+        let describe = |(at, (mutant, id)): (usize, (&evidence::Mutant, Id))| {
             let covering_tests: Vec<_> = mutant.tests(strings).take(TESTS_NAMED).map(Into::into).collect();
             Survivor {
                 id: id.to_string(),

@@ -59,7 +59,7 @@ impl Setting<'_> {
     /// Whether an `[[engine]]` has files in scope. One without a language may have any source.
     pub fn owes(&self, engine: &Engine, plugin: &Plugin) -> bool {
         let is_its = |path: &&str| {
-            plugin.kinds.is_source(path) || (plugin.kinds.languages.is_empty() && self.project.is_source(path))
+            plugin.kinds.is_source(path) || (plugin.kinds.is_open_ended() && self.project.is_source(path))
         };
         self.production
             .iter()

@@ -72,7 +72,7 @@ pub struct History {
 }
 
 impl Scope<'_> {
-    pub fn has(&self, path: &str) -> bool {
+    fn has(&self, path: &str) -> bool {
         self.files.binary_search_by_key(&Some(path), |judged| judged.file.path.as_deref()).is_ok()
     }
 }
@@ -205,7 +205,7 @@ impl<'a> Setting<'a> {
         let input = &self.evidence.inputs[file.origins.first()?.0];
         let kinds = &self.project.plugin_named(&file.engine).unwrap_or(&self.project.plugins[input.plugin]).kinds;
         let may_hold = |path: &&str| {
-            (kinds.languages.is_empty() || kinds.is_source(path))
+            (kinds.is_open_ended() || kinds.is_source(path))
                 && input.root.as_ref().is_none_or(|root| paths::holds(root, path))
         };
         let unclaimed = self.unclaimed.iter().filter(|_| self.mode != Mode::All);

@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 /// A report that holds files of some kind answers for the changed files of that kind below its root.
 pub fn check(setting: &Setting, scope: &mut Scope, allows_unmeasured: bool) {
     let (project, evidence) = (setting.project, setting.evidence);
-    let is_open_ended = |plugin: usize| project.plugins[plugin].kinds.languages.is_empty();
+    let is_open_ended = |plugin: usize| project.plugins[plugin].kinds.is_open_ended();
     for (index, input) in evidence.inputs.iter().enumerate().filter(|(_, input)| is_open_ended(input.plugin)) {
         let own = evidence.files.iter().filter(|file| file.origins.iter().any(|(origin, _)| *origin == index));
         let kinds: BTreeSet<_> = own.filter_map(|file| file.path.as_deref()).map(paths::extension).collect();
@@ -27,7 +27,7 @@ pub fn check(setting: &Setting, scope: &mut Scope, allows_unmeasured: bool) {
 
 /// Whether such a report, which is doubtful, absent or without files, may be about the change.
 pub fn may_be_judged(setting: &Setting, scope: &Scope) -> bool {
-    let is_configured = |(_, engine, plugin)| setting.owes(engine, plugin) && plugin.kinds.languages.is_empty();
+    let is_configured = |(_, engine, plugin)| setting.owes(engine, plugin) && plugin.kinds.is_open_ended();
     let is_unclaimed = |path: &&str| setting.unclaimed.contains(path);
     (setting.evidence.has_open_doubt && !setting.unclaimed.is_empty())
         || setting.project.configured_engines().any(is_configured)

@@ -14,11 +14,11 @@ pub fn check(setting: &Setting, scope: &mut Scope, allows_unmeasured: bool) -> H
 
     let (mut inert, mut unchanged, mut needs_input) = (HashSet::new(), BTreeSet::new(), setting.mode == Mode::All);
     let (mut lively, mut unreported) = (HashSet::new(), HashSet::new());
-    let mut plugins: Vec<_> =
-        setting.project.plugins.iter().enumerate().filter(|it| setting.project.wants(it.1)).collect();
-    plugins.sort_by_key(|(_, plugin)| !setting.project.is_set_up(plugin));
-    for (index, plugin) in plugins {
-        let lacking = setting.production.iter().filter(|path| setting.is_lacking(index, path));
+    let wanted = setting.project.plugins.iter().enumerate().filter(|(_, plugin)| setting.project.wants(plugin));
+    let mut plugins: Vec<_> = wanted.map(|(index, it)| (index, it, setting.project.set_up_folders(it))).collect();
+    plugins.sort_by_key(|(.., set_up)| set_up.is_empty());
+    for (index, plugin, set_up) in plugins {
+        let lacking = setting.production.iter().filter(|path| setting.is_lacking(index, &set_up, path));
         let lacking: Vec<_> = lacking.map(|path| path.to_string()).collect();
         let mut unexplained = || {
             let mut mutable = Vec::new();
@@ -111,7 +111,7 @@ impl Setting<'_> {
 
     /// Whether this engine answers for the file and has no mutants for it. The engines with the nearest root answer;
     /// with none, those that are set up for it and the first that knows the language.
-    fn is_lacking(&self, plugin: usize, path: &str) -> bool {
+    fn is_lacking(&self, plugin: usize, set_up: &HashSet<&str>, path: &str) -> bool {
         let plugins = &self.project.plugins;
         if !plugins[plugin].kinds.is_source(path)
             || self.accounts_by(plugin, path).any(|file| file.is_measured(&self.evidence.inputs))
@@ -124,7 +124,7 @@ impl Setting<'_> {
             Some(nearest) => rooted().any(|found| found == (nearest, plugin)),
             None => {
                 let first = plugins.iter().position(|it| self.project.wants(it) && it.kinds.is_source(path));
-                (first == Some(plugin) || self.project.is_set_up_for(&plugins[plugin], path))
+                (first == Some(plugin) || paths::splits(path).any(|(folder, _)| set_up.contains(folder)))
                     && self.is_unmeasured(path)
             }
         }

@@ -40,17 +40,18 @@ pub fn compare(project: &Project, selection: &Selection, strings: &Strings, scop
         Ok(document) => document,
         Err(fault) => return scope.doubts.push(Reason::BadResult { input, fault }),
     };
-    if let Some((base, commit)) = selection.base.clone().zip(document.scope.head.clone()).filter(|it| it.0 != it.1) {
+    let other_commit = document.scope.head.as_ref().filter(|commit| selection.base.as_ref() != Some(commit));
+    if let Some((base, commit)) = selection.base.clone().zip(other_commit.cloned()) {
         scope.warnings.push(Warning::NotOfBase { input, commit, base });
     }
 
-    let since_earlier = document.scope.head.as_ref().and_then(|head| {
+    let since_earlier = other_commit.and_then(|head| {
         let repository = project.repository.as_ref().ok()?;
         repository.changes(&repository.commit(head)?, |path| project.is_production(path)).ok()
     });
     let changes: Option<HashMap<_, _>> = match &since_earlier {
         Some(changes) => Some(changes.iter().filter_map(|change| Some((change.new.as_deref()?, change))).collect()),
-        // A shallow clone may lack that commit. The earlier result is usually that of the change's base.
+        // The earlier result is of the change's base or, if a shallow clone lacks its commit, is taken to be.
         None => selection.diff().map(|changes| changes.iter().map(|(path, change)| (path.as_str(), change)).collect()),
     };
 

@@ -3,8 +3,9 @@
 //! Ids alone would do but for identical lines, which they tell apart by order: a copy put above a line takes over its
 //! id. So lines are first followed through the diff, and by the name of the function that holds them.
 
-use crate::evidence::{Id, Mutant, Namer};
+use crate::evidence::{Mutant, Namer};
 use crate::git::Change;
+use crate::model::Id;
 use crate::result::{Survivor, hints};
 use std::collections::HashMap;
 
