@@ -39,10 +39,42 @@ pub fn variable(name: &str) -> Option<String> {
     std::env::var(name).ok().filter(|value| !value.is_empty())
 }
 
+pub fn pull_request_number() -> Option<u64> {
+    let last_of = |name, suffix| variable(name)?.strip_suffix(suffix)?.rsplit('/').next()?.parse().ok();
+    let numbered = [
+        "CI_MERGE_REQUEST_IID",
+        "SYSTEM_PULLREQUEST_PULLREQUESTNUMBER",
+        "BUILDKITE_PULL_REQUEST",
+        "CIRCLE_PR_NUMBER",
+        "CIRCLE_PULL_REQUEST",
+        "CHANGE_ID",
+    ];
+    let of_github = github_event()["pull_request"]["number"].as_u64().or_else(|| last_of("GITHUB_REF", "/merge"));
+    of_github.or_else(|| numbered.into_iter().find_map(|name| last_of(name, "")))
+}
+
+/// A fork's build gets no secrets.
+pub fn is_of_fork() -> bool {
+    let request = &github_event()["pull_request"];
+    let [head, base] = ["head", "base"].map(|side| request[side]["repo"]["full_name"].as_str());
+    let [source, target] = ["CI_MERGE_REQUEST_SOURCE_PROJECT_ID", "CI_MERGE_REQUEST_PROJECT_ID"].map(variable);
+    head.is_some_and(|head| base.map(Into::into).or(variable("GITHUB_REPOSITORY")).is_some_and(|base| head != base))
+        || source.zip(target).is_some_and(|(source, target)| source != target)
+}
+
+/// It builds several pull requests at once, and names none.
+pub fn is_merge_queue() -> bool {
+    variable("GITHUB_EVENT_NAME").is_some_and(|event| event == "merge_group")
+}
+
+fn github_event() -> Value {
+    let event = variable("GITHUB_EVENT_PATH").and_then(|file| serde_json::from_slice(&std::fs::read(file).ok()?).ok());
+    event.unwrap_or_default()
+}
+
 fn github() -> Option<PullRequest> {
     variable("GITHUB_ACTIONS")?;
-    let event = variable("GITHUB_EVENT_PATH").and_then(|file| serde_json::from_slice(&std::fs::read(file).ok()?).ok());
-    let event: Value = event.unwrap_or_default();
+    let event = github_event();
     let field = |pointer| event.pointer(pointer).and_then(Value::as_str).map(String::from);
     let built = variable("GITHUB_SHA");
     if let Some(base) = field("/merge_group/base_sha") {

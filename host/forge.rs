@@ -1,45 +1,78 @@
-//! Where a repository's files can be read on the web.
+//! The forge that holds the repository, by the CI system or by the remote.
 
 use crate::ci::variable;
 use crate::git::Repository;
+use clap::ValueEnum;
 use regex::Regex;
 use std::sync::LazyLock;
 
 /// Nothing that could end a markdown link, and no credentials.
-static PLAIN_URL: LazyLock<Regex> =
+pub static PLAIN_URL: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^https?://[A-Za-z0-9.:-]+(/[A-Za-z0-9._~%-]+)+/$").expect("valid"));
 static PUBLIC_REMOTE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"^(\w+://)?([^/]*@)?(?<host>github\.com|gitlab\.com|codeberg\.org)(:\d+/|[:/])(?<path>.+?)(\.git)?/?$")
         .expect("valid")
 });
 
-const GITHUB: &str = "blob";
-const GITLAB: &str = "-/blob";
-const GITEA: &str = "src/commit";
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Forge {
+    /// Enterprise too
+    Github,
+    Gitlab,
+    Gitea,
+}
+
+/// What is known of the repository's place on a forge.
+pub struct Home {
+    pub forge: Forge,
+    pub web: Option<String>,
+    pub api: Option<String>,
+    pub repository: Option<String>,
+}
+
+impl Home {
+    pub fn of_ci() -> Option<Self> {
+        if variable("GITLAB_CI").or(variable("CI_PROJECT_URL")).or(variable("CI_API_V4_URL")).is_some() {
+            // A fork's pipeline runs in the fork, and its merge request lies in the parent.
+            let repository =
+                ["CI_MERGE_REQUEST_PROJECT_ID", "CI_PROJECT_ID", "CI_PROJECT_PATH"].into_iter().find_map(variable);
+            let (web, api) = (variable("CI_PROJECT_URL"), variable("CI_API_V4_URL"));
+            return Some(Self { forge: Forge::Gitlab, web, api, repository });
+        }
+        let (server, repository) = (variable("GITHUB_SERVER_URL"), variable("GITHUB_REPOSITORY"));
+        let web =
+            server.zip(repository.as_ref()).map(|(server, name)| format!("{}/{name}", server.trim_end_matches('/')));
+        let (forge, api) =
+            (variable("GITEA_ACTIONS").map_or(Forge::Github, |_| Forge::Gitea), variable("GITHUB_API_URL"));
+        (repository.is_some() || api.is_some()).then_some(Self { forge, web, api, repository })
+    }
+
+    /// Of any other host, a remote does not tell which forge it runs.
+    pub fn of_remote(repository: &Repository) -> Option<Self> {
+        let url = repository.origin()?;
+        let found = PUBLIC_REMOTE.captures(&url)?;
+        let (forge, api) = match &found["host"] {
+            "github.com" => (Forge::Github, "https://api.github.com"),
+            "gitlab.com" => (Forge::Gitlab, "https://gitlab.com/api/v4"),
+            _ => (Forge::Gitea, "https://codeberg.org/api/v1"),
+        };
+        let web = Some(format!("https://{}/{}", &found["host"], &found["path"]));
+        Some(Self { forge, web, api: Some(api.into()), repository: Some(found["path"].into()) })
+    }
+}
 
 /// The address of a commit's files, to which a path and `#L` with a line are added.
 pub fn source_url(repository: &Repository, commit: &str) -> Option<String> {
-    let (home, route) = of_ci(repository).or_else(|| of_remote(&repository.origin()?))?;
-    Some(format!("{}/{route}/{commit}/", home.trim_end_matches('/'))).filter(|url| PLAIN_URL.is_match(url))
-}
-
-fn of_ci(repository: &Repository) -> Option<(String, &'static str)> {
     // A build can judge a repository other than its own.
-    let is_own = |built| variable(built).is_none_or(|built| repository.commit(&built).is_some());
-    if let Some(project) = variable("CI_PROJECT_URL") {
-        return is_own("CI_COMMIT_SHA").then_some((project, GITLAB));
-    }
-    let (server, name) = (variable("GITHUB_SERVER_URL")?, variable("GITHUB_REPOSITORY")?);
-    let route = if variable("GITEA_ACTIONS").is_some() { GITEA } else { GITHUB };
-    is_own("GITHUB_SHA").then(|| (format!("{}/{name}", server.trim_end_matches('/')), route))
-}
-
-fn of_remote(url: &str) -> Option<(String, &'static str)> {
-    let found = PUBLIC_REMOTE.captures(url)?;
-    let route = match &found["host"] {
-        "github.com" => GITHUB,
-        "gitlab.com" => GITLAB,
-        _ => GITEA,
+    let is_own = |home: &Home| {
+        let built = variable(if home.forge == Forge::Gitlab { "CI_COMMIT_SHA" } else { "GITHUB_SHA" });
+        home.web.is_some() && built.is_none_or(|built| repository.commit(&built).is_some())
     };
-    Some((format!("https://{}/{}", &found["host"], &found["path"]), route))
+    let home = Home::of_ci().filter(is_own).or_else(|| Home::of_remote(repository))?;
+    let route = match home.forge {
+        Forge::Github => "blob",
+        Forge::Gitlab => "-/blob",
+        Forge::Gitea => "src/commit",
+    };
+    Some(format!("{}/{route}/{commit}/", home.web?.trim_end_matches('/'))).filter(|url| PLAIN_URL.is_match(url))
 }

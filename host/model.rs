@@ -201,3 +201,10 @@ impl Serialize for Percent {
         }
     }
 }
+
+/// A lane's name goes into a comment's hidden marker and the name of a ref, so it holds nothing that would end either.
+pub fn is_lane(name: &str) -> bool {
+    let is_word =
+        |word: &str| !word.is_empty() && word.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
+    name.len() <= 100 && name.split(['-', '.', '/']).all(is_word)
+}

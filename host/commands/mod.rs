@@ -1,17 +1,22 @@
 //! The commands: each runs the stages in order and prints.
 
+mod baseline;
 mod explain;
+mod ledger;
 mod output;
 mod plugin;
+mod publish;
 mod report;
 mod schema;
 mod select;
 
 pub use output::remark;
 
-use crate::cli::{Cli, Command, Plugin};
-use crate::finding::Misuse;
-use crate::project::Project;
+use crate::cli::{Baseline, Cli, Command, Plugin};
+use crate::finding::{Misuse, Reason};
+use crate::project::{self, Project};
+use crate::result::Document;
+use std::path::Path;
 
 #[derive(Clone, Copy)]
 pub enum Exit {
@@ -29,9 +34,18 @@ pub fn run(cli: Cli) -> Result<Exit, Misuse> {
     }
     let open = |engine: &Option<String>| Project::open(cli.config.as_deref(), &cli.plugins, engine.clone());
     match &cli.command {
-        Command::Report(options) => report::run(&open(&options.change.engine)?, options),
+        Command::Report(options) => report::run(&open(&options.judging.change.engine)?, options),
         Command::Select(options) => select::run(&open(&options.change.engine)?, options),
         Command::Explain(options) => explain::run(&open(&None)?, options),
+        Command::Publish(command) => publish::run(command),
+        Command::Ledger(options) => ledger::run(options),
+        Command::Baseline(command) => {
+            let repository = project::look_around()?.0.ok();
+            match command {
+                Baseline::Set(options) => baseline::set(repository.as_ref(), options),
+                Baseline::Show(lane) => baseline::show(repository.as_ref(), lane.name()),
+            }
+        }
         Command::Plugin(Plugin::List { format }) => plugin::list(&open(&None)?, *format),
         Command::Plugin(Plugin::Check(options)) => plugin::check(options),
         Command::Schema { of } => schema::run(*of),
@@ -40,6 +54,15 @@ pub fn run(cli: Cli) -> Result<Exit, Misuse> {
 
 /// A plugin that never described itself leaves its engine's files unknown, so no list of files would be whole.
 fn refuse_crashes(project: &Project) -> Option<Exit> {
-    project.crashes.iter().for_each(|crash| remark(&crate::render::reason(crash)));
-    (!project.crashes.is_empty()).then_some(Exit::Indeterminate)
+    project.crashes.iter().map(give_up).reduce(|_, exit| exit)
+}
+
+/// For a command that has no result to hold the reason.
+fn give_up(reason: &Reason) -> Exit {
+    remark(&crate::render::reason(reason));
+    Exit::Indeterminate
+}
+
+fn read_result(file: &Path) -> Result<Document<'static>, Exit> {
+    Document::read(file).map_err(|fault| give_up(&Reason::BadResult { input: file.display().to_string(), fault }))
 }

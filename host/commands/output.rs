@@ -1,6 +1,7 @@
 //! Where results go.
 
-use crate::finding::Misuse;
+use crate::finding::{Misuse, Warning};
+use crate::{ci, render};
 use std::io::{self, Write};
 use std::{fs, path::Path};
 
@@ -22,17 +23,33 @@ pub fn remark(text: &str) {
     _ = io::stderr().write_all(text.as_bytes());
 }
 
-/// The file is whole or absent. A device or a pipe, which cannot be replaced, is written to.
-pub fn save(path: &Path, text: &str) -> Result<(), Misuse> {
+pub fn warn(warning: &Warning) {
+    remark(&render::warning(warning));
+}
+
+/// Adds to the page that GitHub Actions shows for the job.
+pub fn summarise(markdown: &str) {
+    let append =
+        |file| fs::File::options().create(true).append(true).open(file)?.write_all(format!("\n{markdown}").as_bytes());
+    if let Some(Err(error)) = ci::variable("GITHUB_STEP_SUMMARY").map(append) {
+        warn(&Warning::NoSummary { cause: error.to_string() });
+    }
+}
+
+/// The file is whole, or as it was. A device or a pipe, which cannot be replaced, is written to.
+pub fn save(path: &Path, content: &[u8]) -> Result<(), Misuse> {
     let save = || {
-        if fs::symlink_metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
-            return fs::write(path, text);
+        let old = fs::metadata(path).ok();
+        // `/dev/stdout` leads to whichever file the shell has opened, which is to be written to and not replaced.
+        if old.as_ref().is_some_and(|old| !old.is_file()) || (path.starts_with("/dev") && path.is_symlink()) {
+            return fs::write(path, content);
         }
-        let path = std::path::absolute(path)?;
+        let path = dunce::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let folder = path.parent().unwrap_or(&path);
         fs::create_dir_all(folder)?;
         let mut file = tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name))?;
-        file.write_all(text.as_bytes())?;
+        file.write_all(content)?;
+        old.map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;
         file.persist(&path).map(drop).map_err(|error| error.error)
     };
     save().map_err(|error| unwritten(path, &error))

@@ -1,5 +1,5 @@
 use super::{Exit, output};
-use crate::cli::{Report, Unmeasured};
+use crate::cli::{Judging, Report, Unmeasured};
 use crate::config::Gate;
 use crate::finding::{Misuse, Warning};
 use crate::project::Project;
@@ -7,16 +7,17 @@ use crate::result::{self, Trial};
 use crate::verdict::Verdict;
 use crate::{evidence, render, scope, select, verdict};
 
-pub fn run(project: &Project, options: &Report) -> Result<Exit, Misuse> {
-    let &Report { threshold, file_threshold, max_survivors, max_new, limit, .. } = options;
+pub fn run(project: &Project, report: &Report) -> Result<Exit, Misuse> {
+    let options = &report.judging;
+    let &Judging { threshold, file_threshold, max_survivors, max_new, limit, .. } = options;
     let flags = Gate { threshold, file_threshold, max_survivors, max_new, ..Gate::default() };
     let gates = project.config.gates(flags, options.compare.is_some());
     let own_output: Vec<_> = options.out.iter().map(|(_, path)| project.tree.label(path)).collect();
     let request = evidence::Request {
-        inputs: &options.inputs,
-        roots: &options.root,
-        exits: &options.engine_exit,
-        shards: &options.shards,
+        inputs: &report.inputs,
+        roots: &report.root,
+        exits: &report.engine_exit,
+        shards: &report.shards,
         own_output: &own_output,
     };
 
@@ -34,11 +35,11 @@ pub fn run(project: &Project, options: &Report) -> Result<Exit, Misuse> {
     }
     let judgement = verdict::judge(&scope, &evidence, &gates);
     let trial = Trial { project, selection: &selection, evidence: &evidence, scope: &scope, gates: &gates };
-    let document = trial.document(judgement, &options.lane);
+    let document = trial.document(judgement, options.change.lane.name());
 
     output::print(&render::report(&trial, &document, options.format, limit, output::has_colour()))?;
     for (format, path) in &options.out {
-        output::save(path, &render::report(&trial, &document, *format, limit, false))?;
+        output::save(path, render::report(&trial, &document, *format, limit, false).as_bytes())?;
     }
     Ok(match document.verdict {
         Verdict::Indeterminate => Exit::Indeterminate,

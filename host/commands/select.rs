@@ -1,6 +1,6 @@
 use super::{Exit, output};
 use crate::cli::{Select, SelectFormat};
-use crate::finding::Misuse;
+use crate::finding::{Misuse, Reason};
 use crate::project::Project;
 use crate::{render, result, select};
 
@@ -9,7 +9,10 @@ pub fn run(project: &Project, options: &Select) -> Result<Exit, Misuse> {
         return Ok(exit);
     }
     let selection = select::select(project, &options.change.request(), &[])?;
-    selection.warnings.iter().for_each(|warning| output::remark(&render::warning(warning)));
+    if selection.since_baseline && selection.is_blind {
+        return Ok(super::give_up(&Reason::NoChange(selection.why)));
+    }
+    selection.warnings.iter().for_each(output::warn);
     let selection = result::Selection::from(selection);
     output::print(&match options.format {
         SelectFormat::Text => render::selection(&selection, true),

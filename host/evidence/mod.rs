@@ -132,13 +132,14 @@ pub fn gather(project: &Project, request: &Request) -> Result<Evidence, Misuse> 
     // A script that fails before it writes leaves its pipe empty.
     let open_ended: Vec<_> = open_ended.map(|source| source.label.as_str()).chain(["-"]).collect();
 
-    let (mut reports, mut fruitless) = (Vec::new(), found.barren);
+    let (mut reports, mut named, mut fruitless) = (Vec::new(), Vec::new(), found.barren);
     for source in &found.sources {
         let engine = project.plugins[source.plugin].name();
         let given = Keyed::fitting(&roots, |key| names(project, key, &source.label, engine)).pop();
         let root = given.map(|root| &root.value).or(source.root.as_ref());
         let read = report::read(project, source, root.map(String::as_str), &mut evidence.strings);
         fruitless.extend(read.is_err().then(|| source.label.clone()));
+        named.extend(read.iter().flat_map(|report| report.engines.iter().cloned()));
         match read {
             Ok(report) if report.files.is_empty() && !project.wants(&project.plugins[source.plugin]) => {}
             Ok(report) => reports.push(report),
@@ -155,7 +156,7 @@ pub fn gather(project: &Project, request: &Request) -> Result<Evidence, Misuse> 
     merge::merge(&mut evidence, reports);
     equivalents::accept(&mut evidence, project);
     evidence.has_open_doubt = evidence.doubts.iter().filter_map(Reason::input).any(|it| open_ended.contains(&&**it));
-    evidence.misuse = evidence.misuse.take().or_else(|| unknown_engine(project, &evidence.files));
+    evidence.misuse = evidence.misuse.take().or_else(|| project.check_rules(&named).err());
     Ok(evidence)
 }
 
@@ -178,15 +179,6 @@ impl<T> Keyed<T> {
         keyed.sort_by_key(|entry| entry.key.as_ref().map(String::len));
         if keyed.is_empty() { entries.iter().filter(|entry| entry.key.is_none()).collect() } else { keyed }
     }
-}
-
-/// A slip in a rule's engine would switch that gate off. Only now are the names that reports bring along known.
-fn unknown_engine(project: &Project, files: &[File]) -> Option<Misuse> {
-    let is_known = |name: &String| project.plugin_named(name).is_some() || files.iter().any(|it| it.engine == *name);
-    let mut names = project.config.rule.iter().filter_map(|rule| rule.engine.clone());
-    // Under `--engine`, the report that would name it has been left out.
-    let name = names.find(|name| project.only_engine.is_none() && project.crashes.is_empty() && !is_known(name))?;
-    Some(Misuse::UnknownEngine { name, known: project.engine_names() })
 }
 
 /// Whether a key names an input: by its engine, its path, a folder above it or a file of it.

@@ -17,6 +17,8 @@ pub struct Report {
     pub input: Input,
     /// `package` is empty and `origins` holds no index yet: both depend on the other reports.
     pub files: Vec<File>,
+    /// All that it names, also those that `--engine` leaves out.
+    pub engines: BTreeSet<String>,
     pub warnings: Vec<Warning>,
     exits: Vec<(i32, wit::ExitMeaning)>,
 }
@@ -183,6 +185,7 @@ impl Parsed {
 
         let plugin = &project.plugins[source.plugin];
         let is_wanted = |file: &File| project.wants(plugin) || project.only_engine.as_ref() == Some(&file.engine);
+        let engines = files.keys().map(|(_, engine)| engine.clone()).collect();
         let mut placed = Vec::new();
         for (mut file, is_suffix) in files
             .into_values()
@@ -217,7 +220,7 @@ impl Parsed {
             partly_mutated: run.partly_mutated.into_iter().map(|(path, lines)| (place(&path), lines)).collect(),
             carried_over: run.carried_over.iter().map(|path| place(path)).collect(),
         };
-        Report { input, files: placed, warnings, exits: run.exits }
+        Report { input, files: placed, engines, warnings, exits: run.exits }
     }
 }
 

@@ -1,4 +1,4 @@
-use super::Breach;
+use super::{AddressFault, Breach, LedgerFault};
 
 /// Why there is no verdict at all.
 pub enum Misuse {
@@ -12,6 +12,10 @@ pub enum Misuse {
     Plugins { cause: String },
     Plugin { path: String, fault: PluginFault },
     UnknownSurvivor { id: String },
+    Address(AddressFault),
+    Ledger { file: String, fault: LedgerFault },
+    UnknownCommit { revision: String },
+    OtherLane { input: String, lane: String },
 }
 
 /// Why a file cannot be loaded as a plugin.

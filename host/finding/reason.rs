@@ -127,6 +127,7 @@ impl Reason {
             Self::NoMutants => "no-mutants",
             Self::BadInput { .. } | Self::NoInput { .. } | Self::EngineWithoutInput { .. } => "bad-input",
             Self::BadResult { .. } | Self::NoChange(Why::BadDiff { .. }) => "bad-input",
+            Self::NoChange(Why::NoBaseline { .. }) => "no-baseline",
             Self::NoChange(_) => "no-base",
             Self::PluginFailed { .. } | Self::PluginStillborn { .. } => "plugin-failed",
             Self::TestsRed { .. } => "tests-red",

@@ -20,8 +20,11 @@ pub enum Warning {
     PartlyMutated { input: String, paths: Vec<String> },
     OutsidePackages { paths: Vec<String> },
     NoBase(Why),
+    LocalBaseline { cause: String },
     EmptyDiff { file: String },
     UnusedMaxNew,
+    NoComment { cause: Option<String> },
+    NoSummary { cause: String },
     NotOfBase { input: String, commit: String, base: String },
 }
 
@@ -45,8 +48,11 @@ impl Warning {
             Self::PartlyMutated { .. } => "partly-mutated",
             Self::OutsidePackages { .. } => "outside-packages",
             Self::NoBase(_) => "no-base",
+            Self::LocalBaseline { .. } => "local-baseline",
             Self::EmptyDiff { .. } => "empty-diff",
             Self::UnusedMaxNew => "unused-max-new",
+            Self::NoComment { .. } => "no-comment",
+            Self::NoSummary { .. } => "no-summary",
             Self::NotOfBase { .. } => "not-of-base",
         }
     }

@@ -10,6 +10,7 @@ pub enum Why {
     NoDiffAsked,
     AllAsked,
     NoBase { base: String, fault: BaseFault },
+    NoBaseline { lane: String, fault: BaselineFault },
     BadDiff { file: String, fault: DiffFault },
 }
 
@@ -36,6 +37,14 @@ pub enum BaseFault {
     /// The checkout is not of the pull request.
     HeadAbsent(String),
     GitFailed(String),
+}
+
+#[derive(Clone)]
+pub enum BaselineFault {
+    NoRepository,
+    Unset,
+    NoAncestor(String),
+    FetchFailed(String),
 }
 
 #[derive(Clone)]

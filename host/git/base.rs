@@ -5,7 +5,7 @@ use crate::ci::{Checkout, PullRequest};
 use crate::finding::BaseFault;
 
 /// Most branches are short, so history is fetched in growing steps.
-const DEEPENINGS: [&str; 3] = ["--deepen=64", "--deepen=1024", "--unshallow"];
+pub const DEEPENINGS: [&str; 3] = ["--deepen=64", "--deepen=1024", "--unshallow"];
 
 /// Something to fetch, and the name that it has afterwards.
 struct Source {
@@ -58,15 +58,19 @@ impl Repository {
     /// Checks that HEAD holds the pull request. Otherwise its diff is of something else, or empty.
     pub fn check_holds(&self, request: &PullRequest) -> Result<(), BaseFault> {
         let is_parent = |wanted: &str| self.parents().iter().any(|parent| parent.starts_with(wanted));
-        let is_ancestor = |wanted| self.commit(wanted).is_some_and(|commit| self.merge_base(&commit) == Some(commit));
         match &request.head {
             _ if self.merged_into(request).is_some() => Ok(()),
-            Some(head) if !is_parent(head) && !is_ancestor(head) => Err(BaseFault::HeadAbsent(head.clone())),
+            Some(head) if !is_parent(head) && !self.holds(head) => Err(BaseFault::HeadAbsent(head.clone())),
             None if request.checkout == Checkout::Target && self.is_built(request) => {
                 Err(BaseFault::HeadAbsent(String::new()))
             }
             _ => Ok(()),
         }
+    }
+
+    /// Whether a commit is HEAD or an ancestor of it.
+    pub fn holds(&self, revision: &str) -> bool {
+        self.commit(revision).is_some_and(|commit| self.merge_base(&commit) == Some(commit))
     }
 
     /// The first parent of HEAD, if HEAD is the forge's merge of the pull request into its target.
@@ -98,7 +102,7 @@ impl Repository {
     fn source(&self, revision: &str) -> Result<Source, BaseFault> {
         let remotes = self.program.remotes();
         let short = revision.strip_prefix("refs/remotes/").unwrap_or(revision);
-        let usual = remotes.iter().find(|remote| *remote == "origin").or(remotes.first()).ok_or(BaseFault::NoRemote)?;
+        let usual = &self.usual_remote().ok_or(BaseFault::NoRemote)?;
         let named = remotes.iter().find_map(|remote| Some((remote, short.strip_prefix(remote)?.strip_prefix('/')?)));
         let (remote, name) = named.unwrap_or((usual, revision));
         let (name, steps) = name.split_at(name.find(['~', '^']).unwrap_or(name.len()));

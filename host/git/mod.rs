@@ -1,6 +1,7 @@
 //! The repository. libgit2 reads it where it can; the `git` program reads the rest, and fetches.
 
 mod base;
+mod baseline;
 mod change;
 mod library;
 mod patch;
@@ -47,6 +48,11 @@ impl Repository {
     /// The address of the remote `origin`.
     pub fn origin(&self) -> Option<String> {
         self.read(Library::origin, Program::origin).ok().flatten()
+    }
+
+    /// `origin`, or else the first.
+    pub fn usual_remote(&self) -> Option<String> {
+        self.program.remotes().into_iter().min_by_key(|remote| remote != "origin")
     }
 
     /// How the working tree differs from a commit. Untracked files that `may_be_moved` are tried as renames.

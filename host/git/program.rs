@@ -85,6 +85,23 @@ impl Program {
         self.run(&[&fetch[..], depth.as_slice(), &["--", remote, refspec]].concat()).map(drop)
     }
 
+    /// The commit of a remote's ref, if it has that ref.
+    pub fn remote_ref(&self, remote: &str, name: &str) -> Result<Option<String>, String> {
+        let listed = self.run(&["ls-remote", "--", remote, name])?;
+        let mut refs = listed.lines().filter_map(|line| line.split_once('\t'));
+        Ok(refs.find(|(_, found)| *found == name).map(|(commit, _)| commit.into()))
+    }
+
+    pub fn update_ref(&self, name: &str, commit: &str) -> Result<(), String> {
+        self.run(&["update-ref", name, commit]).map(drop)
+    }
+
+    /// Hooks that check what a person pushes have nothing to say about a ref of ours.
+    pub fn push(&self, remote: &str, refspec: &str) -> Result<(), String> {
+        let push = ["push", "--quiet", "--no-verify", "--no-follow-tags", "--recurse-submodules=no"];
+        self.run(&[&push[..], &["--", remote, refspec]].concat()).map(drop)
+    }
+
     fn line(&self, arguments: &[&str]) -> Result<String, String> {
         self.run(arguments).map(|output| output.trim().into())
     }
@@ -110,7 +127,10 @@ impl Program {
         };
         match run().map_err(|error| format!("git: {error}"))? {
             (true, output) => Ok(output),
-            (false, errors) => Err(errors.lines().next().unwrap_or_default().trim_start_matches("fatal: ").into()),
+            (false, errors) => {
+                let complaint = errors.lines().find(|line| !line.starts_with("To ")).unwrap_or_default();
+                Err(complaint.trim().trim_start_matches("fatal: ").into())
+            }
         }
     }
 }

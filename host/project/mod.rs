@@ -82,6 +82,21 @@ impl Project {
         }
     }
 
+    /// A slip in a rule's engine would switch that gate off. `named` are the engines that reports bring along.
+    pub fn check_rules(&self, named: &[String]) -> Result<(), Misuse> {
+        // Under `--engine`, the report that would name it is not even looked for.
+        let is_unread = |plugin: &Plugin| plugin.kinds.is_open_ended() && !self.wants(plugin);
+        let may_lack_names = !self.crashes.is_empty()
+            || self.config.engine.iter().filter_map(|it| self.plugin_named(&it.name)).any(is_unread);
+        let is_unknown = |name: &&String| self.plugin_named(name).is_none() && !named.contains(name);
+        match self.config.rule.iter().filter_map(|rule| rule.engine.as_ref()).find(is_unknown) {
+            Some(name) if !may_lack_names => {
+                Err(Misuse::UnknownEngine { name: name.clone(), known: self.engine_names() })
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// The globs of `production` and of rules that match no source. Each is likely a slip that leaves code unjudged.
     pub fn unused_globs(&self) -> impl Iterator<Item = String> {
         let of_rules = self.config.rule.iter().filter_map(|rule| rule.paths.as_ref());
@@ -122,7 +137,7 @@ impl Project {
     }
 }
 
-fn look_around() -> Result<(Result<Repository, BaseFault>, Tree), Misuse> {
+pub fn look_around() -> Result<(Result<Repository, BaseFault>, Tree), Misuse> {
     let folder =
         dunce::canonicalize(".").map_err(|error| Misuse::Folder { path: ".".into(), cause: error.to_string() })?;
     let repository =

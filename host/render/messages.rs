@@ -23,6 +23,21 @@ macro_rules! worded {
 }
 
 worded!(
+    Posted,
+    #[template(path = "messages/posted.txt", escape = "none")]
+    struct Words<'a>(&'a Posted);
+);
+worded!(
+    PostFault,
+    #[template(path = "messages/post-fault.txt", escape = "none")]
+    struct Words<'a>(&'a PostFault);
+);
+worded!(
+    BaselineStep,
+    #[template(path = "messages/baseline.txt", escape = "none")]
+    struct Words<'a>(&'a BaselineStep);
+);
+worded!(
     Reason,
     #[template(path = "messages/reason.txt", escape = "none")]
     struct Words<'a>(&'a Reason);

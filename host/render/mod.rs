@@ -8,14 +8,17 @@ mod messages;
 mod view;
 
 pub use formats::explanation::explanation;
+pub use formats::ledger;
+pub use formats::markdown::{issue_title, render as markdown};
 pub use formats::plugins::{conformance, plugins};
 
-use crate::finding::{Misuse, Reason, Warning};
+use crate::finding::{Reason, Warning};
 use crate::result::{Document, Selection, Trial};
 use askama::Template;
 use clap::ValueEnum;
-use formats::{agent, github, gitlab, markdown, sarif, stryker, text};
+use formats::{agent, github, gitlab, sarif, stryker, text};
 use serde::Serialize;
+use std::fmt::Display;
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Format {
@@ -51,7 +54,7 @@ pub fn report(trial: &Trial, result: &Document, format: Format, limit: Option<us
         Format::Text => text::render(result, limit.unwrap_or(10), colour),
         Format::Json => json(result),
         Format::Agent => agent::render(result),
-        Format::Markdown | Format::Issue => markdown::render(result, limit.unwrap_or(30), format == Format::Issue),
+        Format::Markdown | Format::Issue => markdown(result, limit, format == Format::Issue),
         Format::Github => github::render(result, limit),
         Format::Gitlab => gitlab::render(result),
         Format::Sarif => sarif::render(result),
@@ -77,9 +80,19 @@ pub fn reason(reason: &Reason) -> String {
     labelled(reason.code(), &escape::visible(&reason.to_string()))
 }
 
+/// What a command did.
+pub fn step(step: &impl Display) -> String {
+    lines(&step.to_string())
+}
+
+/// Other people's text, made safe for a terminal or a log.
+pub fn lines(text: &str) -> String {
+    escape::without_ci_commands(&text.lines().map(|line| escape::visible(line) + "\n").collect::<String>())
+}
+
 /// A parser's account of a bad configuration takes several lines.
-pub fn error(misuse: &Misuse) -> String {
-    labelled("error", &misuse.to_string().lines().map(escape::visible).collect::<Vec<_>>().join("\n"))
+pub fn error(error: &impl Display) -> String {
+    lines(&format!("error: {error}"))
 }
 
 fn labelled(label: &str, message: &str) -> String {

@@ -61,6 +61,7 @@ pub struct Scope {
     /// The commit that the change is measured from.
     pub base: Option<String>,
     pub head: Option<String>,
+    /// It is a nightly delta, and `base` is the baseline.
     pub since_baseline: bool,
     /// The address of the judged files on their forge, to which a path is added. Null if they are not committed.
     pub source_url: Option<String>,

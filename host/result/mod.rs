@@ -57,7 +57,7 @@ impl<'a> Trial<'a> {
                 reason: self.scope.why.to_string(),
                 base: self.selection.base.clone(),
                 head: self.selection.head.clone(),
-                since_baseline: false,
+                since_baseline: self.selection.since_baseline,
                 source_url: self.source_url(),
             },
             // A log lists a file's survivors and not its kills, which would make any score 0.

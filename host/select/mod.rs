@@ -3,7 +3,7 @@
 mod targets;
 mod triggers;
 
-use crate::finding::{BaseFault, DiffFault, Misuse, Warning, Why};
+use crate::finding::{BaseFault, BaselineFault, DiffFault, Misuse, Warning, Why};
 use crate::git::{self, Change, Repository};
 use crate::project::{self, Project};
 use crate::{ci, tree};
@@ -15,6 +15,9 @@ use std::path::{Path, PathBuf};
 /// How the user says what changed.
 pub enum Request {
     Base(String),
+    Baseline {
+        lane: String,
+    },
     Diff(PathBuf),
     Targets(Vec<PathBuf>),
     /// The CI system's pull request, if there is one.
@@ -36,6 +39,7 @@ pub struct Selection {
     pub why: Why,
     pub base: Option<String>,
     pub head: Option<String>,
+    pub since_baseline: bool,
     pub paths: Vec<String>,
     /// Every file that was added or changed, by its head path. None if there is no diff.
     pub changes: Option<BTreeMap<String, Change>>,
@@ -53,6 +57,7 @@ pub fn select(project: &Project, request: &Request, own_output: &[String]) -> Re
     let pull_request = ci::pull_request();
     let found = match (request, &pull_request) {
         (Request::Targets(given), _) => return Ok(of_targets(project, targets::resolve(project, given)?)),
+        (Request::Baseline { lane }, _) => return Ok(since_baseline(project, lane, own_output)),
         (Request::Diff(file), _) => read_diff(project, file).map(|changes| (None, changes)),
         (Request::Base(revision), _) => since(project, revision, |repository| {
             let base = repository.base_from(revision)?;
@@ -71,7 +76,7 @@ pub fn select(project: &Project, request: &Request, own_output: &[String]) -> Re
         Ok((base, changes)) => {
             let diff_file = if let Request::Diff(file) = request { Some(file.display().to_string()) } else { None };
             let empty = diff_file.clone().filter(|_| changes.is_empty()).map(|file| Warning::EmptyDiff { file });
-            let mut selection = of_changes(project, without_output(project, changes, own_output));
+            let mut selection = of_changes(project, without_output(project, changes, own_output), true);
             selection.warnings.extend(empty);
             Selection { base, diff_file, ..selection }
         }
@@ -102,6 +107,7 @@ impl Selection {
             why,
             base: None,
             head,
+            since_baseline: false,
             paths,
             changes: None,
             retested: HashSet::new(),
@@ -124,6 +130,21 @@ fn since(
         Ok((Some(base), changes.map_err(BaseFault::GitFailed)?))
     };
     read().map_err(|fault| Why::NoBase { base: name.into(), fault })
+}
+
+/// Neither a changed test nor a lost baseline turns a nightly delta into a sweep of everything.
+fn since_baseline(project: &Project, lane: &str, own_output: &[String]) -> Selection {
+    let read = || {
+        let repository = project.repository.as_ref().map_err(|_| BaselineFault::NoRepository);
+        let baseline = repository.and_then(|repository| repository.baseline(lane));
+        let baseline = baseline.map_err(|fault| Why::NoBaseline { lane: lane.into(), fault })?;
+        let (base, changes) = since(project, &baseline.commit, |_| Ok(baseline.commit.clone()))?;
+        let mut selection = of_changes(project, without_output(project, changes, own_output), false);
+        selection.warnings.extend(baseline.unasked.map(|cause| Warning::LocalBaseline { cause }));
+        Ok(Selection { base, ..selection })
+    };
+    let blind = |why| Selection { is_blind: true, ..Selection::new(project, Mode::Skip, why, Vec::new()) };
+    Selection { since_baseline: true, ..read().unwrap_or_else(blind) }
 }
 
 fn read_diff(project: &Project, file: &Path) -> Result<Vec<Change>, Why> {
@@ -165,8 +186,8 @@ fn of_targets(project: &Project, paths: Vec<String>) -> Selection {
     Selection { changes, ..Selection::new(project, Mode::Selected, Why::Targets { files: paths.len() }, paths) }
 }
 
-fn of_changes(project: &Project, changes: Vec<Change>) -> Selection {
-    let widened = triggers::why_full(project, &changes);
+fn of_changes(project: &Project, changes: Vec<Change>, may_widen: bool) -> Selection {
+    let widened = may_widen.then(|| triggers::why_full(project, &changes)).flatten();
     let tests = changes.iter().flat_map(Change::paths).filter(|path| project.is_test(path));
     let retested = tests.map(|path| project.package_of(path).into()).collect();
     let mut by_path = BTreeMap::new();

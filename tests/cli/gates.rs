@@ -148,6 +148,14 @@ fn bad_flags_and_configuration_are_misuse() {
 }
 
 #[test]
+fn a_slip_in_a_rules_engine_is_refused_when_one_engine_is_judged() {
+    let shop = Project::shop();
+    shop.write("mutjury.toml", "threshold = 0\n[[rule]]\nengine = 'striker'\nmax_survivors = 0");
+    shop.run("report --engine stryker").refuses("no engine named striker");
+    shop.replace("mutjury.toml", "striker", "mutmut").judge("--engine stryker").passes();
+}
+
+#[test]
 fn touching_a_test_does_not_hide_that_the_changed_files_are_broken() {
     let project = Project::package();
     project.append("src/b.ts", "f();").append("test/a.test.ts", "// touched");

@@ -23,6 +23,12 @@ struct Markdown<'a> {
     is_issue: bool,
 }
 
+#[derive(Template)]
+#[template(path = "issue-title.txt")]
+struct Title<'a> {
+    lane: &'a str,
+}
+
 #[derive(Default)]
 struct Section<'a> {
     entries: Vec<Entry<'a>>,
@@ -30,9 +36,13 @@ struct Section<'a> {
     unshown: u64,
 }
 
+pub fn issue_title(lane: &str) -> String {
+    Title { lane }.to_string()
+}
+
 /// The lists shrink until the whole fits.
-pub fn render(result: &Document, limit: usize, is_issue: bool) -> String {
-    let lines = entry::by_line(result);
+pub fn render(result: &Document, limit: Option<usize>, is_issue: bool) -> String {
+    let (lines, limit) = (entry::by_line(result), limit.unwrap_or(30));
     let (mut limit, mut others) = (limit.min(lines.len()).min(1000), limit.clamp(30, 1000));
     loop {
         let [open, folded] = sections(result, &lines, limit);

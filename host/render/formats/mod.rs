@@ -4,6 +4,7 @@ pub mod agent;
 pub mod explanation;
 pub mod github;
 pub mod gitlab;
+pub mod ledger;
 pub mod markdown;
 pub mod plugins;
 pub mod sarif;

@@ -1,6 +1,8 @@
+mod forge;
 mod outcome;
 mod stryker;
 
+pub use forge::{Fault, Forge, TOKEN};
 pub use outcome::{Outcome, Verdict};
 pub use serde_json::{Value, json};
 pub use stryker::{REPORT, code};
@@ -169,6 +171,11 @@ impl Project {
 
     pub fn judge(&self, arguments: &str) -> Verdict {
         self.run(&format!("report --format json {arguments}")).verdict()
+    }
+
+    /// Judges these outcomes of `src/a.ts`, and keeps the result in `../result.json`.
+    pub fn save(&self, statuses: &str, arguments: &str) -> Verdict {
+        self.report(REPORT, &[("src/a.ts", statuses)]).judge(&format!("--out json=../result.json {arguments}"))
     }
 
     /// What `report` prints in a format that is JSON.

@@ -1,0 +1,66 @@
+use super::{Exit, give_up, output};
+use crate::cli::SetBaseline;
+use crate::finding::{BaselineFault, BaselineStep, Misuse, Reason, Unfit, Warning, Why};
+use crate::git::Repository;
+use crate::result::Document;
+use crate::verdict::Verdict;
+use crate::{render, scope};
+
+pub fn show(repository: Option<&Repository>, lane: &str) -> Result<Exit, Misuse> {
+    match repository.ok_or(BaselineFault::NoRepository).and_then(|repository| repository.baseline(lane)) {
+        Ok(baseline) => {
+            baseline.unasked.into_iter().for_each(|cause| output::warn(&Warning::LocalBaseline { cause }));
+            output::print(&format!("{}\n", baseline.commit)).map(|()| Exit::Success)
+        }
+        Err(fault) => Ok(give_up(&Reason::NoChange(Why::NoBaseline { lane: lane.into(), fault }))),
+    }
+}
+
+pub fn set(repository: Option<&Repository>, options: &SetBaseline) -> Result<Exit, Misuse> {
+    let (lane, revision) = match options.result.as_deref().map(super::read_result) {
+        None => (options.lane.name().into(), Ok(options.revision.clone().unwrap_or("HEAD".into()))),
+        Some(Err(exit)) => return Ok(exit),
+        Some(Ok(result)) => (result.lane.clone(), good_head(result)),
+    };
+    if let Some(file) = options.result.as_ref().filter(|_| options.lane.given.as_ref().is_some_and(|it| *it != lane)) {
+        return Err(Misuse::OtherLane { input: file.display().to_string(), lane });
+    }
+    let step = match revision {
+        Ok(revision) => {
+            let found = repository.and_then(|repository| Some((repository, repository.commit(&revision)?)));
+            let (repository, commit) = found.ok_or(Misuse::UnknownCommit { revision })?;
+            move_to(repository, lane, commit, options.push)
+        }
+        Err(why) => Ok(BaselineStep::Left { lane, why }),
+    };
+    match step {
+        Ok(step) => output::print(&render::step(&step)).map(|()| Exit::Success),
+        Err(step) => {
+            output::remark(&render::error(&step));
+            Ok(Exit::Indeterminate)
+        }
+    }
+}
+
+/// A pull request's result says nothing of the commits between the baseline and its base.
+fn good_head(Document { verdict, scope, .. }: Document) -> Result<String, Unfit> {
+    match verdict {
+        Verdict::Fail | Verdict::Indeterminate => Err(Unfit::NotGood),
+        _ if scope.mode != scope::Mode::All && !scope.since_baseline => Err(Unfit::OfAChange),
+        _ => scope.head.ok_or(Unfit::NoCommit),
+    }
+}
+
+fn move_to(repository: &Repository, lane: String, commit: String, push: bool) -> Result<BaselineStep, BaselineStep> {
+    let remote = push.then(|| repository.usual_remote().ok_or(BaselineStep::NoRemote)).transpose()?;
+    if let Err(cause) = repository.set_baseline(&lane, &commit) {
+        return Err(BaselineStep::Failed { lane, cause });
+    }
+    match remote
+        .as_ref()
+        .and_then(|remote| Some((remote.clone(), repository.push_baseline(&lane, &commit, remote).err()?)))
+    {
+        Some((remote, cause)) => Err(BaselineStep::NotPushed { lane, remote, cause }),
+        None => Ok(BaselineStep::Set { lane, commit, remote }),
+    }
+}

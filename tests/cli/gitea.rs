@@ -1,0 +1,126 @@
+//! Nights and pushes against a real forge, which `.ci/gitea` starts on loopback.
+
+use crate::support::*;
+use ureq::http::Request;
+
+struct Gitea {
+    origin: String,
+    token: String,
+}
+
+impl Gitea {
+    fn account(token: &str) -> Self {
+        let [port, token] = ["GITEA_TEST_PORT", token].map(|name| std::env::var(name).expect("run .ci/gitea"));
+        Self { origin: format!("http://127.0.0.1:{port}"), token }
+    }
+
+    fn ask(&self, method: &str, path: &str, body: Value) -> Value {
+        let request = Request::builder().method(method).uri(format!("{}/api/v1/{path}", self.origin));
+        let request = request.header("Authorization", format!("Bearer {}", self.token));
+        let request = request.header("Content-Type", "application/json").body(body.to_string()).unwrap();
+        let agent: ureq::Agent = ureq::Agent::config_builder().proxy(None).build().into();
+        serde_json::from_reader(agent.run(request).unwrap().into_body().into_reader()).unwrap()
+    }
+
+    fn list(&self, path: &str) -> Vec<Value> {
+        serde_json::from_value(self.ask("GET", path, json!({}))).unwrap()
+    }
+
+    /// A developer's checkout of a new repository.
+    fn host(&self, name: &str) -> Project {
+        self.ask("POST", "user/repos", json!({"name": name, "default_branch": "main"}));
+        let project = Project::package().env(&[
+            ("GITEA_ACTIONS", "true"),
+            ("GITHUB_API_URL", &format!("{}/api/v1", self.origin)),
+            ("GITHUB_REPOSITORY", &format!("bot/{name}")),
+            ("GITEA_TOKEN", &self.token),
+        ]);
+        let credentials = format!("Authorization: Bearer {}", self.token);
+        project.git(&["config", "--global", "http.extraheader", &credentials]);
+        project.git(&["remote", "add", "origin", &format!("{}/bot/{name}.git", self.origin)]);
+        project.git(&["push", "origin", "main"]);
+        project
+    }
+}
+
+#[test]
+#[ignore = "needs a Gitea server, so it is left to .ci/run"]
+fn one_issue_follows_the_nights() {
+    let (gitea, person) = (Gitea::account("GITEA_TEST_BOT"), Gitea::account("GITEA_TEST_PERSON"));
+    let developer = gitea.host("nights");
+    let push = |file: &str, line: &str| {
+        developer.append(file, line).commit().git(&["push", "origin", "HEAD:main"]);
+        developer.id("HEAD")
+    };
+    let checkout = || {
+        _ = std::fs::remove_dir_all(developer.path.join("../night"));
+        developer.git(&["clone", "--depth=1", &format!("{}/bot/nights.git", gitea.origin), "../night"]);
+        developer.at("../night")
+    };
+    let night = |files: &[(&str, &str)]| {
+        let clone = checkout();
+        let result = clone.report(REPORT, files).judge("--since-baseline --out json=../result.json");
+        clone.run("publish issue ../result.json").exits(0);
+        clone.run("baseline set --result ../result.json --push").exits(0);
+        result
+    };
+    let ours = |state| gitea.list(&format!("repos/bot/nights/issues?state={state}&created_by=bot"));
+    let shows = |from: &str, to: &str| match &ours("open")[..] {
+        [issue] => [from, to].iter().all(|commit| issue["body"].as_str().unwrap().contains(commit)),
+        _ => false,
+    };
+    let baseline = || checkout().run("baseline show").exits(0).stdout.trim().to_owned();
+
+    checkout().judge("--since-baseline").doubts(&["no-baseline"]);
+    checkout().run("baseline set --push").exits(0);
+    let start = baseline();
+
+    let bad = push("src/a.ts", "f();");
+    night(&[("src/a.ts", "KS")]).fails(&["below-threshold"]);
+    assert!(shows(&start, &bad));
+    // These push ours off the first page.
+    for _ in 0..51 {
+        person.ask("POST", "repos/bot/nights/issues", json!({"title": "Mine", "body": "<!-- mutjury:default -->"}));
+    }
+    let worse = push("src/b.ts", "f();");
+    night(&[("src/a.ts", "KS"), ("src/b.ts", "S")]).fails(&["below-threshold"]).scores(1, 3);
+    assert!(shows(&start, &worse) && baseline() == start);
+
+    let fix = push("test/a.test.ts", "// stronger");
+    night(&[("src/a.ts", "KK"), ("src/b.ts", "K")]).passes();
+    assert!(ours("open").is_empty() && baseline() == fix);
+
+    let before = ours("all");
+    night(&[]).skips("nothing-changed");
+    assert!(ours("all") == before && before.len() == 1 && baseline() == fix);
+
+    let bad = push("src/a.ts", "g();");
+    night(&[("src/a.ts", "SS")]).fails(&["below-threshold"]);
+    assert!(shows(&fix, &bad));
+    developer.git(&["revert", "--no-edit", "HEAD"]);
+    developer.git(&["push", "origin", "HEAD:main"]);
+    night(&[]).skips("nothing-changed");
+    assert!(ours("open").is_empty() && baseline() == developer.id("HEAD"));
+    assert!(gitea.list("repos/bot/nights/issues?state=closed&created_by=person").is_empty());
+}
+
+#[test]
+#[ignore = "needs a Gitea server, so it is left to .ci/run"]
+fn three_pushes_leave_one_comment() {
+    let (gitea, person) = (Gitea::account("GITEA_TEST_BOT"), Gitea::account("GITEA_TEST_PERSON"));
+    let (developer, comments) = (gitea.host("pushes"), "repos/bot/pushes/issues/1/comments");
+    let quote = "<!-- mutjury:default -->\nIs this how it finds its comment?";
+    for (push, statuses) in ["SS", "KS", "KK"].into_iter().enumerate() {
+        developer.append("src/a.ts", "f();").commit().git(&["push", "origin", "feature"]);
+        if push == 0 {
+            gitea.ask("POST", "repos/bot/pushes/pulls", json!({"title": "More", "head": "feature", "base": "main"}));
+            person.ask("POST", comments, json!({"body": quote}));
+        }
+        developer.save(statuses, "--base main");
+        developer.run("publish comment ../result.json --pr 1").exits(0);
+    }
+    assert!(developer.run("publish comment ../result.json --pr 1").exits(0).stdout.starts_with("already"));
+    let bodies = column(&gitea.list(comments).into(), "body");
+    assert!(matches!(&bodies.as_array().unwrap()[..], [theirs, ours]
+        if theirs == quote && ours.as_str().unwrap().contains("pass, 100%")));
+}
