@@ -10,6 +10,8 @@ use serde::Deserialize;
 use std::path::Path;
 
 pub const FILE_NAME: &str = "mutjury.toml";
+pub const ARGS: &str = "{args}";
+pub const TARGETS: &str = "{targets}";
 
 /// The configuration of mutjury. Flags win over it.
 #[derive(Default, Deserialize, JsonSchema)]
@@ -27,6 +29,7 @@ pub struct Config {
     pub rule: Vec<Gate>,
     pub equivalent: Vec<Equivalent>,
     pub engine: Vec<Engine>,
+    pub run: Run,
     pub plugin: Vec<Plugin>,
     /// Where it was read from.
     #[serde(skip)]
@@ -83,6 +86,21 @@ pub struct Engine {
     /// Files, folders or globs, from `root`. The default is where the engine usually writes.
     #[serde(default)]
     pub reports: Vec<String>,
+    /// For `run`: the program and arguments that run the unmutated tests. `[]` runs none.
+    pub test: Option<Vec<String>>,
+    /// For `run`: the program and arguments that start the engine. The argument `{args}` stands for the engine's own
+    /// arguments for the selected files, and `{targets}` for the files themselves, from `root`.
+    pub command: Option<Vec<String>>,
+}
+
+/// The disposable copy that `run` works in.
+#[derive(Default, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Run {
+    /// Ignored files and folders that the tests do not need.
+    pub leave_out: Globs,
+    /// Ignored files and folders that are linked and not copied. What is written to them is written to the originals.
+    pub link: Globs,
 }
 
 /// A third-party plugin.
@@ -118,6 +136,11 @@ impl Config {
         if self.rule.iter().any(|rule| rule.is_empty() || rule.paths.as_ref().is_some_and(|it| it.patterns.is_empty()))
         {
             return Err(ConfigFault::RuleWithoutGate);
+        }
+        let commands = || self.engine.iter().flat_map(|engine| [&engine.test, &engine.command]).flatten();
+        let is_garbled = |word: &String| [ARGS, TARGETS].iter().any(|mark| word.contains(mark) && word != mark);
+        if commands().flatten().any(is_garbled) || self.engine.iter().any(|engine| engine.command == Some(vec![])) {
+            return Err(ConfigFault::Command);
         }
         self.equivalent.iter().try_for_each(|entry| match (&entry.id, &entry.paths, &entry.pattern) {
             _ if entry.reason.trim().is_empty() => Err(ConfigFault::EquivalentWithoutReason),

@@ -39,6 +39,12 @@ impl Tree {
         self.files.contains(path)
     }
 
+    /// Whether it is one of the files, or a folder above one.
+    pub fn holds(&self, path: &str) -> bool {
+        let folder = format!("{path}/");
+        self.has(path) || self.files.range(folder.clone()..).next().is_some_and(|next| next.starts_with(&folder))
+    }
+
     /// The files whose path is, or ends in, `suffix`.
     pub fn ending_in(&self, suffix: &str) -> impl Iterator<Item = &str> {
         let by_name = self.by_name.get_or_init(|| {

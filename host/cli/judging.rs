@@ -3,6 +3,7 @@
 use super::Lane;
 use crate::model::Percent;
 use crate::render::Format;
+use crate::tree::Tree;
 use crate::{scope, select};
 use clap::{Args, ValueEnum};
 use std::path::PathBuf;
@@ -39,9 +40,9 @@ pub struct Judging {
     #[command(flatten)]
     pub change: Change,
 
-    /// Which mutants to judge
-    #[arg(long, default_value = "auto")]
-    pub scope: ScopeChoice,
+    /// Which mutants to judge [default: auto]
+    #[arg(long)]
+    pub scope: Option<ScopeChoice>,
 
     /// The lowest score that passes [default: 80, if no other gate is set]
     #[arg(long, value_name = "N", help_heading = "Gates")]
@@ -106,16 +107,27 @@ impl Change {
     pub fn request(&self) -> select::Request {
         match (self.base.clone(), self.diff.clone()) {
             (Some(base), _) => select::Request::Base(base),
-            (_, Some(diff)) => select::Request::Diff(diff),
-            _ if self.since_baseline => select::Request::Baseline { lane: self.lane.name().into() },
+            (_, Some(diff)) => select::Request::diff(&diff),
+            _ if self.since_baseline => select::Request::Baseline { lane: self.lane.name().into(), commit: None },
             _ if self.target.is_empty() => select::Request::Unsaid,
             _ => select::Request::Targets(self.target.clone()),
         }
     }
 }
 
+impl Judging {
+    /// None for `auto`.
+    pub fn mode(&self) -> Option<scope::Mode> {
+        self.scope.and_then(ScopeChoice::mode)
+    }
+
+    pub fn own_output(&self, tree: &Tree) -> Vec<String> {
+        self.out.iter().map(|(_, path)| tree.label(path)).collect()
+    }
+}
+
 impl ScopeChoice {
-    pub fn mode(self) -> Option<scope::Mode> {
+    fn mode(self) -> Option<scope::Mode> {
         match self {
             Self::Auto => None,
             Self::Files => Some(scope::Mode::Files),

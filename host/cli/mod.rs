@@ -3,10 +3,12 @@
 mod baseline;
 mod judging;
 mod publish;
+mod run;
 
 pub use baseline::*;
 pub use judging::*;
 pub use publish::*;
+pub use run::*;
 
 use crate::evidence::Keyed;
 use crate::model::{self, Id};
@@ -41,6 +43,9 @@ pub enum Command {
     /// Judge the engines' reports
     #[command(after_help = EXIT_CODES)]
     Report(Box<Report>),
+    /// Select, run the engines in a disposable copy, and judge
+    #[command(after_help = EXIT_CODES)]
+    Run(Box<Run>),
     /// Say which production files the engines should mutate
     Select(Select),
     /// Show one survivor with its source, its tests, its hint and the entry that would accept it

@@ -7,7 +7,7 @@ use crate::verdict::Verdict;
 use crate::{render, scope};
 
 pub fn show(repository: Option<&Repository>, lane: &str) -> Result<Exit, Misuse> {
-    match repository.ok_or(BaselineFault::NoRepository).and_then(|repository| repository.baseline(lane)) {
+    match repository.ok_or(BaselineFault::NoRepository).and_then(|repository| repository.baseline(lane, None)) {
         Ok(baseline) => {
             baseline.unasked.into_iter().for_each(|cause| output::warn(&Warning::LocalBaseline { cause }));
             output::print(&format!("{}\n", baseline.commit)).map(|()| Exit::Success)

@@ -7,6 +7,7 @@ mod output;
 mod plugin;
 mod publish;
 mod report;
+mod run;
 mod schema;
 mod select;
 
@@ -35,6 +36,7 @@ pub fn run(cli: Cli) -> Result<Exit, Misuse> {
     let open = |engine: &Option<String>| Project::open(cli.config.as_deref(), &cli.plugins, engine.clone());
     match &cli.command {
         Command::Report(options) => report::run(&open(&options.judging.change.engine)?, options),
+        Command::Run(options) => run::run(open(&options.judging.change.engine)?, options),
         Command::Select(options) => select::run(&open(&options.change.engine)?, options),
         Command::Explain(options) => explain::run(&open(&None)?, options),
         Command::Publish(command) => publish::run(command),

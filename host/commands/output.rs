@@ -55,6 +55,6 @@ pub fn save(path: &Path, content: &[u8]) -> Result<(), Misuse> {
     save().map_err(|error| unwritten(path, &error))
 }
 
-fn unwritten(path: &Path, error: &io::Error) -> Misuse {
+pub fn unwritten(path: &Path, error: &io::Error) -> Misuse {
     Misuse::Output { path: path.display().to_string(), cause: error.to_string() }
 }

@@ -3,6 +3,7 @@
 use super::Request;
 use super::found::{Found, Source};
 use crate::finding::{Fault, Reason};
+use crate::manifest::{self, Manifest};
 use crate::paths;
 use crate::plugin::{Input, Plugin, wit};
 use crate::project::Project;
@@ -14,11 +15,13 @@ use std::{fs, io, rc::Rc};
 struct Search<'a> {
     project: &'a Project,
     own_output: &'a [String],
+    labels_from: Option<&'a Path>,
     found: Found,
 }
 
 pub fn discover(project: &Project, request: &Request) -> Found {
-    let mut search = Search { project, own_output: request.own_output, found: Found::default() };
+    let mut search =
+        Search { project, own_output: request.own_output, labels_from: request.labels_from, found: Found::default() };
     match request.inputs {
         [] if project.config.engine.is_empty() => search.usual_places(),
         [] => search.configured(),
@@ -37,7 +40,7 @@ pub fn discover(project: &Project, request: &Request) -> Found {
 impl Search<'_> {
     fn usual_places(&mut self) {
         let project = self.project;
-        let current = project.tree.label(Path::new("."));
+        let current = self.label(Path::new("."));
         for plugin in project.wanted_plugins() {
             let folders: BTreeSet<_> = project.engine_folders(plugin).into_iter().chain(["", &current]).collect();
             folders.into_iter().for_each(|folder| self.usual_places_in(plugin, folder));
@@ -51,7 +54,7 @@ impl Search<'_> {
                 Ok(()) | Err(Fault::Missing) => {}
                 // A folder of that name may be anybody's.
                 Err(Fault::Unknown { .. } | Fault::Empty) if place.is_dir() => {}
-                Err(fault) => self.fault(self.project.tree.label(&place), fault),
+                Err(fault) => self.fault(self.label(&place), fault),
             }
         }
     }
@@ -84,16 +87,16 @@ impl Search<'_> {
             _ => vec![path.clone()],
         };
         let project = self.project;
-        paths.retain(|path| !project.tree.label(path).split('/').any(|name| project.is_scratch_folder(name)));
+        paths.retain(|path| !self.label(path).split('/').any(|name| project.is_scratch_folder(name)));
         if is_glob && paths.is_empty() {
-            self.fault(project.tree.label(&path), Fault::NoMatch);
+            self.fault(self.label(&path), Fault::NoMatch);
         }
         paths.iter().for_each(|path| self.required(path));
     }
 
     fn required(&mut self, path: &Path) {
         let is_pipe = path == Path::new("-") || fs::metadata(path).is_ok_and(|it| !it.is_file() && !it.is_dir());
-        let label = if is_pipe { path.display().to_string() } else { self.project.tree.label(path) };
+        let label = if is_pipe { path.display().to_string() } else { self.label(path) };
         if let Err(fault) = if is_pipe { self.pipe(path, &label) } else { self.search(path, None) } {
             self.fault(label, fault);
         }
@@ -118,15 +121,22 @@ impl Search<'_> {
 
     /// Adds the reports that a file is, or that a folder holds.
     fn search(&mut self, path: &Path, only: Option<&str>) -> Result<(), Fault> {
-        let project = self.project;
+        if path.ends_with(manifest::FILE_NAME) && path.is_file() {
+            return self.search(&std::path::absolute(path)?.with_file_name(""), only);
+        }
+        let (project, mut has_piece) = (self.project, false);
         let (metadata, before) = (fs::metadata(path)?, (self.found.sources.len(), self.found.faults.len()));
         let mut plugins =
             project.plugins.iter().enumerate().filter(|(_, plugin)| only.is_none_or(|name| name == plugin.name()));
         let is_empty = if metadata.is_dir() {
             let Listing { files, folders } = self.list(path)?;
             plugins.for_each(|(index, _)| self.search_folder(index, path, &files));
+            for file in files.iter().filter(|file| paths::name(file) == manifest::FILE_NAME) {
+                self.add_piece(&path.join(file));
+                has_piece = true;
+            }
             self.note_empty_files(path, &files, before.0);
-            let label = project.tree.label(path);
+            let label = self.label(path);
             self.found.barren.extend(folders.iter().map(|folder| paths::join(&label, folder)));
             files.is_empty()
         } else {
@@ -134,7 +144,7 @@ impl Search<'_> {
             plugins.try_for_each(|(index, _)| self.search_file(index, path))?;
             metadata.len() == 0
         };
-        match before == (self.found.sources.len(), self.found.faults.len()) {
+        match !has_piece && before == (self.found.sources.len(), self.found.faults.len()) {
             true if is_empty => Err(Fault::Empty),
             true => Err(Fault::Unknown { engines: project.engine_names() }),
             false => Ok(()),
@@ -151,7 +161,7 @@ impl Search<'_> {
         let usual_names: BTreeSet<_> = places.map(|place| paths::name(place)).collect();
         let is_lost = |file: &&String| is_document(paths::extension(file)) || usual_names.contains(paths::name(file));
         for file in files.iter().filter(is_lost).map(|file| folder.join(file)) {
-            let label = self.project.tree.label(&file);
+            let label = self.label(&file);
             if fs::metadata(file).is_ok_and(|it| it.len() == 0)
                 && !reports.contains(&label)
                 && !self.own_output.contains(&label)
@@ -174,7 +184,7 @@ impl Search<'_> {
                 let beside = self.list(folder)?.files;
                 let before = self.found.sources.len();
                 self.search_folder(plugin, folder, &beside);
-                let own = self.project.tree.label(folder);
+                let own = self.label(folder);
                 self.found.sources.extract_if(before.., |source| source.folder != own).for_each(drop);
                 if self.found.sources.len() == before {
                     self.add(plugin, folder, &beside, report);
@@ -193,7 +203,7 @@ impl Search<'_> {
 
     fn ask(&mut self, plugin: usize, path: &Path, input: Input) -> Vec<wit::Report> {
         self.project.plugins[plugin].find(input).unwrap_or_else(|crash| {
-            self.found.faults.push(crash.over(self.project.tree.label(path)));
+            self.found.faults.push(crash.over(self.label(path)));
             Vec::new()
         })
     }
@@ -210,13 +220,26 @@ impl Search<'_> {
     }
 
     fn add_with(&mut self, plugin: usize, path: &Path, input: Input, report: wit::Report) {
-        let label = self.project.tree.label(path);
+        let label = self.label(path);
         let folder = if path.is_dir() { label.clone() } else { paths::parent(&label).into() };
         let richer_at = report.richer_at.iter().map(|other| paths::join(&folder, other)).collect();
         if !self.own_output.contains(&label) {
             let form = report.form;
             self.found.sources.push(Source { label, plugin, input, form, root: None, folder, richer_at, _spool: None });
         }
+    }
+
+    fn add_piece(&mut self, file: &Path) {
+        let label = self.label(file);
+        match Manifest::read(file) {
+            Ok(manifest) => _ = self.found.pieces.insert(paths::parent(&label).into(), manifest),
+            Err(cause) => self.fault(label, Fault::Manifest(cause)),
+        }
+    }
+
+    fn label(&self, path: &Path) -> String {
+        let within = self.labels_from.and_then(|folder| path.strip_prefix(folder).ok());
+        within.map_or_else(|| self.project.tree.label(path), |rest| paths::join("", &tree::slashed(rest)))
     }
 
     fn list(&self, folder: &Path) -> io::Result<Listing> {

@@ -1,9 +1,11 @@
 //! The reports that a search found, of which each run keeps one.
 
 use crate::finding::{Fault, Reason};
+use crate::manifest::Manifest;
 use crate::paths;
 use crate::plugin::Input;
-use std::{collections::BTreeSet, rc::Rc};
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 use tempfile::TempDir;
 
 /// A report that a plugin recognised.
@@ -26,6 +28,8 @@ pub struct Source {
 pub struct Found {
     /// Sorted by label.
     pub sources: Vec<Source>,
+    /// By the labels of their folders.
+    pub pieces: BTreeMap<String, Manifest>,
     pub faults: Vec<Reason>,
     pub absent: Vec<(usize, Reason)>,
     /// Folders that were searched and hold no report.

@@ -7,6 +7,7 @@ mod found;
 mod ids;
 mod merge;
 mod numbering;
+mod pieces;
 mod report;
 mod roots;
 mod shards;
@@ -15,6 +16,7 @@ mod suffixes;
 mod tallies;
 
 pub use ids::Namer;
+pub use pieces::{Run, Standing};
 pub use shards::Sweep;
 pub use store::{File, Mutant, Seen, Strings};
 
@@ -35,6 +37,8 @@ pub struct Request<'a> {
     pub exits: &'a [Keyed<i32>],
     pub shards: &'a [Keyed<u64>],
     pub own_output: &'a [String],
+    /// A temporary folder, whose name is kept out of the result.
+    pub labels_from: Option<&'a Path>,
 }
 
 /// `[KEY=]VALUE`. Without a key, it is for all that no other names.
@@ -52,6 +56,7 @@ pub struct Evidence {
     pub files: Vec<File>,
     pub strings: Strings,
     pub sweeps: Vec<Sweep>,
+    pub run: Run,
     pub doubts: Vec<Reason>,
     /// One of them is about a report that could be about any file, whatever its language.
     pub has_open_doubt: bool,
@@ -80,6 +85,8 @@ pub struct Input {
     pub baseline: Baseline,
     pub exit: Option<(i32, ExitMeaning)>,
     pub targets: Option<Vec<String>>,
+    /// A run's manifest says which files its exit vouches for.
+    pub has_manifest: bool,
     pub carried_over: Vec<String>,
     /// Files of which only these stretches of lines were mutated.
     pub partly_mutated: Vec<(String, Vec<(u32, u32)>)>,
@@ -127,6 +134,7 @@ pub fn gather(project: &Project, request: &Request) -> Result<Evidence, Misuse> 
     let roots = request.roots.iter().map(|root| folder_of(project, root)).collect::<Result<Vec<_>, _>>()?;
     let found = discover::discover(project, request);
     let mut evidence = Evidence { doubts: found.faults, absent: found.absent, ..Evidence::default() };
+    evidence.run.pieces = found.pieces;
 
     let open_ended = found.sources.iter().filter(|source| project.plugins[source.plugin].kinds.is_open_ended());
     // A script that fails before it writes leaves its pipe empty.
@@ -136,7 +144,8 @@ pub fn gather(project: &Project, request: &Request) -> Result<Evidence, Misuse> 
     for source in &found.sources {
         let engine = project.plugins[source.plugin].name();
         let given = Keyed::fitting(&roots, |key| names(project, key, &source.label, engine)).pop();
-        let root = given.map(|root| &root.value).or(source.root.as_ref());
+        let of_job = evidence.run.job_of(&source.label).map(|job| &job.root);
+        let root = of_job.or(given.map(|root| &root.value)).or(source.root.as_ref());
         let read = report::read(project, source, root.map(String::as_str), &mut evidence.strings);
         fruitless.extend(read.is_err().then(|| source.label.clone()));
         named.extend(read.iter().flat_map(|report| report.engines.iter().cloned()));
@@ -149,7 +158,11 @@ pub fn gather(project: &Project, request: &Request) -> Result<Evidence, Misuse> 
     }
     exits::apply(&mut evidence, project, request.exits, &mut reports);
     tallies::drop_own_logs(project, &mut reports);
+    let mut of_run: Vec<_> = reports.extract_if(.., |it| evidence.run.job_of(&it.input.label).is_some()).collect();
+    pieces::apply(&mut evidence, project, &mut of_run);
     shards::count(&mut evidence, &mut reports, &fruitless, request.shards);
+    reports.append(&mut of_run);
+    reports.sort_by(|one, other| one.input.label.cmp(&other.input.label));
     evidence.note_runs(&mut reports);
     tallies::drop_copies(&mut reports);
     evidence.doubts.extend(tallies::overlaps(&reports));

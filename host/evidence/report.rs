@@ -217,6 +217,7 @@ impl Parsed {
             baseline: run.baseline,
             exit: None,
             targets: run.targets,
+            has_manifest: false,
             partly_mutated: run.partly_mutated.into_iter().map(|(path, lines)| (place(&path), lines)).collect(),
             carried_over: run.carried_over.iter().map(|path| place(path)).collect(),
         };

@@ -4,6 +4,7 @@ mod baseline;
 mod misuse;
 mod publish;
 mod reason;
+mod run;
 mod warning;
 mod why;
 
@@ -11,5 +12,6 @@ pub use baseline::*;
 pub use misuse::*;
 pub use publish::*;
 pub use reason::*;
+pub use run::*;
 pub use warning::*;
 pub use why::*;

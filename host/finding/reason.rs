@@ -1,4 +1,4 @@
-use super::Why;
+use super::{Stop, Why};
 use crate::model::{Counts, Percent};
 
 /// Why the verdict is not `pass`.
@@ -61,6 +61,28 @@ pub enum Reason {
         expected: u64,
         missing: Vec<String>,
         copies: Vec<String>,
+    },
+    /// The files of a run that no piece has tried.
+    MissingPiece {
+        engines: Vec<String>,
+        shards: Vec<String>,
+        paths: Vec<String>,
+    },
+    OtherCommit {
+        input: String,
+        commit: String,
+        paths: Vec<String>,
+    },
+    /// In the words of the run, with the files that have no results for it.
+    Stopped {
+        stop: Stop,
+        cause: String,
+        paths: Vec<String>,
+    },
+    NoRunner {
+        paths: Vec<String>,
+        /// The one that is usual for their language.
+        engine: Option<String>,
     },
     MostlyBroken {
         over: Subject,
@@ -129,13 +151,18 @@ impl Reason {
             Self::BadResult { .. } | Self::NoChange(Why::BadDiff { .. }) => "bad-input",
             Self::NoChange(Why::NoBaseline { .. }) => "no-baseline",
             Self::NoChange(_) => "no-base",
-            Self::PluginFailed { .. } | Self::PluginStillborn { .. } => "plugin-failed",
-            Self::TestsRed { .. } => "tests-red",
-            Self::Incomplete { .. } => "incomplete",
-            Self::EngineFailed { .. } | Self::ExitWithoutReport { .. } => "engine-failed",
-            Self::MissingShard { .. } => "missing-shard",
+            Self::PluginFailed { .. }
+            | Self::PluginStillborn { .. }
+            | Self::Stopped { stop: Stop::PluginFailed, .. } => "plugin-failed",
+            Self::TestsRed { .. } | Self::Stopped { stop: Stop::TestsRed, .. } => "tests-red",
+            Self::Incomplete { .. } | Self::Stopped { stop: Stop::Incomplete, .. } => "incomplete",
+            Self::EngineFailed { .. }
+            | Self::ExitWithoutReport { .. }
+            | Self::Stopped { stop: Stop::EngineFailed, .. } => "engine-failed",
+            Self::MissingShard { .. } | Self::MissingPiece { .. } => "missing-shard",
+            Self::NoRunner { .. } | Self::Stopped { stop: Stop::NoRunner, .. } => "no-runner",
             Self::MostlyBroken { .. } => "mostly-broken",
-            Self::Stale { .. } | Self::CarriedOver { .. } => "stale",
+            Self::Stale { .. } | Self::CarriedOver { .. } | Self::OtherCommit { .. } => "stale",
             Self::Gap { .. } | Self::LinesLeftOut { .. } => "gap",
             Self::CannotAttribute { .. } | Self::CannotCompare { .. } | Self::Overlap { .. } => "cannot-attribute",
             Self::BelowThreshold { .. } => "below-threshold",
@@ -165,6 +192,10 @@ impl Reason {
             Self::Stale { paths, .. }
             | Self::CarriedOver { paths, .. }
             | Self::Gap { paths, .. }
+            | Self::MissingPiece { paths, .. }
+            | Self::OtherCommit { paths, .. }
+            | Self::Stopped { paths, .. }
+            | Self::NoRunner { paths, .. }
             | Self::LinesLeftOut { paths, .. } => paths,
             _ => &[],
         }
@@ -194,6 +225,8 @@ pub enum Fault {
     Unreadable(String),
     /// A third-party plugin's usual place leads elsewhere.
     Link,
+    /// None if a later release wrote it.
+    Manifest(Option<String>),
     /// In the plugin's words.
     Rejected(String),
 }

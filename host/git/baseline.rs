@@ -12,14 +12,15 @@ pub struct Baseline {
 
 impl Repository {
     /// The remote's comes first: a clone that CI keeps between jobs may hold an old one. No ref is written.
-    pub fn baseline(&self, lane: &str) -> Result<Baseline, BaselineFault> {
+    pub fn baseline(&self, lane: &str, known: Option<String>) -> Result<Baseline, BaselineFault> {
         let (name, remote) = (reference(lane), self.usual_remote());
-        let (shared, unasked) = match remote.as_ref().map(|remote| self.program.remote_ref(remote, &name)) {
-            Some(Err(cause)) => (None, Some(cause)),
-            answer => (answer.and_then(Result::ok).flatten(), None),
-        };
+        let (shared, unasked) =
+            match remote.as_ref().filter(|_| known.is_none()).map(|remote| self.program.remote_ref(remote, &name)) {
+                Some(Err(cause)) => (None, Some(cause)),
+                answer => (answer.and_then(Result::ok).flatten(), None),
+            };
         let wanted = if shared.is_some() { &name } else { "HEAD" };
-        let Some(commit) = shared.or_else(|| self.commit(&name)) else {
+        let Some(commit) = known.or(shared).or_else(|| self.commit(&name)) else {
             return Err(unasked.map_or(BaselineFault::Unset, BaselineFault::FetchFailed));
         };
 

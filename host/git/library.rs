@@ -43,6 +43,18 @@ impl Library {
         Ok(self.repository.config()?.get_string("remote.origin.url").ok())
     }
 
+    /// It borrows the objects, and has no ref or remote by which the original could be changed.
+    pub fn mirror(&self, copy: &Path) -> Result<(), Box<dyn std::error::Error>> {
+        let (own, new) = (self.repository.commondir(), git2::Repository::init(copy)?.path().to_owned());
+        std::fs::write(new.join("objects/info/alternates"), own.join("objects").as_os_str().as_encoded_bytes())?;
+        _ = std::fs::copy(own.join("shallow"), new.join("shallow"));
+        let (head, mirror) = (self.repository.head()?.peel_to_commit()?.id(), git2::Repository::open(copy)?);
+        mirror.set_head_detached(head)?;
+        let mut index = mirror.index()?;
+        index.read_tree(&mirror.find_commit(head)?.tree()?)?;
+        Ok(index.write()?)
+    }
+
     pub fn raw_commit(&self, commit: &str) -> Result<String, Error> {
         Ok(text(self.repository.odb()?.read(Oid::from_str(commit)?)?.data()))
     }

@@ -65,6 +65,12 @@ impl Repository {
         Ok(changes)
     }
 
+    /// Makes a copy of the working tree a repository of its own, at the same commit, for tests that ask git.
+    pub fn mirror(&self, copy: &Path) {
+        // Most tests never do, and those will say what they miss.
+        _ = self.library.as_ref().map(|library| library.mirror(copy));
+    }
+
     /// libgit2 opens a partial clone, and then fails on each object that git would fetch.
     fn read<T>(
         &self,

@@ -1,6 +1,6 @@
 //! What a plugin says is checked before the host builds on it. wasmtime has checked only its types.
 
-use super::{Input, wit};
+use super::{Input, Plan, wit};
 use crate::finding::Breach;
 use crate::paths;
 
@@ -17,11 +17,8 @@ pub fn description(about: &wit::Description) -> Result<(), Breach> {
     check_name("name", &about.name)?;
     let is_version = !about.version.is_empty() && about.version.bytes().all(|byte| byte.is_ascii_graphic());
     require(is_version && about.version.len() <= LONGEST_NAME, "version", &about.version)?;
-    for place in &about.places {
-        // Places are read without the user naming them, ignored by git or not.
-        let is_below = !paths::is_absolute(place) && place.split('/').all(|name| !name.is_empty());
-        require(is_below && !paths::is_hidden(place) && !place.contains(['\\', ':']), "place", place)?;
-    }
+    // Places are read without the user naming them, ignored by git or not.
+    about.places.iter().try_for_each(|place| require(is_below(place) && !paths::is_hidden(place), "place", place))?;
     let mut extensions = about.languages.iter().flat_map(|language| &language.extensions);
     extensions.try_for_each(|it| require(!it.is_empty() && !it.contains(['.', '/']), "extension", it))
 }
@@ -64,6 +61,16 @@ pub fn outcome(outcome: Result<wit::Run, String>) -> Result<Result<wit::Run, Str
     Ok(Ok(run))
 }
 
+/// Its files cannot stand in for any that a program would read unasked.
+pub fn plan(plan: Result<Plan, String>) -> Result<Result<Plan, String>, Breach> {
+    for Plan { files, reports, .. } in plan.iter() {
+        let is_own = |name: &str| name.starts_with("mutjury.") && is_below(name) && !name.contains('/');
+        files.iter().try_for_each(|(name, _)| require(is_own(name), "file name", name))?;
+        reports.iter().try_for_each(|place| require(is_below(place), "place", place))?;
+    }
+    Ok(plan.map_err(|cause| shortened(&cause)))
+}
+
 pub fn one_each<T>(paths: &[String], answers: Vec<T>) -> Result<Vec<T>, Breach> {
     require(answers.len() == paths.len(), "number of answers", answers.len()).map(|()| answers)
 }
@@ -81,6 +88,10 @@ fn mutant(mutant: &wit::Mutant) -> Result<usize, Breach> {
     let wit::Mutant { mutator, original, replacement, description, symbol, killed_by, covered_by, .. } = mutant;
     let texts: usize = [mutator, original, replacement, description, symbol, killed_by].map(length).iter().sum();
     Ok(ROW_BYTES + texts + covered_by.iter().map(|test| test.len() + 1).sum::<usize>())
+}
+
+fn is_below(path: &str) -> bool {
+    path.split('/').all(|name| !matches!(name, "" | "..")) && !path.contains(['\\', ':'])
 }
 
 fn check_path(path: &str) -> Result<(), Breach> {

@@ -1,7 +1,7 @@
 //! Loads the built-in plugins, then those that the configuration pins, then those that flags name.
 
 use super::lend::Loan;
-use super::{Kinds, Plugin, answers, bindings, cache, engine};
+use super::{Kinds, Plugin, answers, bindings, cache, engine, runner};
 use crate::config;
 use crate::finding::{Breach, Misuse, PluginFault, Reason};
 use crate::tree::Tree;
@@ -125,12 +125,15 @@ fn check_interface(engine: &Engine, component: &Component) -> Result<(), PluginF
 }
 
 fn describe(linker: &Linker<Loan>, component: &Component, origin: Option<Origin>) -> Result<Plugin, PluginFault> {
-    let code = linker.instantiate_pre(component).and_then(bindings::PluginPre::new);
-    let code = code.map_err(|error| PluginFault::Mismatch(format!("{error:#}")))?;
-    let about = super::run(&code, Loan::default(), |parser, store| parser.call_describe(store));
+    let link = || {
+        let linked = linker.instantiate_pre(component)?;
+        Ok((runner::link(&linked)?, bindings::PluginPre::new(linked)?))
+    };
+    let (runner, code) = link().map_err(|error: wasmtime::Error| PluginFault::Mismatch(format!("{error:#}")))?;
+    let about = super::call_parser(&code, Loan::default(), |parser, store| parser.call_describe(store));
     let about = about.map_err(PluginFault::Crashed)?;
     answers::description(&about).map_err(PluginFault::Description)?;
     let kinds =
         Kinds::new(&about).map_err(|value| PluginFault::Description(Breach::Invalid { what: "glob", value }))?;
-    Ok(Plugin { about, kinds: Arc::new(kinds), origin, code, is_hung: OnceLock::new() })
+    Ok(Plugin { about, kinds: Arc::new(kinds), origin, code, runner, is_hung: OnceLock::new() })
 }

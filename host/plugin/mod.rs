@@ -8,15 +8,17 @@ mod kinds;
 mod lend;
 mod limits;
 mod load;
+mod runner;
 
 mod bindings {
-    wasmtime::component::bindgen!({ path: "schemas/plugin.wit", imports: { default: trappable } });
+    wasmtime::component::bindgen!({ path: "schemas/plugin.wit", world: "plugin", imports: { default: trappable } });
 }
 
 pub use bindings::mutjury::plugin::types as wit;
 pub use kinds::{Kinds, Language};
 pub use lend::{Input, Receiver};
 pub use load::{Origin, load};
+pub use runner::{Job, Plan};
 
 use crate::finding::{Breach, Reason};
 use crate::tree::Tree;
@@ -34,6 +36,7 @@ pub struct Plugin {
     /// None for one that is built in.
     pub origin: Option<Origin>,
     code: bindings::PluginPre<Loan>,
+    runner: Option<runner::Code>,
     /// Set once a call has run out of time, so that a run does not wait as long again for each further one.
     is_hung: OnceLock<()>,
 }
@@ -111,7 +114,11 @@ impl Plugin {
         loan: Loan,
         call: impl FnOnce(&Guest, &mut Store<Loan>) -> wasmtime::Result<T>,
     ) -> Result<T, Crash> {
-        let answer = if self.is_hung.get().is_some() { Err(Breach::Time) } else { run(&self.code, loan, call) };
+        self.unless_hung(|| call_parser(&self.code, loan, call))
+    }
+
+    fn unless_hung<T>(&self, call: impl FnOnce() -> Result<T, Breach>) -> Result<T, Crash> {
+        let answer = if self.is_hung.get().is_some() { Err(Breach::Time) } else { call() };
         if let Err(Breach::Time) = answer {
             self.is_hung.get_or_init(|| ());
         }
@@ -119,20 +126,27 @@ impl Plugin {
     }
 }
 
-fn run<T>(
+fn call_parser<T>(
     code: &bindings::PluginPre<Loan>,
     loan: Loan,
     call: impl FnOnce(&Guest, &mut Store<Loan>) -> wasmtime::Result<T>,
 ) -> Result<T, Breach> {
-    let mut store = Store::new(code.engine(), loan);
+    within_limits(code.engine(), loan, |store| call(code.instantiate(&mut *store)?.mutjury_plugin_parser(), store))
+}
+
+fn within_limits<T>(
+    engine: &wasmtime::Engine,
+    loan: Loan,
+    call: impl FnOnce(&mut Store<Loan>) -> wasmtime::Result<T>,
+) -> Result<T, Breach> {
+    let mut store = Store::new(engine, loan);
     store.limiter(|loan| &mut loan.limits);
     store.set_hostcall_fuel(limits::LARGEST_ANSWER);
     store.set_epoch_deadline(1);
     store.epoch_deadline_callback(|store| {
         Ok(if store.data().limits.is_overdue() { UpdateDeadline::Interrupt } else { UpdateDeadline::Continue(1) })
     });
-    let answer = code.instantiate(&mut store).and_then(|instance| call(instance.mutjury_plugin_parser(), &mut store));
-    answer.map_err(|error| match (error.downcast_ref::<Breach>(), error.downcast_ref::<Trap>()) {
+    call(&mut store).map_err(|error| match (error.downcast_ref::<Breach>(), error.downcast_ref::<Trap>()) {
         (Some(breach), _) => breach.clone(),
         (_, Some(Trap::Interrupt)) => Breach::Time,
         (_, Some(Trap::StackOverflow)) => Breach::Stack,

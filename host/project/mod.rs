@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub struct Project {
-    /// Less the copies of source that engines left in it.
+    /// Less the copies of source that engines left in it, and the environments that git was not told to ignore.
     pub tree: Arc<Tree>,
     pub copies: HashSet<String>,
     pub repository: Result<Repository, BaseFault>,
@@ -57,8 +57,9 @@ impl Project {
         config: Config,
         (plugins, crashes): (Vec<Plugin>, Vec<Reason>),
     ) -> Self {
-        let files: Vec<_> = tree.files().collect();
-        let copies = engine_output(&tree, &files, plugins.iter().filter(|plugin| plugin.kinds.copies_source()));
+        let mut copies = repository.as_ref().map(|it| output::installed(&it.status.untracked)).unwrap_or_default();
+        let files: Vec<_> = tree.files().filter(|path| !copies.contains(*path)).collect();
+        copies.extend(engine_output(&tree, &files, plugins.iter().filter(|plugin| plugin.kinds.copies_source())));
         tree.forget(&copies);
         let packages = layout::packages(&tree, &plugins);
         Self { tree: Arc::new(tree), copies, repository, config, plugins, crashes, only_engine: None, packages }

@@ -24,3 +24,10 @@ pub fn engine_output<'a>(tree: &Tree, files: &[&str], plugins: impl Iterator<Ite
     }
     output
 }
+
+/// The files of Python's virtual environments and of `node_modules`. Their scripts and tests are nobody's change.
+pub fn installed(untracked: &[String]) -> HashSet<String> {
+    let environments: HashSet<_> = untracked.iter().filter_map(|path| path.strip_suffix("/pyvenv.cfg")).collect();
+    let is_installed = |(folder, _)| environments.contains(folder) || paths::name(folder) == "node_modules";
+    untracked.iter().filter(|path| paths::splits(path).any(is_installed)).cloned().collect()
+}

@@ -77,3 +77,18 @@ worded!(
     #[template(path = "messages/hint.txt", escape = "none")]
     struct Words<'a>(&'a Hint);
 );
+worded!(
+    JobName,
+    #[template(path = "messages/job.txt", escape = "none")]
+    struct Words<'a>(&'a JobName);
+);
+worded!(
+    RunFault,
+    #[template(path = "messages/run-fault.txt", escape = "none")]
+    struct Words<'a>(&'a RunFault);
+);
+worded!(
+    Progress,
+    #[template(path = "messages/progress.txt", escape = "none")]
+    struct Words<'a>(&'a Progress);
+);

@@ -1,6 +1,6 @@
 //! The reports that should be there and are not.
 
-use super::Setting;
+use super::{Scope, Setting};
 use crate::config::Engine;
 use crate::evidence::Input;
 use crate::finding::Reason;
@@ -8,13 +8,13 @@ use crate::paths;
 use crate::plugin::Plugin;
 
 /// `needs_input` says that something in scope could have been mutated.
-pub fn reports(setting: &Setting, needs_input: bool) -> Vec<Reason> {
+pub fn reports(setting: &Setting, scope: &Scope, needs_input: bool) -> Vec<Reason> {
     let (project, evidence) = (setting.project, setting.evidence);
     let is_explained =
         evidence.doubts.iter().any(|it| matches!(it, Reason::BadInput { .. } | Reason::PluginFailed { .. }));
     let mut absent = Vec::new();
     for (index, engine, plugin) in project.configured_engines() {
-        if !setting.owes(engine, plugin) {
+        if !setting.owes(engine, plugin) || evidence.run.has_engine(&engine.name) {
             continue;
         }
         // A report in the common format may hold its mutants.
@@ -39,15 +39,23 @@ pub fn reports(setting: &Setting, needs_input: bool) -> Vec<Reason> {
         };
         let is_ruled =
             |path: &&&str| plugin.kinds.is_source(path) && rule.paths.as_ref().is_none_or(|it| it.matches(path));
-        let has_report = evidence.inputs.iter().any(|input| input.engine == plugin.name())
+        let has_report = evidence.run.has_engine(plugin.name())
+            || evidence.inputs.iter().any(|input| input.engine == plugin.name())
             || evidence.files.iter().any(|file| file.engine == plugin.name());
-        let is_said = is_explained || !absent.is_empty() || evidence.inputs.is_empty();
+        let is_said =
+            is_explained || !absent.is_empty() || (evidence.inputs.is_empty() && evidence.run.first().is_none());
         if let Some(path) = setting.production.iter().find(is_ruled).filter(|_| !has_report && !is_said) {
             let root = paths::shown(project.package_of(path)).into();
             absent.push(Reason::EngineWithoutInput { engine: plugin.name().into(), root });
         }
     }
-    if needs_input && evidence.inputs.is_empty() && absent.is_empty() && !is_explained {
+    if !needs_input || !evidence.inputs.is_empty() || !absent.is_empty() || is_explained {
+        return absent;
+    }
+    if let Some(run) = evidence.run.first() {
+        let has_none = run.engines.iter().all(|share| share.files.is_empty()) && scope.doubts.is_empty();
+        absent.extend(has_none.then(|| Reason::NoRunner { paths: run.without_engine.clone(), engine: None }));
+    } else {
         let engines = project.wanted_plugins().map(|plugin| plugin.name().into()).collect();
         let places = project.wanted_plugins().filter_map(|plugin| plugin.about.places.first().cloned());
         absent.push(Reason::NoInput { engines, places: places.collect() });

@@ -2,6 +2,7 @@
 
 mod absent;
 mod open_ended;
+mod run;
 mod stale;
 mod stretches;
 mod unmeasured;
@@ -149,7 +150,7 @@ pub fn scope<'a>(
         excused: Vec::new(),
         is_empty: false,
         is_compared: false,
-        doubts: project.crashes.clone(),
+        doubts: [&project.crashes[..], &evidence.run.elsewhere].concat(),
         warnings: Vec::new(),
     };
     setting.check_diff(&mut scope);

@@ -15,7 +15,8 @@ pub fn check(setting: &Setting, scope: &mut Scope, allows_unmeasured: bool) {
         let kinds: BTreeSet<_> = own.filter_map(|file| file.path.as_deref()).map(paths::extension).collect();
         let is_gap = |path: &&&str| {
             let is_its = kinds.contains(paths::extension(path)) && project.is_source(path);
-            is_its && input.root.as_ref().is_none_or(|root| paths::holds(root, path)) && !scope.has(path)
+            let is_open = !setting.is_vouched(&input.engine, path) && !setting.is_doubted(path);
+            is_its && is_open && input.root.as_ref().is_none_or(|root| paths::holds(root, path)) && !scope.has(path)
         };
         let paths: Vec<_> = setting.unclaimed.iter().filter(is_gap).map(|path| path.to_string()).collect();
         let is_known = scope.doubts.iter().any(|doubt| doubt.paths() == paths);

@@ -29,8 +29,9 @@ pub fn check(setting: &Setting, scope: &mut Scope) {
         }
     }
 
-    for (input, Findings { stale, unchecked }) in inputs.iter().zip(findings) {
+    for (input, Findings { mut stale, unchecked }) in inputs.iter().zip(findings) {
         // An engine can list old results beside the current source, which then matches although nothing ran on it.
+        stale.retain(|path| !setting.evidence.run.elsewhere.iter().any(|it| it.paths().binary_search(path).is_ok()));
         let carried = input.carried_over.iter().filter(|path| scope.has(path) && !stale.contains(*path));
         let (changed, unchanged) = carried.cloned().partition(|path| setting.change(path).is_some());
         let some = |paths: Vec<String>| (!paths.is_empty()).then(|| (input.label.clone(), paths));

@@ -24,22 +24,26 @@ pub fn check(setting: &Setting, scope: &mut Scope, allows_unmeasured: bool) -> H
             let mut mutable = Vec::new();
             for (path, prospect) in lacking.iter().zip(plugin.assess(&lacking, &setting.project.tree)?) {
                 lively.extend((prospect == Prospect::Mutable).then(|| path.clone()));
-                if prospect != Prospect::Mutable {
+                let is_excused = prospect != Prospect::Mutable || setting.is_vouched(plugin.name(), path);
+                if is_excused {
                     scope.excused.push((path.clone(), plugin.name().into()));
                 }
                 match prospect {
                     Prospect::NothingToMutate if setting.is_unmeasured(path) => _ = inert.insert(path.clone()),
-                    Prospect::Mutable if !setting.was_visited(index, path) => mutable.push(path.clone()),
-                    _ => {}
+                    _ if is_excused || setting.was_visited(index, path) || setting.is_doubted(path) => {}
+                    _ => mutable.push(path.clone()),
                 }
             }
             needs_input |= !mutable.is_empty();
             let (mut owed, others): (Vec<_>, Vec<_>) = mutable.into_iter().partition(|it| setting.is_owed(it, scope));
             unchanged
                 .extend(others.into_iter().filter(|path| setting.is_unmeasured(path) && !setting.is_under_tally(path)));
+            setting.note_no_runner(plugin, &mut owed, scope);
             owed.retain(|_| !allows_unmeasured);
             let clean = setting.evidence.inputs.iter().filter(|input| input.plugin == index && input.exited_cleanly());
-            clean.into_iter().try_fold(owed, |owed, input| unvouched(plugin, input, owed, scope))
+            clean
+                .filter(|input| !input.has_manifest)
+                .try_fold(owed, |owed, input| unvouched(plugin, input, owed, scope))
         };
         match if lacking.is_empty() { Ok(Vec::new()) } else { unexplained() } {
             Ok(mut gaps) => {
@@ -57,7 +61,7 @@ pub fn check(setting: &Setting, scope: &mut Scope, allows_unmeasured: bool) -> H
     if has_inputs && !unchanged.is_empty() {
         scope.warnings.push(Warning::UnchangedUnmeasured { paths: unchanged.into_iter().collect() });
     }
-    let absent = absent::reports(setting, needs_input);
+    let absent = absent::reports(setting, scope, needs_input);
     scope.doubts.splice(0..0, absent);
     // One engine's having nothing to mutate does not excuse another.
     &inert - &lively
@@ -104,7 +108,7 @@ impl Setting<'_> {
     }
 
     /// The inputs of a file's language whose root holds it.
-    fn inputs_over(&self, path: &str) -> impl Iterator<Item = &Input> {
+    pub fn inputs_over(&self, path: &str) -> impl Iterator<Item = &Input> {
         let is_over = move |input: &&Input| input.root.as_ref().is_some_and(|root| paths::holds(root, path));
         self.evidence.inputs.iter().filter(move |input| input.speaks_for(path) && is_over(input))
     }
@@ -117,6 +121,9 @@ impl Setting<'_> {
             || self.accounts_by(plugin, path).any(|file| file.is_measured(&self.evidence.inputs))
         {
             return false;
+        }
+        if let Some(was_given) = self.was_given(&plugins[plugin], path) {
+            return was_given;
         }
         let engines_own = || self.inputs_over(path).filter(|input| plugins[input.plugin].kinds.is_source(path));
         let rooted = || engines_own().map(|input| (input.root.as_ref().map(String::len), input.plugin));
@@ -142,6 +149,7 @@ impl Setting<'_> {
         let may_have_changed = scope.is_widened || self.selection.has_lost_base();
         let has_changed_test = || self.selection.retested.contains(self.project.package_of(path));
         self.change(path).is_some()
+            || self.is_owed_by_run(path)
             || (self.project.config.scope.production.is_some() && !self.is_under_tally(path))
             || (may_have_changed && !self.evidence.inputs.iter().any(|input| input.speaks_for(path)))
             || (scope.is_widened && self.inputs_over(path).next().is_none() && has_changed_test())

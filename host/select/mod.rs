@@ -8,17 +8,24 @@ use crate::git::{self, Change, Repository};
 use crate::project::{self, Project};
 use crate::{ci, tree};
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-/// How the user says what changed.
+/// How the user says what changed. A run's manifest holds it, so its shape is a stored format.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Request {
     Base(String),
     Baseline {
         lane: String,
+        /// Where it stood when the engines ran.
+        commit: Option<String>,
     },
-    Diff(PathBuf),
+    Diff {
+        file: String,
+        text: Result<String, String>,
+    },
     Targets(Vec<PathBuf>),
     /// The CI system's pull request, if there is one.
     Unsaid,
@@ -57,8 +64,8 @@ pub fn select(project: &Project, request: &Request, own_output: &[String]) -> Re
     let pull_request = ci::pull_request();
     let found = match (request, &pull_request) {
         (Request::Targets(given), _) => return Ok(of_targets(project, targets::resolve(project, given)?)),
-        (Request::Baseline { lane }, _) => return Ok(since_baseline(project, lane, own_output)),
-        (Request::Diff(file), _) => read_diff(project, file).map(|changes| (None, changes)),
+        (Request::Baseline { lane, commit }, _) => return Ok(since_baseline(project, lane, commit, own_output)),
+        (Request::Diff { file, text }, _) => read_diff(project, file, text).map(|changes| (None, changes)),
         (Request::Base(revision), _) => since(project, revision, |repository| {
             let base = repository.base_from(revision)?;
             // A build can judge a repository other than its own.
@@ -74,7 +81,7 @@ pub fn select(project: &Project, request: &Request, own_output: &[String]) -> Re
     };
     Ok(match found {
         Ok((base, changes)) => {
-            let diff_file = if let Request::Diff(file) = request { Some(file.display().to_string()) } else { None };
+            let diff_file = if let Request::Diff { file, .. } = request { Some(file.clone()) } else { None };
             let empty = diff_file.clone().filter(|_| changes.is_empty()).map(|file| Warning::EmptyDiff { file });
             let mut selection = of_changes(project, without_output(project, changes, own_output), true);
             selection.warnings.extend(empty);
@@ -86,6 +93,24 @@ pub fn select(project: &Project, request: &Request, own_output: &[String]) -> Re
             ..Selection::new(project, Mode::Full, why, project.production().map(Into::into).collect())
         },
     })
+}
+
+impl Request {
+    pub fn diff(file: &Path) -> Self {
+        let text = if file == "-" { tree::decode_all(std::io::stdin()) } else { tree::read_text(file) };
+        Self::Diff { file: file.display().to_string(), text: text.map_err(|error| error.to_string()) }
+    }
+
+    /// What gives the same selection later, from another folder, and after branches have moved.
+    pub fn pinned(self, selection: &Selection) -> Self {
+        match (self, selection.base.clone()) {
+            (Self::Baseline { lane, .. }, commit) => Self::Baseline { lane, commit },
+            (Self::Targets(_), _) => Self::Targets(selection.paths.iter().map(Into::into).collect()),
+            (_, Some(base)) => Self::Base(base),
+            (Self::Unsaid, None) if !selection.has_lost_base() && !selection.is_blind => Self::Nothing,
+            (other, None) => other,
+        }
+    }
 }
 
 impl Selection {
@@ -133,10 +158,10 @@ fn since(
 }
 
 /// Neither a changed test nor a lost baseline turns a nightly delta into a sweep of everything.
-fn since_baseline(project: &Project, lane: &str, own_output: &[String]) -> Selection {
+fn since_baseline(project: &Project, lane: &str, commit: &Option<String>, own_output: &[String]) -> Selection {
     let read = || {
         let repository = project.repository.as_ref().map_err(|_| BaselineFault::NoRepository);
-        let baseline = repository.and_then(|repository| repository.baseline(lane));
+        let baseline = repository.and_then(|repository| repository.baseline(lane, commit.clone()));
         let baseline = baseline.map_err(|fault| Why::NoBaseline { lane: lane.into(), fault })?;
         let (base, changes) = since(project, &baseline.commit, |_| Ok(baseline.commit.clone()))?;
         let mut selection = of_changes(project, without_output(project, changes, own_output), false);
@@ -147,13 +172,9 @@ fn since_baseline(project: &Project, lane: &str, own_output: &[String]) -> Selec
     Selection { since_baseline: true, ..read().unwrap_or_else(blind) }
 }
 
-fn read_diff(project: &Project, file: &Path) -> Result<Vec<Change>, Why> {
+fn read_diff(project: &Project, file: &str, text: &Result<String, String>) -> Result<Vec<Change>, Why> {
     let read = || {
-        let text = match file.to_str() {
-            Some("-") => tree::decode_all(std::io::stdin()),
-            _ => tree::read_text(file),
-        };
-        let changes = git::parse_patch(&text.map_err(|error| DiffFault::Unreadable(error.to_string()))?)?;
+        let changes = git::parse_patch(text.as_ref().map_err(|cause| DiffFault::Unreadable(cause.clone()))?)?;
         // A diff made in a subfolder, or the wrong way round, would select nothing and so pass.
         let gone: HashSet<_> = changes.iter().filter(|it| it.old != it.new).filter_map(|it| it.old.as_ref()).collect();
         let is_absent = |path: &&String| {
@@ -164,7 +185,7 @@ fn read_diff(project: &Project, file: &Path) -> Result<Vec<Change>, Why> {
             None => Ok(changes),
         }
     };
-    read().map_err(|fault| Why::BadDiff { file: file.display().to_string(), fault })
+    read().map_err(|fault| Why::BadDiff { file: file.into(), fault })
 }
 
 fn without_output(project: &Project, mut changes: Vec<Change>, own_output: &[String]) -> Vec<Change> {

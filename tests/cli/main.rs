@@ -28,6 +28,7 @@ mod plugins;
 mod publish;
 mod publish_faults;
 mod roots;
+mod run;
 mod sandbox;
 mod selection;
 mod shards;

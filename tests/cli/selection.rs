@@ -218,3 +218,13 @@ fn a_target_that_is_not_one_production_file_refuses() {
         shop.run(&format!("report --target {target}")).refuses(words);
     }
 }
+
+#[test]
+fn an_environment_that_git_does_not_ignore_is_no_change() {
+    let project = Project::package();
+    project
+        .write("env/pyvenv.cfg", "")
+        .write("env/bin/mutmut", "#!/bin/python\nimport mutmut")
+        .write("env/lib/a.py", "");
+    assert_eq!(project.select("--base main")["mode"], "skip");
+}

@@ -1,6 +1,7 @@
 use super::{Value, column, json, read_json};
 use jsonschema::Validator;
-use std::{ops::Deref, process::Command, sync::LazyLock};
+use std::process::{Command, Output};
+use std::{ops::Deref, sync::LazyLock};
 
 static RESULT: LazyLock<Validator> = LazyLock::new(|| validator("result"));
 static SELECTION: LazyLock<Validator> = LazyLock::new(|| validator("selection"));
@@ -22,11 +23,8 @@ pub struct Verdict(Value);
 
 impl Outcome {
     pub fn of(command: &mut Command) -> Self {
-        let output = command.output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        // A failing test shows what it printed.
-        println!("{:?}\n{stdout:.3000}{stderr}", Vec::from_iter(command.get_args()));
-        Self { code: output.status.code().unwrap(), stdout, stderr }
+        println!("{:?}", Vec::from_iter(command.get_args()));
+        command.output().unwrap().into()
     }
 
     #[track_caller]
@@ -58,6 +56,15 @@ impl Outcome {
         let selection = serde_json::from_str(&self.exits(0).stdout).unwrap();
         SELECTION.validate(&selection).unwrap();
         selection
+    }
+}
+
+impl From<Output> for Outcome {
+    fn from(output: Output) -> Self {
+        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        // A failing test shows what it printed.
+        println!("{stdout:.3000}{stderr}");
+        Self { code: output.status.code().unwrap(), stdout, stderr }
     }
 }
 

@@ -3,6 +3,8 @@
 use mutjury_sdk::{glob, source};
 use serde::Deserialize;
 
+pub const FILE: &str = ".cargo/mutants.toml";
+
 #[derive(Deserialize, Default)]
 #[serde(default)]
 struct Config {
@@ -11,7 +13,7 @@ struct Config {
 }
 
 pub fn excludes(path: &str) -> bool {
-    let Some((_, text, path)) = source::nearest(path, &[".cargo/mutants.toml"]) else { return false };
+    let Some((_, text, path)) = source::nearest(path, &[FILE]) else { return false };
     let config: Config = toml::from_str(&text).unwrap_or_default();
     let any_matches = |globs: &[String]| {
         globs.iter().any(|glob| match glob.contains('/') {

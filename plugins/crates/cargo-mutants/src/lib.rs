@@ -6,12 +6,14 @@ mod folder;
 mod inert;
 mod mutation;
 mod name;
+mod run;
 
 use mutjury_sdk::*;
 use std::collections::BTreeSet;
 
 pub struct CargoMutants;
 plugin!(CargoMutants);
+runner!(CargoMutants);
 
 impl Plugin for CargoMutants {
     fn describe() -> Description {

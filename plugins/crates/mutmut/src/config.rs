@@ -4,20 +4,21 @@ use mutjury_sdk::{glob, path, source};
 use std::collections::BTreeMap;
 use toml::{Table, Value};
 
-type Settings = BTreeMap<String, Vec<String>>;
+pub type Settings = BTreeMap<String, Vec<String>>;
 
 pub fn excludes(file: &str) -> bool {
-    for (folder, rest) in path::splits(file) {
-        let [pyproject, setup] = ["pyproject.toml", "setup.cfg"].map(|name| source::read(&path::join(folder, name)));
-        if pyproject.is_some() || setup.is_some() {
-            let settings = pyproject.as_deref().and_then(from_toml).or_else(|| setup.as_deref().map(from_ini));
-            return settings.is_some_and(|settings| leaves_out(&settings, rest));
-        }
-    }
-    false
+    let nearest = path::splits(file).find_map(|(folder, rest)| Some((settings_in(folder)?, rest)));
+    nearest.is_some_and(|(settings, rest)| leaves_out(&settings, rest))
 }
 
-fn leaves_out(settings: &Settings, file: &str) -> bool {
+/// None if the folder has neither file.
+pub fn settings_in(folder: &str) -> Option<Settings> {
+    let [pyproject, setup] = ["pyproject.toml", "setup.cfg"].map(|name| source::read(&path::join(folder, name)));
+    pyproject.as_ref().or(setup.as_ref())?;
+    Some(pyproject.as_deref().and_then(from_toml).or_else(|| setup.as_deref().map(from_ini)).unwrap_or_default())
+}
+
+pub fn leaves_out(settings: &Settings, file: &str) -> bool {
     let any = |key: &str, test: &dyn Fn(&str) -> bool| {
         settings.get(key).filter(|list| !list.is_empty()).map(|list| list.iter().any(|item| test(item)))
     };

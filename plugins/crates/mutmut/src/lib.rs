@@ -5,11 +5,13 @@ mod config;
 mod folder;
 mod junit;
 mod module;
+mod run;
 
 use mutjury_sdk::*;
 
 pub struct Mutmut;
 plugin!(Mutmut);
+runner!(Mutmut);
 
 impl Plugin for Mutmut {
     fn describe() -> Description {

@@ -9,12 +9,13 @@ pub mod json;
 pub mod path;
 pub mod python;
 mod records;
+pub mod run;
 pub mod script;
 pub mod source;
 
 #[doc(hidden)]
 pub mod bindings {
-    wit_bindgen::generate!({ path: "../../../schemas/plugin.wit", pub_export_macro: true });
+    wit_bindgen::generate!({ path: "../../../schemas/plugin.wit", world: "plugin", pub_export_macro: true });
 }
 
 pub use bindings::mutjury::plugin::host::declare;

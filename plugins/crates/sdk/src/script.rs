@@ -3,6 +3,8 @@
 use crate::code::{self, Dialect, Token};
 use crate::{Language, strings};
 
+pub const EXTENSIONS: &[&str] = &["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte"];
+
 pub fn language() -> Language {
     Language {
         tests: strings(&[
@@ -10,10 +12,7 @@ pub fn language() -> Language {
             "{setupTests,test-setup,test,*_test}.{js,jsx,ts,mjs,mts,tsx}",
         ]),
         tooling: strings(&["*.{config,conf,setup,workspace}.*", ".*rc.*", "[gG]{ulp,runt}file.*", "**/*.stories.*"]),
-        ..Language::new(
-            &["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte"],
-            &["package.json", "deno.json", "deno.jsonc"],
-        )
+        ..Language::new(EXTENSIONS, &["package.json", "deno.json", "deno.jsonc"])
     }
 }
 

@@ -4,8 +4,8 @@ use mutjury_sdk::code::{self, Dialect};
 use mutjury_sdk::{glob, source};
 use serde_json::Value;
 
-/// The manifest comes last: it ends the search, since a package does not use the configuration of the one above.
-const FILES: &[&str] = &[
+/// In the order in which Stryker tries them.
+pub const FILES: &[&str] = &[
     "stryker.conf.json",
     "stryker.conf.js",
     "stryker.conf.mjs",
@@ -15,8 +15,13 @@ const FILES: &[&str] = &[
     "stryker.config.mjs",
     "stryker.config.cjs",
     ".stryker.conf.json",
+    ".stryker.conf.js",
+    ".stryker.conf.mjs",
+    ".stryker.conf.cjs",
     ".stryker.config.json",
-    "package.json",
+    ".stryker.config.js",
+    ".stryker.config.mjs",
+    ".stryker.config.cjs",
 ];
 
 #[derive(PartialEq, Debug)]
@@ -49,19 +54,23 @@ fn split_lines(pattern: &str) -> Option<(&str, (u32, u32))> {
     Some((files, (line(start)?, line(end)?)))
 }
 
-pub fn mutate_list(config: &Value) -> Option<Vec<String>> {
-    config["mutate"].as_array()?.iter().map(|pattern| pattern.as_str().map(Into::into)).collect()
+pub fn strings_of(list: &Value) -> Option<Vec<String>> {
+    list.as_array()?.iter().map(|pattern| pattern.as_str().map(Into::into)).collect()
 }
 
 /// Only a list that the project wrote excludes a file. Stryker's default misses `app/`, which is an accident.
 pub fn excludes(path: &str) -> bool {
-    let Some((name, text, path)) = source::nearest(path, FILES) else { return false };
-    let patterns = match name {
-        "package.json" => None,
-        _ if name.ends_with(".json") => serde_json::from_str(&text).ok().as_ref().and_then(mutate_list),
-        _ => literal_mutate_list(&text),
-    };
-    patterns.is_some_and(|patterns| !patterns.is_empty() && reach(&patterns, path) == Reach::None)
+    // A manifest ends the search, since a package does not use the configuration of the one above.
+    let nearest = source::nearest(path, &[FILES, &["package.json"]].concat()).filter(|it| FILES.contains(&it.0));
+    let Some((name, text, path)) = nearest else { return false };
+    written_list(name, &text).is_some_and(|patterns| !patterns.is_empty() && reach(&patterns, path) == Reach::None)
+}
+
+pub fn written_list(name: &str, text: &str) -> Option<Vec<String>> {
+    match name.ends_with(".json") {
+        true => strings_of(&serde_json::from_str::<Value>(text).ok()?["mutate"]),
+        false => literal_mutate_list(text),
+    }
 }
 
 /// The one `mutate` of a script, if it is a list of plain strings. Anything else would have to be run.

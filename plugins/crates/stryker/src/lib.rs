@@ -5,12 +5,14 @@ mod html;
 mod inert;
 mod mutants;
 mod report;
+mod run;
 mod summary;
 
 use mutjury_sdk::{json::Stream, *};
 
 pub struct Stryker;
 plugin!(Stryker);
+runner!(Stryker);
 
 impl Plugin for Stryker {
     fn describe() -> Description {

@@ -72,7 +72,7 @@ pub fn read(stream: &mut Stream) -> Result<Run> {
     if bar.is_some_and(|bar| 100.0 * files.detected < bar * (files.detected + files.survivors)) {
         run.exits.push((1, ExitMeaning::Clean));
     }
-    if let Some(targets) = config::mutate_list(&config) {
+    if let Some(targets) = config::strings_of(&config["mutate"]) {
         for path in files.paths {
             match config::reach(&targets, &path) {
                 Reach::None if config["incremental"] == true => run.carried_over.push(path),
@@ -80,7 +80,8 @@ pub fn read(stream: &mut Stream) -> Result<Run> {
                 _ => {}
             }
         }
-        run.targets = Some(targets);
+        // `run.mjs` records the files that it was given, of which the project's own list may have left some out.
+        run.targets = config::strings_of(&config["mutjury_comment"]).or(Some(targets));
     }
     Ok(run)
 }

@@ -1,0 +1,129 @@
+//! The order of the work: every engine is looked for, then all tests run, and only then is any mutant tried.
+
+use super::copy::WorkingCopy;
+use super::process::{Processes, Step};
+use super::recipe::Recipe;
+use super::{Order, Scratch, Task, reports};
+use crate::finding::{Progress, RunFault};
+use crate::manifest::Outcome;
+use crate::plugin::wit::ExitMeaning;
+use crate::project::Project;
+use std::collections::HashSet;
+use std::path::Path;
+
+struct Workshop<'a> {
+    project: &'a Project,
+    copy: WorkingCopy<'a>,
+    processes: Processes<'a>,
+    tell: &'a dyn Fn(Progress),
+}
+
+/// An error stops all the tasks that have no outcome yet.
+pub fn perform(
+    project: &Project,
+    order: &Order,
+    scratch: &Scratch,
+    tell: &dyn Fn(Progress),
+    tasks: &mut [Task],
+) -> Result<(), RunFault> {
+    let processes = Processes::new(scratch, order.timeout, tell)?;
+    tell(Progress::Copying);
+    let copy = WorkingCopy::make(project, scratch.copy(&project.tree), order.collect, || processes.may_go_on())?;
+    let workshop = Workshop { project, copy, processes, tell };
+
+    each(tasks, |task, recipe| workshop.look_for(recipe, &mut task.output).map(|()| None))?;
+    let mut tested = HashSet::new();
+    each(tasks, |task, recipe| match &recipe.plan.test {
+        test if test.is_empty() || !tested.insert((task.job.root.clone(), test.clone())) => Ok(None),
+        _ => workshop.test(recipe, &mut task.output).map(|()| None),
+    })?;
+    each(tasks, |task, recipe| {
+        tell(Progress::Mutating { job: recipe.name.clone(), files: task.job.targets.len() });
+        workshop.mutate(recipe, &scratch.piece().join(&task.job.folder), &mut task.output).map(Some)
+    })
+}
+
+/// Takes one step of each task that is still going. A fault ends that task, and some end all.
+fn each(
+    tasks: &mut [Task],
+    mut step: impl FnMut(&mut Task, &Recipe) -> Result<Option<Outcome>, RunFault>,
+) -> Result<(), RunFault> {
+    for task in tasks {
+        let Some(recipe) = task.recipe.take() else { continue };
+        match step(task, &recipe) {
+            Ok(None) => (task.recipe, task.output) = (Some(recipe), None),
+            Ok(Some(outcome)) => task.end(Ok(outcome)),
+            Err(fault) => {
+                task.end(Err(fault.clone()));
+                if matches!(fault, RunFault::TestsRed { .. } | RunFault::Interrupted | RunFault::TimedOut) {
+                    return Err(fault);
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+impl Workshop<'_> {
+    fn look_for(&self, recipe: &Recipe, output: &mut Option<Progress>) -> Result<(), RunFault> {
+        let plan = &recipe.plan;
+        let lacks = |program, remedy| RunFault::NotInstalled { job: recipe.name.clone(), program, remedy };
+        // A path may be that of a program which the tests build.
+        if !plan.command[0].contains('/') && self.step(recipe, &plan.command).program().is_none() {
+            return Err(lacks(plan.command[0].clone(), plan.remedy.clone()));
+        }
+        if !plan.probe.is_empty() && self.start(recipe, &plan.probe, output)?.0 != 0 {
+            return Err(lacks(recipe.name.engine.clone(), plan.remedy.clone()));
+        }
+        Ok(())
+    }
+
+    fn test(&self, recipe: &Recipe, output: &mut Option<Progress>) -> Result<(), RunFault> {
+        let (job, command) = (recipe.name.clone(), recipe.plan.test.join(" "));
+        (self.tell)(Progress::Testing { job: job.clone(), command: command.clone() });
+        // A test runner would find tests in an engine's old output, too.
+        reports::clear(self.project, &self.copy.root, recipe)?;
+        match self.start(recipe, &recipe.plan.test, output)? {
+            (0, _) => Ok(()),
+            (exit, _) => Err(RunFault::TestsRed { job, command, exit }),
+        }
+    }
+
+    fn mutate(&self, recipe: &Recipe, folder: &Path, output: &mut Option<Progress>) -> Result<Outcome, RunFault> {
+        let Recipe { name, plugin, plan, .. } = recipe;
+        self.copy.restore()?;
+        reports::clear(self.project, &self.copy.root, recipe)?;
+        plan.files.iter().try_for_each(|(file, text)| self.copy.write(&name.root, file, text))?;
+        let (exit, tail) = self.start(recipe, &plan.command, output)?;
+        let meaning = plugin.conclude(exit, &tail).map_err(|it| RunFault::Plugin(it.over(name.root.clone()).into()))?;
+        if meaning == Some(ExitMeaning::TestsRed) {
+            return Err(RunFault::TestsRed { job: name.clone(), command: plugin.name().into(), exit });
+        }
+        match reports::collect(&self.copy.root, recipe, folder)? {
+            places if places.is_empty() => Ok(Outcome::Ran {
+                exit,
+                is_clean: meaning == Some(ExitMeaning::Clean),
+                skipped_tests: recipe.skips_tests,
+                vouching: recipe.vouching,
+            }),
+            places => Err(RunFault::NoReport { job: name.clone(), exit, places }),
+        }
+    }
+
+    /// The exit code, and the end of the output.
+    fn start(
+        &self,
+        recipe: &Recipe,
+        command: &[String],
+        output: &mut Option<Progress>,
+    ) -> Result<(i32, String), RunFault> {
+        let (exit, tail) = self.processes.run(&self.step(recipe, command));
+        let is_wanted = !tail.is_empty() && !matches!(exit, Err(RunFault::Interrupted));
+        *output = is_wanted.then(|| Progress::Output { job: recipe.name.clone(), tail: tail.clone() });
+        Ok((exit?, tail))
+    }
+
+    fn step<'a>(&'a self, recipe: &'a Recipe, command: &'a [String]) -> Step<'a> {
+        Step { copy: &self.copy.root, recipe, command }
+    }
+}

@@ -1,0 +1,150 @@
+//! A run that is spread over a matrix, and joined by `report`.
+
+use super::*;
+
+fn collect(project: &Project, arguments: &str) -> Outcome {
+    project.run(&format!("run --collect ../out {arguments}"))
+}
+
+/// The shop, whose engines leave the recorded reports whatever they are asked for.
+fn shop() -> Project {
+    let engines =
+        [("stryker", "web", "reports"), ("cargo-mutants", "pricing", "mutants.out"), ("mutmut", "billing", "mutants")];
+    let shop = with_programs(Project::shop());
+    let entry = |(name, root, folder)| {
+        shop.rename(&format!("{root}/{folder}"), &format!("../notes/{folder}"));
+        format!(
+            "[[engine]]\nname = '{name}'\nroot = '{root}'\ntest = ['true']\ncommand = ['replay', '{folder}', '{{targets}}']\n"
+        )
+    };
+    let config = engines.map(entry).concat();
+    shop.write(".git/info/exclude", "mutjury.toml")
+        .write("mutjury.toml", config)
+        .program("replay", r#"cp -R "$NOTES/$1" ."#);
+    shop
+}
+
+#[track_caller]
+fn assert_same(joined: &Verdict, whole: &Verdict) {
+    for key in ["verdict", "scope", "counts", "files", "packages", "unmeasured", "survivors", "warnings"] {
+        assert_eq!(joined[key], whole[key], "{key}");
+    }
+}
+
+#[test]
+fn shards_or_engines_joined_are_the_whole_run_and_less_is_indeterminate() {
+    let shop = shop();
+    let whole = shop.try_out("--base main").scores(135, 189);
+    for matrix in [
+        ["--shard 0/3", "--shard 1/3", "--shard 2/3"],
+        ["--engine stryker", "--engine mutmut", "--engine cargo-mutants"],
+    ] {
+        for (done, job) in matrix.into_iter().enumerate() {
+            if done > 0 {
+                shop.judge("../out").doubts(&["missing-shard"]);
+            }
+            collect(&shop, &format!("--base main {job}")).exits(0);
+        }
+        assert_same(&shop.judge("../out"), &whole);
+        assert_same(&shop.judge("../out/*/* --base main"), &whole);
+        shop.remove("../out");
+    }
+}
+
+#[test]
+fn a_missing_engine_shows_without_a_diff_and_spoils_only_its_packages() {
+    let shop = shop();
+    ["--engine stryker", "--engine mutmut --shard 0/2"].iter().for_each(|job| _ = collect(&shop, job).exits(0));
+    let result = shop.judge("../out --threshold 0").doubts(&["missing-shard"; 2]).says("shard 1/2 of mutmut");
+    assert_eq!(result.says("with cargo-mutants").column("packages", "verdict"), json!(["indeterminate", "pass"]));
+    shop.judge("../out --threshold 0 --engine stryker").passes();
+}
+
+#[test]
+fn shares_are_fixed_and_balanced_and_an_empty_one_still_counts() {
+    let project = scripted();
+    project.write("src/c.ts", code("c", 25));
+    let shares = |count| {
+        (0..count).for_each(|index| _ = collect(&project, &format!("--shard {index}/{count}")).exits(0));
+        project.calls().into_iter().filter(|call| call != "tests|").collect::<Vec<_>>()
+    };
+    assert_eq!(shares(2), ["engine|src/c.ts", "engine|src/a.ts|src/b.ts"]);
+    project.remove("../out");
+    assert_eq!(shares(4).len(), 3);
+    assert_eq!(project.judge("../out").passes()["sweeps"], json!([{"name": "run", "seen": 4, "expected": 4}]));
+    project.remove("../out/run-all-3of4").judge("../out").doubts(&["missing-shard"]).says("3/4");
+}
+
+#[test]
+fn report_judges_what_the_run_selected_unless_it_is_told_otherwise() {
+    let project = scripted();
+    project.run("baseline set --lane night").exits(0);
+    project.write("../b.diff", project.git(&["diff", "src/b.ts"]));
+    for change in ["--target b.ts", "--diff ../b.diff"] {
+        collect(&project, change).exits(0);
+        project.at("src").judge("../../out").scores(1, 2);
+    }
+    for wider in ["--base main", "--scope all"] {
+        project.judge(&format!("../out {wider}")).doubts(&["gap"]);
+    }
+    collect(project.commit(), "--since-baseline --lane night").exits(0);
+    project.run("baseline set --lane night").exits(0);
+    let result = project.judge("../out").passes().scores(5, 6);
+    assert!(result["lane"] == "night" && result["scope"]["since_baseline"] == true);
+
+    collect(&project, "--base HEAD").exits(0);
+    project.judge("../out").skips("nothing-changed");
+}
+
+#[test]
+fn a_piece_of_other_source_is_stale_even_where_nothing_changed() {
+    let project = scripted();
+    collect(&project, "--base main").exits(0);
+    project.git(&["stash"]);
+    project.judge("../out").doubts(&["stale"]);
+    project.git(&["stash", "pop"]);
+    collect(project.commit(), "--base main").exits(0);
+    project.clone_with(&["--depth", "1", "--config", "core.autocrlf=true"]).judge("../out").passes();
+    project.git(&["checkout", "main"]);
+    project.judge("../out").doubts(&["stale"]).says("another commit");
+}
+
+#[test]
+fn shards_that_selected_differently_leave_a_hole() {
+    let project = scripted();
+    collect(&project, "--base main --shard 0/2").exits(0);
+    collect(&project, "--target b.ts --shard 1/2").exits(0);
+    project.judge("../out").doubts(&["missing-shard"]).says("src/b.ts");
+}
+
+#[test]
+fn a_broken_job_fails_its_step_and_the_report_until_it_is_run_again() {
+    let project = scripted();
+    for (program, script, reason) in
+        [("engine", &*format!("{REPORTS}; exit 9"), "engine-failed"), ("tests", "false", "tests-red")]
+    {
+        assert!(collect(project.program(program, script), "--base main").exits(3).stderr.contains(reason));
+        project.judge("../out").doubts(&[reason]);
+    }
+    // Survivors are for the report to judge, and a folder within the project is no change.
+    project.program("tests", "test ! -e out/run-all-0of1").program("engine", REPORTS);
+    (0..2).for_each(|_| _ = project.run("run --target b.ts --collect out").exits(0));
+    project.judge("out").fails(&["below-threshold"]).warns(&[]);
+}
+
+#[test]
+fn a_damaged_piece_is_bad_input() {
+    let project = scripted();
+    collect(&project, "--base main").exits(0);
+    let (manifest, piece) = ("../out/run-all-0of1/mutjury-run.json", "../out/run-all-0of1/stryker");
+    let text = project.read(manifest);
+    for (damaged, words) in [
+        (text[..200].into(), "no whole manifest"),
+        (text.replace("\"count\": 1", "\"count\": 0"), "impossible"),
+        (text.replace("\"mutjury_run\": 1", "\"mutjury_run\": 2"), "later release"),
+    ] {
+        project.write(manifest, damaged).judge("../out").doubts(&["bad-input"]).says(words);
+    }
+    project.write(manifest, format!("\u{feff}{}", text.replace('\n', "\r\n"))).judge("../out").passes();
+    project.remove(piece).judge("../out").doubts(&["bad-input"]);
+}

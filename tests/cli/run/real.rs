@@ -1,0 +1,71 @@
+//! The real engines, which `.ci/engines` installs.
+
+use super::*;
+
+/// With the dependencies that `.ci/engines` installed.
+fn installed(project: Project, web: &str, billing: &str) -> Project {
+    let variable = |name| std::env::var(name).unwrap_or_else(|_| panic!("{name} is not set; run .ci/engines"));
+    let engines = variable("MUTJURY_TEST_ENGINES");
+    for (folder, name) in [(web, "node_modules"), (billing, ".venv")] {
+        let (from, to) = (format!("{engines}/{name}"), project.path.join(folder));
+        Outcome::of(std::process::Command::new("cp").args(["-a", &from]).arg(to)).exits(0);
+    }
+    project.write(".git/info/exclude", "node_modules\n.venv\n");
+    with_programs(project).env(&[("RUSTUP_HOME", &variable("RUSTUP_HOME"))])
+}
+
+fn survivors(result: &Verdict) -> Value {
+    result.column("survivors", "id")
+}
+
+#[test]
+#[ignore = "needs Stryker, cargo-mutants and mutmut, so it is left to .ci/run"]
+fn the_shop_gives_the_recorded_survivors_whole_and_in_shards() {
+    let shop = installed(Project::shop(), "web", "billing");
+    let recorded = shop.judge("--base main");
+    shop.remove("web/reports").remove("pricing/mutants.out").remove("billing/mutants");
+    let before = shop.state();
+    let whole = shop.try_out("--base main").fails(&["below-threshold"]).warns(&[]).scores(135, 189);
+    assert_eq!(survivors(&whole), survivors(&recorded));
+
+    for index in 0..3 {
+        shop.run(&format!("run --base main --collect ../out --shard {index}/3")).exits(0);
+    }
+    assert_eq!(survivors(&shop.judge("../out").scores(135, 189)), survivors(&whole));
+    shop.judge("../out/*-[02]of3").doubts(&["missing-shard"]);
+    assert!(shop.state() == before && shop.leftovers() == 0);
+}
+
+#[test]
+#[ignore = "needs Stryker, cargo-mutants and mutmut, so it is left to .ci/run"]
+fn odd_names_exclusions_and_untested_files_come_out_right() {
+    let (script, rust) = ("export const f = (x) => x + 1;", "pub fn f(x: u8) -> bool { x == 1 }");
+    let project = Project::with(&[
+        ("[web]/package.json", r#"{"type": "module", "scripts": {"test": "vitest run"}}"#),
+        (
+            "[web]/stryker.config.mjs",
+            "export default { testRunner: 'vitest', mutate: ['src/**'].concat('!**/gen.js') }",
+        ),
+        ("[web]/test/a.test.js", "import { test } from 'vitest'; test('nothing', () => {});"),
+        ("[web]/src/i $x.js", script),
+        ("rs/Cargo.toml", "[package]\nname = 'rs'\nedition = '2021'"),
+        ("rs/.cargo/mutants.toml", "examine_globs = ['src/*.rs']\nexclude_globs = ['gen.rs']"),
+        ("rs/src/lib.rs", "#[path = \"[id].rs\"] pub mod id; pub mod i; pub mod gen;"),
+        ("rs/src/i.rs", rust),
+        (
+            "py/pyproject.toml",
+            "[tool.mutmut]\nsource_paths = ['src/']\n[tool.pytest.ini_options]\npythonpath = ['src']",
+        ),
+        ("py/src/old.py", "def f(x):\n    return x + 1\n"),
+        ("py/tests/test_old.py", "import old\ndef test_f():\n    assert old.f(1) == 2\n"),
+    ]);
+    let project = installed(project, "[web]", "py");
+    project.write("[web]/src/[id] $(x).js", script).write("[web]/src/gen.js", script);
+    project.write("rs/src/[id].rs", rust).write("rs/src/gen.rs", rust);
+    project.write("py/src/new.py", "def f(x):\n    return x + 1\n");
+    let result = project.try_out("--base main").fails(&["below-threshold"]).warns(&[]);
+    assert_eq!(result.column("files", "path"), json!(["[web]/src/[id] $(x).js", "py/src/new.py", "rs/src/[id].rs"]));
+
+    project.write("py/src/new.py", "def f(x):\n    return x\n").try_out("--target new.py").skips("no-mutants");
+    project.replace("py/src/old.py", "+ 1", "+ 2").try_out("--target old.py").doubts(&["tests-red"]);
+}
