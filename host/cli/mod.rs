@@ -15,7 +15,7 @@ use crate::model::{self, Id};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::{fmt::Display, path::PathBuf, str::FromStr, time::Duration};
 
-const DEFAULT_LANE: &str = "default";
+pub const DEFAULT_LANE: &str = "default";
 const EXIT_CODES: &str = "Exit codes: 0 pass or not-applicable, 1 fail, 2 misuse, 3 indeterminate.";
 
 /// One trustworthy verdict on mutation tests, whichever engines ran them.

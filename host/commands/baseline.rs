@@ -1,5 +1,5 @@
 use super::{Exit, give_up, output};
-use crate::cli::SetBaseline;
+use crate::cli::{DEFAULT_LANE, SetBaseline};
 use crate::finding::{BaselineFault, BaselineStep, Misuse, Reason, Unfit, Warning, Why};
 use crate::git::Repository;
 use crate::result::Document;
@@ -43,10 +43,12 @@ pub fn set(repository: Option<&Repository>, options: &SetBaseline) -> Result<Exi
 }
 
 /// A pull request's result says nothing of the commits between the baseline and its base.
-fn good_head(Document { verdict, scope, .. }: Document) -> Result<String, Unfit> {
+fn good_head(Document { verdict, scope, lane, .. }: Document) -> Result<String, Unfit> {
     match verdict {
         Verdict::Fail | Verdict::Indeterminate => Err(Unfit::NotGood),
         _ if scope.mode != scope::Mode::All && !scope.since_baseline => Err(Unfit::OfAChange),
+        // A lane with a name of its own may well be one engine's.
+        _ if scope.only_engine.is_some() && lane == DEFAULT_LANE => Err(Unfit::OfOneEngine),
         _ => scope.head.ok_or(Unfit::NoCommit),
     }
 }

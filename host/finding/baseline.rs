@@ -11,5 +11,6 @@ pub enum BaselineStep {
 pub enum Unfit {
     NotGood,
     OfAChange,
+    OfOneEngine,
     NoCommit,
 }

@@ -1,6 +1,7 @@
 /// What `publish` did.
 pub enum Posted {
     Created { url: String },
+    AsAnother { url: String, author: String },
     Edited { url: String },
     Unchanged { url: String },
     Closed { url: String },

@@ -1,14 +1,18 @@
 //! The user's own `git`, run without a shell and without anyone to ask for a password.
 
 use super::{Change, Status, patch};
+use regex::Regex;
 use std::collections::BTreeSet;
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::Duration;
+use std::{sync::LazyLock, time::Duration};
 use wait_timeout::ChildExt;
 
 const TIME_LIMIT: Duration = Duration::from_secs(600);
+
+/// git quotes a remote's URL with its token, and its complaint may end up in a public issue.
+static CREDENTIALS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"://[^/\s]*@").expect("valid"));
 
 /// Stored credentials and helpers still work. ssh is made to ask a program that refuses, not the terminal.
 const NO_PROMPTS: [(&str, &str); 5] = [
@@ -129,7 +133,7 @@ impl Program {
             (true, output) => Ok(output),
             (false, errors) => {
                 let complaint = errors.lines().find(|line| !line.starts_with("To ")).unwrap_or_default();
-                Err(complaint.trim().trim_start_matches("fatal: ").into())
+                Err(CREDENTIALS.replace_all(complaint.trim().trim_start_matches("fatal: "), "://").into())
             }
         }
     }

@@ -126,6 +126,14 @@ impl Project {
         self.only_engine.as_ref().is_none_or(|name| name == plugin.name())
     }
 
+    /// Whether `--engine` leaves anything out.
+    pub fn has_other_engines(&self) -> bool {
+        let is_product =
+            |path: &&str| self.is_known_source(path) && self.lies_like_production(path) && self.is_packaged(path);
+        self.configured_engines().count() < self.config.engine.len()
+            || self.tree.files().filter(is_product).any(|path| !self.is_production(path))
+    }
+
     /// Each wanted `[[engine]]`, with its index among them all and its plugin.
     pub fn configured_engines(&self) -> impl Iterator<Item = (usize, &Engine, &Plugin)> {
         self.config.engine.iter().enumerate().filter_map(|(index, engine)| {

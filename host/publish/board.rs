@@ -100,7 +100,7 @@ impl Board {
         url.set_path(&url.path().replace("/api/v3/graphql", "/api/graphql"));
         let login = |answer: &Value| Some(answer["data"]["viewer"]["login"].as_str()?.to_owned());
         match self.client.ask(Method::POST, url, Some(&json!({"query": "{viewer{login}}"})), login) {
-            Err(PostFault::Refused { .. }) => Ok("github-actions[bot]".into()),
+            Err(PostFault::Refused { .. } | PostFault::Garbled { .. }) => Ok("github-actions[bot]".into()),
             answer => answer,
         }
     }

@@ -11,6 +11,10 @@ use crate::finding::{PostFault, Posted};
 use crate::result::Document;
 use crate::verdict::Verdict;
 use std::thread;
+use std::time::{Duration, Instant};
+
+/// How much longer a forge that was slow to answer is given to finish.
+const AFTERWORK: Duration = Duration::from_secs(10);
 
 /// What a result calls for.
 #[derive(Clone, Copy, PartialEq)]
@@ -39,11 +43,15 @@ pub fn publish(board: &Board, result: &Document, body: &str) -> Result<Posted, P
             return ours.iter().try_fold(Posted::Nothing, |_, post| revise(board, post, body, wish));
         }
         last_try.map_or(Ok(()), Err)?;
+        let start = Instant::now();
         match board.create(body) {
             // It may be there all the same, so the list is read again before anything else.
             Err(fault @ PostFault::Unsure { .. }) => {
-                thread::sleep(pauses.next().unwrap_or_default());
+                thread::sleep(pauses.next().unwrap_or_default() + start.elapsed().min(AFTERWORK));
                 last_try = (pauses.len() == 0).then_some(fault);
+            }
+            Ok(post) if !post.author.eq_ignore_ascii_case(&author) => {
+                return Ok(Posted::AsAnother { url: post.url, author: post.author });
             }
             outcome => return outcome.map(|post| Posted::Created { url: post.url }),
         }

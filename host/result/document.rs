@@ -63,6 +63,8 @@ pub struct Scope {
     pub head: Option<String>,
     /// It is a nightly delta, and `base` is the baseline.
     pub since_baseline: bool,
+    /// `--engine`, if that left out production files or an `[[engine]]`.
+    pub only_engine: Option<String>,
     /// The address of the judged files on their forge, to which a path is added. Null if they are not committed.
     pub source_url: Option<String>,
 }

@@ -58,6 +58,7 @@ impl<'a> Trial<'a> {
                 base: self.selection.base.clone(),
                 head: self.selection.head.clone(),
                 since_baseline: self.selection.since_baseline,
+                only_engine: self.project.only_engine.clone().filter(|_| self.project.has_other_engines()),
                 source_url: self.source_url(),
             },
             // A log lists a file's survivors and not its kills, which would make any score 0.

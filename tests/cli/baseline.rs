@@ -90,3 +90,21 @@ fn a_baseline_that_history_has_left_behind_is_missing() {
     clone.run("baseline set --push").exits(0);
     project.judge("--since-baseline").skips("nothing-changed");
 }
+
+#[test]
+fn one_engine_of_several_moves_only_a_lane_of_its_own() {
+    let (shop, package) = (Project::shop(), Project::package());
+    package.report(REPORT, &[("src/a.ts", "K")]);
+    for (project, lane, stays) in [(&shop, "default", true), (&shop, "web", false), (&package, "default", false)] {
+        project.judge(&format!("--engine stryker --threshold 0 --lane {lane} --out json=../result.json")).passes();
+        assert_eq!(project.run("baseline set --result ../result.json").exits(0).stdout.contains("stays"), stays);
+    }
+}
+
+#[test]
+fn a_token_in_the_remotes_address_is_not_repeated() {
+    let (forge, project) = (Forge::github(), Project::package());
+    project.git(&["remote", "add", "origin", &forge.origin.replace("://", &format!("://{TOKEN}@"))]);
+    let result = project.judge("--since-baseline").doubts(&["no-baseline"]).says("127.0.0.1");
+    assert!(!result.to_string().contains(TOKEN));
+}

@@ -86,6 +86,13 @@ fn the_token_of_an_app_finds_its_comment_without_asking_for_its_user() {
 }
 
 #[test]
+fn a_post_that_the_next_run_would_not_find_says_so() {
+    let (forge, project) = (Forge::github(), Project::package());
+    project.save("KS", "");
+    assert!(forge.ci(&project).run(&format!("{ISSUE} --author @bot")).exits(0).stdout.contains("with --author bot"));
+}
+
+#[test]
 fn a_fork_gets_a_warning_and_the_step_summary() {
     let (forge, project) = (Forge::github(), Project::package());
     project.save("KS", "");
