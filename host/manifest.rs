@@ -73,6 +73,8 @@ pub enum Outcome {
         is_clean: bool,
         skipped_tests: bool,
         vouching: Vouching,
+        /// The targets in packages that it did not see.
+        passed_over: Vec<String>,
     },
 }
 
@@ -114,7 +116,12 @@ impl Manifest {
 
     /// That of its folder, which no other piece of the same run has.
     pub fn name(&self) -> String {
-        format!("run-{}-{}of{}", self.engine.as_deref().unwrap_or("all"), self.shard.index, self.shard.count)
+        let lane = if self.lane == model::DEFAULT_LANE {
+            "run".into()
+        } else {
+            format!("run-{}", self.lane.replace('/', "+"))
+        };
+        format!("{lane}-{}-{}of{}", self.engine.as_deref().unwrap_or("all"), self.shard.index, self.shard.count)
     }
 
     pub fn covers(&self, engine: &str) -> bool {

@@ -202,6 +202,8 @@ impl Serialize for Percent {
     }
 }
 
+pub const DEFAULT_LANE: &str = "default";
+
 /// A lane's name goes into a comment's hidden marker and the name of a ref, so it holds nothing that would end either.
 pub fn is_lane(name: &str) -> bool {
     let is_word =

@@ -15,7 +15,6 @@ use crate::model::{self, Id};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::{fmt::Display, path::PathBuf, str::FromStr, time::Duration};
 
-pub const DEFAULT_LANE: &str = "default";
 const EXIT_CODES: &str = "Exit codes: 0 pass or not-applicable, 1 fail, 2 misuse, 3 indeterminate.";
 
 /// One trustworthy verdict on mutation tests, whichever engines ran them.
@@ -170,7 +169,7 @@ pub enum Schema {
 
 impl Lane {
     pub fn name(&self) -> &str {
-        self.given.as_deref().unwrap_or(DEFAULT_LANE)
+        self.given.as_deref().unwrap_or(model::DEFAULT_LANE)
     }
 }
 

@@ -1,7 +1,8 @@
 use super::{Exit, give_up, output};
-use crate::cli::{DEFAULT_LANE, SetBaseline};
+use crate::cli::SetBaseline;
 use crate::finding::{BaselineFault, BaselineStep, Misuse, Reason, Unfit, Warning, Why};
 use crate::git::Repository;
+use crate::model::DEFAULT_LANE;
 use crate::result::Document;
 use crate::verdict::Verdict;
 use crate::{render, scope};

@@ -40,7 +40,7 @@ pub fn judge(
     let misuse = evidence.misuse.take();
     let (run, lane) = (evidence.run.first(), &options.change.lane);
     let mode = run.filter(|_| options.scope.is_none()).map_or(options.mode(), |run| run.scope);
-    let lane = run.filter(|_| lane.given.is_none()).map_or(lane.name(), |run| &run.lane);
+    let lane = evidence.run.lane().filter(|_| lane.given.is_none()).unwrap_or(lane.name());
 
     let mut scope = scope::scope(project, selection, &evidence, mode, options.unmeasured == Unmeasured::Allow);
     if let Some(misuse) = misuse.filter(|_| !scope.is_empty) {

@@ -38,6 +38,11 @@ impl Run {
         self.pieces.values().next()
     }
 
+    /// If all pieces have the same.
+    pub fn lane(&self) -> Option<&str> {
+        Some(&*self.first()?.lane).filter(|lane| self.pieces.values().all(|piece| piece.lane == *lane))
+    }
+
     /// The engines that the file was given to.
     pub fn standings(&self, path: &str) -> impl Iterator<Item = (&str, Standing)> {
         self.standings.get(path).into_iter().flatten().map(|(engine, standing)| (&**engine, *standing))
@@ -63,7 +68,7 @@ pub fn apply(evidence: &mut Evidence, project: &Project, reports: &mut [Report])
     let is_wanted =
         |name: &str| project.plugin_named(name).is_none_or(|it| project.wants(it) || it.kinds.is_open_ended());
     for (label, piece) in &pieces {
-        evidence.run.elsewhere.extend(other_source(project, paths::shown(label), piece));
+        evidence.run.elsewhere.extend(other_source(project, label, piece));
         evidence
             .warnings
             .extend((!piece.touched.is_empty()).then(|| Warning::Touched { paths: piece.touched.clone() }));
@@ -72,6 +77,12 @@ pub fn apply(evidence: &mut Evidence, project: &Project, reports: &mut [Report])
             let own = reports.iter_mut().filter(|report| paths::holds(&folder, &report.input.label)).collect();
             evidence.note_job(project, job, folder, own);
         }
+    }
+    let mut selections = pieces.iter().map(|(label, piece)| (label, (&piece.selection, piece.scope)));
+    if let Some((first, selection)) = selections.next()
+        && let Some((other, _)) = selections.find(|(_, other)| *other != selection)
+    {
+        evidence.run.elsewhere.push(Reason::OtherSelection { input: other.clone(), other: first.clone() });
     }
     evidence.note_missing(&pieces, is_wanted);
     evidence.run.pieces = pieces;
@@ -108,7 +119,7 @@ impl Evidence {
                 }
                 None
             }
-            &Outcome::Ran { exit, is_clean, skipped_tests, vouching } => {
+            &Outcome::Ran { exit, is_clean, skipped_tests, vouching, ref passed_over } => {
                 for report in &mut reports {
                     let meaning = if is_clean { ExitMeaning::Clean } else { report.meaning_of(exit) };
                     report.input.note_exits([(exit, meaning)]);
@@ -126,7 +137,10 @@ impl Evidence {
                 let is_sound =
                     !reports.is_empty() && !is_unreadable && reports.iter().all(|it| it.input.doubt().is_none());
                 is_sound.then(|| match vouching {
-                    Vouching::Targets => taken_in(project, &job.root, &targets, &reports),
+                    Vouching::Targets => {
+                        let taken = targets.iter().zip(taken_in(project, &job.root, &targets, &reports));
+                        taken.map(|(path, is_taken)| is_taken && passed_over.binary_search(path).is_err()).collect()
+                    }
                     _ => vec![false; targets.len()],
                 })
             }

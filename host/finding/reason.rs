@@ -68,6 +68,10 @@ pub enum Reason {
         shards: Vec<String>,
         paths: Vec<String>,
     },
+    OtherSelection {
+        input: String,
+        other: String,
+    },
     OtherCommit {
         input: String,
         commit: String,
@@ -159,7 +163,7 @@ impl Reason {
             Self::EngineFailed { .. }
             | Self::ExitWithoutReport { .. }
             | Self::Stopped { stop: Stop::EngineFailed, .. } => "engine-failed",
-            Self::MissingShard { .. } | Self::MissingPiece { .. } => "missing-shard",
+            Self::MissingShard { .. } | Self::MissingPiece { .. } | Self::OtherSelection { .. } => "missing-shard",
             Self::NoRunner { .. } | Self::Stopped { stop: Stop::NoRunner, .. } => "no-runner",
             Self::MostlyBroken { .. } => "mostly-broken",
             Self::Stale { .. } | Self::CarriedOver { .. } | Self::OtherCommit { .. } => "stale",

@@ -70,7 +70,21 @@ impl Plugin {
 
 impl Default for Plan {
     fn default() -> Self {
-        let (test, command, args, files, reports, probe, remedy, programs, variables, extra) = Default::default();
-        Self { test, command, args, files, reports, lists_every_file: false, probe, remedy, programs, variables, extra }
+        let (test, command, args, files, reports, listing, probe, remedy, programs, variables, extra) =
+            Default::default();
+        Self {
+            test,
+            command,
+            args,
+            files,
+            reports,
+            lists_every_file: false,
+            listing,
+            probe,
+            remedy,
+            programs,
+            variables,
+            extra,
+        }
     }
 }

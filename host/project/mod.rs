@@ -57,7 +57,7 @@ impl Project {
         config: Config,
         (plugins, crashes): (Vec<Plugin>, Vec<Reason>),
     ) -> Self {
-        let mut copies = repository.as_ref().map(|it| output::installed(&it.status.untracked)).unwrap_or_default();
+        let mut copies = repository.as_ref().map(|it| output::installed(&it.status)).unwrap_or_default();
         let files: Vec<_> = tree.files().filter(|path| !copies.contains(*path)).collect();
         copies.extend(engine_output(&tree, &files, plugins.iter().filter(|plugin| plugin.kinds.copies_source())));
         tree.forget(&copies);
@@ -128,10 +128,11 @@ impl Project {
 
     /// Whether `--engine` leaves anything out.
     pub fn has_other_engines(&self) -> bool {
-        let is_product =
-            |path: &&str| self.is_known_source(path) && self.lies_like_production(path) && self.is_packaged(path);
         self.configured_engines().count() < self.config.engine.len()
-            || self.tree.files().filter(is_product).any(|path| !self.is_production(path))
+            || self
+                .tree
+                .files()
+                .any(|path| self.is_known_source(path) && self.is_product(path) && !self.is_production(path))
     }
 
     /// Each wanted `[[engine]]`, with its index among them all and its plugin.

@@ -1,5 +1,6 @@
 //! Tells engines' output from the project's own files. The plugins judge by content: a package may be named `mutants`.
 
+use crate::git::Status;
 use crate::paths;
 use crate::plugin::{Input, Plugin};
 use crate::tree::Tree;
@@ -26,8 +27,10 @@ pub fn engine_output<'a>(tree: &Tree, files: &[&str], plugins: impl Iterator<Ite
 }
 
 /// The files of Python's virtual environments and of `node_modules`. Their scripts and tests are nobody's change.
-pub fn installed(untracked: &[String]) -> HashSet<String> {
-    let environments: HashSet<_> = untracked.iter().filter_map(|path| path.strip_suffix("/pyvenv.cfg")).collect();
+pub fn installed(Status { tracked, untracked }: &Status) -> HashSet<String> {
+    let mut environments: HashSet<_> = untracked.iter().filter_map(|path| path.strip_suffix("/pyvenv.cfg")).collect();
+    // One can be made in a package's own folder.
+    environments.retain(|folder| !tracked.iter().any(|path| paths::holds(folder, path)));
     let is_installed = |(folder, _)| environments.contains(folder) || paths::name(folder) == "node_modules";
     untracked.iter().filter(|path| paths::splits(path).any(is_installed)).cloned().collect()
 }

@@ -12,6 +12,8 @@ const CACHES: &[&str] = &[".cache", ".tmp", ".vite", ".vite-temp", ".vitest"];
 
 pub struct WorkingCopy<'a> {
     pub root: PathBuf,
+    /// Python's, which are linked.
+    pub environments: Vec<String>,
     project: &'a Project,
     /// Of the project's own files, as they were copied.
     stamps: Vec<(PathBuf, Option<Stamp>)>,
@@ -35,7 +37,7 @@ impl<'a> WorkingCopy<'a> {
         may_go_on: impl Fn() -> Result<(), RunFault>,
     ) -> Result<Self, RunFault> {
         fs::create_dir_all(&root)?;
-        let mut copy = Self { root, project, stamps: Vec::new() };
+        let mut copy = Self { root, environments: Vec::new(), project, stamps: Vec::new() };
         let (original, collect) = (&project.tree.root, collect.map(|folder| project.tree.label(folder)));
         let mut entries = WalkDir::new(original).min_depth(1).into_iter();
         while let Some(entry) = entries.next() {
@@ -47,6 +49,8 @@ impl<'a> WorkingCopy<'a> {
             let is_piece =
                 collect.as_deref() == Some(paths::parent(&path)) && entry.path().join(manifest::FILE_NAME).exists();
             let treatment = if is_piece { Treatment::Leave } else { copy.treatment(&entry, &path) };
+            copy.environments
+                .extend((treatment == Treatment::Link && is_environment(entry.path())).then(|| path.clone()));
             let done = match treatment {
                 Treatment::Leave => Ok(()),
                 Treatment::Link => link(entry.path(), &to),
@@ -80,6 +84,11 @@ impl<'a> WorkingCopy<'a> {
         Ok(())
     }
 
+    /// Of an absolute path within the user's tree.
+    pub fn place_of(&self, original: &Path) -> Option<PathBuf> {
+        Some(self.root.join(self.project.tree.relative(original).filter(|_| original.is_absolute())?))
+    }
+
     /// Never through a link that has the name already.
     pub fn write(&self, folder: &str, name: &str, text: &str) -> io::Result<()> {
         let file = self.root.join(folder).join(name);
@@ -106,7 +115,7 @@ impl<'a> WorkingCopy<'a> {
             _ if !is_folder => Treatment::Copy,
             _ if is_installed && CACHES.contains(&name) => Treatment::Leave,
             _ if is_installed && kind.is_dir() && !is_group(name) => Treatment::Link,
-            _ if has("pyvenv.cfg") || has("conda-meta") => Treatment::Link,
+            _ if is_environment(entry.path()) && is_ignored() => Treatment::Link,
             _ if project.is_scratch_folder(name) || name == "__pycache__" => Treatment::Leave,
             _ if has("CACHEDIR.TAG") && (is_ignored() || project.is_foreign(&paths::join(path, "file"))) => {
                 Treatment::Leave
@@ -129,6 +138,10 @@ impl<'a> WorkingCopy<'a> {
             Err(_) => link(&target, to),
         }
     }
+}
+
+fn is_environment(folder: &Path) -> bool {
+    ["pyvenv.cfg", "conda-meta"].iter().any(|name| folder.join(name).exists())
 }
 
 pub fn stamp(file: &Path) -> Option<Stamp> {

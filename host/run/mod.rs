@@ -1,6 +1,7 @@
 //! Runs the tests and then the engines in a disposable copy, and leaves a piece: their output and a manifest.
 
 mod copy;
+mod environment;
 mod process;
 mod reaper;
 mod recipe;

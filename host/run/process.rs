@@ -1,7 +1,7 @@
 //! Starts commands, without a shell, and waits for them unless the run is ended first.
 
 use super::recipe::Recipe;
-use super::{Scratch, reaper};
+use super::{Scratch, copy::WorkingCopy, environment, reaper};
 use crate::finding::{Progress, RunFault};
 use signal_hook::consts;
 use std::ffi::OsString;
@@ -20,12 +20,6 @@ const HEARTBEAT: Duration = Duration::from_secs(30);
 const TAIL_LINES: usize = 40;
 const TAIL_BYTES: u64 = 64 << 10;
 
-/// A git hook has these set. They would turn the copy's git upon the user's repository.
-const OF_A_REPOSITORY: [&str; 6] =
-    ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"];
-/// A test runner would add its own page to the job's, for every mutant.
-const OF_A_JOB: [&str; 1] = ["GITHUB_STEP_SUMMARY"];
-
 pub struct Processes<'a> {
     scratch: &'a Scratch,
     deadline: Option<Instant>,
@@ -35,7 +29,7 @@ pub struct Processes<'a> {
 
 /// One of a recipe's commands.
 pub struct Step<'a> {
-    pub copy: &'a Path,
+    pub copy: &'a WorkingCopy<'a>,
     pub recipe: &'a Recipe<'a>,
     pub command: &'a [String],
 }
@@ -65,6 +59,11 @@ impl<'a> Processes<'a> {
         (self.may_go_on().and_then(|()| self.wait_for(step, &log)), tail(&log).unwrap_or_default())
     }
 
+    /// All that the last command printed.
+    pub fn output(&self) -> io::Result<String> {
+        crate::tree::read_text(&self.scratch.log())
+    }
+
     fn wait_for(&self, step: &Step, log: &Path) -> Result<i32, RunFault> {
         let (job, name) = (step.recipe.name.clone(), step.command[0].clone());
         let Some(program) = step.program() else {
@@ -73,7 +72,7 @@ impl<'a> Processes<'a> {
         let mut command = Command::new(program);
         command.args(&step.command[1..]).current_dir(step.folder()).env("PWD", step.folder()).env("PATH", step.path());
         command.envs(self.scratch.variables());
-        OF_A_REPOSITORY.iter().chain(&OF_A_JOB).for_each(|name| _ = command.env_remove(name));
+        environment::confine(&mut command, step.copy, &job.root);
         for (name, value) in &step.recipe.plan.variables {
             if value.is_empty() {
                 command.env_remove(name)
@@ -114,12 +113,12 @@ impl Step<'_> {
     }
 
     fn folder(&self) -> PathBuf {
-        self.copy.join(&self.recipe.name.root).components().collect()
+        self.copy.root.join(&self.recipe.name.root).components().collect()
     }
 
     fn path(&self) -> OsString {
         let usual = env::var_os("PATH").unwrap_or_default();
-        let own = self.recipe.plan.programs.iter().map(|folder| self.copy.join(folder));
+        let own = self.recipe.plan.programs.iter().map(|folder| self.copy.root.join(folder));
         env::join_paths(own.chain(env::split_paths(&usual))).unwrap_or(usual)
     }
 }

@@ -57,9 +57,12 @@ impl<'a> Recipe<'a> {
         } else if takes_args && !has_args {
             return Err(RunFault::NoArgs { job: job() });
         } else if !takes_args {
-            (plan.args, plan.files, plan.reports) = Default::default();
+            (plan.args, plan.files, plan.reports, plan.listing) = Default::default();
         }
         plan.test = filled(test.as_ref().unwrap_or(&plan.test), &plan.args, &targets);
+        if !plan.listing.is_empty() {
+            plan.listing = filled(&plan.command, &plan.listing, &targets);
+        }
         plan.command = filled(&plan.command, &plan.args, &targets);
 
         let configured = entry.map_or(&[][..], |entry| &entry.reports);

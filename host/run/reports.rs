@@ -8,7 +8,8 @@ use std::path::Path;
 use std::{fs, io};
 
 pub fn clear(project: &Project, copy: &Path, recipe: &Recipe) -> io::Result<()> {
-    for place in &recipe.plan.reports {
+    // An engine may also read the results that it keeps in another of its places.
+    for place in recipe.plan.reports.iter().chain(&recipe.plugin.about.places) {
         // Through a link out of the copy, the user's own reports would be removed and then written.
         let path = paths::join(&recipe.name.root, place);
         for on_the_way in paths::splits(&path).map(|(folder, _)| folder).chain([&*path]).map(|it| copy.join(it)) {

@@ -29,8 +29,6 @@ pub fn divide<'a>(project: &'a Project, selection: &Selection, scope: Option<sco
     let is_changed = |path: &str| can_see && selection.changes.as_ref().is_some_and(|it| it.contains_key(path));
     let in_scope: Vec<_> = project.tree.files().filter(|path| is_full || is_changed(path)).collect();
     let production: BTreeSet<_> = in_scope.iter().copied().filter(|path| project.is_production(path)).collect();
-    let is_other_source =
-        |path: &str| project.is_source(path) && !project.is_known_source(path) && project.lies_like_production(path);
 
     let mut engines = Vec::new();
     for (_, entry, plugin) in project.configured_engines() {
@@ -38,7 +36,7 @@ pub fn divide<'a>(project: &'a Project, selection: &Selection, scope: Option<sco
         let nearer: Vec<_> = project.config.engine.iter().filter(is_nearer).collect();
         let is_its = |path: &&&str| {
             let knows = match plugin.kinds.is_open_ended() {
-                true => production.contains(**path) || is_other_source(path),
+                true => project.is_product(path),
                 false => production.contains(**path) && plugin.kinds.is_source(path),
             };
             knows && paths::holds(&entry.root, path) && !nearer.iter().any(|it| paths::holds(&it.root, path))

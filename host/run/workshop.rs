@@ -5,7 +5,8 @@ use super::process::{Processes, Step};
 use super::recipe::Recipe;
 use super::{Order, Scratch, Task, reports};
 use crate::finding::{Progress, RunFault};
-use crate::manifest::Outcome;
+use crate::manifest::{Job, Outcome};
+use crate::paths;
 use crate::plugin::wit::ExitMeaning;
 use crate::project::Project;
 use std::collections::HashSet;
@@ -39,7 +40,7 @@ pub fn perform(
     })?;
     each(tasks, |task, recipe| {
         tell(Progress::Mutating { job: recipe.name.clone(), files: task.job.targets.len() });
-        workshop.mutate(recipe, &scratch.piece().join(&task.job.folder), &mut task.output).map(Some)
+        workshop.mutate(recipe, &task.job, &scratch.piece().join(&task.job.folder), &mut task.output).map(Some)
     })
 }
 
@@ -89,9 +90,16 @@ impl Workshop<'_> {
         }
     }
 
-    fn mutate(&self, recipe: &Recipe, folder: &Path, output: &mut Option<Progress>) -> Result<Outcome, RunFault> {
+    fn mutate(
+        &self,
+        recipe: &Recipe,
+        job: &Job,
+        folder: &Path,
+        output: &mut Option<Progress>,
+    ) -> Result<Outcome, RunFault> {
         let Recipe { name, plugin, plan, .. } = recipe;
         self.copy.restore()?;
+        let passed_over = self.passed_over(recipe, job)?;
         reports::clear(self.project, &self.copy.root, recipe)?;
         plan.files.iter().try_for_each(|(file, text)| self.copy.write(&name.root, file, text))?;
         let (exit, tail) = self.start(recipe, &plan.command, output)?;
@@ -105,9 +113,22 @@ impl Workshop<'_> {
                 is_clean: meaning == Some(ExitMeaning::Clean),
                 skipped_tests: recipe.skips_tests,
                 vouching: recipe.vouching,
+                passed_over,
             }),
             places => Err(RunFault::NoReport { job: name.clone(), exit, places }),
         }
+    }
+
+    /// By package, since an engine rightly skips single files, such as those that only tests use.
+    fn passed_over(&self, recipe: &Recipe, job: &Job) -> Result<Vec<String>, RunFault> {
+        if recipe.plan.listing.is_empty() {
+            return Ok(Vec::new());
+        }
+        self.start(recipe, &recipe.plan.listing, &mut None)?;
+        let listed: Vec<_> = self.processes.output()?.lines().map(|line| paths::join(&job.root, line)).collect();
+        let files = listed.iter().filter(|path| self.project.tree.has(path));
+        let seen: HashSet<_> = files.map(|path| self.project.package_of(path)).collect();
+        Ok(job.targets.keys().filter(|path| !seen.contains(self.project.package_of(path))).cloned().collect())
     }
 
     /// The exit code, and the end of the output.
@@ -124,6 +145,6 @@ impl Workshop<'_> {
     }
 
     fn step<'a>(&'a self, recipe: &'a Recipe, command: &'a [String]) -> Step<'a> {
-        Step { copy: &self.copy.root, recipe, command }
+        Step { copy: &self.copy, recipe, command }
     }
 }

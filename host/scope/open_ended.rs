@@ -30,7 +30,10 @@ pub fn check(setting: &Setting, scope: &mut Scope, allows_unmeasured: bool) {
 pub fn may_be_judged(setting: &Setting, scope: &Scope) -> bool {
     let is_configured = |(_, engine, plugin)| setting.owes(engine, plugin) && plugin.kinds.is_open_ended();
     let is_unclaimed = |path: &&str| setting.unclaimed.contains(path);
-    (setting.evidence.has_open_doubt && !setting.unclaimed.is_empty())
+    let is_open_ended = |engine| setting.project.plugin_named(engine).is_some_and(|it| it.kinds.is_open_ended());
+    let was_given = |path: &String| setting.evidence.run.standings(path).any(|(engine, _)| is_open_ended(engine));
+    setting.selection.changes.iter().flat_map(|changes| changes.keys()).any(was_given)
+        || (setting.evidence.has_open_doubt && !setting.unclaimed.is_empty())
         || setting.project.configured_engines().any(is_configured)
         || scope.files.iter().any(|judged| judged.file.path.is_none() && judged.paths.iter().any(is_unclaimed))
 }

@@ -14,8 +14,12 @@ impl Setting<'_> {
         engines.map(|engine| engine == plugin.name()).reduce(|one, other| one || other)
     }
 
+    /// A script answers in place of an engine only if its report shows that it knows the file's language.
     pub fn is_vouched(&self, engine: &str, path: &str) -> bool {
-        self.evidence.run.standings(path).any(|found| found == (engine, Standing::Vouched))
+        let standings = || self.evidence.run.standings(path);
+        let stands_in =
+            |other| standings().all(|it| it.0 != engine) && self.inputs_over(path).any(|it| it.engine == other);
+        standings().any(|(given, standing)| standing == Standing::Vouched && (given == engine || stands_in(given)))
     }
 
     /// The failure of a job already says why.

@@ -22,7 +22,7 @@ fn resolve_one(project: &Project, given: &Path) -> Result<String, TargetFault> {
     let suffix = paths::join("", &tree::slashed(given));
     let found = if exact.is_empty() { tree.ending_in(&suffix).collect() } else { exact };
 
-    let production: Vec<_> = found.iter().filter(|path| tree.has(path) && project.is_production(path)).collect();
+    let production: Vec<_> = found.iter().filter(|path| tree.has(path) && project.can_be_target(path)).collect();
     match (production.as_slice(), found.first()) {
         ([path], _) if tree.read(path).is_none() => Err(TargetFault::Outside),
         ([path], _) => Ok(path.to_string()),

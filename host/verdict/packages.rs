@@ -36,7 +36,7 @@ pub fn judge(court: &Court, files: &[&Judged], doubts: &[Reason]) -> Vec<Package
             })
         };
         let falls_on_it = |doubt: &&Reason| match doubt {
-            Reason::NoChange(_) | Reason::BadResult { .. } => true,
+            Reason::NoChange(_) | Reason::BadResult { .. } | Reason::OtherSelection { .. } => true,
             Reason::MissingShard { sweep, .. } => inputs().any(|it| it.sweep.as_deref().unwrap_or_default() == sweep),
             _ => doubt.paths().iter().any(owns) || inputs().any(|input| doubt.input() == Some(&input.label)),
         };

@@ -56,6 +56,28 @@ fn dependencies_are_linked_and_a_workspaces_own_packages_are_not() {
 }
 
 #[test]
+fn an_editable_install_leads_to_the_copy() {
+    let project = scripted();
+    let source = project.path.join("src").display().to_string();
+    project
+        .write(".venv/pyvenv.cfg", "")
+        .write(".venv/lib/python3.12/site-packages/own.pth", format!("import x\n{source}"));
+    // An environment within a package's folder does not make that a dependency.
+    project.write("src/pyvenv.cfg", "");
+    sees(
+        &project.env(&[("PYTHONPATH", "mine")]),
+        r#"test "$PYTHONPATH" = "mine:$PWD/src" -a ! -L src -a $UV_NO_SYNC = 1"#,
+    );
+}
+
+#[test]
+fn an_engine_cannot_reuse_its_earlier_results() {
+    let project = scripted();
+    project.append("mutjury.toml", &format!("reports = ['{REPORT}']")).write("reports/stryker-incremental.json", "{}");
+    sees(&project, "test ! -e reports/stryker-incremental.json");
+}
+
+#[test]
 fn git_in_the_copy_cannot_reach_the_users_repository() {
     let project = scripted();
     project.git(&["remote", "add", "origin", "../elsewhere"]);

@@ -74,7 +74,7 @@ fn a_command_with_its_own_configuration_gets_escaped_arguments() {
     let project = project(&[("mutjury.toml", config), ("src/[id]/(a),{b}.ts", &code("a", 1)), ("src/!c.ts", "")]);
     project.run("run");
     let mutate = "--mutate=./src/!c.ts,./src/[[]id[]]/[(]a[)]??b}.ts";
-    assert_eq!(project.calls(), [format!("stryker|run|ci.json|{mutate}|--reporters=json")]);
+    assert_eq!(project.calls(), [format!("stryker|run|ci.json|{mutate}|--reporters=json|--force")]);
 }
 
 #[test]
@@ -92,8 +92,28 @@ fn cargo_mutants_runs_once_for_each_workspace_within_its_settings() {
     assert_eq!(shares(&project)[0], json!(["", "apart"]));
     let files = "--file=member/src/[[]id[]].rs|--file={top[,].rs,/}|--file=/";
     let engine = format!("cargo|mutants|{files}|--config=mutjury.mutants.toml|--in-place|--workspace|--output=.");
-    assert_eq!(project.calls()[1..], ["cargo|test|--workspace|--all-features", &engine]);
+    assert_eq!(
+        project.calls()[1..],
+        ["cargo|test|--workspace|--all-features", "cargo|mutants|--workspace|--list-files", &engine]
+    );
     assert_eq!(project.read("../notes/written"), "all_features = true\nexclude_globs = [\"gen.rs\"]\n");
+}
+
+#[test]
+fn a_crate_that_cargo_mutants_does_not_see_is_not_vouched_for() {
+    let project = project(&[
+        ("Cargo.toml", "[workspace]\nmembers = ['crates/a']\nexclude = ['crates']"),
+        ("crates/a/Cargo.toml", "[package]"),
+        ("crates/a/src/lib.rs", RUST),
+        ("crates/a/src/skipped.rs", RUST),
+        ("stray/Cargo.toml", "[package]"),
+        ("stray/src/main.rs", RUST),
+    ]);
+    project.program("cargo", "echo crates/a/src/lib.rs; mkdir -p mutants.out; echo [] >mutants.out/mutants.json");
+    project.try_out("--target skipped.rs").skips("no-mutants");
+    project.try_out("--target main.rs").doubts(&["gap"]);
+    project.write("mutjury.toml", "[[engine]]\nname = 'cargo-mutants'\nroot = 'crates/a'");
+    project.try_out("--target lib.rs").doubts(&["no-runner"]).says("top of its workspace");
 }
 
 #[test]

@@ -201,3 +201,17 @@ fn a_script_stands_in_for_an_engine_of_any_language() {
     project.append("src/a.ts", "f();").try_out("--base main").doubts(&["no-runner"]);
     project.replace("mutjury.toml", "{targets}", "{args}").try_out("--base main").says("has no {args}");
 }
+
+#[test]
+fn a_script_also_runs_alone_and_on_a_target() {
+    let config = ENGINE.replace("stryker", "common") + "reports = ['out.json']";
+    let project = with_programs(Project::package().configured(&config));
+    let file = |path| json!({"path": path, "mutants": [{"status": "survived"}]});
+    let report = json!({"mutjury_common": 1, "files": [file("src/a.ts"), file("lib/a.rb")]});
+    project.program("tests", "true").program("engine", &format!("echo '{report}' >out.json"));
+    project.write("lib/a.rb", "1 + 1").append("src/a.ts", "f();").append("src/b.ts", "f();");
+    for (arguments, valid) in [("--base main", 2), ("--base main --engine common", 2), ("--target a.rb", 1)] {
+        project.try_out(arguments).fails(&["below-threshold"]).scores(0, valid);
+    }
+    project.program("engine", "false").try_out("--target a.ts --engine common").doubts(&["engine-failed"]);
+}

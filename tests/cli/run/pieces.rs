@@ -87,13 +87,14 @@ fn report_judges_what_the_run_selected_unless_it_is_told_otherwise() {
     for wider in ["--base main", "--scope all"] {
         project.judge(&format!("../out {wider}")).doubts(&["gap"]);
     }
-    collect(project.commit(), "--since-baseline --lane night").exits(0);
+    collect(project.remove("../out").commit(), "--since-baseline --lane night").exits(0);
     project.run("baseline set --lane night").exits(0);
     let result = project.judge("../out").passes().scores(5, 6);
     assert!(result["lane"] == "night" && result["scope"]["since_baseline"] == true);
 
     collect(&project, "--base HEAD").exits(0);
-    project.judge("../out").skips("nothing-changed");
+    project.judge("../out/run-night-all-0of1").passes();
+    project.judge("../out/run-all-0of1").skips("nothing-changed");
 }
 
 #[test]
@@ -110,11 +111,14 @@ fn a_piece_of_other_source_is_stale_even_where_nothing_changed() {
 }
 
 #[test]
-fn shards_that_selected_differently_leave_a_hole() {
+fn jobs_that_selected_differently_do_not_join() {
     let project = scripted();
-    collect(&project, "--base main --shard 0/2").exits(0);
-    collect(&project, "--target b.ts --shard 1/2").exits(0);
-    project.judge("../out").doubts(&["missing-shard"]).says("src/b.ts");
+    collect(project.commit(), "--base main --shard 1/2").exits(0);
+    for other in ["--base HEAD", "--target a.ts", "--base main --scope lines"] {
+        collect(&project, &format!("{other} --shard 0/2")).exits(0);
+        let result = project.judge("../out").says("different runs");
+        assert_eq!(result["verdict"], "indeterminate");
+    }
 }
 
 #[test]

@@ -66,6 +66,8 @@ fn odd_names_exclusions_and_untested_files_come_out_right() {
     let result = project.try_out("--base main").fails(&["below-threshold"]).warns(&[]);
     assert_eq!(result.column("files", "path"), json!(["[web]/src/[id] $(x).js", "py/src/new.py", "rs/src/[id].rs"]));
 
+    project.write("[web]/in/package.json", "{}").write("[web]/in/src/a.js", script);
+    project.try_out("--target gen.js --target a.js").doubts(&["gap"]).says("for [web]/in/src/a.js;");
     project.write("py/src/new.py", "def f(x):\n    return x\n").try_out("--target new.py").skips("no-mutants");
     project.replace("py/src/old.py", "+ 1", "+ 2").try_out("--target old.py").doubts(&["tests-red"]);
 }

@@ -3,7 +3,7 @@
 use crate::{CargoMutants, config};
 use mutjury_sdk::run::{self, Job, Plan, Runner, Setup};
 use mutjury_sdk::*;
-use std::collections::BTreeMap;
+use std::{borrow::Borrow, collections::BTreeMap};
 use toml::{Table, Value};
 
 const NARROWED: &str = "mutjury.mutants.toml";
@@ -13,20 +13,15 @@ impl Runner for CargoMutants {
     fn detect(files: &[String]) -> Vec<Setup> {
         let manifests = files.iter().filter(|file| path::name(file) == "Cargo.toml");
         let manifests: BTreeMap<_, _> = manifests.map(|file| (path::parent(file), table(source::read(file)))).collect();
-        run::setups(files, |file| {
-            let mut above =
-                path::splits(file).filter_map(|(folder, rest)| Some((folder, rest, manifests.get(folder)?)));
-            let (package, ..) = above.clone().next().filter(|(.., manifest)| manifest.get("package").is_some())?;
-            let workspace = above.find(|(.., manifest)| manifest.get("workspace").is_some());
-            let includes = |(_, rest, manifest): &(&str, &str, &Value)| {
-                let is_left = |folder: &String| rest.starts_with(&format!("{}/", folder.trim_matches(['.', '/'])));
-                !list(&manifest["workspace"], "exclude").iter().any(is_left)
-            };
-            Some(workspace.filter(includes).map_or(package, |(root, ..)| root))
-        })
+        run::setups(files, |file| root_of(file, |folder| manifests.get(folder)))
     }
 
     fn prepare(job: &Job) -> Result<Plan> {
+        let inside = path::join(&job.root, "file");
+        let manifest = |folder: &str| Some(table(Some(source::read(&path::join(folder, "Cargo.toml"))?)));
+        if let Some(root) = root_of(&inside, manifest).filter(|root| *root != job.root) {
+            return Err(format!("it works from the top of its workspace; set root = {root:?} in its [[engine]]"));
+        }
         let gives = |flags: &[&str]| job.command.iter().any(|word| flags.iter().any(|flag| word.starts_with(flag)));
         let mut settings = table(job.read(config::FILE));
         let mut plan = Plan::new(&["cargo", "mutants"], Vec::new(), "mutants.out");
@@ -50,6 +45,8 @@ impl Runner for CargoMutants {
         ];
         plan.args.extend(defaults.iter().filter(|(_, rivals)| !gives(rivals)).map(|(flag, _)| flag.to_string()));
 
+        plan.listing =
+            plan.args.iter().filter(|it| *it == "--workspace").cloned().chain(["--list-files".into()]).collect();
         plan.probe = strings(&["cargo", "mutants", "--version"]);
         plan.remedy = "run `cargo install --locked cargo-mutants`".into();
         // In a build folder that is shared with the user's tree, Cargo could take a mutant for their code.
@@ -59,6 +56,20 @@ impl Runner for CargoMutants {
             ("CARGO_MUTANTS_JOBS", ""),
         ]))
     }
+}
+
+/// The workspace of the package that holds a file, or that package if it stands alone.
+fn root_of<M: Borrow<Value>>(file: &str, manifest: impl Fn(&str) -> Option<M>) -> Option<&str> {
+    let above = || path::splits(file).filter_map(|(folder, rest)| Some((folder, rest, manifest(folder)?)));
+    let (package, ..) = above().next().filter(|(.., it)| it.borrow().get("package").is_some())?;
+    let includes = |(_, rest, it): &(&str, &str, M)| {
+        let holds =
+            |folder: &String| rest.starts_with(&format!("{}/", folder.trim_start_matches("./").trim_end_matches('/')));
+        let names = |key| list(&it.borrow()["workspace"], key).iter().any(holds);
+        names("members") || !names("exclude")
+    };
+    let workspace = above().find(|(.., it)| it.borrow().get("workspace").is_some());
+    Some(workspace.filter(includes).map_or(package, |(root, ..)| root))
 }
 
 /// A glob without a `/` would match at any depth.

@@ -38,8 +38,7 @@ impl Runner for Mutmut {
         plan.test = [strings(&["python3", "-m", "pytest"]), selection.concat()].concat();
         plan.programs = job.around(&[".venv", "venv"]).iter().map(|folder| path::join(folder, "bin")).collect();
         plan.remedy = "install mutmut in the package's .venv, or start mutjury in the environment that has it".into();
-        // An editable install leads back to the user's own source.
-        Ok(plan.with_variables(&[("PYTHONDONTWRITEBYTECODE", "1")]))
+        Ok(plan)
     }
 
     fn conclude(code: i32, output: &str) -> Option<ExitMeaning> {

@@ -92,6 +92,7 @@ impl Plan {
             files: vec![],
             reports: vec![report.into()],
             lists_every_file: false,
+            listing: vec![],
             probe: vec![],
             remedy: String::new(),
             programs: vec![],

@@ -80,8 +80,9 @@ pub fn read(stream: &mut Stream) -> Result<Run> {
                 _ => {}
             }
         }
-        // `run.mjs` records the files that it was given, of which the project's own list may have left some out.
-        run.targets = config::strings_of(&config["mutjury_comment"]).or(Some(targets));
+        // `run.mjs` also records the targets that the project's own list left out. A `--mutate` overrides it.
+        let ours = Some(&config["mutjury_comment"]).filter(|ours| ours["mutate"] == config["mutate"]);
+        run.targets = ours.and_then(|ours| config::strings_of(&ours["settled"])).or(Some(targets));
     }
     Ok(run)
 }

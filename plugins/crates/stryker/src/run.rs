@@ -66,7 +66,7 @@ impl Runner for Stryker {
                 return Err("its folder's name is a glob to Stryker; name no configuration file in its command".into());
             }
             let patterns: Vec<_> = targets.iter().map(|file| pattern(file).replace(',', "?")).collect();
-            plan.args = vec![format!("--mutate={}", patterns.join(",")), "--reporters=json".into()];
+            plan.args = vec![format!("--mutate={}", patterns.join(",")), "--reporters=json".into(), "--force".into()];
         } else {
             let own = config::FILES.iter().find(|name| job.surroundings.contains(&path::join(&job.root, name)));
             let targets: Vec<_> = targets.iter().map(|file| [file.to_string(), pattern(file)]).collect();
@@ -81,13 +81,8 @@ impl Runner for Stryker {
         }
         plan.programs = job.around(&["node_modules"]).iter().map(|folder| path::join(folder, ".bin")).collect();
         plan.remedy = format!("add @stryker-mutator/core to the package and run `{manager} install`");
-        // No test runner is to wait for changes, and no package manager to install anything.
-        Ok(plan.with_variables(&[
-            ("CI", "true"),
-            ("COREPACK_ENABLE_NETWORK", "0"),
-            ("pnpm_config_verify_deps_before_run", "false"),
-            ("npm_config_update_notifier", "false"),
-        ]))
+        // Or some test runners would wait for changes.
+        Ok(plan.with_variables(&[("CI", "true")]))
     }
 
     fn conclude(code: i32, output: &str) -> Option<ExitMeaning> {
