@@ -56,10 +56,11 @@ fn between_markers(file: &[u8]) -> Result<Option<Range<usize>>, LedgerFault> {
 }
 
 fn rows<'a>(old: &'a str, result: &'a Document, day: Date) -> Result<Vec<Row<'a>>, LedgerFault> {
-    if old.lines().any(|line| line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>")) {
+    let lines = || old.split(['\n', '\r']);
+    if lines().any(|line| line.starts_with("<<<<<<<") || line.starts_with(">>>>>>>")) {
         return Err(LedgerFault::Conflict);
     }
-    let lines: Vec<_> = old.lines().map(str::trim).filter(|line| line.starts_with('|')).collect();
+    let lines: Vec<_> = lines().map(str::trim).filter(|line| line.starts_with('|')).collect();
     let is_rule = |line: &&str| line.chars().all(|letter| "|-: ".contains(letter));
     let body = &lines[lines.iter().position(is_rule).map_or(0, |rule| rule + 1)..];
     let mut rows: BTreeMap<_, _> = body.iter().map(|line| (name_in(&line[1..]), Row::Kept(line))).collect();

@@ -47,7 +47,7 @@ fn what_lies_outside_the_markers_is_kept_byte_for_byte() {
     let project = Project::package();
     project.save("KK", "");
     let (before, after) = (b"\xef\xbb\xbf# Gr\xf6\xdfe  \r\nUse `<!-- mutjury:ledger -->`.\r\n", b"\t\r\nno line end");
-    let padded = "\r\n| package | last green |\r\n| :-- | --- |\r\n| `old`   | 2020-01-01 |\r\n";
+    let padded = "\r\n| package | last green |\r\n| :-- | --- |\r| `old`   | 2020-01-01 |\r\n";
     project.write("../docs/green.md", [before, START.as_bytes(), padded.as_bytes(), END.as_bytes(), after].concat());
     let read = || std::fs::read(project.path.join("../docs/green.md")).unwrap();
     record(&project, "2026-01-01").exits(0);
