@@ -19,7 +19,8 @@ impl Gitea {
         let request = request.header("Authorization", format!("Bearer {}", self.token));
         let request = request.header("Content-Type", "application/json").body(body.to_string()).unwrap();
         let agent: ureq::Agent = ureq::Agent::config_builder().proxy(None).build().into();
-        serde_json::from_reader(agent.run(request).unwrap().into_body().into_reader()).unwrap()
+        let answer = agent.run(request).unwrap_or_else(|error| panic!("{method} {path}: {error}"));
+        serde_json::from_reader(answer.into_body().into_reader()).unwrap()
     }
 
     fn list(&self, path: &str) -> Vec<Value> {
@@ -39,6 +40,12 @@ impl Gitea {
         project.git(&["config", "--global", "http.extraheader", &credentials]);
         project.git(&["remote", "add", "origin", &format!("{}/bot/{name}.git", self.origin)]);
         project.git(&["push", "origin", "main"]);
+        // Gitea learns of a push from a queue, and an empty repository has no pull requests.
+        let is_ready = |_| {
+            std::thread::sleep(std::time::Duration::from_millis(100));
+            self.ask("GET", &format!("repos/bot/{name}"), json!({}))["empty"] == false
+        };
+        assert!((0..600).any(is_ready));
         project
     }
 }
