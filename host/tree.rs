@@ -122,6 +122,11 @@ pub fn list(folder: &Path, skips: impl Fn(&str) -> bool) -> (Listing, Option<io:
     (listing, first_error)
 }
 
+/// What a glob matches from a folder, whose own name is no glob.
+pub fn glob(folder: &Path, pattern: impl AsRef<Path>) -> Result<glob::Paths, glob::PatternError> {
+    glob::glob(&Path::new(&glob::Pattern::escape(&folder.to_string_lossy())).join(pattern).to_string_lossy())
+}
+
 pub fn slashed(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }

@@ -4,8 +4,8 @@ use crate::finding::{BaselineFault, BaselineStep, Misuse, Reason, Unfit, Warning
 use crate::git::Repository;
 use crate::model::DEFAULT_LANE;
 use crate::result::Document;
+use crate::scope;
 use crate::verdict::Verdict;
-use crate::{render, scope};
 
 pub fn show(repository: Option<&Repository>, lane: &str) -> Result<Exit, Misuse> {
     match repository.ok_or(BaselineFault::NoRepository).and_then(|repository| repository.baseline(lane, None)) {
@@ -34,13 +34,7 @@ pub fn set(repository: Option<&Repository>, options: &SetBaseline) -> Result<Exi
         }
         Err(why) => Ok(BaselineStep::Left { lane, why }),
     };
-    match step {
-        Ok(step) => output::print(&render::step(&step)).map(|()| Exit::Success),
-        Err(step) => {
-            output::remark(&render::error(&step));
-            Ok(Exit::Indeterminate)
-        }
-    }
+    super::finish(step)
 }
 
 /// A pull request's result says nothing of the commits between the baseline and its base.
@@ -59,11 +53,10 @@ fn move_to(repository: &Repository, lane: String, commit: String, push: bool) ->
     if let Err(cause) = repository.set_baseline(&lane, &commit) {
         return Err(BaselineStep::Failed { lane, cause });
     }
-    match remote
-        .as_ref()
-        .and_then(|remote| Some((remote.clone(), repository.push_baseline(&lane, &commit, remote).err()?)))
+    if let Some(remote) = &remote
+        && let Err(cause) = repository.push_baseline(&lane, &commit, remote)
     {
-        Some((remote, cause)) => Err(BaselineStep::NotPushed { lane, remote, cause }),
-        None => Ok(BaselineStep::Set { lane, commit, remote }),
+        return Err(BaselineStep::NotPushed { lane, remote: remote.clone(), cause });
     }
+    Ok(BaselineStep::Set { lane, commit, remote })
 }

@@ -17,7 +17,7 @@ use crate::cli::{Baseline, Cli, Command, Plugin};
 use crate::finding::{Misuse, Reason};
 use crate::project::{self, Project};
 use crate::result::Document;
-use std::path::Path;
+use std::{fmt::Display, path::Path};
 
 #[derive(Clone, Copy)]
 pub enum Exit {
@@ -63,6 +63,17 @@ fn refuse_crashes(project: &Project) -> Option<Exit> {
 fn give_up(reason: &Reason) -> Exit {
     remark(&crate::render::reason(reason));
     Exit::Indeterminate
+}
+
+/// Says what a command did, or why it could not.
+fn finish(outcome: Result<impl Display, impl Display>) -> Result<Exit, Misuse> {
+    match outcome {
+        Ok(done) => output::print(&crate::render::step(&done)).map(|()| Exit::Success),
+        Err(fault) => {
+            remark(&crate::render::error(&fault));
+            Ok(Exit::Indeterminate)
+        }
+    }
 }
 
 fn read_result(file: &Path) -> Result<Document<'static>, Exit> {

@@ -28,13 +28,9 @@ pub fn run(command: &Publish) -> Result<Exit, Misuse> {
     let is_comment = matches!(topic, Topic::Comment { .. });
     let board = Board::open(address(options)?, topic, options.author.clone(), options.timeout);
     match board.and_then(|board| publish::publish(&board, &result, &body)) {
-        Ok(posted) => output::print(&render::step(&posted)).map(|()| Exit::Success),
         Err(fault @ PostFault::ReadOnly { .. }) if is_comment => Ok(do_without(Some(fault))),
         Err(fault @ PostFault::NoToken { .. }) if is_comment && ci::is_of_fork() => Ok(do_without(Some(fault))),
-        Err(fault) => {
-            output::remark(&render::error(&fault));
-            Ok(Exit::Indeterminate)
-        }
+        outcome => super::finish(outcome),
     }
 }
 

@@ -30,9 +30,7 @@ pub fn discover(project: &Project, request: &Request) -> Found {
         inputs => inputs.iter().for_each(|input| search.argument(Path::new(""), input)),
     }
     let mut found = search.found;
-    // A report in no language of its own may hold any engine's mutants.
-    let may_be_wanted = |plugin: &Plugin| project.wants(plugin) || plugin.kinds.is_open_ended();
-    found.sources.retain(|source| may_be_wanted(&project.plugins[source.plugin]));
+    found.sources.retain(|source| project.may_want(&project.plugins[source.plugin]));
     found.settle();
     found
 }
@@ -81,8 +79,7 @@ impl Search<'_> {
     fn argument(&mut self, folder: &Path, given: &Path) {
         let path = folder.join(given);
         let is_glob = !path.exists() && given.to_string_lossy().contains(['*', '?', '[']);
-        let pattern = Path::new(&glob::Pattern::escape(&folder.to_string_lossy())).join(given);
-        let mut paths: Vec<PathBuf> = match is_glob.then(|| glob::glob(&pattern.to_string_lossy())) {
+        let mut paths: Vec<PathBuf> = match is_glob.then(|| tree::glob(folder, given)) {
             Some(Ok(matches)) => matches.map(|found| found.unwrap_or_else(|error| error.path().into())).collect(),
             _ => vec![path.clone()],
         };

@@ -2,7 +2,7 @@
 
 use super::report::Report;
 use super::{Evidence, File, Sweep};
-use crate::finding::{Fault, Reason, Warning};
+use crate::finding::{Fault, Reason, Stop, Warning};
 use crate::manifest::{self, Job, Manifest, Outcome, Vouching};
 use crate::paths;
 use crate::plugin::wit::{Baseline, ExitMeaning};
@@ -65,8 +65,7 @@ impl Run {
 
 pub fn apply(evidence: &mut Evidence, project: &Project, reports: &mut [Report]) {
     let pieces = mem::take(&mut evidence.run.pieces);
-    let is_wanted =
-        |name: &str| project.plugin_named(name).is_none_or(|it| project.wants(it) || it.kinds.is_open_ended());
+    let is_wanted = |name: &str| project.plugin_named(name).is_none_or(|plugin| project.may_want(plugin));
     for (label, piece) in &pieces {
         evidence.run.elsewhere.extend(other_source(project, label, piece));
         evidence
@@ -109,14 +108,7 @@ impl Evidence {
         let vouched = match &job.outcome {
             Outcome::Idle => Some(vec![true; targets.len()]),
             Outcome::Stopped { stop, cause } => {
-                // One cause, such as an interruption, can stop many jobs.
-                let is_same = |it: &&mut Reason| matches!(it, Reason::Stopped { cause: known, .. } if known == cause);
-                match self.doubts.iter_mut().find(is_same) {
-                    Some(Reason::Stopped { paths, .. }) => paths.extend(targets.clone()),
-                    _ => {
-                        self.doubts.push(Reason::Stopped { stop: *stop, cause: cause.clone(), paths: targets.clone() })
-                    }
-                }
+                self.note_stop(*stop, cause, &targets);
                 None
             }
             &Outcome::Ran { exit, is_clean, skipped_tests, vouching, ref passed_over } => {
@@ -129,14 +121,7 @@ impl Evidence {
                     }
                     keep_targets(project, job, report);
                 }
-                let is_unreadable = self.doubts.iter().filter_map(Reason::input).any(|it| paths::holds(&folder, it));
-                if reports.is_empty() && !is_unreadable {
-                    let fault = Fault::Unknown { engines: vec![job.engine.clone()] };
-                    self.doubts.push(Reason::BadInput { input: folder.clone(), fault });
-                }
-                let is_sound =
-                    !reports.is_empty() && !is_unreadable && reports.iter().all(|it| it.input.doubt().is_none());
-                is_sound.then(|| match vouching {
+                self.check_output(job, &folder, &reports).then(|| match vouching {
                     Vouching::Targets => {
                         let taken = targets.iter().zip(taken_in(project, &job.root, &targets, &reports));
                         taken.map(|(path, is_taken)| is_taken && passed_over.binary_search(path).is_err()).collect()
@@ -152,6 +137,25 @@ impl Evidence {
         if vouched.is_none() || reports.iter().any(|report| !report.input.is_complete()) {
             self.run.failed.insert(folder);
         }
+    }
+
+    /// One cause, such as an interruption, can stop many jobs.
+    fn note_stop(&mut self, stop: Stop, cause: &str, targets: &[String]) {
+        let is_same = |it: &&mut Reason| matches!(it, Reason::Stopped { cause: known, .. } if known == cause);
+        match self.doubts.iter_mut().find(is_same) {
+            Some(Reason::Stopped { paths, .. }) => paths.extend_from_slice(targets),
+            _ => self.doubts.push(Reason::Stopped { stop, cause: cause.into(), paths: targets.into() }),
+        }
+    }
+
+    /// Whether a job's reports are there and sound. If not, some doubt says why.
+    fn check_output(&mut self, job: &Job, folder: &str, reports: &[&mut Report]) -> bool {
+        let is_unreadable = self.doubts.iter().filter_map(Reason::input).any(|it| paths::holds(folder, it));
+        if reports.is_empty() && !is_unreadable {
+            let fault = Fault::Unknown { engines: vec![job.engine.clone()] };
+            self.doubts.push(Reason::BadInput { input: folder.into(), fault });
+        }
+        !reports.is_empty() && !is_unreadable && reports.iter().all(|it| it.input.doubt().is_none())
     }
 
     /// Each file has to have been tried by each of its engines, which also shows shards that selected differently.
@@ -193,7 +197,7 @@ impl Evidence {
 /// An engine may list other source as untried, or mutate more than it was asked to. That is another shard's, or nobody's.
 fn keep_targets(project: &Project, job: &Job, report: &mut Report) {
     let is_others = |path: &String| {
-        project.tree.root.join(path).exists() && project.is_source(path) && !job.targets.contains_key(path)
+        !job.targets.contains_key(path) && project.is_source(path) && project.tree.root.join(path).exists()
     };
     report.files.retain(|file| !file.path.as_ref().is_some_and(is_others));
     report.input.counts = report.files.iter().map(File::counts).sum();

@@ -102,7 +102,7 @@ impl Repository {
     fn source(&self, revision: &str) -> Result<Source, BaseFault> {
         let remotes = self.program.remotes();
         let short = revision.strip_prefix("refs/remotes/").unwrap_or(revision);
-        let usual = &self.usual_remote().ok_or(BaseFault::NoRemote)?;
+        let usual = super::usual_of(&remotes).ok_or(BaseFault::NoRemote)?;
         let named = remotes.iter().find_map(|remote| Some((remote, short.strip_prefix(remote)?.strip_prefix('/')?)));
         let (remote, name) = named.unwrap_or((usual, revision));
         let (name, steps) = name.split_at(name.find(['~', '^']).unwrap_or(name.len()));

@@ -50,9 +50,8 @@ impl Repository {
         self.read(Library::origin, Program::origin).ok().flatten()
     }
 
-    /// `origin`, or else the first.
     pub fn usual_remote(&self) -> Option<String> {
-        self.program.remotes().into_iter().min_by_key(|remote| remote != "origin")
+        usual_of(&self.program.remotes()).cloned()
     }
 
     /// How the working tree differs from a commit. Untracked files that `may_be_moved` are tried as renames.
@@ -79,4 +78,9 @@ impl Repository {
     ) -> Result<T, String> {
         self.library.as_ref().and_then(|opened| library(opened).ok()).map_or_else(|| program(&self.program), Ok)
     }
+}
+
+/// `origin`, or else the first.
+fn usual_of(remotes: &[String]) -> Option<&String> {
+    remotes.iter().min_by_key(|remote| *remote != "origin")
 }

@@ -31,11 +31,11 @@ pub fn link(linked: &InstancePre<Loan>) -> wasmtime::Result<Option<Code>> {
 
 impl Plugin {
     pub fn can_be_detected(&self) -> bool {
-        self.runner.is_some() && self.is_trusted()
+        self.trusted_runner().is_some()
     }
 
     pub fn detect(&self, tree: &Arc<Tree>) -> Result<Vec<Setup>, Crash> {
-        let Some(code) = self.runner.as_ref().filter(|_| self.is_trusted()) else { return Ok(Vec::new()) };
+        let Some(code) = self.trusted_runner() else { return Ok(Vec::new()) };
         let files: Vec<_> = tree.files().filter(|path| self.kinds.describes(path)).map(String::from).collect();
         let loan = Loan::default().with_sources(tree, &self.kinds);
         self.call_runner(code, loan, |runner, store| runner.call_detect(store, &files))
@@ -53,8 +53,12 @@ impl Plugin {
     }
 
     pub fn conclude(&self, exit: i32, output: &str) -> Result<Option<wit::ExitMeaning>, Crash> {
-        let Some(code) = self.runner.as_ref().filter(|_| self.is_trusted()) else { return Ok(None) };
+        let Some(code) = self.trusted_runner() else { return Ok(None) };
         self.call_runner(code, Loan::default(), |runner, store| runner.call_conclude(store, exit, output))
+    }
+
+    fn trusted_runner(&self) -> Option<&Code> {
+        self.runner.as_ref().filter(|_| self.is_trusted())
     }
 
     fn call_runner<T>(

@@ -126,6 +126,11 @@ impl Project {
         self.only_engine.as_ref().is_none_or(|name| name == plugin.name())
     }
 
+    /// A report in no language of its own may hold any engine's mutants.
+    pub fn may_want(&self, plugin: &Plugin) -> bool {
+        self.wants(plugin) || plugin.kinds.is_open_ended()
+    }
+
     /// Whether `--engine` leaves anything out.
     pub fn has_other_engines(&self) -> bool {
         self.configured_engines().count() < self.config.engine.len()

@@ -60,6 +60,11 @@ pub fn code_span(text: &str) -> String {
     format!("{fence}{pad}{text}{pad}{fence}")
 }
 
+/// A code span within a table, where even that does not hide a `|`.
+pub fn cell(text: &str) -> String {
+    code_span(text).replace('|', "\\|")
+}
+
 /// Spells out whatever would move the cursor, break the line or turn the text around.
 pub fn visible(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());

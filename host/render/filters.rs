@@ -53,7 +53,7 @@ pub fn code(text: impl Display, _: &dyn Values) -> Result<Safe<String>> {
 /// Code in a table, where a pipe ends the cell even within a code span.
 #[askama::filter_fn]
 pub fn cell(text: impl Display, _: &dyn Values) -> Result<Safe<String>> {
-    Ok(Safe(escape::code_span(&text.to_string()).replace('|', "\\|")))
+    Ok(Safe(escape::cell(&text.to_string())))
 }
 
 /// A commit id as people quote it.

@@ -105,7 +105,7 @@ impl<'a> WorkingCopy<'a> {
         let is_group = |name: &str| name.starts_with('@') || name == ".bin";
         let is_installed = paths::name(above) == "node_modules"
             || (is_group(paths::name(above)) && paths::name(paths::parent(above)) == "node_modules");
-        let is_folder = entry.path().is_dir();
+        let is_folder = kind.is_dir() || (kind.is_symlink() && entry.path().is_dir());
         match name {
             ".git" => Treatment::Leave,
             _ if !(kind.is_dir() || kind.is_file() || kind.is_symlink()) => Treatment::Leave,

@@ -1,7 +1,7 @@
 //! The variables of a command. Each keeps some tool from reaching out of the copy to what is the user's.
 
 use super::copy::WorkingCopy;
-use crate::paths;
+use crate::{paths, tree};
 use std::path::{Path, PathBuf};
 use std::{env, fs, process::Command};
 
@@ -34,7 +34,7 @@ pub fn confine(command: &mut Command, copy: &WorkingCopy, root: &str) {
 }
 
 fn editable_folders(environment: &Path) -> Vec<PathBuf> {
-    let pattern = format!("{}/lib/python*/site-packages/*.pth", glob::Pattern::escape(&environment.to_string_lossy()));
-    let lists = glob::glob(&pattern).into_iter().flatten().flatten().filter_map(|file| fs::read_to_string(file).ok());
+    let files = tree::glob(environment, "lib/python*/site-packages/*.pth").into_iter().flatten().flatten();
+    let lists = files.filter_map(|file| fs::read_to_string(file).ok());
     lists.flat_map(|list| list.lines().map(PathBuf::from).collect::<Vec<_>>()).collect()
 }

@@ -69,10 +69,9 @@ pub fn deliver(piece: &Path, folder: &Path) -> io::Result<()> {
 /// The files and folders of the copy that a path or, if there is no such file, a glob stands for.
 fn matches(copy: &Path, recipe: &Recipe, place: &str) -> Vec<String> {
     let (root, tree) = (copy.join(&recipe.name.root), Tree::new(copy.into(), []));
-    let pattern = Path::new(&glob::Pattern::escape(&root.to_string_lossy())).join(place);
     let found = match root.join(place) {
         path if path.exists() => vec![path],
-        _ => glob::glob(&pattern.to_string_lossy()).into_iter().flatten().flatten().collect(),
+        _ => tree::glob(&root, place).into_iter().flatten().flatten().collect(),
     };
     let is_within = |path: &String| tree.target(path).is_some();
     found.iter().filter_map(|path| tree.relative(path)).filter(is_within).collect()

@@ -72,6 +72,9 @@ pub fn divide<'a>(project: &'a Project, selection: &Selection, scope: Option<sco
 /// Each engine's files in this shard. The longest file goes first, to the shard that has the fewest of that engine's
 /// lines, so every job of a matrix comes to the same split. Engines that share a file have it in one shard.
 pub fn of_shard(tree: &Tree, engines: &[Engine], shard: Shard) -> Vec<Vec<String>> {
+    if shard.count == 1 {
+        return engines.iter().map(|engine| engine.share.files.clone()).collect();
+    }
     let (mut places, mut totals) = (HashMap::new(), vec![0; shard.count]);
     for name in BTreeSet::from_iter(engines.iter().map(|engine| &engine.share.name)) {
         let files = engines.iter().filter(|it| it.share.name == *name).flat_map(|it| &it.share.files);

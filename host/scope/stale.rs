@@ -30,8 +30,9 @@ pub fn check(setting: &Setting, scope: &mut Scope) {
     }
 
     for (input, Findings { mut stale, unchecked }) in inputs.iter().zip(findings) {
-        // An engine can list old results beside the current source, which then matches although nothing ran on it.
+        // A piece's manifest has shown these already.
         stale.retain(|path| !setting.evidence.run.elsewhere.iter().any(|it| it.paths().binary_search(path).is_ok()));
+        // An engine can list old results beside the current source, which then matches although nothing ran on it.
         let carried = input.carried_over.iter().filter(|path| scope.has(path) && !stale.contains(*path));
         let (changed, unchanged) = carried.cloned().partition(|path| setting.change(path).is_some());
         let some = |paths: Vec<String>| (!paths.is_empty()).then(|| (input.label.clone(), paths));

@@ -14,7 +14,9 @@ pub fn check(setting: &Setting, scope: &mut Scope, allows_unmeasured: bool) -> H
 
     let (mut inert, mut unchanged, mut needs_input) = (HashSet::new(), BTreeSet::new(), setting.mode == Mode::All);
     let (mut lively, mut unreported) = (HashSet::new(), HashSet::new());
-    let wanted = setting.project.plugins.iter().enumerate().filter(|(_, plugin)| setting.project.wants(plugin));
+    let has_files = |plugin: &Plugin| setting.production.iter().any(|path| plugin.kinds.is_source(path));
+    let wanted =
+        setting.project.plugins.iter().enumerate().filter(|(_, it)| setting.project.wants(it) && has_files(it));
     let mut plugins: Vec<_> = wanted.map(|(index, it)| (index, it, setting.project.set_up_folders(it))).collect();
     plugins.sort_by_key(|(.., set_up)| set_up.is_empty());
     for (index, plugin, set_up) in plugins {
@@ -46,11 +48,15 @@ pub fn check(setting: &Setting, scope: &mut Scope, allows_unmeasured: bool) -> H
                 .try_fold(owed, |owed, input| unvouched(plugin, input, owed, scope))
         };
         match if lacking.is_empty() { Ok(Vec::new()) } else { unexplained() } {
-            Ok(mut gaps) => {
+            Ok(gaps) => {
                 let mut by_cover: BTreeMap<_, Vec<_>> = BTreeMap::new();
-                // With no report, two engines may miss one file. The likelier is named.
-                gaps.retain(|path| setting.cover(index, path) != Cover::Nothing || unreported.insert(path.clone()));
-                gaps.into_iter().for_each(|path| by_cover.entry(setting.cover(index, &path)).or_default().push(path));
+                for path in gaps {
+                    let cover = setting.cover(index, &path);
+                    // With no report, two engines may miss one file. The likelier is named.
+                    if cover != Cover::Nothing || unreported.insert(path.clone()) {
+                        by_cover.entry(cover).or_default().push(path);
+                    }
+                }
                 let gap = |(cover, paths)| Reason::Gap { engine: plugin.name().into(), paths, cover };
                 scope.doubts.extend(by_cover.into_iter().map(gap));
             }

@@ -16,5 +16,5 @@ pub fn table(rows: &[Row]) -> String {
 
 /// A package's name as its row starts. It cannot pass for one of the markers.
 pub fn package_cell(name: &str) -> String {
-    escape::code_span(&name.replace("<!--", "<! --")).replace('|', "\\|")
+    escape::cell(&name.replace("<!--", "<! --"))
 }

@@ -13,6 +13,6 @@ pub fn join(folder: &str, path: &str) -> String {
 }
 
 /// Each folder above a file, nearest first, with the file's path from there.
-pub fn splits(path: &str) -> impl Iterator<Item = (&str, &str)> + Clone {
+pub fn splits(path: &str) -> impl Iterator<Item = (&str, &str)> {
     path.rmatch_indices('/').map(|(at, _)| (&path[..at], &path[at + 1..])).chain([("", path)])
 }

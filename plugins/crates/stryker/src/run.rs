@@ -5,7 +5,7 @@ use crate::config::{self, Reach};
 use mutjury_sdk::run::{self, Job, Plan, Runner, Setup};
 use mutjury_sdk::*;
 use serde_json::{Value, json};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 const WRAPPER: &str = "mutjury.stryker.mjs";
 const REPORT: &str = "reports/mutation/mutation.json";
@@ -30,7 +30,7 @@ impl Runner for Stryker {
         let depending: Vec<_> = unconfigured.filter(|folder| depends_on_stryker(folder)).collect();
         roots.extend(depending.into_iter().map(|folder| (folder, List::Default)));
 
-        let packages: Vec<_> = folders(&["package.json"]).collect();
+        let packages: BTreeSet<_> = folders(&["package.json"]).collect();
         let root_of = |file| {
             let (root, _) = path::splits(file).find(|(folder, _)| roots.contains_key(folder))?;
             let within = |folder: &&str| folder.len() > root.len() && packages.contains(folder);
@@ -60,8 +60,8 @@ impl Runner for Stryker {
         let mut plan = Plan::new(command, vec![WRAPPER.into()], REPORT);
 
         // Stryker takes one configuration file, and a command may name its own.
-        let after_run = job.command.iter().skip_while(|word| *word != "run").skip(1);
-        if after_run.clone().any(|word| [".json", ".js", ".mjs", ".cjs"].iter().any(|end| word.ends_with(end))) {
+        let mut after_run = job.command.iter().skip_while(|word| *word != "run").skip(1);
+        if after_run.any(|word| [".json", ".js", ".mjs", ".cjs"].iter().any(|end| word.ends_with(end))) {
             if pattern(&job.root) != format!("./{}", job.root) {
                 return Err("its folder's name is a glob to Stryker; name no configuration file in its command".into());
             }
