@@ -13,7 +13,7 @@ fn main() -> wasmtime::Result<()> {
     let mut config = engine::config();
     config.target(&target)?;
     if target.starts_with("x86_64") {
-        for flag in ["has_sse3", "has_ssse3", "has_sse41", "has_sse42"] {
+        for flag in ["has_sse3", "has_ssse3", "has_sse41", "has_sse42", "has_popcnt"] {
             // SAFETY: wasmtime refuses the compiled code on a processor that lacks one of these.
             unsafe { config.cranelift_flag_enable(flag) };
         }

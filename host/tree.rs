@@ -1,7 +1,9 @@
 //! The project's files as they are now: a git working tree or, outside a repository, the current folder.
 
+use crate::limits::Limit;
 use crate::paths;
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -71,7 +73,7 @@ impl Tree {
     /// A file's text with line feeds for line ends. Nothing is read through a link that leaves the tree.
     pub fn read(&self, path: &str) -> Option<String> {
         let file = self.root.join(self.target(path)?);
-        Some(file.is_file().then(|| read_text(&file).ok())??.replace("\r\n", "\n"))
+        Some(with_line_feeds(&file.is_file().then(|| read_text(&file).ok())??).into())
     }
 
     /// Where a path leads once links are followed, if that exists and lies below the root.
@@ -87,8 +89,12 @@ pub fn decode(bytes: impl Read) -> impl Read {
 
 pub fn decode_all(bytes: impl Read) -> io::Result<String> {
     let mut decoded = Vec::new();
-    decode(bytes).read_to_end(&mut decoded)?;
-    Ok(String::from_utf8_lossy(&decoded).into_owned())
+    decode(Limit::Text.guard(bytes)).read_to_end(&mut decoded)?;
+    Ok(String::from_utf8(decoded).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
+}
+
+pub fn with_line_feeds(text: &str) -> Cow<'_, str> {
+    if text.contains('\r') { text.replace("\r\n", "\n").into() } else { text.into() }
 }
 
 pub fn read_text(file: &Path) -> io::Result<String> {

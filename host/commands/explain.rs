@@ -33,7 +33,7 @@ pub fn run(project: &Project, options: &Explain) -> Result<Exit, Misuse> {
     let judgement = verdict::judge(&scope, &evidence, &[]);
     let doubts = if judgement.verdict == verdict::Verdict::Indeterminate { judgement.reasons.clone() } else { vec![] };
     let document = Trial { project, selection: &selection, evidence: &evidence, scope: &scope, gates: &[] }
-        .document(judgement, "");
+        .document(judgement, "", None);
     doubts.iter().for_each(|doubt| output::remark(&render::reason(doubt)));
     match document.survivors.iter().find(|survivor| survivor.id == id) {
         Some(survivor) => show(survivor),

@@ -49,6 +49,8 @@ pub fn save(path: &Path, content: &[u8]) -> Result<(), Misuse> {
         fs::create_dir_all(folder)?;
         let mut file = tempfile::Builder::new().make_in(folder, |name| fs::File::create_new(name))?;
         file.write_all(content)?;
+        // Some file systems say that they are full only now.
+        file.as_file().sync_data()?;
         old.map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;
         file.persist(&path).map(drop).map_err(|error| error.error)
     };

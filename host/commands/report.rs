@@ -52,7 +52,8 @@ pub fn judge(
     }
     let judgement = verdict::judge(&scope, &evidence, &gates);
     let trial = Trial { project, selection, evidence: &evidence, scope: &scope, gates: &gates };
-    let document = trial.document(judgement, lane);
+    let formats = options.out.iter().map(|(format, _)| *format).chain([options.format]);
+    let document = trial.document(judgement, lane, render::survivors_shown(formats, limit));
 
     output::print(&render::report(&trial, &document, options.format, limit, output::has_colour()))?;
     for (format, path) in &options.out {

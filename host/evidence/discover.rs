@@ -2,15 +2,18 @@
 
 use super::Request;
 use super::found::{Found, Source};
+use crate::disguise::Disguise;
 use crate::finding::{Fault, Reason};
+use crate::limits::Limit;
 use crate::manifest::{self, Manifest};
 use crate::paths;
 use crate::plugin::{Input, Plugin, wit};
+use crate::progress::{Stage, Task};
 use crate::project::Project;
 use crate::tree::{self, Listing};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::{fs, io, rc::Rc};
+use std::{fs, io, sync::Arc};
 
 struct Search<'a> {
     project: &'a Project,
@@ -20,6 +23,7 @@ struct Search<'a> {
 }
 
 pub fn discover(project: &Project, request: &Request) -> Found {
+    let _stage = Stage::new(Task::Searching, 0);
     let mut search =
         Search { project, own_output: request.own_output, labels_from: request.labels_from, found: Found::default() };
     match request.inputs {
@@ -100,13 +104,13 @@ impl Search<'_> {
     }
 
     fn pipe(&mut self, path: &Path, label: &str) -> Result<(), Fault> {
-        let spool = Rc::new(tempfile::tempdir()?);
+        let spool = Arc::new(tempfile::tempdir()?);
         let copy = spool.path().join("input");
         let mut file = fs::File::create(&copy)?;
         if label == "-" {
-            io::copy(&mut io::stdin(), &mut file)?
+            io::copy(&mut Limit::Input.guard(io::stdin()), &mut file)?
         } else {
-            io::copy(&mut fs::File::open(path)?, &mut file)?
+            io::copy(&mut Limit::Input.guard(fs::File::open(path)?), &mut file)?
         };
         let before = self.found.sources.len();
         self.search(&copy, None)?;
@@ -138,12 +142,13 @@ impl Search<'_> {
             files.is_empty()
         } else {
             fs::File::open(path)?;
+            Limit::Input.check(metadata.len()).map_err(Fault::Over)?;
             plugins.try_for_each(|(index, _)| self.search_file(index, path))?;
             metadata.len() == 0
         };
         match !has_piece && before == (self.found.sources.len(), self.found.faults.len()) {
             true if is_empty => Err(Fault::Empty),
-            true => Err(Fault::Unknown { engines: project.engine_names() }),
+            true => Err(Fault::Unknown { engines: project.engine_names(), disguise: Disguise::of_file(path) }),
             false => Ok(()),
         }
     }
@@ -251,6 +256,10 @@ impl Search<'_> {
 
 impl From<io::Error> for Fault {
     fn from(error: io::Error) -> Self {
-        if error.kind() == io::ErrorKind::NotFound { Self::Missing } else { Self::Unreadable(error.to_string()) }
+        match error.downcast() {
+            Ok(limit) => Self::Over(limit),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Self::Missing,
+            Err(error) => Self::Unreadable(error.to_string()),
+        }
     }
 }

@@ -5,7 +5,7 @@ use crate::manifest::Manifest;
 use crate::paths;
 use crate::plugin::Input;
 use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
+use std::sync::Arc;
 use tempfile::TempDir;
 
 /// A report that a plugin recognised.
@@ -21,7 +21,7 @@ pub struct Source {
     /// The labels that a richer form of the same run would have.
     pub richer_at: Vec<String>,
     /// The copy of a pipe, which can be read only once.
-    pub _spool: Option<Rc<TempDir>>,
+    pub _spool: Option<Arc<TempDir>>,
 }
 
 #[derive(Default)]

@@ -1,5 +1,6 @@
 //! Turns the inputs into one body of mutants with paths from the repository root, and notes what is wrong with it.
 
+mod collector;
 mod discover;
 mod equivalents;
 mod exits;
@@ -20,13 +21,18 @@ pub use pieces::{Run, Standing};
 pub use shards::Sweep;
 pub use store::{File, Mutant, Seen, Strings};
 
-use crate::finding::{Misuse, Reason, Warning};
+use crate::finding::{Fault, Misuse, Reason, Warning};
 use crate::model::Counts;
 use crate::paths;
 use crate::plugin::wit::{Baseline, ExitMeaning};
 use crate::project::Project;
+use crate::progress::{Stage, Task};
+use found::Source;
+use rayon::prelude::*;
 use report::Report;
-use std::collections::BTreeSet;
+use std::{mem, sync::Arc};
+use store::Store;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 /// What the user says that the reports do not.
@@ -89,7 +95,7 @@ pub struct Input {
     pub has_manifest: bool,
     pub carried_over: Vec<String>,
     /// Files of which only these stretches of lines were mutated.
-    pub partly_mutated: Vec<(String, Vec<(u32, u32)>)>,
+    pub partly_mutated: BTreeMap<String, Vec<(u32, u32)>>,
 }
 
 impl Input {
@@ -103,7 +109,7 @@ impl Input {
 
     /// The lines that were mutated, if only some of the file's were.
     pub fn stretches(&self, path: &str) -> Option<&[(u32, u32)]> {
-        self.partly_mutated.iter().find(|(partial, _)| partial == path).map(|(_, stretches)| &stretches[..])
+        self.partly_mutated.get(path).map(Vec::as_slice)
     }
 
     /// Of several codes for one input, a clean one does not undo another.
@@ -141,12 +147,22 @@ pub fn gather(project: &Project, request: &Request) -> Result<Evidence, Misuse> 
     let open_ended: Vec<_> = open_ended.map(|source| source.label.as_str()).chain(["-"]).collect();
 
     let (mut reports, mut named, mut fruitless) = (Vec::new(), Vec::new(), found.barren);
-    for source in &found.sources {
+    let (store, stage) = (Arc::<Store>::default(), Stage::new(Task::Reading, found.sources.len()));
+    let read = |source: &Source| {
         let engine = project.plugins[source.plugin].name();
         let given = Keyed::fitting(&roots, |key| names(project, key, &source.label, engine)).pop();
         let of_job = evidence.run.job_of(&source.label).map(|job| &job.root);
         let root = of_job.or(given.map(|root| &root.value)).or(source.root.as_ref());
-        let read = report::read(project, source, root.map(String::as_str), &mut evidence.strings);
+        report::read(project, source, root.map(String::as_str), &store, stage.item())
+    };
+    let outcomes: Vec<_> = found.sources.par_iter().with_max_len(1).map(read).collect();
+    evidence.strings = mem::take(&mut store.strings());
+    if let (Err(limit), Some(first)) = (store.admit(0), found.sources.first()) {
+        // Which of them met the limit is a matter of chance, so none is kept.
+        evidence.doubts.push(Reason::BadInput { input: first.label.clone(), fault: Fault::Over(limit) });
+        return Ok(Evidence { has_open_doubt: true, ..evidence });
+    }
+    for (source, read) in found.sources.iter().zip(outcomes) {
         fruitless.extend(read.is_err().then(|| source.label.clone()));
         named.extend(read.iter().flat_map(|report| report.engines.iter().cloned()));
         match read {

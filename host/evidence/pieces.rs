@@ -152,7 +152,7 @@ impl Evidence {
     fn check_output(&mut self, job: &Job, folder: &str, reports: &[&mut Report]) -> bool {
         let is_unreadable = self.doubts.iter().filter_map(Reason::input).any(|it| paths::holds(folder, it));
         if reports.is_empty() && !is_unreadable {
-            let fault = Fault::Unknown { engines: vec![job.engine.clone()] };
+            let fault = Fault::Unknown { engines: vec![job.engine.clone()], disguise: None };
             self.doubts.push(Reason::BadInput { input: folder.into(), fault });
         }
         !reports.is_empty() && !is_unreadable && reports.iter().all(|it| it.input.doubt().is_none())

@@ -1,15 +1,17 @@
 //! Parses one report and places its files in the tree.
 
+use super::collector::{Collected, Collector, Files};
 use super::found::Source;
 use super::roots::{self, Placement};
-use super::{File, Input, Mutant, Strings, suffixes};
+use super::{File, Input, Mutant, store::Store, suffixes};
 use crate::finding::{Breach, Fault, Misuse, Reason, Warning};
 use crate::model::Counts;
 use crate::paths;
-use crate::plugin::{Language, Plugin, Receiver, wit};
+use crate::plugin::{Language, Plugin, wit};
+use crate::progress::Item;
 use crate::project::Project;
 use crate::tree::Tree;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::{cell::RefCell, hash::BuildHasher, mem, rc::Rc, sync::Arc};
 use xxhash_rust::xxh3::Xxh3Builder;
 
@@ -28,9 +30,6 @@ pub enum Failure {
     Misuse(Misuse),
 }
 
-/// By path and engine, each with whether its path is only a suffix.
-type Files = BTreeMap<(Option<String>, String), (File, bool)>;
-
 /// A report with its paths as the engine wrote them.
 struct Parsed {
     run: wit::Run,
@@ -40,20 +39,30 @@ struct Parsed {
     borrowed_from: Option<Option<Placement>>,
 }
 
-struct Collector {
-    strings: Strings,
-    tree: Arc<Tree>,
-    engine: String,
-    context: roots::Context,
-    placement: Option<Placement>,
-    files: Files,
-    declared: Vec<String>,
-    has_lent: bool,
-}
-
-pub fn read(project: &Project, source: &Source, root: Option<&str>, strings: &mut Strings) -> Result<Report, Failure> {
-    let context = roots::Context::new(project, source, root);
-    let mut parse = |placement| parse(project, source, &context, placement, strings).map_err(Failure::Doubt);
+pub fn read(
+    project: &Project,
+    source: &Source,
+    root: Option<&str>,
+    store: &Arc<Store>,
+    progress: Item,
+) -> Result<Report, Failure> {
+    let (plugin, context) = (&project.plugins[source.plugin], roots::Context::new(project, source, root));
+    let collector = Rc::new(RefCell::new(Collector {
+        store: store.clone(),
+        tree: project.tree.clone(),
+        engine: plugin.name().into(),
+        context: context.clone(),
+        progress,
+        collected: Collected::default(),
+    }));
+    let parse = |placement| parse(project, source, &collector, placement).map_err(Failure::Doubt);
+    let parse_again = |earlier: Parsed, placement: &Placement| {
+        if !earlier.is_from_other_than(placement) {
+            return Ok(earlier);
+        }
+        store.release(earlier.files.into_values().map(|(file, _)| file.mutants.len()).sum());
+        parse(Some(placement.clone()))
+    };
     let mut parsed = parse(None)?;
     let (tree, ran_in) = (&project.tree, parsed.run.project_root.clone());
 
@@ -63,9 +72,7 @@ pub fn read(project: &Project, source: &Source, root: Option<&str>, strings: &mu
         let mut matching = Vec::new();
         for candidate in &candidates {
             // A plugin that compares the source itself has to be asked about each place.
-            if parsed.is_from_other_than(candidate) {
-                parsed = parse(Some(candidate.clone()))?;
-            }
+            parsed = parse_again(parsed, candidate)?;
             matching.push(parsed.matching(tree, candidate));
         }
         candidates = context.best(tree, candidates, &matching, &paths, ran_in.as_deref());
@@ -81,11 +88,10 @@ pub fn read(project: &Project, source: &Source, root: Option<&str>, strings: &mu
         }
         found => found,
     };
-    if placement.as_ref().is_some_and(|placement| parsed.is_from_other_than(placement)) {
-        parsed = parse(placement.clone())?;
+    if let Some(placement) = &placement {
+        parsed = parse_again(parsed, placement)?;
     }
-    let report = parsed.place(project, source, placement, strings);
-    let plugin = &project.plugins[source.plugin];
+    let report = parsed.place(project, source, placement, store);
     let climbs = |path: &&String| !plugin.is_trusted() && paths::leaves_root(path) && !paths::is_absolute(path);
     match report.files.iter().filter_map(|file| file.path.as_ref()).find(climbs) {
         Some(path) => {
@@ -99,57 +105,16 @@ pub fn read(project: &Project, source: &Source, root: Option<&str>, strings: &mu
 fn parse(
     project: &Project,
     source: &Source,
-    context: &roots::Context,
+    collector: &Rc<RefCell<Collector>>,
     placement: Option<Placement>,
-    strings: &mut Strings,
 ) -> Result<Parsed, Box<Reason>> {
+    collector.borrow_mut().collected.placement = placement;
     let plugin = &project.plugins[source.plugin];
-    let collector = Rc::new(RefCell::new(Collector {
-        strings: mem::take(strings),
-        tree: project.tree.clone(),
-        engine: plugin.name().into(),
-        context: context.clone(),
-        placement,
-        files: BTreeMap::new(),
-        declared: Vec::new(),
-        has_lent: false,
-    }));
     let outcome = plugin.parse(source.input.clone(), &source.form, &project.tree, collector.clone());
-    let collector = &mut *collector.borrow_mut();
-    *strings = mem::take(&mut collector.strings);
+    let Collected { files, declared, placement, has_lent } = mem::take(&mut collector.borrow_mut().collected);
     let run = outcome.map_err(|crash| crash.over(source.label.clone()))?;
-    Ok(Parsed {
-        run: run.map_err(|cause| Reason::BadInput { input: source.label.clone(), fault: Fault::Rejected(cause) })?,
-        files: mem::take(&mut collector.files),
-        declared: mem::take(&mut collector.declared),
-        borrowed_from: collector.has_lent.then(|| collector.placement.clone()),
-    })
-}
-
-impl Receiver for Collector {
-    fn declare(&mut self, paths: &[String]) {
-        self.declared.extend_from_slice(paths);
-        if self.placement.is_none() {
-            self.placement = self.context.candidates(&self.tree, paths, None).into_iter().next();
-        }
-    }
-
-    fn locate(&mut self, path: &str) -> Option<String> {
-        self.has_lent = true;
-        Some(self.placement.as_ref()?.place(path))
-    }
-
-    fn receive(&mut self, file: wit::File) {
-        let engine = file.engine.unwrap_or_else(|| self.engine.clone());
-        let (stored, _) = self.files.entry((file.path.clone(), engine.clone())).or_insert_with(|| {
-            let package = file.package.unwrap_or_default();
-            let (origins, mutants, tally) = Default::default();
-            (File { path: file.path, engine, package, origins, mutants, tally }, file.path_is_suffix)
-        });
-        stored.origins.push((0, file.seen.into()));
-        stored.mutants.extend(file.mutants.into_iter().map(|mutant| Mutant::new(mutant, &mut self.strings)));
-        file.tally.into_iter().for_each(|(status, count)| stored.tally.add(status.into(), count.into()));
-    }
+    let run = run.map_err(|cause| Reason::BadInput { input: source.label.clone(), fault: Fault::Rejected(cause) })?;
+    Ok(Parsed { run, files, declared, borrowed_from: has_lent.then_some(placement) })
 }
 
 impl Parsed {
@@ -176,27 +141,26 @@ impl Parsed {
         self.files.values().filter_map(compare).reduce(|sum, matches| sum + matches)
     }
 
-    fn place(self, project: &Project, source: &Source, placement: Option<Placement>, strings: &mut Strings) -> Report {
+    fn place(self, project: &Project, source: &Source, placement: Option<Placement>, store: &Store) -> Report {
         let Self { run, files, .. } = self;
         let label = || source.label.clone();
         let place = |path: &str| placement.as_ref().map_or_else(|| path.into(), |placement| placement.place(path));
-        let names: Option<HashMap<_, _>> =
-            run.tests.as_ref().map(|it| it.iter().map(|(key, name)| (&**key, &**name)).collect());
 
         let plugin = &project.plugins[source.plugin];
         let is_wanted = |file: &File| project.wants(plugin) || project.only_engine.as_ref() == Some(&file.engine);
-        let engines = files.keys().map(|(_, engine)| engine.clone()).collect();
-        let mut placed = Vec::new();
+        let mut engines = BTreeSet::new();
+        engines.extend(files.keys().map(|(_, engine)| engine.clone()));
+        let mut placed = Vec::with_capacity(files.len());
         for (mut file, is_suffix) in files
             .into_values()
             .filter(|(file, _)| is_wanted(file) && (file.path.is_some() || file.counts().total() > 0))
         {
             let by_suffix = |path: &str| is_suffix.then(|| suffixes::by_suffix(&project.tree, path, &source.label))?;
             file.path = file.path.map(|path| by_suffix(&path).unwrap_or_else(|| place(&path)));
-            if let Some(names) = &names {
-                file.mutants.iter_mut().for_each(|mutant| mutant.name_tests(strings, |key| names.get(key).copied()));
-            }
             placed.push(file);
+        }
+        if let Some(names) = &run.tests {
+            store.strings().name_tests(placed.iter_mut().flat_map(|file| &mut file.mutants), names);
         }
 
         let from_plugin = |it: wit::Warning| Warning::FromPlugin { input: label(), code: it.code, message: it.message };

@@ -1,18 +1,30 @@
 //! Mutants as small rows of interned text, since a report can hold millions.
 
 use super::Input;
+use crate::limits::Limit;
 use crate::model::{Counts, Status};
 use crate::plugin::wit;
-use crate::tree::Tree;
+use crate::tree::{self, Tree};
+use foldhash::fast::RandomState;
 use indexmap::IndexSet;
+use std::collections::HashMap;
 use std::num::NonZeroU32;
-use xxhash_rust::xxh3::{Xxh3Builder, xxh3_64};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use xxhash_rust::xxh3::xxh3_64;
 
 /// Separates the tests of one mutant, which are interned as one text.
 const BETWEEN_TESTS: &str = "\0";
 
+/// What the reports share while they are read, each on a thread of its own.
 #[derive(Default)]
-pub struct Strings(IndexSet<Box<str>, Xxh3Builder>);
+pub struct Store {
+    strings: Mutex<Strings>,
+    mutants: AtomicU64,
+}
+
+#[derive(Default)]
+pub struct Strings(IndexSet<Box<str>, RandomState>);
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Text(NonZeroU32);
@@ -61,50 +73,72 @@ pub enum Seen {
     Differs,
 }
 
+impl Store {
+    pub fn strings(&self) -> MutexGuard<'_, Strings> {
+        self.strings.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Counts further mutants against the limit.
+    pub fn admit(&self, mutants: usize) -> Result<(), Limit> {
+        Limit::Mutants.check(self.mutants.fetch_add(mutants as u64, Relaxed) + mutants as u64)
+    }
+
+    pub fn release(&self, mutants: usize) {
+        self.mutants.fetch_sub(mutants as u64, Relaxed);
+    }
+}
+
 impl Strings {
     pub fn get(&self, text: Option<Text>) -> Option<&str> {
         text.map(|Text(number)| &*self.0[number.get() as usize - 1])
     }
 
     /// Line ends are made alike, so that a report from Windows gives the same result.
-    fn intern(&mut self, text: String) -> Text {
-        let text = if text.contains('\r') { text.replace("\r\n", "\n") } else { text };
-        Text(NonZeroU32::MIN.saturating_add(self.0.insert_full(text.into()).0 as u32))
+    fn intern(&mut self, text: &str) -> Text {
+        let known = self.0.get_index_of(text).filter(|_| !text.contains('\r'));
+        let index = known.unwrap_or_else(|| self.0.insert_full(tree::with_line_feeds(text).into()).0);
+        Text(NonZeroU32::MIN.saturating_add(index as u32))
+    }
+
+    /// Replaces the keys of tests by their names, and drops those that have none.
+    pub fn name_tests<'a>(&mut self, mutants: impl Iterator<Item = &'a mut Mutant>, names: &[(String, String)]) {
+        let names: HashMap<_, _, RandomState> = names.iter().map(|(key, name)| (&**key, &**name)).collect();
+        let mut named = HashMap::<_, _, RandomState>::default();
+        for tests in mutants.flat_map(|mutant| [&mut mutant.killed_by, &mut mutant.tests]).filter(|it| it.is_some()) {
+            *tests = *named.entry(*tests).or_insert_with(|| {
+                let keys = self.get(*tests)?.split(BETWEEN_TESTS);
+                let names: Vec<_> = keys.filter_map(|key| names.get(key).copied()).collect();
+                (!names.is_empty()).then(|| self.intern(&names.join(BETWEEN_TESTS)))
+            });
+        }
     }
 }
 
 impl Mutant {
-    pub fn new(mutant: wit::Mutant, strings: &mut Strings) -> Self {
+    pub fn new(mutant: &wit::Mutant, strings: &mut Strings) -> Self {
         let place = |position: Option<wit::Position>| {
             let line = position.and_then(|position| NonZeroU32::new(position.line));
             Place { line, column: line.and(position).and_then(|position| NonZeroU32::new(position.column?)) }
         };
-        let mut intern = |text: Option<String>| text.map(|text| strings.intern(text));
+        let mut intern = |text: &Option<String>| text.as_ref().map(|text| strings.intern(text));
         Self {
-            id: intern(mutant.id),
+            id: intern(&mutant.id),
             status: mutant.status.into(),
             start: place(mutant.start),
             end: place(mutant.end),
-            mutator: intern(mutant.mutator),
-            original: intern(mutant.original),
-            replacement: intern(mutant.replacement),
-            description: intern(mutant.description),
-            symbol: intern(mutant.symbol),
-            killed_by: intern(mutant.killed_by),
-            tests: intern((!mutant.covered_by.is_empty()).then(|| mutant.covered_by.join(BETWEEN_TESTS))),
+            mutator: intern(&mutant.mutator),
+            original: intern(&mutant.original),
+            replacement: intern(&mutant.replacement),
+            description: intern(&mutant.description),
+            symbol: intern(&mutant.symbol),
+            killed_by: intern(&mutant.killed_by),
+            tests: intern(&(!mutant.covered_by.is_empty()).then(|| mutant.covered_by.join(BETWEEN_TESTS))),
             test_count: mutant.covered_by_count.max(mutant.covered_by.len() as u32),
         }
     }
 
     pub fn tests<'a>(&self, strings: &'a Strings) -> impl Iterator<Item = &'a str> + use<'a> {
         strings.get(self.tests).into_iter().flat_map(|tests| tests.split(BETWEEN_TESTS))
-    }
-
-    /// Replaces the keys of its tests by their names, and drops those that have none.
-    pub fn name_tests<'a>(&mut self, strings: &mut Strings, name: impl Fn(&str) -> Option<&'a str>) {
-        let names: Vec<_> = self.tests(strings).filter_map(&name).collect();
-        self.killed_by = strings.get(self.killed_by).and_then(name).map(|name| strings.intern(name.into()));
-        self.tests = (!names.is_empty()).then(|| strings.intern(names.join(BETWEEN_TESTS)));
     }
 
     /// The first and the last line of its text.
@@ -142,14 +176,14 @@ impl File {
 impl Seen {
     /// Line ends and a byte-order mark are not part of the source.
     pub fn digest(source: &str) -> Self {
-        Self::Digest(xxh3_64(source.trim_start_matches('\u{feff}').replace("\r\n", "\n").as_bytes()))
+        Self::Digest(xxh3_64(tree::with_line_feeds(source.trim_start_matches('\u{feff}')).as_bytes()))
     }
 
     /// Whether it is what the file holds now, if that can be told.
-    pub fn matches(self, now: impl FnOnce() -> Option<String>) -> Option<bool> {
+    pub fn matches<S: AsRef<str>>(self, now: impl FnOnce() -> Option<S>) -> Option<bool> {
         match self {
             Self::Unknown => None,
-            Self::Digest(_) => Some(self == Self::digest(&now()?)),
+            Self::Digest(_) => Some(self == Self::digest(now()?.as_ref())),
             compared => Some(compared == Self::Matches),
         }
     }

@@ -9,6 +9,7 @@ pub enum Misuse {
     BadRoot { given: String },
     AmbiguousRoot { input: String, roots: Vec<String> },
     Output { path: String, cause: String },
+    Threads { cause: String },
     Plugins { cause: String },
     Plugin { path: String, fault: PluginFault },
     UnknownSurvivor { id: String },

@@ -1,4 +1,6 @@
 use super::{Stop, Why};
+use crate::disguise::Disguise;
+use crate::limits::Limit;
 use crate::model::{Counts, Percent};
 
 /// Why the verdict is not `pass`.
@@ -225,8 +227,10 @@ pub enum Fault {
     Empty,
     Unknown {
         engines: Vec<String>,
+        disguise: Option<Disguise>,
     },
     Unreadable(String),
+    Over(Limit),
     /// A third-party plugin's usual place leads elsewhere.
     Link,
     /// None if a later release wrote it.
@@ -247,6 +251,8 @@ pub enum Breach {
     Link(String),
     Invalid { what: &'static str, value: String },
     Trap(String),
+    /// Through no fault of the plugin's.
+    Over(Limit),
 }
 
 impl std::error::Error for Breach {}

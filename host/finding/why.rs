@@ -51,6 +51,7 @@ pub enum BaselineFault {
 pub enum DiffFault {
     Unreadable(String),
     NotADiff,
+    Disguised(crate::disguise::Disguise),
     Broken {
         line: usize,
     },

@@ -13,11 +13,13 @@ pub use patch::parse as parse_patch;
 use library::Library;
 use program::Program;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard};
 
 pub struct Repository {
     pub root: PathBuf,
     pub status: Status,
-    library: Option<Library>,
+    /// libgit2's handle may move between threads, but not be shared.
+    library: Option<Mutex<Library>>,
     program: Program,
 }
 
@@ -34,7 +36,7 @@ impl Repository {
         let Some(root) = folder.ancestors().find(|above| above.join(".git").exists()) else { return Ok(None) };
         let program = Program::at(root);
         let (library, status) = match Library::open(root) {
-            Ok((library, status)) => (Some(library), status),
+            Ok((library, status)) => (Some(Mutex::new(library)), status),
             Err(_) => (None, program.status()?),
         };
         Ok(Some(Self { root: root.into(), status, library, program }))
@@ -67,7 +69,7 @@ impl Repository {
     /// Makes a copy of the working tree a repository of its own, at the same commit, for tests that ask git.
     pub fn mirror(&self, copy: &Path) {
         // Most tests never do, and those will say what they miss.
-        _ = self.library.as_ref().map(|library| library.mirror(copy));
+        _ = self.library().map(|library| library.mirror(copy));
     }
 
     /// libgit2 opens a partial clone, and then fails on each object that git would fetch.
@@ -76,7 +78,11 @@ impl Repository {
         library: impl FnOnce(&Library) -> Result<T, git2::Error>,
         program: impl FnOnce(&Program) -> Result<T, String>,
     ) -> Result<T, String> {
-        self.library.as_ref().and_then(|opened| library(opened).ok()).map_or_else(|| program(&self.program), Ok)
+        self.library().and_then(|opened| library(&opened).ok()).map_or_else(|| program(&self.program), Ok)
+    }
+
+    fn library(&self) -> Option<MutexGuard<'_, Library>> {
+        self.library.as_ref()?.lock().ok()
     }
 }
 

@@ -4,6 +4,7 @@ use super::bindings::mutjury::plugin::{host, types};
 use super::limits::{self, Limits};
 use super::{Kinds, answers, wit};
 use crate::finding::Breach;
+use crate::limits::{LARGEST_INPUT, Limit};
 use crate::paths;
 use crate::tree::{self, Tree};
 use std::collections::{HashMap, HashSet};
@@ -19,7 +20,7 @@ const LARGEST_READ: u32 = 4 << 20;
 pub struct Input {
     folder: PathBuf,
     /// From the folder, sorted.
-    files: Vec<String>,
+    files: Arc<[String]>,
     follows_links: bool,
 }
 
@@ -27,7 +28,7 @@ impl Input {
     pub fn new(folder: &Path, files: impl IntoIterator<Item = String>) -> Self {
         let mut files = Vec::from_iter(files);
         files.sort();
-        Self { folder: folder.into(), files, follows_links: false }
+        Self { folder: folder.into(), files: files.into(), follows_links: false }
     }
 
     pub fn through_links(self) -> Self {
@@ -55,23 +56,36 @@ pub trait Receiver {
     fn declare(&mut self, paths: &[String]);
     /// Where in the tree a path of the report lies.
     fn locate(&mut self, path: &str) -> Option<String>;
-    fn receive(&mut self, file: wit::File);
+    fn receive(&mut self, files: Vec<wit::File>) -> Result<(), Limit>;
+    /// So many bytes of a file have been read, of so many.
+    fn follow(&mut self, read: u64, size: u64);
 }
 
 #[derive(Default)]
 pub struct Loan {
     pub limits: Limits,
     input: Input,
-    open: HashMap<u32, Box<dyn Read>>,
+    open: HashMap<u32, OpenFile>,
     opened: u32,
     sources: Option<(Arc<Tree>, Arc<Kinds>)>,
     declared: HashSet<String>,
     receiver: Option<Rc<RefCell<dyn Receiver>>>,
 }
 
+struct OpenFile {
+    bytes: Box<dyn Read>,
+    read: u64,
+    size: u64,
+}
+
 impl Loan {
     pub fn with_input(self, input: Input) -> Self {
-        Self { input, ..self }
+        Self { input: input.clone(), ..self }.with_time_for(input.len())
+    }
+
+    pub fn with_time_for(mut self, paths: usize) -> Self {
+        self.limits.allow_for_paths(paths);
+        self
     }
 
     pub fn with_sources(self, tree: &Arc<Tree>, kinds: &Arc<Kinds>) -> Self {
@@ -87,7 +101,7 @@ impl types::Host for Loan {}
 
 impl host::Host for Loan {
     fn input_files(&mut self) -> Result<Vec<String>> {
-        Ok(self.input.files.clone())
+        Ok(self.input.files.to_vec())
     }
 
     fn declare(&mut self, paths: Vec<String>) -> Result<()> {
@@ -119,11 +133,9 @@ impl host::Host for Loan {
     }
 
     fn emit(&mut self, files: Vec<wit::File>) -> Result<()> {
-        for file in files {
-            self.limits.spend_output(answers::file(&file)?)?;
-            if let Some(receiver) = &self.receiver {
-                receiver.borrow_mut().receive(file);
-            }
+        files.iter().try_for_each(|file| self.limits.spend_output(answers::file(file)?))?;
+        if let Some(receiver) = &self.receiver {
+            receiver.borrow_mut().receive(files).map_err(Breach::Over)?;
         }
         self.limits.note_progress();
         Ok(())
@@ -140,17 +152,27 @@ impl host::HostInputFile for Loan {
         } else if self.open.len() == limits::OPEN_FILES {
             return Err(Breach::OpenFiles.into());
         }
-        Ok(fs::File::open(&in_full).map_err(|error| error.to_string()).map(|file| {
-            self.limits.allow_for(in_full, file.metadata().map_or(0, |metadata| metadata.len()));
-            self.opened = self.opened.wrapping_add(1);
-            self.open.insert(self.opened, if as_text { Box::new(tree::decode(file)) } else { Box::new(file) });
-            Resource::new_own(self.opened)
-        }))
+        let (size, file) = match fs::File::open(&in_full).and_then(|file| Ok((file.metadata()?.len(), file))) {
+            Ok(opened) => opened,
+            Err(error) => return Ok(Err(error.to_string())),
+        };
+        // A search also opens files that turn out to be no report.
+        if self.receiver.is_some() {
+            Limit::Input.check(size).map_err(Breach::Over)?;
+        }
+        self.limits.allow_for(in_full, size.min(LARGEST_INPUT));
+        self.opened = self.opened.wrapping_add(1);
+        let bytes: Box<dyn Read> = if as_text { Box::new(tree::decode(file)) } else { Box::new(file) };
+        self.open.insert(self.opened, OpenFile { bytes, read: 0, size });
+        Ok(Ok(Resource::new_own(self.opened)))
     }
 
     fn read(&mut self, file: Resource<host::InputFile>, limit: u32) -> Result<Result<Vec<u8>, String>> {
-        let (file, mut bytes) = (self.open.get_mut(&file.rep()).ok_or(Breach::OpenFiles)?, Vec::new());
-        let read = file.take(limit.min(LARGEST_READ).into()).read_to_end(&mut bytes);
+        let (file, limit) = (self.open.get_mut(&file.rep()).ok_or(Breach::OpenFiles)?, limit.min(LARGEST_READ).into());
+        let mut bytes = Vec::with_capacity(file.size.saturating_sub(file.read).min(limit) as usize);
+        let read = file.bytes.by_ref().take(limit).read_to_end(&mut bytes);
+        file.read += bytes.len() as u64;
+        self.receiver.iter().for_each(|receiver| receiver.borrow_mut().follow(file.read, file.size));
         self.limits.note_progress();
         Ok(read.map(|_| bytes).map_err(|error| error.to_string()))
     }

@@ -1,21 +1,20 @@
 //! Loads the built-in plugins, then those that the configuration pins, then those that flags name.
 
 use super::lend::Loan;
-use super::{Kinds, Plugin, answers, bindings, cache, engine, runner};
+use super::{Kinds, Plugin, answers, bindings, cache, engine, limits, runner};
 use crate::config;
 use crate::finding::{Breach, Misuse, PluginFault, Reason};
 use crate::tree::Tree;
+use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
-use std::{fs, thread, time::Duration};
+use std::{fs, thread};
 use wasmtime::Engine;
 use wasmtime::component::{Component, HasSelf, Linker};
 
 /// Each built-in plugin as machine code and as WebAssembly.
 const BUILT_IN: &[(&[u8], &[u8])] = include!(concat!(env!("OUT_DIR"), "/builtin.rs"));
-/// How often a running plugin is checked against its deadline.
-const TICK: Duration = Duration::from_millis(200);
 /// What a plugin exports, less its version, and the major version that this release runs.
 const PARSER: (&str, u32) = ("mutjury:plugin/parser@", 1);
 
@@ -30,7 +29,7 @@ pub struct Origin {
 /// The plugins, and a reason for each that crashed before it had described itself.
 pub fn load(tree: &Tree, pinned: &[config::Plugin], named: &[PathBuf]) -> Result<(Vec<Plugin>, Vec<Reason>), Misuse> {
     let linker = start().map_err(|error| Misuse::Plugins { cause: format!("{error:#}") })?;
-    let built_in = BUILT_IN.iter().map(|(compiled, portable)| built_in(&linker, compiled, portable));
+    let built_in = BUILT_IN.par_iter().map(|(compiled, portable)| built_in(&linker, tree, compiled, portable));
     let mut plugins: Vec<_> = built_in.collect::<Result<_, _>>().map_err(|cause| Misuse::Plugins { cause })?;
 
     let mut crashes = Vec::new();
@@ -64,11 +63,16 @@ fn add(plugins: &mut Vec<Plugin>, plugin: Plugin) -> Result<(), PluginFault> {
 }
 
 fn start() -> wasmtime::Result<Linker<Loan>> {
-    let engine = Engine::new(&engine::config())?;
+    let mut config = engine::config();
+    if is_address_space_capped() {
+        // Gigabytes that are reserved and never used are what spares a plugin a check on each access to its memory.
+        config.memory_reservation(0).memory_reservation_for_growth(32 << 20).memory_guard_size(64 << 10);
+    }
+    let engine = Engine::new(&config)?;
     let ticked = engine.clone();
     thread::Builder::new().spawn(move || {
         loop {
-            thread::sleep(TICK);
+            thread::sleep(limits::TICK);
             ticked.increment_epoch();
         }
     })?;
@@ -77,10 +81,23 @@ fn start() -> wasmtime::Result<Linker<Loan>> {
     Ok(linker)
 }
 
-fn built_in(linker: &Linker<Loan>, compiled: &[u8], portable: &[u8]) -> Result<Plugin, String> {
+/// As by `ulimit -v`.
+fn is_address_space_capped() -> bool {
+    #[cfg(unix)]
+    {
+        let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
+        // SAFETY: it only writes to `limit`.
+        unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut limit) };
+        limit.rlim_cur != libc::RLIM_INFINITY
+    }
+    #[cfg(not(unix))]
+    false
+}
+
+fn built_in(linker: &Linker<Loan>, tree: &Tree, compiled: &[u8], portable: &[u8]) -> Result<Plugin, String> {
     // SAFETY: these bytes are wasmtime's own output, made by `build.rs`.
     let precompiled = unsafe { Component::deserialize(linker.engine(), compiled) };
-    let component = precompiled.or_else(|_| Component::new(linker.engine(), portable));
+    let component = precompiled.or_else(|_| cache::compile(linker.engine(), portable, &sha256_of(portable), &tree.root));
     describe(linker, &component.map_err(|error| format!("{error:#}"))?, None).map_err(|fault| fault.to_string())
 }
 
@@ -100,7 +117,7 @@ fn third_party(
         Some([0, b'a', b's', b'm', ..]) => return Err(PluginFault::Module { uses_wasi: false }),
         _ => return Err(PluginFault::NotWasm { is_lfs_pointer: portable.starts_with(b"version https://git-lfs") }),
     }
-    let sha256 = format!("{:x}", Sha256::digest(&portable));
+    let sha256 = sha256_of(&portable);
     if let Some(entry) = entry.filter(|it| !it.sha256.as_ref().is_some_and(|pin| pin.eq_ignore_ascii_case(&sha256))) {
         return Err(PluginFault::Pin { path: entry.path.clone(), pinned: entry.sha256.clone(), sha256 });
     }
@@ -108,6 +125,10 @@ fn third_party(
         .map_err(|error| PluginFault::Damaged(error.root_cause().to_string()))?;
     check_interface(linker.engine(), &component)?;
     describe(linker, &component, Some(Origin { path: tree.label(file), sha256, is_pinned: entry.is_some() }))
+}
+
+fn sha256_of(portable: &[u8]) -> String {
+    format!("{:x}", Sha256::digest(portable))
 }
 
 /// Says more than the linker's error would, and before any of the plugin's code has run.

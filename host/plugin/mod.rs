@@ -20,7 +20,7 @@ pub use lend::{Input, Receiver};
 pub use load::{Origin, load};
 pub use runner::{Job, Plan};
 
-use crate::finding::{Breach, Reason};
+use crate::finding::{Breach, Fault, Reason};
 use crate::tree::Tree;
 use bindings::exports::mutjury::plugin::parser::Guest;
 use lend::Loan;
@@ -51,7 +51,10 @@ pub struct Crash {
 impl Crash {
     /// As a reason, with what the plugin was working on.
     pub fn over(self, input: String) -> Reason {
-        Reason::PluginFailed { input, plugin: self.plugin, breach: self.breach }
+        match self.breach {
+            Breach::Over(limit) => Reason::BadInput { input, fault: Fault::Over(limit) },
+            breach => Reason::PluginFailed { input, plugin: self.plugin, breach },
+        }
     }
 }
 
@@ -87,12 +90,12 @@ impl Plugin {
     }
 
     pub fn assess(&self, paths: &[String], tree: &Arc<Tree>) -> Result<Vec<wit::Prospect>, Crash> {
-        let loan = Loan::default().with_sources(tree, &self.kinds);
+        let loan = Loan::default().with_time_for(paths.len()).with_sources(tree, &self.kinds);
         self.call(loan, |parser, store| Ok(answers::one_each(paths, parser.call_assess(store, paths)?)?))
     }
 
     pub fn targeted(&self, targets: &[String], paths: &[String]) -> Result<Vec<bool>, Crash> {
-        self.call(Loan::default(), |parser, store| {
+        self.call(Loan::default().with_time_for(targets.len() + paths.len()), |parser, store| {
             Ok(answers::one_each(paths, parser.call_targeted(store, targets, paths)?)?)
         })
     }
@@ -143,12 +146,11 @@ fn within_limits<T>(
     store.limiter(|loan| &mut loan.limits);
     store.set_hostcall_fuel(limits::LARGEST_ANSWER);
     store.set_epoch_deadline(1);
-    store.epoch_deadline_callback(|store| {
-        Ok(if store.data().limits.is_overdue() { UpdateDeadline::Interrupt } else { UpdateDeadline::Continue(1) })
+    store.epoch_deadline_callback(|mut store| {
+        Ok(store.data_mut().limits.tick().map(|()| UpdateDeadline::Continue(1))?)
     });
     call(&mut store).map_err(|error| match (error.downcast_ref::<Breach>(), error.downcast_ref::<Trap>()) {
         (Some(breach), _) => breach.clone(),
-        (_, Some(Trap::Interrupt)) => Breach::Time,
         (_, Some(Trap::StackOverflow)) => Breach::Stack,
         _ => Breach::Trap(error.root_cause().to_string()),
     })

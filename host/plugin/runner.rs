@@ -37,14 +37,14 @@ impl Plugin {
     pub fn detect(&self, tree: &Arc<Tree>) -> Result<Vec<Setup>, Crash> {
         let Some(code) = self.trusted_runner() else { return Ok(Vec::new()) };
         let files: Vec<_> = tree.files().filter(|path| self.kinds.describes(path)).map(String::from).collect();
-        let loan = Loan::default().with_sources(tree, &self.kinds);
+        let loan = Loan::default().with_time_for(files.len()).with_sources(tree, &self.kinds);
         self.call_runner(code, loan, |runner, store| runner.call_detect(store, &files))
     }
 
     /// None if it has no such interface. The inner error is its account of why the engine cannot be started.
     pub fn prepare(&self, job: &Job, tree: &Arc<Tree>) -> Result<Option<Result<Plan, String>>, Crash> {
         let Some(code) = &self.runner else { return Ok(None) };
-        let loan = Loan::default().with_sources(tree, &self.kinds);
+        let loan = Loan::default().with_time_for(job.targets.len()).with_sources(tree, &self.kinds);
         let plan =
             self.call_runner(code, loan, |runner, store| Ok(answers::plan(runner.call_prepare(store, job)?)?))?;
         // A stranger's plugin chooses no program, nor anything that would change which program runs.

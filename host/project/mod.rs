@@ -10,6 +10,7 @@ use crate::finding::{BaseFault, ConfigFault, Misuse, Reason};
 use crate::git::Repository;
 use crate::paths;
 use crate::plugin::{self, Plugin};
+use crate::progress::{Stage, Task};
 use crate::tree::Tree;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -31,6 +32,7 @@ pub struct Project {
 
 impl Project {
     pub fn open(config: Option<&Path>, plugins: &[PathBuf], only_engine: Option<String>) -> Result<Self, Misuse> {
+        let _stage = Stage::new(Task::Listing, 0);
         let (repository, tree) = look_around()?;
         let config = Config::load(config, &tree)?;
         let loaded = plugin::load(&tree, &config.plugin, plugins)?;

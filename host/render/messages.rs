@@ -2,7 +2,10 @@
 
 use super::filters;
 use crate::finding::*;
+use crate::disguise::Disguise;
+use crate::limits::{self, Limit};
 use crate::model::Percent;
+use crate::progress::Task;
 use crate::result::{Fact, Hint, Lack, Relation};
 use askama::Template;
 use std::fmt;
@@ -91,4 +94,19 @@ worded!(
     Progress,
     #[template(path = "messages/progress.txt", escape = "none")]
     struct Words<'a>(&'a Progress);
+);
+worded!(
+    Limit,
+    #[template(path = "messages/limit.txt", escape = "none")]
+    struct Words<'a>(&'a Limit);
+);
+worded!(
+    Disguise,
+    #[template(path = "messages/disguise.txt", escape = "none")]
+    struct Words<'a>(&'a Disguise);
+);
+worded!(
+    Task,
+    #[template(path = "messages/task.txt", escape = "none")]
+    struct Words<'a>(&'a Task);
 );

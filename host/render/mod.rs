@@ -49,9 +49,14 @@ struct SelectionText<'a> {
     with_paths: bool,
 }
 
+/// None if one of these formats needs every survivor.
+pub fn survivors_shown(mut formats: impl Iterator<Item = Format>, limit: Option<usize>) -> Option<usize> {
+    formats.all(|format| format == Format::Text).then(|| limit.unwrap_or(text::USUAL_LIMIT))
+}
+
 pub fn report(trial: &Trial, result: &Document, format: Format, limit: Option<usize>, colour: bool) -> String {
     match format {
-        Format::Text => text::render(result, limit.unwrap_or(10), colour),
+        Format::Text => text::render(result, limit.unwrap_or(text::USUAL_LIMIT), colour),
         Format::Json => json(result),
         Format::Agent => agent::render(result),
         Format::Markdown | Format::Issue => markdown(result, limit, format == Format::Issue),

@@ -5,22 +5,21 @@ mod compare;
 mod document;
 mod hints;
 mod saved;
+mod survivors;
 
 pub use compare::compare;
 pub use document::*;
 pub use hints::{Fact, Hint, Lack, Relation};
 
 use crate::config::Gate;
-use crate::evidence::{self, Evidence, Namer};
+use crate::evidence::{self, Evidence};
 use crate::finding::{Reason, Warning};
-use crate::model::{Counts, Id, Percent};
+use crate::model::{Counts, Percent};
 use crate::project::Project;
 use crate::scope::{self, Judged};
 use crate::verdict::{self, Judgement};
 use crate::{forge, paths, plugin, select};
 use std::collections::HashSet;
-
-const TESTS_NAMED: usize = 3;
 
 /// All that went into a verdict.
 pub struct Trial<'a> {
@@ -32,11 +31,10 @@ pub struct Trial<'a> {
 }
 
 impl<'a> Trial<'a> {
-    pub fn document(&self, judgement: Judgement, lane: &str) -> Document<'a> {
+    /// With a `shortlist`, it holds only enough survivors to pick so many from.
+    pub fn document(&self, judgement: Judgement, lane: &str, shortlist: Option<usize>) -> Document<'a> {
         let bars: Vec<_> = self.gates.iter().flat_map(|gate| [gate.threshold, gate.file_threshold]).flatten().collect();
         let Judgement { verdict, counts, kills_needed, .. } = judgement;
-        let mut survivors: Vec<_> = self.scope.files.iter().flat_map(|judged| self.survivors(judged)).collect();
-        survivors.sort_by(|one, other| (&one.file, one.line, one.column).cmp(&(&other.file, other.line, other.column)));
         let package = |it: verdict::Package| Package {
             name: it.name,
             verdict: it.verdict,
@@ -73,7 +71,7 @@ impl<'a> Trial<'a> {
             files: self.files(&bars),
             packages: judgement.packages.into_iter().map(package).collect(),
             unmeasured: self.scope.unmeasured.clone(),
-            survivors,
+            survivors: self.survivors(shortlist),
             inputs: self.evidence.inputs.iter().map(Input::from).collect(),
             sweeps: self.evidence.sweeps.clone(),
         }
@@ -93,47 +91,6 @@ impl<'a> Trial<'a> {
             })
         };
         self.scope.files.chunk_by(|one, next| one.file.path == next.file.path).filter_map(file).collect()
-    }
-
-    fn survivors(&self, judged: &Judged<'a>) -> Vec<Survivor<'a>> {
-        if judged.counts.survivors() == 0 {
-            return Vec::new();
-        }
-        let (file, strings) = (judged.file, &self.evidence.strings);
-        let source = file.source(&self.project.tree).unwrap_or_default();
-        let lines: Vec<_> = source.lines().collect();
-        let text = |text| strings.get(text).map(Into::into);
-        let change = self.selection.diff().zip(file.path.as_ref()).map(|(changes, path)| changes.get(path));
-        let describe = |(at, (mutant, id)): (usize, (&evidence::Mutant, Id))| {
-            let covering_tests: Vec<_> = mutant.tests(strings).take(TESTS_NAMED).map(Into::into).collect();
-            Survivor {
-                id: id.to_string(),
-                engine: file.engine.as_str().into(),
-                file: file.path.as_deref().map(Into::into),
-                line: mutant.start.line.map(Into::into),
-                column: mutant.start.column.map(Into::into),
-                end_line: mutant.end.line.map(Into::into),
-                end_column: mutant.end.column.map(Into::into),
-                status: mutant.status,
-                mutator: text(mutant.mutator),
-                symbol: text(mutant.symbol),
-                original: text(mutant.original),
-                replacement: text(mutant.replacement),
-                description: text(mutant.description),
-                hint: Hint::new(mutant, strings, file.path.as_deref(), &lines).to_string(),
-                covering_tests_overflow: mutant.test_count.saturating_sub(covering_tests.len() as u32),
-                covering_tests,
-                changed: change
-                    .zip(mutant.lines())
-                    .map(|(it, (first, last))| it.is_some_and(|it| it.touches(first, last))),
-                new: judged.history.as_ref().and_then(|history| history.is_new[at]),
-            }
-        };
-        let mutants = file.mutants.iter().zip(Namer::new(file, strings, &lines).ids()).enumerate();
-        mutants
-            .filter(|(_, (mutant, _))| mutant.status.is_survivor() && judged.includes(mutant))
-            .map(describe)
-            .collect()
     }
 
     /// None if a link would lead to other lines than those that were judged.

@@ -2,6 +2,7 @@
 
 use super::{Document, SCHEMA_VERSION};
 use crate::finding::ResultFault;
+use crate::limits::Limit;
 use crate::{forge, model, tree};
 use std::io::{self, BufReader};
 use std::{fs, path::Path};
@@ -12,7 +13,7 @@ impl Document<'_> {
             io::ErrorKind::NotFound => ResultFault::Missing,
             _ => ResultFault::Invalid(error.to_string()),
         })?;
-        let mut document: Self = serde_json::from_reader(BufReader::new(tree::decode(file)))
+        let mut document: Self = serde_json::from_reader(BufReader::new(tree::decode(Limit::Input.guard(file))))
             .map_err(|error| ResultFault::Invalid(error.to_string()))?;
         // A fork's job may have written it, and these two are put into markdown as they are.
         document.scope.source_url.take_if(|url| !forge::PLAIN_URL.is_match(url));

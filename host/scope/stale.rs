@@ -2,7 +2,11 @@
 
 use super::{Scope, Setting};
 use crate::finding::{Reason, Warning};
-use crate::{evidence::File, paths, tree::Tree};
+use crate::evidence::{File, Seen};
+use crate::progress::{Stage, Task};
+use crate::{limits::LARGEST_TEXT, paths, tree::Tree};
+use rayon::prelude::*;
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
 #[derive(Clone, Default)]
@@ -11,22 +15,22 @@ struct Findings {
     unchecked: BTreeSet<String>,
 }
 
-pub fn check(setting: &Setting, scope: &mut Scope) {
+pub fn check<'a>(setting: &Setting, scope: &mut Scope<'a>) {
     let (tree, inputs) = (&setting.project.tree, &setting.evidence.inputs);
-    let mut findings = vec![Findings::default(); inputs.len()];
-    for file in scope.files.iter().map(|judged| judged.file) {
-        let Some(path) = &file.path else { continue };
-        for &(input, seen) in &file.origins {
+    let stage = Stage::new(Task::Checking, scope.files.len());
+    let check_file = |file: &'a File| {
+        let (_item, source) = (stage.item(), LazyCell::new(|| file.source(tree)));
+        let compare = |&(input, seen): &(usize, Seen)| {
             // With no diff, a report can be judged by itself, far from its sources.
-            if inputs[input].root.is_none() && setting.selection.changes.is_none() {
-                continue;
-            }
-            match seen.matches(|| tree.read(path)) {
-                Some(true) => {}
-                None if could_be_of(file, path, tree) => _ = findings[input].unchecked.insert(path.clone()),
-                _ => _ = findings[input].stale.insert(path.clone()),
-            }
-        }
+            let path = file.path.as_ref().filter(|_| inputs[input].root.is_some() || setting.selection.changes.is_some())?;
+            let matches = seen.matches(|| source.as_ref());
+            (matches != Some(true)).then(|| (input, path, matches.is_none() && could_be_of(file, path, &source, tree)))
+        };
+        Vec::from_iter(file.origins.iter().filter_map(compare))
+    };
+    let mut findings = vec![Findings::default(); inputs.len()];
+    for (input, path, may_match) in scope.files.par_iter().flat_map_iter(|it| check_file(it.file)).collect::<Vec<_>>() {
+        if may_match { &mut findings[input].unchecked } else { &mut findings[input].stale }.insert(path.clone());
     }
 
     for (input, Findings { mut stale, unchecked }) in inputs.iter().zip(findings) {
@@ -46,9 +50,8 @@ pub fn check(setting: &Setting, scope: &mut Scope) {
 }
 
 /// All that can be checked when the engine keeps no source: the file is here, and long enough.
-fn could_be_of(file: &File, path: &str, tree: &Tree) -> bool {
+fn could_be_of(file: &File, path: &str, source: &Option<String>, tree: &Tree) -> bool {
     let last = file.mutants.iter().filter_map(|mutant| mutant.start.line).max().map_or(0, |line| line.get() as usize);
-    !paths::leaves_root(path)
-        && tree.root.join(path).exists()
-        && tree.read(path).is_none_or(|source| last <= source.split(['\n', '\r']).count())
+    let is_here = || tree.root.join(path).metadata().is_ok_and(|it| it.len() <= LARGEST_TEXT);
+    !paths::leaves_root(path) && source.as_ref().map_or_else(is_here, |it| last <= it.split(['\n', '\r']).count())
 }

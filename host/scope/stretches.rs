@@ -18,7 +18,7 @@ pub fn check(setting: &Setting, scope: &mut Scope, allows_unmeasured: bool) {
         !allows_unmeasured && lines.any(|(text, line)| text.contains(char::is_alphanumeric) && !is_mutated(path, line))
     };
     for input in inputs {
-        let partial = input.partly_mutated.iter().map(|(path, _)| path.clone()).filter(|path| scope.has(path));
+        let partial = input.partly_mutated.keys().filter(|path| scope.has(path)).cloned();
         let (left_out, others): (Vec<_>, Vec<_>) = partial.partition(is_left_out);
         if !left_out.is_empty() {
             scope.doubts.push(Reason::LinesLeftOut { input: input.label.clone(), paths: left_out });

@@ -3,8 +3,10 @@
 mod targets;
 mod triggers;
 
+use crate::disguise::Disguise;
 use crate::finding::{BaseFault, BaselineFault, DiffFault, Misuse, Warning, Why};
 use crate::git::{self, Change, Repository};
+use crate::progress::{Stage, Task};
 use crate::project::{self, Project};
 use crate::{ci, tree};
 use schemars::JsonSchema;
@@ -61,7 +63,7 @@ pub struct Selection {
 
 /// `own_output` are files that this very run writes, which are no change.
 pub fn select(project: &Project, request: &Request, own_output: &[String]) -> Result<Selection, Misuse> {
-    let pull_request = ci::pull_request();
+    let (_stage, pull_request) = (Stage::new(Task::Diffing, 0), ci::pull_request());
     let found = match (request, &pull_request) {
         (Request::Targets(given), _) => return Ok(of_targets(project, targets::resolve(project, given)?)),
         (Request::Baseline { lane, commit }, _) => return Ok(since_baseline(project, lane, commit, own_output)),
@@ -174,7 +176,11 @@ fn since_baseline(project: &Project, lane: &str, commit: &Option<String>, own_ou
 
 fn read_diff(project: &Project, file: &str, text: &Result<String, String>) -> Result<Vec<Change>, Why> {
     let read = || {
-        let changes = git::parse_patch(text.as_ref().map_err(|cause| DiffFault::Unreadable(cause.clone()))?)?;
+        let text = text.as_ref().map_err(|cause| DiffFault::Unreadable(cause.clone()))?;
+        let changes = git::parse_patch(text).map_err(|fault| match fault {
+            DiffFault::NotADiff => Disguise::of(text).map_or(fault, DiffFault::Disguised),
+            _ => fault,
+        })?;
         // A diff made in a subfolder, or the wrong way round, would select nothing and so pass.
         let gone: HashSet<_> = changes.iter().filter(|it| it.old != it.new).filter_map(|it| it.old.as_ref()).collect();
         let is_absent = |path: &&String| {

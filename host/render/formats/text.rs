@@ -8,6 +8,9 @@ use crate::verdict::Verdict;
 use anstyle::{AnsiColor, Style};
 use askama::Template;
 
+/// How many survivors are shown.
+pub const USUAL_LIMIT: usize = 10;
+
 #[derive(Template)]
 #[template(path = "report.txt")]
 struct Text<'a> {

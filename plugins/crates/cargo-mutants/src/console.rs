@@ -25,7 +25,7 @@ const TERMS: [(&str, Status); 5] = [
 
 type Counts = [u32; 8];
 
-enum Line {
+pub enum Line {
     Found(u32),
     Baseline { passed: bool },
     Mutant(Box<Mutation>),
@@ -34,19 +34,29 @@ enum Line {
 
 /// A CI job's log can run for long before the engine starts, so all of it is searched.
 pub fn is_log(file: &str) -> bool {
-    let Ok(mut chunks) = input::chunks(file) else { return false };
     let is_structured = input::head(file).trim_start().starts_with(['{', '<']);
     let opens_or_ends_run = |line| matches!(line, Line::Found(_) | Line::Summary { .. });
     !is_structured
-        && chunks.any(|chunk| lines(&String::from_utf8_lossy(&chunk.unwrap_or_default())).any(opens_or_ends_run))
+        && input::lines(file).is_ok_and(|all| all.map_while(Result::ok).any(|line| lines(&line).any(opens_or_ends_run)))
 }
 
-/// One log may hold several runs, one after the other.
-pub fn read_log(text: &str) -> Run {
+pub fn read_log(file: &str) -> Result<Run> {
+    let mut telling = Vec::new();
+    for line in input::lines(file)? {
+        telling.extend(lines(&line?));
+    }
+    let (run, mutations, tally) = follow(telling);
+    mutation::emit_all(mutations, Excerpts::new());
+    emit([File { tally, ..File::unknown() }]);
+    Ok(run)
+}
+
+/// The run, the mutants that it lists and those that it only counts. One log may hold several runs in a row.
+pub fn follow(lines: impl IntoIterator<Item = Line>) -> (Run, Vec<Mutation>, Vec<(Status, u32)>) {
     let mut run = Run::default();
     let (mut planned, mut counted, mut started, mut ended) = (0_u32, Counts::default(), 0, 0);
     let (mut mutations, mut has_baseline, mut open) = (Vec::new(), false, None);
-    for line in lines(text) {
+    for line in lines {
         match line {
             Line::Found(count) => {
                 planned = planned.saturating_add(count);
@@ -83,9 +93,7 @@ pub fn read_log(text: &str) -> Run {
     if known > planned {
         run.unfinished = Some("the log lists more mutants than it counts, so part of it is missing".into());
     }
-    mutation::emit_all(mutations, Excerpts::new());
-    emit([File { tally, ..File::unknown() }]);
-    run
+    (run, mutations, tally)
 }
 
 /// The lists hold no total, so they show survivors and never that the run ended.
@@ -110,7 +118,7 @@ fn without_repeats(mut mutations: Vec<Mutation>) -> Vec<Mutation> {
     mutations
 }
 
-fn lines(text: &str) -> impl Iterator<Item = Line> {
+pub fn lines(text: &str) -> impl Iterator<Item = Line> {
     text.split(['\n', '\r'])
         .filter(|line| line.contains("mutant") || line.contains("baseline") || line.contains(".rs"))
         .filter_map(|line| {

@@ -52,7 +52,7 @@ impl Plugin for CargoMutants {
     fn parse(form: &str) -> Result<Run> {
         let mut run = match form {
             "folder" => folder::read()?,
-            "log" => console::read_log(&input::text(&input::only_file()?)?),
+            "log" => console::read_log(&input::only_file()?)?,
             _ => console::read_lists()?,
         };
         run.exits.extend([(2, ExitMeaning::Clean), (3, ExitMeaning::Clean), (4, ExitMeaning::TestsRed)]);

@@ -51,9 +51,10 @@ impl Plugin for Gremlins {
 
     fn find(files: &[String]) -> Vec<Report> {
         let is_report = |file: &&String| {
-            let head = input::head(file);
-            let has = |key: &str| head.contains(&format!("\"{key}\":"));
-            path::name(file) == "gremlins.json" || has("go_module") || (has("file_name") && has("mutations"))
+            let head = json::Head::of(file);
+            path::name(file) == "gremlins.json"
+                || head.has("go_module")
+                || (head.has("file_name") && head.has("mutations"))
         };
         files.iter().filter(is_report).map(|file| Report::new(file, "json")).collect()
     }
@@ -62,7 +63,7 @@ impl Plugin for Gremlins {
         let (mut stream, mut entries) = (Stream::open(&input::only_file()?)?, None::<Vec<Entry>>);
         stream.object()?;
         while let Some(key) = stream.next_key()? {
-            if key == "files" { entries = Some(stream.value()?) } else { stream.skip()? }
+            if key == "files" { entries = Some(stream.items()?) } else { stream.skip()? }
         }
         stream.end()?;
         let entries = entries.ok_or("it has no `files`; pass what `gremlins unleash --output FILE` writes")?;

@@ -165,11 +165,20 @@ fn covering_tests() -> Result<BTreeMap<String, Vec<String>>> {
     Ok(tests)
 }
 
-fn member<T: serde::de::DeserializeOwned>(file: &str, wanted: &str) -> Result<Option<T>> {
-    let (mut stream, mut found) = (Stream::open(file)?, None);
+/// One object of a file. It is read entry by entry, so that it may be larger than one value may.
+fn member<T: serde::de::DeserializeOwned>(file: &str, wanted: &str) -> Result<Option<BTreeMap<String, T>>> {
+    let (mut stream, mut found) = (Stream::open(file)?, None::<BTreeMap<_, _>>);
     stream.object()?;
     while let Some(key) = stream.next_key()? {
-        if key == wanted { found = Some(stream.value()?) } else { stream.skip()? }
+        if key != wanted {
+            stream.skip()?;
+            continue;
+        }
+        stream.object()?;
+        let entries = found.insert(BTreeMap::new());
+        while let Some(name) = stream.next_key()? {
+            entries.insert(name, stream.value()?);
+        }
     }
     stream.end().map(|()| found)
 }

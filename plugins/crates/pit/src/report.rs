@@ -46,7 +46,7 @@ fn parse(file: &str) -> Result<Vec<Mutation>> {
     let damaged = |cause: String| {
         format!("the XML is cut off or malformed ({cause}); run PIT again, and keep the file only after it has ended")
     };
-    let mut xml = Deserializer::from_reader(input::reader(file)?);
+    let mut xml = Deserializer::from_reader(input::markup(file)?);
     let report = Mutations::deserialize(&mut xml).map_err(|error| damaged(error.to_string()))?;
     let ends = xml.is_empty() || (String::deserialize(&mut xml).is_ok_and(|it| it.trim().is_empty()) && xml.is_empty());
     if ends { Ok(report.mutation) } else { Err(damaged("text follows the document".into())) }

@@ -7,6 +7,11 @@ pub fn matches(pattern: &str, path: &str) -> bool {
     expand_braces(pattern).iter().any(|pattern| matches_names(&pattern.split('/').collect::<Vec<_>>(), &names))
 }
 
+/// Whether a pattern matches itself and nothing else.
+pub fn is_plain(pattern: &str) -> bool {
+    !pattern.contains(['*', '?', '[', '{']) && ["@(", "+(", "!("].iter().all(|opening| !pattern.contains(opening))
+}
+
 /// Matches text in which `/` is a character like any other, as Python's `fnmatch` does.
 pub fn matches_text(pattern: &str, text: &str) -> bool {
     let Some(first) = pattern.chars().next() else { return text.is_empty() };

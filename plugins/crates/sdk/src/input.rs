@@ -2,12 +2,18 @@
 
 use crate::Result;
 use crate::bindings::mutjury::plugin::host;
-use std::collections::VecDeque;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use crate::window::windowed;
+use std::borrow::Cow;
+use std::io::BufRead;
 use std::sync::LazyLock;
 
-const CHUNK: u32 = 1 << 20;
+/// Small enough to stay in the processor's cache between the host's writing and the plugin's reading.
+const CHUNK: u32 = 1 << 17;
 pub(crate) const HEAD: u32 = 1 << 16;
+/// In bytes: one line of a log, or one value of JSON or XML.
+pub(crate) const LARGEST_VALUE: usize = 64 << 20;
+/// In bytes: a file that is held whole.
+const LARGEST_TEXT: usize = 256 << 20;
 
 pub fn files() -> Vec<String> {
     host::input_files()
@@ -35,42 +41,35 @@ pub fn chunks(path: &str) -> Result<impl Iterator<Item = Result<Vec<u8>>> + use<
     Ok(std::iter::from_fn(move || file.read(CHUNK).map(|chunk| (!chunk.is_empty()).then_some(chunk)).transpose()))
 }
 
-/// A text file as valid UTF-8, for a library that reads by itself. It holds one line at a time.
-pub fn reader(path: &str) -> Result<impl BufRead + use<>> {
-    let lent = BufReader::with_capacity(CHUNK as usize, Lent(open(path)?));
-    Ok(BufReader::new(Lossy { lent, line: VecDeque::new() }))
+/// XML as valid UTF-8, for a library that reads by itself.
+pub fn markup(path: &str) -> Result<impl BufRead + use<>> {
+    Ok(windowed(chunks(path)?, b'<'))
 }
 
-struct Lent(host::InputFile);
-
-struct Lossy {
-    lent: BufReader<Lent>,
-    line: VecDeque<u8>,
-}
-
-impl Read for Lent {
-    fn read(&mut self, mut buffer: &mut [u8]) -> io::Result<usize> {
-        buffer.write(&self.0.read(buffer.len() as u32).map_err(io::Error::other)?)
-    }
-}
-
-impl Read for Lossy {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.line.is_empty() {
-            let mut bytes = Vec::new();
-            self.lent.read_until(b'\n', &mut bytes)?;
-            self.line.extend(String::from_utf8_lossy(&bytes).as_bytes());
-        }
-        self.line.read(buffer)
-    }
+/// The lines of a text file, one at a time and without their ends.
+pub fn lines(path: &str) -> Result<impl Iterator<Item = Result<String>> + use<>> {
+    Ok(windowed(chunks(path)?, b'\n').lines().map(|line| line.map_err(|error| error.to_string())))
 }
 
 pub fn text(path: &str) -> Result<String> {
     let mut bytes = Vec::new();
     for chunk in chunks(path)? {
-        bytes.extend(chunk?);
+        let chunk = chunk?;
+        if bytes.len() + chunk.len() > LARGEST_TEXT {
+            return Err(over_limit(path, LARGEST_TEXT) + "; mutate fewer files in one run");
+        }
+        bytes.extend(chunk);
     }
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    Ok(String::from_utf8(bytes).unwrap_or_else(|error| lossy(error.as_bytes()).into_owned()))
+}
+
+/// As `String::from_utf8_lossy`, which is several times slower over valid text.
+pub fn lossy(bytes: &[u8]) -> Cow<'_, str> {
+    str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
+}
+
+pub(crate) fn over_limit(what: &str, bytes: usize) -> String {
+    format!("{what} is larger than the limit of {} MiB", bytes >> 20)
 }
 
 /// The start of a file, enough to recognise it by. Empty if it cannot be read.

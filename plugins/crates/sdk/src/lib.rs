@@ -6,12 +6,14 @@ pub mod diff;
 pub mod glob;
 pub mod input;
 pub mod json;
+mod lines;
 pub mod path;
 pub mod python;
 mod records;
 pub mod run;
 pub mod script;
 pub mod source;
+pub mod window;
 
 #[doc(hidden)]
 pub mod bindings {
@@ -44,9 +46,10 @@ pub trait Plugin {
         false
     }
 
-    /// Whether a run that recorded these targets took in the path.
-    fn is_targeted(targets: &[String], path: &str) -> bool {
-        targets.iter().any(|target| target == path)
+    /// Tells whether a run that recorded these targets took in a path.
+    fn targeting(targets: &[String]) -> impl Fn(&str) -> bool {
+        let targets: std::collections::BTreeSet<_> = targets.iter().map(String::as_str).collect();
+        move |path| targets.contains(path)
     }
 
     /// The part of a manifest that concerns the engine.
@@ -78,7 +81,7 @@ impl<P: Plugin> bindings::exports::mutjury::plugin::parser::Guest for P {
     }
 
     fn targeted(targets: Vec<String>, paths: Vec<String>) -> Vec<bool> {
-        paths.iter().map(|path| P::is_targeted(&targets, path)).collect()
+        paths.iter().map(String::as_str).map(P::targeting(&targets)).collect()
     }
 
     fn settings(path: String, text: String) -> String {

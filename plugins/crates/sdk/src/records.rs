@@ -89,9 +89,10 @@ impl Mutant {
     }
 
     /// Records the tests that reach a survivor. There can be thousands, of which people see only a few.
-    pub fn cover(&mut self, tests: &[impl AsRef<str>]) {
-        self.covered_by = tests.iter().take(10).map(|test| test.as_ref().into()).collect();
+    pub fn cover(&mut self, tests: impl IntoIterator<Item: Into<String>, IntoIter: ExactSizeIterator>) {
+        let tests = tests.into_iter();
         self.covered_by_count = tests.len() as u32;
+        self.covered_by = tests.take(10).map(Into::into).collect();
     }
 }
 

@@ -1,6 +1,7 @@
 //! The project's own files, and positions in them.
 
-use crate::{Position, bindings, path};
+pub use crate::lines::{Lines, Ruler};
+use crate::{bindings, path};
 use serde_json::Value;
 
 /// A source, manifest or configuration file, if the host lends it.
@@ -56,50 +57,9 @@ fn members_naming(value: &Value, keyword: &str) -> Vec<String> {
         .collect()
 }
 
-/// Converts between byte offsets and the interface's positions.
-pub struct Lines<'a> {
-    pub text: &'a str,
-    starts: Vec<usize>,
-}
-
-impl<'a> Lines<'a> {
-    pub fn new(text: &'a str) -> Self {
-        let first = if text.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
-        let breaks = memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1);
-        Self { text, starts: [first].into_iter().chain(breaks).collect() }
-    }
-
-    /// The text of a line, without its end.
-    pub fn line(&self, number: usize) -> Option<&'a str> {
-        self.text[*self.starts.get(number.checked_sub(1)?)?..].lines().next()
-    }
-
-    /// None if the position lies outside the text.
-    pub fn offset(&self, line: usize, column: usize) -> Option<usize> {
-        let text = self.line(line)?;
-        let mut offsets = text.char_indices().map(|(at, _)| at).chain([text.len()]);
-        Some(self.starts[line - 1] + offsets.nth(column.checked_sub(1)?)?)
-    }
-
-    pub fn position(&self, offset: usize) -> Position {
-        let line = self.starts.partition_point(|&start| start <= offset).max(1);
-        let before = self.text.get(self.starts[line - 1]..offset).unwrap_or_default();
-        Position::new(line, before.chars().count() + 1)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn columns_are_code_points_after_the_byte_order_mark() {
-        let lines = Lines::new("\u{feff}é😀x\r\ny");
-        assert_eq!(lines.offset(1, 3), Some(9));
-        assert_eq!((lines.position(9).line, lines.position(9).column), (1, Some(3)));
-        assert_eq!(lines.line(2), Some("y"));
-        assert_eq!(lines.offset(2, 3), None);
-    }
 
     #[test]
     fn only_the_engines_part_of_a_manifest_is_kept() {

@@ -1,7 +1,8 @@
 //! StrykerJS's configuration: which files its `mutate` list takes in.
 
+use crate::patterns::Patterns;
 use mutjury_sdk::code::{self, Dialect};
-use mutjury_sdk::{glob, source};
+use mutjury_sdk::source;
 use serde_json::Value;
 
 /// In the order in which Stryker tries them.
@@ -24,36 +25,6 @@ pub const FILES: &[&str] = &[
     ".stryker.config.cjs",
 ];
 
-#[derive(PartialEq, Debug)]
-pub enum Reach {
-    None,
-    /// The first and last line of each stretch.
-    Lines(Vec<(u32, u32)>),
-    Whole,
-}
-
-/// Patterns apply in order; `!` removes, and `:5-7` or `:5:0-7:4` narrows to lines.
-pub fn reach(patterns: &[String], path: &str) -> Reach {
-    patterns.iter().fold(Reach::None, |reach, pattern| {
-        let (is_removal, pattern) = pattern.strip_prefix('!').map_or((false, pattern.as_str()), |rest| (true, rest));
-        let (files, lines) = split_lines(pattern).map_or((pattern, None), |(files, lines)| (files, Some(lines)));
-        match (reach, lines) {
-            (reach, _) if !glob::matches(files.replace('\\', "/").trim_start_matches("./"), path) => reach,
-            _ if is_removal => Reach::None,
-            (Reach::None, Some(lines)) => Reach::Lines(vec![lines]),
-            (Reach::Lines(earlier), Some(lines)) => Reach::Lines([earlier, vec![lines]].concat()),
-            _ => Reach::Whole,
-        }
-    })
-}
-
-fn split_lines(pattern: &str) -> Option<(&str, (u32, u32))> {
-    let (rest, end) = pattern.rsplit_once('-')?;
-    let (files, start) = rest.split_once(':')?;
-    let line = |position: &str| position.split(':').next()?.parse().ok();
-    Some((files, (line(start)?, line(end)?)))
-}
-
 pub fn strings_of(list: &Value) -> Option<Vec<String>> {
     list.as_array()?.iter().map(|pattern| pattern.as_str().map(Into::into)).collect()
 }
@@ -63,7 +34,7 @@ pub fn excludes(path: &str) -> bool {
     // A manifest ends the search, since a package does not use the configuration of the one above.
     let nearest = source::nearest(path, &[FILES, &["package.json"]].concat()).filter(|it| FILES.contains(&it.0));
     let Some((name, text, path)) = nearest else { return false };
-    written_list(name, &text).is_some_and(|patterns| !patterns.is_empty() && reach(&patterns, path) == Reach::None)
+    written_list(name, &text).is_some_and(|patterns| !patterns.is_empty() && !Patterns::new(&patterns).takes(path))
 }
 
 pub fn written_list(name: &str, text: &str) -> Option<Vec<String>> {
@@ -93,13 +64,6 @@ fn literal_mutate_list(script: &str) -> Option<Vec<String>> {
 mod tests {
     use super::*;
     use mutjury_sdk::strings;
-
-    #[test]
-    fn patterns_apply_in_order() {
-        let patterns = strings(&["./src/**/*.js", "!src/gen/**", "src/gen/keep.js:5:0-7:4"]);
-        let reaches = ["src/a.js", "src/gen/b.js", "src/gen/keep.js"].map(|path| reach(&patterns, path));
-        assert_eq!(reaches, [Reach::Whole, Reach::None, Reach::Lines(vec![(5, 7)])]);
-    }
 
     #[test]
     fn a_script_is_trusted_only_with_a_literal_list() {

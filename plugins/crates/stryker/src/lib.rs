@@ -3,7 +3,9 @@
 mod config;
 mod html;
 mod inert;
+mod locator;
 mod mutants;
+mod patterns;
 mod report;
 mod run;
 mod summary;
@@ -80,8 +82,9 @@ impl Plugin for Stryker {
         config::excludes(path)
     }
 
-    fn is_targeted(targets: &[String], path: &str) -> bool {
-        config::reach(targets, path) != config::Reach::None
+    fn targeting(targets: &[String]) -> impl Fn(&str) -> bool {
+        let patterns = patterns::Patterns::new(targets);
+        move |path| patterns.takes(path)
     }
 
     fn settings(_path: &str, text: &str) -> String {

@@ -1,19 +1,12 @@
 //! One entry of `files`.
 
-use mutjury_sdk::{json::Text, source::Lines, *};
+use crate::locator::{Locator, Point};
+use mutjury_sdk::json::{Raw, Stream, Text};
+use mutjury_sdk::*;
+use rustc_hash::FxHashSet;
 use serde::Deserialize;
-use serde_json::value::RawValue;
+use std::borrow::Cow;
 use std::collections::BTreeSet;
-
-#[derive(Deserialize)]
-pub struct Entry<'a> {
-    #[serde(borrow)]
-    language: Option<Text<'a>>,
-    #[serde(borrow)]
-    source: Option<Text<'a>>,
-    #[serde(borrow)]
-    mutants: Vec<Reported<'a>>,
-}
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -29,7 +22,7 @@ struct Reported<'a> {
     description: Option<Text<'a>>,
     /// Most of a large report, and wanted only for survivors.
     #[serde(borrow)]
-    covered_by: Option<&'a RawValue>,
+    covered_by: Option<Raw<'a>>,
 }
 
 #[derive(Deserialize)]
@@ -38,45 +31,69 @@ struct Location {
     end: Option<Point>,
 }
 
-#[derive(Deserialize, Clone, Copy)]
-pub struct Point {
-    pub line: usize,
-    pub column: usize,
-}
-
 /// A test's id, which is a string or a number.
 #[derive(Deserialize)]
-pub struct Id<'a>(#[serde(borrow)] &'a RawValue);
+pub struct Id<'a>(#[serde(borrow)] Raw<'a>);
 
 impl<'a> Id<'a> {
-    pub fn key(&self) -> &'a str {
-        self.0.get().trim_matches('"')
+    fn bytes(&self) -> &'a [u8] {
+        if let [b'"', contents @ .., b'"'] = self.0.0 { contents } else { self.0.0 }
+    }
+
+    pub fn key(&self) -> Cow<'a, str> {
+        input::lossy(self.bytes())
     }
 }
 
-/// None for a file that is listed although the run left it out.
-pub fn convert(path: &str, entry: Entry, unknown_statuses: &mut BTreeSet<String>) -> Option<File> {
-    let language = entry.language.unwrap_or_default().0;
-    // Stryker.NET puts a placeholder for the source of a file that it filtered out, and Mull an empty one.
-    let source = entry.source.filter(|source| language != "none" && !source.0.is_empty());
-    if source.is_none() && entry.mutants.is_empty() {
-        return None;
+#[derive(Default)]
+pub struct Reader {
+    pub unknown_statuses: BTreeSet<String>,
+}
+
+impl Reader {
+    /// None for a file that is listed although the run left it out.
+    pub fn file(&mut self, path: &str, stream: &mut Stream) -> Result<Option<File>> {
+        let (mut language, mut source, mut mutants) = (String::new(), String::new(), None);
+        stream.object()?;
+        while let Some(key) = stream.next_key()? {
+            match key.as_str() {
+                "language" => language = stream.value::<Option<Text>>()?.unwrap_or_default().into(),
+                "source" => source = stream.value::<Option<Text>>()?.unwrap_or_default().into(),
+                "mutants" => self.add_mutants(mutants.get_or_insert_default(), stream)?,
+                _ => stream.skip()?,
+            }
+        }
+        let mut mutants =
+            mutants.ok_or_else(|| format!("{path} has no `mutants` in it; pass the file as the engine wrote it"))?;
+        // Stryker.NET puts a placeholder for the source of a file that it filtered out, and Mull an empty one.
+        let source = Some(source).filter(|source| language != "none" && !source.is_empty());
+        match source.as_deref().map(Locator::new) {
+            Some(locator) => mutants.iter_mut().for_each(|mutant| locate(mutant, &locator)),
+            None if mutants.is_empty() => return Ok(None),
+            None => {}
+        }
+        Ok(Some(File {
+            mutants,
+            seen: source.map_or(Seen::Unknown, Seen::Text),
+            // PIT's keys start at whichever source folder holds the class.
+            path_is_suffix: matches!(&*language, "java" | "kotlin") && !path.starts_with('/'),
+            ..File::new(path)
+        }))
     }
-    let locator = source.as_ref().map(|source| Locator::new(&source.0));
-    let convert = |reported: Reported| {
-        let status = status(&reported.status.0).unwrap_or_else(|| {
-            unknown_statuses.insert(reported.status.0.to_string());
-            Status::Pending
-        });
-        mutant(status, reported, locator.as_ref())
-    };
-    Some(File {
-        mutants: entry.mutants.into_iter().map(convert).collect(),
-        seen: source.map_or(Seen::Unknown, |source| Seen::Text(source.into())),
-        // PIT's keys start at whichever source folder holds the class.
-        path_is_suffix: matches!(&*language, "java" | "kotlin") && !path.starts_with('/'),
-        ..File::new(path)
-    })
+
+    /// One at a time, since the tests that one file's mutants list can come to hundreds of megabytes.
+    fn add_mutants(&mut self, mutants: &mut Vec<Mutant>, stream: &mut Stream) -> Result<()> {
+        stream.array()?;
+        while stream.next_item()? {
+            let reported: Reported = stream.value()?;
+            let status = status(&reported.status.0).unwrap_or_else(|| {
+                self.unknown_statuses.insert(reported.status.0.to_string());
+                Status::Pending
+            });
+            mutants.push(mutant(status, reported));
+        }
+        Ok(())
+    }
 }
 
 pub fn status(name: &str) -> Option<Status> {
@@ -93,61 +110,33 @@ pub fn status(name: &str) -> Option<Status> {
     })
 }
 
-fn mutant(status: Status, reported: Reported, locator: Option<&Locator>) -> Mutant {
-    let Location { start, end } = reported.location;
-    let place = |point: Point| {
-        let found = locator.and_then(|locator| Some(locator.lines.position(locator.offset(point)?)));
-        found.unwrap_or(Position::new(point.line, point.column))
-    };
-    let cut = |locator: &Locator| locator.lines.text.get(locator.offset(start)?..locator.offset(end?)?).map(Into::into);
+/// With its positions as Stryker counts them.
+fn mutant(status: Status, reported: Reported) -> Mutant {
+    let place = |point: Point| Position::new(point.line, point.column);
     let mut mutant = Mutant {
-        start: Some(place(start)),
-        end: end.map(place),
+        start: Some(place(reported.location.start)),
+        end: reported.location.end.map(place),
         mutator: reported.mutator_name.map(Into::into),
-        original: locator.and_then(cut),
         replacement: reported.replacement.map(Into::into),
         description: reported.description.map(Into::into),
         ..Mutant::new(status)
     };
-    if let Some(ids) = reported.covered_by.filter(|_| status.is_survivor()) {
-        let ids: Vec<Id> = serde_json::from_str(ids.get()).unwrap_or_default();
-        let mut seen = BTreeSet::new();
-        mutant.cover(&ids.iter().map(Id::key).filter(|key| seen.insert(*key)).collect::<Vec<_>>());
+    if let Some(mut ids) = reported.covered_by.filter(|_| status.is_survivor()).and_then(Raw::parse::<Vec<Id>>) {
+        let mut seen = FxHashSet::with_capacity_and_hasher(ids.len(), Default::default());
+        ids.retain(|id| seen.insert(id.bytes()));
+        mutant.cover(ids.iter().map(Id::key));
     }
     mutant
 }
 
-/// Stryker counts as JavaScript does: columns are UTF-16 units, a byte-order mark takes one, and a lone carriage
-/// return, U+2028 and U+2029 end a line too.
-pub struct Locator<'a> {
-    pub lines: Lines<'a>,
-    starts: Vec<usize>,
-}
-
-impl<'a> Locator<'a> {
-    pub fn new(source: &'a str) -> Self {
-        let bytes = source.as_bytes();
-        let breaks = memchr::memchr3_iter(b'\n', b'\r', 0xe2, bytes).filter_map(|at| match bytes[at..] {
-            [b'\r', b'\n', ..] => None,
-            [b'\n' | b'\r', ..] => Some(at + 1),
-            [_, 0x80, 0xa8 | 0xa9, ..] => Some(at + 3),
-            _ => None,
-        });
-        Self { lines: Lines::new(source), starts: [0].into_iter().chain(breaks).collect() }
-    }
-
-    /// A column past the end of its line, which some producers write, stops there.
-    pub fn offset(&self, point: Point) -> Option<usize> {
-        let start = *self.starts.get(point.line.checked_sub(1)?)?;
-        let end = self.starts.get(point.line).copied().unwrap_or(self.lines.text.len());
-        let line = self.lines.text[start..end].trim_end_matches(['\n', '\r', '\u{2028}', '\u{2029}']);
-        let mut column = 1;
-        let reached = line.char_indices().find(|(_, letter)| {
-            column += letter.len_utf16();
-            column > point.column
-        });
-        Some(start + reached.map_or(line.len(), |(at, _)| at))
-    }
+fn locate(mutant: &mut Mutant, locator: &Locator) {
+    let [start, end] = [&mut mutant.start, &mut mutant.end].map(|position| {
+        let Position { line, column } = (*position)?;
+        let offset = locator.offset(Point { line: line as usize, column: column? as usize })?;
+        *position = Some(locator.lines.position(offset));
+        Some(offset)
+    });
+    mutant.original = start.zip(end).and_then(|(start, end)| locator.lines.text.get(start..end)).map(Into::into);
 }
 
 #[cfg(test)]
@@ -160,7 +149,8 @@ mod tests {
         });
         let mutant = serde_json::json!({"status": "Survived", "location": location, "coveredBy": ["7", 7, "8"]});
         let entry = serde_json::json!({"source": source, "mutants": [mutant]}).to_string();
-        convert("a.js", serde_json::from_str(&entry).unwrap(), &mut BTreeSet::new()).unwrap().mutants.remove(0)
+        let mut stream = Stream::new([Ok(entry.into_bytes())].into_iter());
+        Reader::default().file("a.js", &mut stream).unwrap().unwrap().mutants.remove(0)
     }
 
     #[test]

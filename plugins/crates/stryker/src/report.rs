@@ -1,14 +1,16 @@
 //! The top level of a report, whose keys come in any order.
 
-use crate::config::{self, Reach};
-use crate::mutants::{self, Entry, Id};
+use crate::config;
+use crate::mutants::{self, Id};
+use crate::patterns::{Patterns, Reach};
 use mutjury_sdk::json::{Stream, Text};
 use mutjury_sdk::*;
 use serde::Deserialize;
 use serde_json::Value;
 use std::collections::BTreeSet;
 
-const BATCH: usize = 64;
+/// How many mutants are handed over at once: few enough to stay in the processor's cache.
+const BATCH: usize = 256;
 
 /// Whether the file has `files` that hold `mutants`, or starts as if it had and then breaks off.
 pub fn is_report(file: &str) -> bool {
@@ -73,8 +75,9 @@ pub fn read(stream: &mut Stream) -> Result<Run> {
         run.exits.push((1, ExitMeaning::Clean));
     }
     if let Some(targets) = config::strings_of(&config["mutate"]) {
+        let patterns = Patterns::new(&targets);
         for path in files.paths {
-            match config::reach(&targets, &path) {
+            match patterns.reach(&path) {
                 Reach::None if config["incremental"] == true => run.carried_over.push(path),
                 Reach::Lines(lines) => run.partly_mutated.push((path, lines)),
                 _ => {}
@@ -103,25 +106,26 @@ struct Files {
 }
 
 fn read_files(stream: &mut Stream) -> Result<Files> {
-    let (mut files, mut batch) = (Files::default(), Vec::new());
+    let (mut files, mut batch, mut held) = (Files::default(), Vec::new(), 0);
+    let mut reader = mutants::Reader::default();
     stream.object()?;
     while let Some(key) = stream.next_key()? {
         let path = key.replace('\\', "/");
-        let Some(file) = mutants::convert(&path, stream.value::<Entry>()?, &mut files.unknown_statuses) else {
-            continue;
-        };
+        let Some(file) = reader.file(&path, stream)? else { continue };
         for mutant in &file.mutants {
             files.detected += f64::from(matches!(mutant.status, Status::Killed | Status::Timeout));
             files.survivors += f64::from(mutant.status.is_survivor());
         }
         files.paths.push(path);
+        held += 1 + file.mutants.len();
         batch.push(file);
-        if batch.len() == BATCH {
+        if held >= BATCH {
             emit(std::mem::take(&mut batch));
+            held = 0;
         }
     }
     emit(batch);
-    Ok(files)
+    Ok(Files { unknown_statuses: reader.unknown_statuses, ..files })
 }
 
 fn read_tests(stream: &mut Stream) -> Result<Vec<(String, String)>> {

@@ -1,7 +1,7 @@
 //! Starts StrykerJS.
 
 use crate::Stryker;
-use crate::config::{self, Reach};
+use crate::{config, patterns::Patterns};
 use mutjury_sdk::run::{self, Job, Plan, Runner, Setup};
 use mutjury_sdk::*;
 use serde_json::{Value, json};
@@ -14,7 +14,7 @@ const LOCK_FILES: &[&str] = &["pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lo
 /// What a folder's configuration says of the files to mutate.
 enum List {
     Default,
-    Written(Vec<String>),
+    Written(Patterns),
     Computed,
 }
 
@@ -39,7 +39,7 @@ impl Runner for Stryker {
         // A package further down is the root's only if the root's list reaches into it.
         let scripts: Vec<_> = files.iter().filter(|file| is_script(file)).cloned().collect();
         let is_reached = |file: &str, root: &str| match &roots[root] {
-            List::Written(list) => config::reach(list, file[root.len()..].trim_start_matches('/')) != Reach::None,
+            List::Written(list) => list.takes(file[root.len()..].trim_start_matches('/')),
             list => matches!(list, List::Computed),
         };
         let mut reached = BTreeMap::new();
@@ -103,7 +103,7 @@ fn is_script(file: &str) -> bool {
 fn list_in(folder: &str) -> List {
     match config::FILES.iter().find_map(|name| Some((name, source::read(&path::join(folder, name))?))) {
         Some((name, text)) if text.contains("mutate") => {
-            config::written_list(name, &text).map_or(List::Computed, List::Written)
+            config::written_list(name, &text).map_or(List::Computed, |list| List::Written(Patterns::new(&list)))
         }
         _ => List::Default,
     }

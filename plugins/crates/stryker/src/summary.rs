@@ -1,7 +1,8 @@
 //! `summary.json`, n8n's digest of a Stryker report. It lists the survivors of each file and only counts the rest.
 
-use crate::config::{self, Reach};
-use crate::mutants::{self, Locator, Point};
+use crate::locator::{Locator, Point};
+use crate::mutants;
+use crate::patterns::{Patterns, Reach};
 use mutjury_sdk::code::{self, Dialect};
 use mutjury_sdk::json::{self, Head, Stream, Text};
 use mutjury_sdk::*;
@@ -87,7 +88,8 @@ impl Summary<'_> {
         }
 
         let targets: Vec<String> = self.target.iter().flat_map(|list| list.split(',')).map(Into::into).collect();
-        let stretches = |path: String| match config::reach(&targets, &path) {
+        let patterns = Patterns::new(&targets);
+        let stretches = |path: String| match patterns.reach(&path) {
             Reach::Lines(lines) => Some((path, lines)),
             _ => None,
         };
