@@ -27,7 +27,8 @@ pub fn merge(evidence: &mut Evidence, reports: Vec<Report>) {
     files.par_iter_mut().for_each(|file| sort(&mut file.mutants, strings));
     files.sort_by(|one, other| (&one.path, &one.engine).cmp(&(&other.path, &other.engine)));
     // Mutants without a file cannot be told to be another input's.
-    let is_same = |one: &File, other: &File| one.path.is_some() && (&one.path, &one.engine) == (&other.path, &other.engine);
+    let is_same =
+        |one: &File, other: &File| one.path.is_some() && (&one.path, &one.engine) == (&other.path, &other.engine);
     let disputed = files.par_chunk_by_mut(is_same).map(|versions| join(versions, strings)).sum();
     files.dedup_by(|later, first| is_same(first, later));
     evidence.files = files;

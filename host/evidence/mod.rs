@@ -25,15 +25,15 @@ use crate::finding::{Fault, Misuse, Reason, Warning};
 use crate::model::Counts;
 use crate::paths;
 use crate::plugin::wit::{Baseline, ExitMeaning};
-use crate::project::Project;
 use crate::progress::{Stage, Task};
+use crate::project::Project;
 use found::Source;
 use rayon::prelude::*;
 use report::Report;
-use std::{mem, sync::Arc};
-use store::Store;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::{mem, sync::Arc};
+use store::Store;
 
 /// What the user says that the reports do not.
 #[derive(Default)]

@@ -249,7 +249,10 @@ pub enum Breach {
     OpenFiles,
     NotLent(String),
     Link(String),
-    Invalid { what: &'static str, value: String },
+    Invalid {
+        what: &'static str,
+        value: String,
+    },
     Trap(String),
     /// Through no fault of the plugin's.
     Over(Limit),

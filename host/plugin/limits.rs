@@ -51,7 +51,8 @@ impl Default for Limits {
 impl Limits {
     pub fn tick(&mut self) -> Result<(), Breach> {
         self.quiet_for += TICK;
-        self.time_left = self.time_left.checked_sub(TICK).filter(|_| self.quiet_for <= self.patience).ok_or(Breach::Time)?;
+        self.time_left =
+            self.time_left.checked_sub(TICK).filter(|_| self.quiet_for <= self.patience).ok_or(Breach::Time)?;
         Ok(())
     }
 

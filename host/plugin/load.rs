@@ -97,7 +97,8 @@ fn is_address_space_capped() -> bool {
 fn built_in(linker: &Linker<Loan>, tree: &Tree, compiled: &[u8], portable: &[u8]) -> Result<Plugin, String> {
     // SAFETY: these bytes are wasmtime's own output, made by `build.rs`.
     let precompiled = unsafe { Component::deserialize(linker.engine(), compiled) };
-    let component = precompiled.or_else(|_| cache::compile(linker.engine(), portable, &sha256_of(portable), &tree.root));
+    let component =
+        precompiled.or_else(|_| cache::compile(linker.engine(), portable, &sha256_of(portable), &tree.root));
     describe(linker, &component.map_err(|error| format!("{error:#}"))?, None).map_err(|fault| fault.to_string())
 }
 

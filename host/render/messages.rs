@@ -1,8 +1,8 @@
 //! Gives findings their words, from `templates/messages/`. They are escaped later, by the format that shows them.
 
 use super::filters;
-use crate::finding::*;
 use crate::disguise::Disguise;
+use crate::finding::*;
 use crate::limits::{self, Limit};
 use crate::model::Percent;
 use crate::progress::Task;

@@ -28,10 +28,15 @@ impl<'a> Trial<'a> {
             let Some(limit) = shortlist else { return true };
             let kinds: HashSet<_> =
                 accounts.iter().flat_map(|judged| self.listed(judged)).map(|it| (it.new, it.changed)).collect();
-            kinds.into_iter().map(|kind| *files_with.entry(kind).and_modify(|files| *files += 1).or_default()).min().is_some_and(|earlier| earlier < limit)
+            kinds
+                .into_iter()
+                .map(|kind| *files_with.entry(kind).and_modify(|files| *files += 1).or_default())
+                .min()
+                .is_some_and(|earlier| earlier < limit)
         };
         let by_path = self.scope.files.chunk_by(|one, next| one.file.path == next.file.path);
-        let files: Vec<_> = by_path.filter(is_reached).flatten().filter(|judged| judged.counts.survivors() > 0).collect();
+        let files: Vec<_> =
+            by_path.filter(is_reached).flatten().filter(|judged| judged.counts.survivors() > 0).collect();
 
         let stage = Stage::new(Task::Describing, files.len());
         let describe = |judged| {
@@ -46,11 +51,15 @@ impl<'a> Trial<'a> {
     fn listed(&self, judged: &Judged<'a>) -> impl Iterator<Item = Listed<'a>> {
         let change = self.selection.diff().zip(judged.file.path.as_ref()).map(|(changes, path)| changes.get(path));
         let mutants = judged.file.mutants.iter().enumerate();
-        mutants.filter(|(_, mutant)| mutant.status.is_survivor() && judged.includes(mutant)).map(move |(at, mutant)| Listed {
-            at,
-            mutant,
-            changed: change.zip(mutant.lines()).map(|(it, (first, last))| it.is_some_and(|it| it.touches(first, last))),
-            new: judged.history.as_ref().and_then(|history| history.is_new[at]),
+        mutants.filter(|(_, mutant)| mutant.status.is_survivor() && judged.includes(mutant)).map(move |(at, mutant)| {
+            Listed {
+                at,
+                mutant,
+                changed: change
+                    .zip(mutant.lines())
+                    .map(|(it, (first, last))| it.is_some_and(|it| it.touches(first, last))),
+                new: judged.history.as_ref().and_then(|history| history.is_new[at]),
+            }
         })
     }
 

@@ -1,8 +1,8 @@
 //! Finds the files in scope whose results are about other source than the working tree's.
 
 use super::{Scope, Setting};
-use crate::finding::{Reason, Warning};
 use crate::evidence::{File, Seen};
+use crate::finding::{Reason, Warning};
 use crate::progress::{Stage, Task};
 use crate::{limits::LARGEST_TEXT, paths, tree::Tree};
 use rayon::prelude::*;
@@ -22,7 +22,8 @@ pub fn check<'a>(setting: &Setting, scope: &mut Scope<'a>) {
         let (_item, source) = (stage.item(), LazyCell::new(|| file.source(tree)));
         let compare = |&(input, seen): &(usize, Seen)| {
             // With no diff, a report can be judged by itself, far from its sources.
-            let path = file.path.as_ref().filter(|_| inputs[input].root.is_some() || setting.selection.changes.is_some())?;
+            let path =
+                file.path.as_ref().filter(|_| inputs[input].root.is_some() || setting.selection.changes.is_some())?;
             let matches = seen.matches(|| source.as_ref());
             (matches != Some(true)).then(|| (input, path, matches.is_none() && could_be_of(file, path, &source, tree)))
         };

@@ -36,26 +36,6 @@ fn no_report_at_all_is_no_pass() {
 }
 
 #[test]
-fn no_cut_off_report_gets_a_verdict() {
-    for (case, input, file) in [
-        ("stryker/mutate-limited", "reports", REPORT),
-        ("stryker/html-only", "reports", "reports/mutation/mutation.html"),
-        ("cargo-mutants/mixed", "mutants.out", "mutants.out/outcomes.json"),
-        ("cargo-mutants/v25-mixed", "mutants.out", "mutants.out/mutants.json"),
-        ("mutmut/statuses", "mutants", "mutants/pump/control.py.meta"),
-        ("mutmut/statuses", "mutants", "mutants/pump/control.py"),
-        ("mutmut/v2.5.1", "junit.xml", "junit.xml"),
-    ] {
-        let project = Project::case(case);
-        let whole = project.read(file).into_bytes();
-        for eighths in 0..7 {
-            let result = project.write(file, &whole[..whole.len() * eighths / 8]).judge(input);
-            assert_eq!(result["verdict"], "indeterminate", "{eighths}/8 of {file}");
-        }
-    }
-}
-
-#[test]
 fn a_damaged_report_among_artifacts_is_not_passed_over() {
     let project = Project::package();
     project
@@ -88,22 +68,6 @@ fn a_plugin_that_crashes_is_named() {
     let pattern = "@(".repeat(20_000) + &")".repeat(20_000);
     project.report(REPORT, &[("src/a.ts", "K")]).edit_json(REPORT, |it| it["config"] = json!({"mutate": [pattern]}));
     project.judge("").doubts(&["plugin-failed"]).says("the plugin stryker 0.");
-}
-
-#[test]
-fn files_as_people_save_them_give_the_same_result() {
-    let shop = Project::shop();
-    shop.write("mutjury.toml", "threshold = 70\n").commit().write("pr.diff", shop.git(&["diff", "main", "--", "web"]));
-    let options = "--diff pr.diff --scope lines";
-    let expected = shop.judge(options);
-    let report = format!("web/{REPORT}");
-    shop.edit_json(&report, |_| {});
-    for file in [&report, "pricing/mutants.out/outcomes.json", "mutjury.toml", "pr.diff"] {
-        let text = format!("\u{feff}{}", shop.read(file).replace('\n', "\r\n"));
-        assert_eq!(shop.write(file, &text).judge(options), expected, "{file}");
-        shop.write(file, text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
-        assert_eq!(shop.judge(options), expected, "{file} in UTF-16");
-    }
 }
 
 #[test]

@@ -22,14 +22,20 @@ mod hints;
 mod hostile_text;
 mod inputs;
 mod ledger;
+#[cfg(target_os = "linux")]
+mod limits;
 mod merging;
 mod output;
 mod plugins;
+#[cfg(target_os = "linux")]
+mod progress;
+mod properties;
 mod publish;
 mod publish_faults;
 mod roots;
 mod run;
 mod sandbox;
+mod saved_files;
 mod selection;
 mod shards;
 mod shop;

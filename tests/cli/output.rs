@@ -37,6 +37,25 @@ fn a_file_that_cannot_be_written_is_no_pass() {
     assert!(outcome.stderr.contains("cannot write src/a.ts/result.json"));
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_no_pass_and_leaves_no_half_file() {
+    let project = Project::package();
+    project.report(REPORT, &[("src/a.ts", "KSSSSSSSSS")]).write("out/old.json", "old");
+    let passing = "report --threshold 10";
+    project.run(passing).exits(0);
+    assert!(project.run(&format!("{passing} --out json=/dev/full")).exits(2).stderr.contains("No space left"));
+    assert!(project.run_after("exec >/dev/full;", passing).exits(2).stderr.contains("standard output"));
+
+    for file in ["old.json", "new.json"] {
+        // A limit on the size of files stops the write after its first kilobyte.
+        let outcome = project.run_after("trap '' XFSZ; ulimit -f 1;", &format!("{passing} --out json=out/{file}"));
+        assert!(outcome.exits(2).stderr.contains(&format!("cannot write out/{file}")));
+    }
+    assert_eq!(project.read("out/old.json"), "old");
+    assert_eq!(project.path.join("out").read_dir().unwrap().count(), 1);
+}
+
 #[test]
 fn a_closed_pipe_keeps_the_exit_code() {
     let (reader, writer) = std::io::pipe().unwrap();

@@ -164,6 +164,12 @@ impl Project {
         self.command(env!("CARGO_BIN_EXE_mutjury"))
     }
 
+    /// Started by a shell, after these commands of its own.
+    pub fn run_after(&self, commands: &str, arguments: &str) -> Outcome {
+        let script = format!("{commands} exec \"$0\" {arguments}");
+        Outcome::of(self.command("bash").args(["-c", &script, env!("CARGO_BIN_EXE_mutjury")]))
+    }
+
     /// The arguments are split at spaces.
     pub fn run(&self, arguments: &str) -> Outcome {
         Outcome::of(self.mutjury().args(arguments.split_whitespace()))

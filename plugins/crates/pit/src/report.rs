@@ -3,7 +3,7 @@
 use crate::{mutation::Mutation, operators};
 use mutjury_sdk::code::{self, Dialect, Token};
 use mutjury_sdk::{source::Lines, *};
-use quick_xml::{Reader, de::Deserializer, events::Event};
+use quick_xml::{DeError, Error, Reader, de::Deserializer, events::Event};
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -47,7 +47,10 @@ fn parse(file: &str) -> Result<Vec<Mutation>> {
         format!("the XML is cut off or malformed ({cause}); run PIT again, and keep the file only after it has ended")
     };
     let mut xml = Deserializer::from_reader(input::markup(file)?);
-    let report = Mutations::deserialize(&mut xml).map_err(|error| damaged(error.to_string()))?;
+    let report = Mutations::deserialize(&mut xml).map_err(|error| match error {
+        DeError::InvalidXml(Error::Io(cause)) => cause.to_string(),
+        error => damaged(error.to_string()),
+    })?;
     let ends = xml.is_empty() || (String::deserialize(&mut xml).is_ok_and(|it| it.trim().is_empty()) && xml.is_empty());
     if ends { Ok(report.mutation) } else { Err(damaged("text follows the document".into())) }
 }

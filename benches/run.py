@@ -1,0 +1,168 @@
+#!/usr/bin/env python3
+"""Times whole processes in pairs, and prints the table of docs/performance.md. Needs Linux, git, node and npm."""
+
+import argparse
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import inputs
+
+BENCHES = Path(__file__).resolve().parent
+PEER = "mutation-testing-metrics@3.9.0"
+# A quick pair is run again and again for this long, since its single runs vary the most.
+LEAST_SECONDS = 5
+
+
+@dataclass
+class Side:
+    name: str
+    folder: Path
+    commands: list[list[str]]
+    # What it must print, so that no run is fast by being wrong.
+    answer: str
+    may_fail: bool = False
+
+
+@dataclass
+class Sample:
+    seconds: float
+    megabytes: float
+
+
+class Bench:
+    def __init__(self, binary: Path, folder: Path) -> None:
+        self.binary, self.folder = str(binary.resolve()), folder.resolve()
+
+    def input(self, make: Callable[..., None], *sizes: int) -> Path:
+        folder = self.folder / "-".join([make.__name__, *map(str, sizes)])
+        if not folder.exists():
+            print(f"making {folder.name}", file=sys.stderr)
+            draft = Path(tempfile.mkdtemp(dir=self.folder))
+            # In another process: a child's peak memory starts at that of its parent.
+            with ProcessPoolExecutor(1) as pool:
+                pool.submit(make, draft, *sizes).result()
+            draft.rename(folder)
+        return folder
+
+    def mutjury(self, folder: Path, arguments: str, answer: str, name: str = "mutjury") -> Side:
+        return Side(name, folder, [[self.binary, *arguments.split()]], answer)
+
+    def peer(self, report: Path, answer: str, may_fail: bool = False) -> Side:
+        folder = self.input(install_peer)
+        return Side("peer", folder, [["node", "peer.mjs", str(report)]], answer, may_fail)
+
+    def million(self) -> tuple[Side, Side]:
+        folder, answer = self.input(inputs.stryker, 10_000, 20), "850000/1080000"
+        ours = self.mutjury(folder, "report --advisory mutation.json", f"FAIL  78.7% ({answer}")
+        return ours, self.peer(folder / "mutation.json", answer)
+
+    def gigabyte(self) -> tuple[Side, Side]:
+        folder, answer = self.input(inputs.stryker, 1000, 2500), "85000/108000"
+        ours = self.mutjury(folder, "report --advisory mutation.json", f"FAIL  78.7% ({answer}")
+        return ours, self.peer(folder / "mutation.json", answer, may_fail=True)
+
+    def shop(self) -> tuple[Side, Side]:
+        folder = self.input(inputs.shop)
+        ours = self.mutjury(folder, "report --advisory --base main", "FAIL  71.43% (135/189")
+        return ours, self.peer(folder / "web/reports/mutation/mutation.json", "85/108")
+
+    def shards(self) -> tuple[Side, Side]:
+        def side(copies: int) -> Side:
+            folder, answer = self.input(inputs.cargo_mutants, copies, 64), f"({48 * copies}/{67 * copies}"
+            return self.mutjury(folder, "report --advisory --shards 64 shards", answer, f"{68 * copies:,} mutants")
+
+        return side(1480), side(148)
+
+    def mutmut(self) -> tuple[Side, Side]:
+        def side(copies: int) -> Side:
+            folder, answer = self.input(inputs.mutmut, copies), f"({88 * copies}/{120 * copies}"
+            return self.mutjury(folder, "report --advisory mutants", answer, f"{120 * copies:,} mutants")
+
+        return side(420), side(42)
+
+    def select(self) -> tuple[Side, Side]:
+        folder = self.input(inputs.repository, 1000, 1000)
+        commands = [["git", "diff", "--name-status", "main"], ["git", "status"]]
+        theirs = Side("git", folder, commands, "packages/p999/")
+        return self.mutjury(folder, "select --base main", "1000 changed production files"), theirs
+
+
+WORK = ["million", "gigabyte", "shop", "shards", "mutmut", "select"]
+
+
+def install_peer(folder: Path) -> None:
+    subprocess.run(["npm", "install", "--silent", "--ignore-scripts", "--prefix", ".", PEER], cwd=folder, check=True)
+    shutil.copy(BENCHES / "peer.mjs", folder)
+
+
+def measure(side: Side) -> Sample | None:
+    """None if it failed, and may."""
+    peak, failed = 0, False
+    with tempfile.TemporaryFile() as output, tempfile.TemporaryDirectory() as cache:
+        environment = {**inputs.PLAIN_GIT, "MUTJURY_CACHE_DIR": cache}
+        start = time.perf_counter()
+        for command in side.commands:
+            child = subprocess.Popen(command, cwd=side.folder, env=environment, stdout=output, stderr=output)
+            _, child.returncode, usage = os.wait4(child.pid, 0)
+            peak, failed = max(peak, usage.ru_maxrss), failed or child.returncode != 0
+        seconds = time.perf_counter() - start
+        output.seek(0)
+        printed = output.read().decode(errors="replace")
+    if failed and side.may_fail:
+        return None
+    if failed or side.answer not in printed:
+        sys.exit(f"{side.commands} did not end well and print {side.answer!r}:\n{printed[:2000]}")
+    return Sample(seconds, peak * 1024 / 1e6)
+
+
+def compare(pair: tuple[Side, Side], rounds: int) -> str:
+    # The first run of each only fills the page cache.
+    samples: list[tuple[Side, list[Sample]]] = [(side, []) for side in pair if measure(side)]
+    start, done = time.perf_counter(), 0
+    while done < rounds or time.perf_counter() - start < LEAST_SECONDS:
+        for side, taken in samples:
+            taken.extend(filter(None, [measure(side)]))
+        done += 1
+    medians = [statistics.median(sample.seconds for sample in taken) for _, taken in samples]
+    cells = [
+        f"{side.name}: {median:.3g} s, {max(sample.megabytes for sample in taken):.0f} MB"
+        for (side, taken), median in zip(samples, medians, strict=True)
+    ]
+    ending = [f"{medians[0] / medians[1]:.2f}"] if len(medians) == 2 else [f"{pair[1].name}: crashes", ""]
+    return " | ".join(cells + ending)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    target = BENCHES.parent / "target"
+    parser.add_argument("work", nargs="*", help=f"any of {', '.join(WORK)}; default: all")
+    parser.add_argument("--binary", type=Path, default=target / "release/mutjury")
+    parser.add_argument(
+        "--folder",
+        type=Path,
+        default=Path(tempfile.gettempdir()) / "mutjury-bench",
+        help="keeps the inputs, 3 GB in all; must lie outside any repository",
+    )
+    parser.add_argument("--rounds", type=int, default=7)
+    options = parser.parse_args()
+    if unknown := set(options.work) - set(WORK):
+        parser.error(f"unknown work: {', '.join(unknown)}")
+    options.folder.mkdir(parents=True, exist_ok=True)
+
+    bench = Bench(options.binary, options.folder)
+    print("| work | first | second | first ÷ second |\n|---|---|---|--:|")
+    for name in options.work or WORK:
+        print(f"| {name} | {compare(getattr(bench, name)(), options.rounds)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
