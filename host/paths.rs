@@ -6,15 +6,20 @@ use serde::Deserialize;
 use std::collections::HashSet;
 
 pub fn name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
+    split_last(path, b'/').map_or(path, |(_, name)| name)
 }
 
 pub fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(parent, _)| parent)
+    split_last(path, b'/').map_or("", |(parent, _)| parent)
 }
 
 pub fn extension(path: &str) -> &str {
-    name(path).rsplit_once('.').map_or("", |(_, extension)| extension)
+    split_last(name(path), b'.').map_or("", |(_, extension)| extension)
+}
+
+/// As `rsplit_once`, which takes several times as long over a few letters.
+fn split_last(path: &str, mark: u8) -> Option<(&str, &str)> {
+    path.bytes().rposition(|byte| byte == mark).map(|at| (&path[..at], &path[at + 1..]))
 }
 
 pub fn is_prose(path: &str) -> bool {
@@ -72,7 +77,8 @@ pub fn above<'a>(path: &'a str, suffix: &str) -> Option<&'a str> {
 
 /// Each folder above a file, nearest first, with the file's path from there.
 pub fn splits(path: &str) -> impl Iterator<Item = (&str, &str)> {
-    path.rmatch_indices('/').map(|(at, _)| (&path[..at], &path[at + 1..])).chain([("", path)])
+    let slashes = path.bytes().enumerate().rev().filter(|(_, byte)| *byte == b'/');
+    slashes.map(|(at, _)| (&path[..at], &path[at + 1..])).chain([("", path)])
 }
 
 /// The deepest folder that holds all these files.

@@ -3,6 +3,7 @@
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use std::io::{self, IsTerminal};
 use std::sync::LazyLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -33,7 +34,7 @@ pub struct Stage {
 /// One item of a stage. It counts as done when it is dropped.
 pub struct Item {
     bar: ProgressBar,
-    parts: u64,
+    parts: AtomicU64,
 }
 
 impl Stage {
@@ -61,7 +62,7 @@ impl Stage {
     }
 
     pub fn item(&self) -> Item {
-        Item { bar: self.bar.clone(), parts: 0 }
+        Item { bar: self.bar.clone(), parts: 0.into() }
     }
 }
 
@@ -77,9 +78,9 @@ impl Drop for Stage {
 
 impl Item {
     /// It never goes back, though a report may be read twice.
-    pub fn reach(&mut self, done: u64, all: u64) {
-        let parts = (done.min(all) * PARTS).checked_div(all).unwrap_or(0).max(self.parts);
-        self.bar.inc(parts - std::mem::replace(&mut self.parts, parts));
+    pub fn reach(&self, done: u64, all: u64) {
+        let parts = (done.min(all) * PARTS).checked_div(all).unwrap_or(0);
+        self.bar.inc(parts.saturating_sub(self.parts.fetch_max(parts, Relaxed)));
     }
 }
 

@@ -72,8 +72,12 @@ impl Tree {
 
     /// A file's text with line feeds for line ends. Nothing is read through a link that leaves the tree.
     pub fn read(&self, path: &str) -> Option<String> {
-        let file = self.root.join(self.target(path)?);
-        Some(with_line_feeds(&file.is_file().then(|| read_text(&file).ok())??).into())
+        let mut file = self.root.join(path);
+        // Files are not listed through linked folders, so only the last step of such a path can lead elsewhere.
+        if !(self.has(path) && file.symlink_metadata().is_ok_and(|it| it.is_file())) {
+            file = Some(self.root.join(self.target(path)?)).filter(|target| target.is_file())?;
+        }
+        Some(with_line_feeds(&read_text(&file).ok()?).into())
     }
 
     /// Where a path leads once links are followed, if that exists and lies below the root.
@@ -89,7 +93,7 @@ pub fn decode(bytes: impl Read) -> impl Read {
 
 pub fn decode_all(bytes: impl Read) -> io::Result<String> {
     let mut decoded = Vec::new();
-    decode(Limit::Text.guard(bytes)).read_to_end(&mut decoded)?;
+    decode(Limit::Text.guard(io::BufReader::new(bytes))).read_to_end(&mut decoded)?;
     Ok(String::from_utf8(decoded).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
 }
 
@@ -116,15 +120,18 @@ pub fn list(folder: &Path, skips: impl Fn(&str) -> bool) -> (Listing, Option<io:
         !entry.file_type().is_dir() || !(matches!(&*name, ".git" | "node_modules") || skips(&name))
     };
     let (mut listing, mut first_error) = (Listing::default(), None);
-    for entry in WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter().filter_entry(is_entered) {
+    let prefix = slashed(&folder.join("")).len();
+    for entry in WalkDir::new(folder).min_depth(1).into_iter().filter_entry(is_entered) {
         match entry {
             Ok(entry) => {
                 let list = if entry.file_type().is_dir() { &mut listing.folders } else { &mut listing.files };
-                list.push(slashed(entry.path().strip_prefix(folder).unwrap_or(entry.path())));
+                list.push(slashed(entry.path()).split_off(prefix));
             }
             Err(error) => _ = first_error.get_or_insert(error.into()),
         }
     }
+    listing.files.sort_unstable();
+    listing.folders.sort_unstable();
     (listing, first_error)
 }
 

@@ -17,7 +17,7 @@ use crate::cli::{Baseline, Cli, Command, Plugin};
 use crate::finding::{Misuse, Reason};
 use crate::project::{self, Project};
 use crate::result::Document;
-use std::{fmt::Display, path::Path};
+use std::{fmt::Display, mem::ManuallyDrop, path::Path};
 
 #[derive(Clone, Copy)]
 pub enum Exit {
@@ -34,10 +34,12 @@ pub fn run(cli: Cli) -> Result<Exit, Misuse> {
         std::env::set_current_dir(folder).map_err(fault)?;
     }
     let open = |engine: &Option<String>| Project::open(cli.config.as_deref(), &cli.plugins, engine.clone());
+    // Taking a large repository apart again would only delay the exit.
+    let keep = |engine| open(engine).map(ManuallyDrop::new);
     match &cli.command {
-        Command::Report(options) => report::run(&open(&options.judging.change.engine)?, options),
+        Command::Report(options) => report::run(&*keep(&options.judging.change.engine)?, options),
         Command::Run(options) => run::run(open(&options.judging.change.engine)?, options),
-        Command::Select(options) => select::run(&open(&options.change.engine)?, options),
+        Command::Select(options) => select::run(&*keep(&options.change.engine)?, options),
         Command::Explain(options) => explain::run(&open(&None)?, options),
         Command::Publish(command) => publish::run(command),
         Command::Ledger(options) => ledger::run(options),

@@ -7,11 +7,11 @@ use crate::limits::Limit;
 use crate::plugin::{Receiver, wit};
 use crate::progress::Item;
 use crate::tree::Tree;
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::mem;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-/// By path and engine, each with whether its path is only a suffix.
-pub type Files = BTreeMap<(Option<String>, String), (File, bool)>;
+/// Each with whether its path is only a suffix.
+pub type Files = Vec<(File, bool)>;
 
 pub struct Collector {
     pub store: Arc<Store>,
@@ -19,7 +19,7 @@ pub struct Collector {
     pub engine: String,
     pub context: Context,
     pub progress: Item,
-    pub collected: Collected,
+    pub collected: Mutex<Collected>,
 }
 
 /// What one reading of the report gave.
@@ -32,37 +32,65 @@ pub struct Collected {
     pub has_lent: bool,
 }
 
+impl Collector {
+    pub fn collected(&self) -> MutexGuard<'_, Collected> {
+        self.collected.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// With one file for each path and engine, in that order.
+    pub fn take(&self) -> Collected {
+        let mut collected = mem::take(&mut *self.collected());
+        collected.files.sort_by(|(one, _), (other, _)| one.key().cmp(&other.key()));
+        collected.files.dedup_by(|(later, _), (first, _)| {
+            let is_same = later.key() == first.key();
+            if is_same {
+                first.origins.append(&mut later.origins);
+                first.mutants.append(&mut later.mutants);
+                first.tally += later.tally;
+            }
+            is_same
+        });
+        collected
+    }
+}
+
 impl Receiver for Collector {
-    fn declare(&mut self, paths: &[String]) {
-        self.collected.declared.extend_from_slice(paths);
-        if self.collected.placement.is_none() {
-            self.collected.placement = self.context.candidates(&self.tree, paths, None).into_iter().next();
+    fn declare(&self, paths: &[String]) {
+        let mut collected = self.collected();
+        collected.declared.extend_from_slice(paths);
+        if collected.placement.is_none() {
+            collected.placement = self.context.candidates(&self.tree, paths, None).into_iter().next();
         }
     }
 
-    fn locate(&mut self, path: &str) -> Option<String> {
-        self.collected.has_lent = true;
-        Some(self.collected.placement.as_ref()?.place(path))
+    fn locate(&self, path: &str) -> Option<String> {
+        let mut collected = self.collected();
+        collected.has_lent = true;
+        Some(collected.placement.as_ref()?.place(path))
     }
 
-    fn receive(&mut self, files: Vec<wit::File>) -> Result<(), Limit> {
+    fn receive(&self, files: Vec<wit::File>) -> Result<(), Limit> {
         self.store.admit(files.iter().map(|file| file.mutants.len()).sum())?;
         for file in files {
-            let engine = file.engine.unwrap_or_else(|| self.engine.clone());
-            let (stored, _) = self.collected.files.entry((file.path.clone(), engine.clone())).or_insert_with(|| {
-                let package = file.package.unwrap_or_default();
-                let (origins, mutants, tally) = (Vec::with_capacity(1), Vec::new(), Default::default());
-                (File { path: file.path, engine, package, origins, mutants, tally }, file.path_is_suffix)
-            });
-            stored.origins.push((0, file.seen.into()));
+            let mutants = {
+                let strings = &mut self.store.strings();
+                file.mutants.iter().map(|mutant| Mutant::new(mutant, strings)).collect()
+            };
+            let mut stored = File {
+                path: file.path,
+                engine: file.engine.unwrap_or_else(|| self.engine.clone()),
+                package: file.package.unwrap_or_default(),
+                origins: vec![(0, file.seen.into())],
+                mutants,
+                tally: Default::default(),
+            };
             file.tally.into_iter().for_each(|(status, count)| stored.tally.add(status.into(), count.into()));
-            let strings = &mut self.store.strings();
-            stored.mutants.extend(file.mutants.iter().map(|mutant| Mutant::new(mutant, strings)));
+            self.collected().files.push((stored, file.path_is_suffix));
         }
         Ok(())
     }
 
-    fn follow(&mut self, read: u64, size: u64) {
+    fn follow(&self, read: u64, size: u64) {
         self.progress.reach(read, size);
     }
 }

@@ -226,8 +226,18 @@ impl Search<'_> {
         let folder = if path.is_dir() { label.clone() } else { paths::parent(&label).into() };
         let richer_at = report.richer_at.iter().map(|other| paths::join(&folder, other)).collect();
         if !self.own_output.contains(&label) {
-            let form = report.form;
-            self.found.sources.push(Source { label, plugin, input, form, root: None, folder, richer_at, _spool: None });
+            let wit::Report { form, is_divisible, .. } = report;
+            self.found.sources.push(Source {
+                label,
+                plugin,
+                input,
+                form,
+                is_divisible,
+                root: None,
+                folder,
+                richer_at,
+                _spool: None,
+            });
         }
     }
 

@@ -14,6 +14,7 @@ pub struct Source {
     pub plugin: usize,
     pub input: Input,
     pub form: String,
+    pub is_divisible: bool,
     /// As configured.
     pub root: Option<String>,
     /// The label of the folder that holds its files.

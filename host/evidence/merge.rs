@@ -19,16 +19,20 @@ pub fn merge(evidence: &mut Evidence, reports: Vec<Report>) {
                 file.package.clone_from(&package);
             }
         }
-        files.append(&mut report.files);
+        // The list of a single large report is not copied.
+        if files.is_empty() {
+            files = report.files;
+        } else {
+            files.append(&mut report.files);
+        }
         evidence.inputs.push(report.input);
     }
 
     let strings = &evidence.strings;
     files.par_iter_mut().for_each(|file| sort(&mut file.mutants, strings));
-    files.sort_by(|one, other| (&one.path, &one.engine).cmp(&(&other.path, &other.engine)));
+    files.sort_by(|one, other| one.key().cmp(&other.key()));
     // Mutants without a file cannot be told to be another input's.
-    let is_same =
-        |one: &File, other: &File| one.path.is_some() && (&one.path, &one.engine) == (&other.path, &other.engine);
+    let is_same = |one: &File, other: &File| one.path.is_some() && one.key() == other.key();
     let disputed = files.par_chunk_by_mut(is_same).map(|versions| join(versions, strings)).sum();
     files.dedup_by(|later, first| is_same(first, later));
     evidence.files = files;

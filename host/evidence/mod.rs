@@ -12,6 +12,7 @@ mod pieces;
 mod report;
 mod roots;
 mod shards;
+mod shares;
 mod store;
 mod suffixes;
 mod tallies;
@@ -93,7 +94,7 @@ pub struct Input {
     pub targets: Option<Vec<String>>,
     /// A run's manifest says which files its exit vouches for.
     pub has_manifest: bool,
-    pub carried_over: Vec<String>,
+    pub carried_over: BTreeSet<String>,
     /// Files of which only these stretches of lines were mutated.
     pub partly_mutated: BTreeMap<String, Vec<(u32, u32)>>,
 }

@@ -3,7 +3,7 @@
 use super::collector::{Collected, Collector, Files};
 use super::found::Source;
 use super::roots::{self, Placement};
-use super::{File, Input, Mutant, store::Store, suffixes};
+use super::{File, Input, Mutant, shares, store::Store, suffixes};
 use crate::finding::{Breach, Fault, Misuse, Reason, Warning};
 use crate::model::Counts;
 use crate::paths;
@@ -12,7 +12,7 @@ use crate::progress::Item;
 use crate::project::Project;
 use crate::tree::Tree;
 use std::collections::BTreeSet;
-use std::{cell::RefCell, hash::BuildHasher, mem, rc::Rc, sync::Arc};
+use std::{hash::BuildHasher, sync::Arc};
 use xxhash_rust::xxh3::Xxh3Builder;
 
 pub struct Report {
@@ -47,20 +47,20 @@ pub fn read(
     progress: Item,
 ) -> Result<Report, Failure> {
     let (plugin, context) = (&project.plugins[source.plugin], roots::Context::new(project, source, root));
-    let collector = Rc::new(RefCell::new(Collector {
+    let collector = Arc::new(Collector {
         store: store.clone(),
         tree: project.tree.clone(),
         engine: plugin.name().into(),
         context: context.clone(),
         progress,
-        collected: Collected::default(),
-    }));
+        collected: Default::default(),
+    });
     let parse = |placement| parse(project, source, &collector, placement).map_err(Failure::Doubt);
     let parse_again = |earlier: Parsed, placement: &Placement| {
         if !earlier.is_from_other_than(placement) {
             return Ok(earlier);
         }
-        store.release(earlier.files.into_values().map(|(file, _)| file.mutants.len()).sum());
+        store.release(earlier.files.into_iter().map(|(file, _)| file.mutants.len()).sum());
         parse(Some(placement.clone()))
     };
     let mut parsed = parse(None)?;
@@ -105,13 +105,14 @@ pub fn read(
 fn parse(
     project: &Project,
     source: &Source,
-    collector: &Rc<RefCell<Collector>>,
+    collector: &Arc<Collector>,
     placement: Option<Placement>,
 ) -> Result<Parsed, Box<Reason>> {
-    collector.borrow_mut().collected.placement = placement;
+    collector.collected().placement = placement;
     let plugin = &project.plugins[source.plugin];
-    let outcome = plugin.parse(source.input.clone(), &source.form, &project.tree, collector.clone());
-    let Collected { files, declared, placement, has_lent } = mem::take(&mut collector.borrow_mut().collected);
+    let parse = |share| plugin.parse(source.input.clone(), &source.form, &project.tree, collector.clone(), share);
+    let outcome = shares::parse(source, parse);
+    let Collected { files, declared, placement, has_lent } = collector.take();
     let run = outcome.map_err(|crash| crash.over(source.label.clone()))?;
     let run = run.map_err(|cause| Reason::BadInput { input: source.label.clone(), fault: Fault::Rejected(cause) })?;
     Ok(Parsed { run, files, declared, borrowed_from: has_lent.then_some(placement) })
@@ -120,12 +121,12 @@ fn parse(
 impl Parsed {
     /// Those that start at one root.
     fn paths(&self) -> Vec<String> {
-        let whole = self.files.values().filter(|(_, is_suffix)| !is_suffix).filter_map(|(file, _)| file.path.clone());
+        let whole = self.files.iter().filter(|(_, is_suffix)| !is_suffix).filter_map(|(file, _)| file.path.clone());
         if self.declared.is_empty() { whole.collect() } else { self.declared.clone() }
     }
 
     fn suffixes(&self) -> impl Iterator<Item = &str> {
-        self.files.values().filter(|(_, is_suffix)| *is_suffix).filter_map(|(file, _)| file.path.as_deref())
+        self.files.iter().filter(|(_, is_suffix)| *is_suffix).filter_map(|(file, _)| file.path.as_deref())
     }
 
     fn is_from_other_than(&self, placement: &Placement) -> bool {
@@ -138,7 +139,7 @@ impl Parsed {
             let path = placement.place(file.path.as_ref()?);
             file.origins.first()?.1.matches(|| tree.read(&path)).map(usize::from)
         };
-        self.files.values().filter_map(compare).reduce(|sum, matches| sum + matches)
+        self.files.iter().filter_map(compare).reduce(|sum, matches| sum + matches)
     }
 
     fn place(self, project: &Project, source: &Source, placement: Option<Placement>, store: &Store) -> Report {
@@ -149,16 +150,14 @@ impl Parsed {
         let plugin = &project.plugins[source.plugin];
         let is_wanted = |file: &File| project.wants(plugin) || project.only_engine.as_ref() == Some(&file.engine);
         let mut engines = BTreeSet::new();
-        engines.extend(files.keys().map(|(_, engine)| engine.clone()));
-        let mut placed = Vec::with_capacity(files.len());
-        for (mut file, is_suffix) in files
-            .into_values()
-            .filter(|(file, _)| is_wanted(file) && (file.path.is_some() || file.counts().total() > 0))
-        {
+        engines.extend(files.iter().map(|(file, _)| file.engine.clone()));
+        let in_tree = |(mut file, is_suffix): (File, bool)| {
             let by_suffix = |path: &str| is_suffix.then(|| suffixes::by_suffix(&project.tree, path, &source.label))?;
             file.path = file.path.map(|path| by_suffix(&path).unwrap_or_else(|| place(&path)));
-            placed.push(file);
-        }
+            file
+        };
+        let is_kept = |(file, _): &(File, bool)| is_wanted(file) && (file.path.is_some() || file.counts().total() > 0);
+        let mut placed: Vec<_> = files.into_iter().filter(is_kept).map(in_tree).collect();
         if let Some(names) = &run.tests {
             store.strings().name_tests(placed.iter_mut().flat_map(|file| &mut file.mutants), names);
         }
@@ -185,7 +184,10 @@ impl Parsed {
             partly_mutated: run.partly_mutated.into_iter().map(|(path, lines)| (place(&path), lines)).collect(),
             carried_over: run.carried_over.iter().map(|path| place(path)).collect(),
         };
-        Report { input, files: placed, engines, warnings, exits: run.exits }
+        let is_missed =
+            |(_, bar): &(_, f64)| 100.0 * (input.counts.detected() as f64) < bar * input.counts.valid() as f64;
+        let own_gate = run.own_gate.filter(is_missed).map(|(code, _)| (code, wit::ExitMeaning::Clean));
+        Report { input, files: placed, engines, warnings, exits: run.exits.into_iter().chain(own_gate).collect() }
     }
 }
 

@@ -155,6 +155,11 @@ impl Mutant {
 }
 
 impl File {
+    /// What files are sorted and joined by.
+    pub fn key(&self) -> (&Option<String>, &str) {
+        (&self.path, &self.engine)
+    }
+
     /// As it is now, if it is at hand.
     pub fn source(&self, tree: &Tree) -> Option<String> {
         tree.read(self.path.as_ref()?)

@@ -14,6 +14,8 @@ pub struct Library {
 
 impl Library {
     pub fn open(root: &Path) -> Result<(Self, Status), Error> {
+        // git does not hash each object again on reading it either.
+        git2::opts::strict_hash_verification(false);
         let repository = git2::Repository::open(root)?;
         if repository.config()?.get_bool("core.sparseCheckout").unwrap_or(false) {
             return Err(Error::from_str("libgit2 takes the absent files of a sparse checkout for deleted"));

@@ -10,7 +10,7 @@ use crate::tree::{self, Tree};
 use std::collections::{HashMap, HashSet};
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::{cell::RefCell, fs, rc::Rc, sync::Arc};
+use std::{fs, sync::Arc};
 use wasmtime::{Result, component::Resource};
 
 const LARGEST_READ: u32 = 4 << 20;
@@ -39,6 +39,10 @@ impl Input {
         self.files.len()
     }
 
+    pub fn bytes(&self) -> u64 {
+        self.files.iter().filter_map(|file| self.folder.join(file).metadata().ok()).map(|it| it.len()).sum()
+    }
+
     /// Whether a path is one of its files, a folder above one, or its own folder.
     pub fn holds(&self, path: &str) -> bool {
         let folder = format!("{path}/");
@@ -51,14 +55,14 @@ impl Input {
     }
 }
 
-/// Takes what a plugin parses.
-pub trait Receiver {
-    fn declare(&mut self, paths: &[String]);
+/// Takes what a plugin parses, from each call that shares in the report.
+pub trait Receiver: Send + Sync {
+    fn declare(&self, paths: &[String]);
     /// Where in the tree a path of the report lies.
-    fn locate(&mut self, path: &str) -> Option<String>;
-    fn receive(&mut self, files: Vec<wit::File>) -> Result<(), Limit>;
+    fn locate(&self, path: &str) -> Option<String>;
+    fn receive(&self, files: Vec<wit::File>) -> Result<(), Limit>;
     /// So many bytes of a file have been read, of so many.
-    fn follow(&mut self, read: u64, size: u64);
+    fn follow(&self, read: u64, size: u64);
 }
 
 #[derive(Default)]
@@ -69,7 +73,9 @@ pub struct Loan {
     opened: u32,
     sources: Option<(Arc<Tree>, Arc<Kinds>)>,
     declared: HashSet<String>,
-    receiver: Option<Rc<RefCell<dyn Receiver>>>,
+    receiver: Option<Arc<dyn Receiver>>,
+    /// Which one, of how many.
+    share: Option<(u32, u32)>,
 }
 
 struct OpenFile {
@@ -92,8 +98,8 @@ impl Loan {
         Self { sources: Some((tree.clone(), kinds.clone())), ..self }
     }
 
-    pub fn with_receiver(self, receiver: Rc<RefCell<dyn Receiver>>) -> Self {
-        Self { receiver: Some(receiver), ..self }
+    pub fn with_receiver(self, receiver: Arc<dyn Receiver>, share: (u32, u32)) -> Self {
+        Self { receiver: Some(receiver), share: Some(share), ..self }
     }
 }
 
@@ -104,10 +110,14 @@ impl host::Host for Loan {
         Ok(self.input.files.to_vec())
     }
 
+    fn share(&mut self) -> Result<(u32, u32)> {
+        Ok(self.share.unwrap_or((0, 1)))
+    }
+
     fn declare(&mut self, paths: Vec<String>) -> Result<()> {
         self.limits.spend_output(answers::declared(&paths)?)?;
         if let Some(receiver) = &self.receiver {
-            receiver.borrow_mut().declare(&paths);
+            receiver.declare(&paths);
         }
         self.declared.extend(paths);
         self.limits.note_progress();
@@ -122,7 +132,7 @@ impl host::Host for Loan {
             return Err(not_lent().into());
         }
         let placed = match &self.receiver {
-            Some(receiver) => receiver.borrow_mut().locate(&path),
+            Some(receiver) => receiver.locate(&path),
             None => Some(path),
         };
         let Some(path) = placed.filter(|path| tree.has(path) && kinds.describes(path)) else { return Ok(None) };
@@ -135,7 +145,7 @@ impl host::Host for Loan {
     fn emit(&mut self, files: Vec<wit::File>) -> Result<()> {
         files.iter().try_for_each(|file| self.limits.spend_output(answers::file(file)?))?;
         if let Some(receiver) = &self.receiver {
-            receiver.borrow_mut().receive(files).map_err(Breach::Over)?;
+            receiver.receive(files).map_err(Breach::Over)?;
         }
         self.limits.note_progress();
         Ok(())
@@ -172,7 +182,7 @@ impl host::HostInputFile for Loan {
         let mut bytes = Vec::with_capacity(file.size.saturating_sub(file.read).min(limit) as usize);
         let read = file.bytes.by_ref().take(limit).read_to_end(&mut bytes);
         file.read += bytes.len() as u64;
-        self.receiver.iter().for_each(|receiver| receiver.borrow_mut().follow(file.read, file.size));
+        self.receiver.iter().for_each(|receiver| receiver.follow(file.read, file.size));
         self.limits.note_progress();
         Ok(read.map(|_| bytes).map_err(|error| error.to_string()))
     }

@@ -25,7 +25,6 @@ use crate::tree::Tree;
 use bindings::exports::mutjury::plugin::parser::Guest;
 use lend::Loan;
 use std::sync::{Arc, OnceLock};
-use std::{cell::RefCell, rc::Rc};
 use wasmtime::{Store, Trap, UpdateDeadline};
 
 pub const INTERFACE: &str = include_str!("../../schemas/plugin.wit");
@@ -83,9 +82,10 @@ impl Plugin {
         input: Input,
         form: &str,
         tree: &Arc<Tree>,
-        receiver: Rc<RefCell<dyn Receiver>>,
+        receiver: Arc<dyn Receiver>,
+        share: (u32, u32),
     ) -> Result<Result<wit::Run, String>, Crash> {
-        let loan = self.loan(input).with_sources(tree, &self.kinds).with_receiver(receiver);
+        let loan = self.loan(input).with_sources(tree, &self.kinds).with_receiver(receiver, share);
         self.call(loan, |parser, store| Ok(answers::outcome(parser.call_parse(store, form)?)?))
     }
 

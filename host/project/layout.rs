@@ -1,9 +1,10 @@
 //! Which files are tests and which are production, by where they lie.
 
 use super::Project;
-use crate::paths;
+use crate::paths::{self, Globs};
 use crate::plugin::Plugin;
 use crate::tree::Tree;
+use rayon::prelude::*;
 use std::collections::{BTreeSet, HashMap};
 
 /// These hold tests wherever they are.
@@ -27,8 +28,12 @@ pub type Packages = HashMap<String, BTreeSet<String>>;
 
 pub fn packages(tree: &Tree, plugins: &[Plugin]) -> Packages {
     let mut packages = Packages::new();
-    for language in plugins.iter().flat_map(|plugin| &plugin.kinds.languages) {
-        for manifest in tree.files().filter(|path| language.manifests.matches(path)) {
+    let languages: Vec<_> = plugins.iter().flat_map(|plugin| &plugin.kinds.languages).collect();
+    // One look at each file, however many languages there are.
+    let of_any = Globs::try_from(Vec::from_iter(languages.iter().flat_map(|it| it.manifests.patterns.clone())));
+    let is_manifest = |path: &&str| of_any.iter().all(|globs| globs.matches(path));
+    for manifest in Vec::from_iter(tree.files()).into_par_iter().filter(is_manifest).collect::<Vec<_>>() {
+        for language in languages.iter().filter(|language| language.manifests.matches(manifest)) {
             packages.entry(paths::parent(manifest).into()).or_default().extend(language.extensions.iter().cloned());
         }
     }
@@ -37,8 +42,8 @@ pub fn packages(tree: &Tree, plugins: &[Plugin]) -> Packages {
 
 impl Project {
     /// Every production file of the engines that are wanted, sorted.
-    pub fn production(&self) -> impl Iterator<Item = &str> {
-        self.tree.files().filter(|path| self.is_production(path))
+    pub fn production(&self) -> Vec<&str> {
+        Vec::from_iter(self.tree.files()).into_par_iter().filter(|path| self.is_production(path)).collect()
     }
 
     pub fn is_production(&self, path: &str) -> bool {

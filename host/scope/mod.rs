@@ -141,11 +141,13 @@ pub fn scope<'a>(
     let setting =
         Setting { project, selection, evidence, mode, production: production.into_iter().collect(), unclaimed };
 
+    let mut files = Vec::with_capacity(evidence.files.len());
+    files.extend(evidence.files.iter().filter_map(|file| setting.judged(file)));
     let mut scope = Scope {
         mode,
         why: selection.why.clone(),
         is_widened: asked.is_none() && is_full && selection.changes.is_some(),
-        files: evidence.files.iter().filter_map(|file| setting.judged(file)).collect(),
+        files,
         unmeasured: Vec::new(),
         excused: Vec::new(),
         is_empty: false,

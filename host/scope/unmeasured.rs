@@ -5,6 +5,7 @@ use crate::evidence::{File, Input, Seen};
 use crate::finding::{Cover, Reason, Warning};
 use crate::paths;
 use crate::plugin::{Crash, Plugin, wit::Prospect};
+use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 /// Returns the files that plainly hold nothing to mutate.
@@ -20,7 +21,7 @@ pub fn check(setting: &Setting, scope: &mut Scope, allows_unmeasured: bool) -> H
     let mut plugins: Vec<_> = wanted.map(|(index, it)| (index, it, setting.project.set_up_folders(it))).collect();
     plugins.sort_by_key(|(.., set_up)| set_up.is_empty());
     for (index, plugin, set_up) in plugins {
-        let lacking = setting.production.iter().filter(|path| setting.is_lacking(index, &set_up, path));
+        let lacking = setting.production.par_iter().filter(|path| setting.is_lacking(index, &set_up, path));
         let lacking: Vec<_> = lacking.map(|path| path.to_string()).collect();
         let mut unexplained = || {
             let mut mutable = Vec::new();
@@ -98,7 +99,7 @@ impl Setting<'_> {
     pub fn accounts(&self, path: &str) -> &[File] {
         let files = &self.evidence.files;
         let from = &files[files.partition_point(|file| file.path.as_deref() < Some(path))..];
-        &from[..from.partition_point(|file| file.path.as_deref() == Some(path))]
+        &from[..from.iter().take_while(|file| file.path.as_deref() == Some(path)).count()]
     }
 
     fn is_unmeasured(&self, path: &str) -> bool {

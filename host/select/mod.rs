@@ -92,7 +92,7 @@ pub fn select(project: &Project, request: &Request, own_output: &[String]) -> Re
         Err(why) => Selection {
             is_blind: !matches!(request, Request::Unsaid | Request::Nothing)
                 || matches!(why, Why::NoBase { fault: BaseFault::HeadAbsent(_), .. }),
-            ..Selection::new(project, Mode::Full, why, project.production().map(Into::into).collect())
+            ..Selection::new(project, Mode::Full, why, all_production(project))
         },
     })
 }
@@ -208,6 +208,10 @@ fn without_output(project: &Project, mut changes: Vec<Change>, own_output: &[Str
     changes
 }
 
+fn all_production(project: &Project) -> Vec<String> {
+    project.production().into_iter().map(Into::into).collect()
+}
+
 fn of_targets(project: &Project, paths: Vec<String>) -> Selection {
     let changes = Some(paths.iter().map(|path| (path.clone(), Change::added(path))).collect());
     Selection { changes, ..Selection::new(project, Mode::Selected, Why::Targets { files: paths.len() }, paths) }
@@ -233,7 +237,7 @@ fn of_changes(project: &Project, changes: Vec<Change>, may_widen: bool) -> Selec
         project.is_known_source(path) && project.lies_like_production(path) && !project.is_packaged(path)
     });
     let selection = match widened {
-        Some(why) => Selection::new(project, Mode::Full, why, project.production().map(Into::into).collect()),
+        Some(why) => Selection::new(project, Mode::Full, why, all_production(project)),
         None if selected.is_empty() => Selection::new(project, Mode::Skip, Why::NoProductionChanged, selected),
         None => Selection::new(project, Mode::Selected, Why::Changed { files: selected.len() }, selected),
     };

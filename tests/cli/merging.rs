@@ -61,3 +61,27 @@ fn logs_of_separate_runs_add_up_and_a_copy_does_not() {
     project.copy("artifacts/mutants-ring-buf-1/sweep.log", "logs/c.log").copy("logs/c.log", "logs/d.log");
     project.judge("logs").passes().scores(8, 10);
 }
+
+#[test]
+fn a_report_that_is_parsed_in_shares_gives_the_result_of_one_that_is_not() {
+    let names = Vec::from_iter((0..12).map(|number| format!("src/f{number}.ts")));
+    let source = code("f", 4);
+    let project = Project::with(&Vec::from_iter(names.iter().map(|name| (name.as_str(), source.as_str()))));
+    let statuses = ["KKKK", "KSNK", "KKKK", "SSKT"].into_iter().cycle();
+    project.report("../r.json", &Vec::from_iter(names.iter().map(String::as_str).zip(statuses)));
+    let limited = Vec::from_iter(names[4..].iter().map(|name| format!("{name}:1-3")));
+
+    // The score is 75%. Stryker's exit code 1 is its own verdict only below its bar.
+    for (bar, verdict) in [(75.0, "indeterminate"), (75.1, "fail")] {
+        let [small, large] = [0, 5 << 20].map(|length| {
+            project.edit_json("../r.json", |report| {
+                report["config"] = json!({"mutate": limited, "incremental": true, "thresholds": {"break": bar}});
+                report["padding"] = json!(" ".repeat(length));
+            });
+            project.judge("../r.json --engine-exit 1").scores(36, 48).says("src/f0.ts, src/f1.ts, src/f2.ts")
+        });
+        assert_eq!((&large["verdict"], &large), (&json!(verdict), &small));
+    }
+    let malformed = project.read("../r.json").replace("\"Timeout\"", "7");
+    project.write("../r.json", malformed).judge("../r.json").doubts(&["bad-input"]).says("malformed");
+}

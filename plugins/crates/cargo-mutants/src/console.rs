@@ -133,7 +133,8 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line> {
 }
 
 fn plain(line: &str) -> String {
-    strip_ansi_escapes::strip_str(line.replace(char::is_whitespace, " ")).trim_end().into()
+    let line = line.replace(char::is_whitespace, " ");
+    if line.contains(char::is_control) { strip_ansi_escapes::strip_str(line) } else { line }.trim_end().into()
 }
 
 /// `MISSED   <name> in 1s build + 2s test`, after whatever CI put in front.

@@ -60,7 +60,9 @@ pub fn is_marker(file: &str) -> bool {
 
 /// Whether a path within the folder is one of the engine's own files.
 pub fn owns(path: &str) -> bool {
-    path.starts_with("log/") || path.starts_with("diff/") || matches!(path, "debug.log" | "missed.txt")
+    path.starts_with("log/")
+        || path.starts_with("diff/")
+        || matches!(path, PLAN | OUTCOMES | "debug.log" | "missed.txt")
 }
 
 #[derive(Default)]

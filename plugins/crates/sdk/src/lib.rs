@@ -20,7 +20,7 @@ pub mod bindings {
     wit_bindgen::generate!({ path: "../../../schemas/plugin.wit", world: "plugin", pub_export_macro: true });
 }
 
-pub use bindings::mutjury::plugin::host::declare;
+pub use bindings::mutjury::plugin::host::{declare, share};
 pub use bindings::mutjury::plugin::types::*;
 pub use records::{emit, strings};
 

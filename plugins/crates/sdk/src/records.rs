@@ -39,7 +39,12 @@ impl Language {
 
 impl Report {
     pub fn new(path: &str, form: &str) -> Self {
-        Self { path: path.into(), form: form.into(), richer_at: vec![], extra: vec![] }
+        Self { path: path.into(), form: form.into(), richer_at: vec![], is_divisible: false, extra: vec![] }
+    }
+
+    /// Marks a form whose `parse` emits only the files of its [`share`].
+    pub fn divisible(self) -> Self {
+        Self { is_divisible: true, ..self }
     }
 
     /// Marks a form that gives way to a report in any of these places.
@@ -133,6 +138,7 @@ impl Default for Run {
             carried_over: vec![],
             partly_mutated: vec![],
             exits: vec![(0, ExitMeaning::Clean), (130, ExitMeaning::Interrupted), (143, ExitMeaning::Interrupted)],
+            own_gate: None,
             tests: None,
             warnings: vec![],
             extra: vec![],

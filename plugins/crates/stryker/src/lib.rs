@@ -40,16 +40,16 @@ impl Plugin for Stryker {
         let recognise = |file: &String| match path::name(file) {
             name if name == "mutation.html" || html::is_report(file) => {
                 let json = format!("{}.json", name.trim_end_matches(".html"));
-                Some(Report::new(file, "html").poorer_than(&[&json]))
+                Some(Report::new(file, "html").divisible().poorer_than(&[&json]))
             }
-            "mutation.json" | "mutation-report.json" => Some(Report::new(file, "json")),
+            "mutation.json" | "mutation-report.json" => Some(Report::new(file, "json").divisible()),
             _ if summary::is_report(file) => Some(Report::new(file, "summary")),
             name if name != "stryker-incremental.json" && !report::is_report(file) => None,
             name if name.contains("incremental") => {
                 let richer = ["mutation.json", "mutation.html", "mutation/mutation.json", "mutation/mutation.html"];
-                Some(Report::new(file, "incremental").poorer_than(&richer))
+                Some(Report::new(file, "incremental").divisible().poorer_than(&richer))
             }
-            _ => Some(Report::new(file, "json")),
+            _ => Some(Report::new(file, "json").divisible()),
         };
         files.iter().filter_map(recognise).collect()
     }

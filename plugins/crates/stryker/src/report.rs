@@ -5,9 +5,10 @@ use crate::mutants::{self, Id};
 use crate::patterns::{Patterns, Reach};
 use mutjury_sdk::json::{Stream, Text};
 use mutjury_sdk::*;
+use rustc_hash::FxBuildHasher;
 use serde::Deserialize;
 use serde_json::Value;
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, hash::BuildHasher};
 
 /// How many mutants are handed over at once: few enough to stay in the processor's cache.
 const BATCH: usize = 256;
@@ -70,10 +71,7 @@ pub fn read(stream: &mut Stream) -> Result<Run> {
     run.warn_of("unknown-status", "statuses that count as pending", &Vec::from_iter(files.unknown_statuses));
 
     // Stryker exits 1 both for a score under its own bar and when it breaks and leaves an older report in place.
-    let bar = config["thresholds"]["break"].as_f64();
-    if bar.is_some_and(|bar| 100.0 * files.detected < bar * (files.detected + files.survivors)) {
-        run.exits.push((1, ExitMeaning::Clean));
-    }
+    run.own_gate = config["thresholds"]["break"].as_f64().map(|bar| (1, bar));
     if let Some(targets) = config::strings_of(&config["mutate"]) {
         let patterns = Patterns::new(&targets);
         for path in files.paths {
@@ -97,26 +95,23 @@ fn check_version(version: &Value) -> Result<()> {
     }
 }
 
-#[derive(Default)]
 struct Files {
     paths: Vec<String>,
-    detected: f64,
-    survivors: f64,
     unknown_statuses: BTreeSet<String>,
 }
 
 fn read_files(stream: &mut Stream) -> Result<Files> {
-    let (mut files, mut batch, mut held) = (Files::default(), Vec::new(), 0);
-    let mut reader = mutants::Reader::default();
+    let (mut paths, mut batch, mut held) = (Vec::new(), Vec::new(), 0);
+    let (mut reader, (own, shares)) = (mutants::Reader::default(), share());
     stream.object()?;
     while let Some(key) = stream.next_key()? {
         let path = key.replace('\\', "/");
-        let Some(file) = reader.file(&path, stream)? else { continue };
-        for mutant in &file.mutants {
-            files.detected += f64::from(matches!(mutant.status, Status::Killed | Status::Timeout));
-            files.survivors += f64::from(mutant.status.is_survivor());
+        if FxBuildHasher.hash_one(&path) as u32 % shares != own {
+            stream.skip()?;
+            continue;
         }
-        files.paths.push(path);
+        let Some(file) = reader.file(&path, stream)? else { continue };
+        paths.push(path);
         held += 1 + file.mutants.len();
         batch.push(file);
         if held >= BATCH {
@@ -125,7 +120,7 @@ fn read_files(stream: &mut Stream) -> Result<Files> {
         }
     }
     emit(batch);
-    Ok(Files { unknown_statuses: reader.unknown_statuses, ..files })
+    Ok(Files { paths, unknown_statuses: reader.unknown_statuses })
 }
 
 fn read_tests(stream: &mut Stream) -> Result<Vec<(String, String)>> {

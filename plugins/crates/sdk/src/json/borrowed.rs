@@ -49,6 +49,10 @@ impl<'de> Visitor<'de> for Lossy {
         formatter.write_str("a string")
     }
 
+    fn visit_borrowed_str<E: Error>(self, text: &'de str) -> Result<Self::Value, E> {
+        Ok(text.into())
+    }
+
     fn visit_borrowed_bytes<E: Error>(self, bytes: &'de [u8]) -> Result<Self::Value, E> {
         Ok(crate::input::lossy(bytes))
     }

@@ -2,10 +2,12 @@
 //!
 //! It does itself what reports mostly consist of: objects, arrays, plain strings and small numbers. Whatever has
 //! subtle rules, such as an escape or a fraction, it measures and hands to `serde_json`.
+//!
+//! The host looks at the clock on each turn of a loop and each call, so the usual cases are met without either.
 
 use super::scan::{self, Skipper};
 use super::{Fault, borrowed};
-use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::de::SliceRead;
 
 type Result<T> = std::result::Result<T, Fault>;
@@ -24,6 +26,14 @@ impl<'a> Cursor<'a> {
     /// The next byte that is not white space.
     #[inline(always)]
     fn peek(&mut self) -> Result<u8> {
+        match self.bytes.get(self.at) {
+            Some(&byte) if byte > b' ' => Ok(byte),
+            _ => self.peek_past_space(),
+        }
+    }
+
+    #[inline(never)]
+    fn peek_past_space(&mut self) -> Result<u8> {
         loop {
             match *self.bytes.get(self.at).ok_or(Fault::RanOut)? {
                 b' ' | b'\n' | b'\r' | b'\t' => self.at += 1,
@@ -41,38 +51,39 @@ impl<'a> Cursor<'a> {
         Ok(())
     }
 
-    /// The contents of the next value, if it is a string without escapes.
+    /// The contents of the next value, if it is a string of ASCII without escapes.
     #[inline(always)]
-    fn plain_string(&mut self) -> Result<Option<&'a [u8]>> {
+    fn plain_string(&mut self) -> Result<Option<&'a str>> {
         if self.peek()? != b'"' {
             return Ok(None);
         }
         let rest = &self.bytes[self.at + 1..];
         let (length, true) = scan::string(rest)? else { return Ok(None) };
         self.at += length + 2;
-        Ok(Some(&rest[..length]))
+        // SAFETY: ASCII is UTF-8.
+        Ok(Some(unsafe { str::from_utf8_unchecked(&rest[..length]) }))
     }
 
-    /// The next value, if it is a whole number of up to nine digits.
+    /// The next value, if it is a whole number of up to seven digits.
     #[inline(always)]
     fn small_number(&mut self) -> Option<u32> {
-        let (rest, mut number) = (&self.bytes[self.at..], 0);
-        for (length, &byte) in rest.iter().enumerate() {
-            match byte {
-                b'0'..=b'9' if length < 9 && (length == 0 || number > 0) => {
-                    number = number * 10 + u32::from(byte - b'0')
-                }
-                _ if length > 0 && ends_scalar(byte) => {
-                    self.at += length;
-                    return Some(number);
-                }
-                _ => break,
-            }
+        let bytes = self.bytes[self.at..].first_chunk()?;
+        let digits = u64::from_le_bytes(*bytes) ^ 0x3030_3030_3030_3030;
+        let others = (digits | digits.wrapping_add(0x7676_7676_7676_7676)) & 0x8080_8080_8080_8080;
+        let length = others.trailing_zeros() as usize / 8;
+        if !(1..8).contains(&length) || !ends_scalar(bytes[length]) || (length > 1 && bytes[0] == b'0') {
+            return None;
         }
-        None
+        self.at += length;
+        // With zeros in front, neighbours are joined: digits to pairs, pairs to fours, and those to the number.
+        let digits = digits << (64 - 8 * length);
+        let pairs = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
+        let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
+        Some(fours.wrapping_mul(10_000).wrapping_add(fours >> 32) as u32)
     }
 
     /// Passes over the next value, and gives its bytes.
+    #[inline(always)]
     fn raw(&mut self) -> Result<&'a [u8]> {
         let (first, rest) = (self.peek()?, &self.bytes[self.at..]);
         let length = match first {
@@ -128,7 +139,7 @@ impl<'a> Deserializer<'a> for &mut Cursor<'a> {
             return visitor.visit_u64(number.into());
         }
         match self.plain_string()? {
-            Some(text) => visitor.visit_borrowed_str(str::from_utf8(text).map_err(de::Error::custom)?),
+            Some(text) => visitor.visit_borrowed_str(text),
             None => self.hand_over(|json| json.deserialize_any(visitor)),
         }
     }
@@ -136,7 +147,7 @@ impl<'a> Deserializer<'a> for &mut Cursor<'a> {
     #[inline]
     fn deserialize_bytes<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value> {
         match self.plain_string()? {
-            Some(text) => visitor.visit_borrowed_bytes(text),
+            Some(text) => visitor.visit_borrowed_str(text),
             None => self.hand_over(|json| json.deserialize_bytes(visitor)),
         }
     }

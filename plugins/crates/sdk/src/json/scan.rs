@@ -23,13 +23,24 @@ fn equal(block: u8x16, byte: u8) -> u8x16 {
     block.simd_eq(u8x16::splat(byte))
 }
 
-/// The length of a string's contents, given what follows its opening quote, and whether they stand for themselves.
+/// A bit for each byte that is not plain: a quote, a backslash, a control character or one beyond ASCII.
+#[inline(always)]
+fn stops(block: u8x16) -> u32 {
+    (equal(block, b'"') | equal(block, b'\\') | block.simd_le(u8x16::splat(0x1f)) | block).to_bitmask()
+}
+
+/// The length of a string's contents, given what follows its opening quote, and whether they are all plain.
 #[inline(always)]
 pub fn string(bytes: &[u8]) -> Result<(usize, bool), Fault> {
+    let length = bytes.first_chunk().map_or(BLOCK, |block| stops(u8x16::from_array(*block)).trailing_zeros() as usize);
+    if length < BLOCK && bytes[length] == b'"' { Ok((length, true)) } else { long_string(bytes) }
+}
+
+#[inline(never)]
+fn long_string(bytes: &[u8]) -> Result<(usize, bool), Fault> {
     let (mut at, mut is_plain) = (0, true);
     while let Some(rest @ [_, ..]) = bytes.get(at..) {
-        let block = block(rest);
-        let stops = (equal(block, b'"') | equal(block, b'\\') | block.simd_le(u8x16::splat(0x1f))).to_bitmask();
+        let stops = stops(block(rest));
         if stops == 0 {
             at += BLOCK;
             continue;
@@ -57,14 +68,12 @@ pub struct Skipper {
 impl Skipper {
     /// How many of these bytes still belong to the value, or None if it goes on after them.
     pub fn feed(&mut self, bytes: &[u8]) -> Result<Option<usize>, Fault> {
-        let (mut in_string, mut escaped) = (self.in_string, u32::from(self.is_escaped));
-        for (number, piece) in bytes.chunks(BLOCK).enumerate() {
-            let block = block(piece);
-            // Square brackets differ from braces in this bit alone.
-            let folded = block | u8x16::splat(0x20);
-            let marks = equal(folded, b'{') | equal(folded, b'}') | equal(block, b'\\') | equal(block, 0);
-            let mut quotes = equal(block, b'"').to_bitmask() & !escaped;
-            let mut marks = marks.to_bitmask() & !std::mem::take(&mut escaped);
+        let (mut in_string, mut escaped) = (self.in_string, u64::from(self.is_escaped));
+        for (number, piece) in bytes.chunks(2 * BLOCK).enumerate() {
+            let halves = [block(piece), block(piece.get(BLOCK..).unwrap_or_default())];
+            let bits = |low: u8x16, high: u8x16| u64::from(low.to_bitmask() | high.to_bitmask() << BLOCK);
+            let mut quotes = bits(equal(halves[0], b'"'), equal(halves[1], b'"')) & !escaped;
+            let mut marks = bits(marks(halves[0]), marks(halves[1])) & !std::mem::take(&mut escaped);
             while marks != 0 {
                 let at = marks.trailing_zeros();
                 marks &= marks - 1;
@@ -75,7 +84,7 @@ impl Skipper {
                         (quotes, marks, escaped) = (quotes & !(2 << at), marks & !(2 << at), 2 << at >> piece.len())
                     }
                     _ if is_quoted => {}
-                    bracket if self.is_closed_by(bracket)? => return Ok(Some(number * BLOCK + at as usize + 1)),
+                    bracket if self.is_closed_by(bracket)? => return Ok(Some(number * 2 * BLOCK + at as usize + 1)),
                     _ => {}
                 }
             }
@@ -97,6 +106,14 @@ impl Skipper {
     }
 }
 
-fn is_odd(bits: u32) -> bool {
+/// Brackets, backslashes and zero bytes.
+#[inline(always)]
+fn marks(block: u8x16) -> u8x16 {
+    // Square brackets differ from braces in this bit alone.
+    let folded = block | u8x16::splat(0x20);
+    equal(folded, b'{') | equal(folded, b'}') | equal(block, b'\\') | equal(block, 0)
+}
+
+fn is_odd(bits: u64) -> bool {
     bits.count_ones() % 2 == 1
 }
