@@ -41,15 +41,7 @@ impl Collector {
     pub fn take(&self) -> Collected {
         let mut collected = mem::take(&mut *self.collected());
         collected.files.sort_by(|(one, _), (other, _)| one.key().cmp(&other.key()));
-        collected.files.dedup_by(|(later, _), (first, _)| {
-            let is_same = later.key() == first.key();
-            if is_same {
-                first.origins.append(&mut later.origins);
-                first.mutants.append(&mut later.mutants);
-                first.tally += later.tally;
-            }
-            is_same
-        });
+        collected.files.dedup_by(|(later, _), (first, _)| first.absorb(later));
         collected
     }
 }
@@ -85,7 +77,11 @@ impl Receiver for Collector {
                 tally: Default::default(),
             };
             file.tally.into_iter().for_each(|(status, count)| stored.tally.add(status.into(), count.into()));
-            self.collected().files.push((stored, file.path_is_suffix));
+            // A plugin may hand over each mutant in a file of its own.
+            let files = &mut self.collected().files;
+            if !files.last_mut().is_some_and(|(last, _)| last.absorb(&mut stored)) {
+                files.push((stored, file.path_is_suffix));
+            }
         }
         Ok(())
     }

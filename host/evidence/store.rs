@@ -160,6 +160,17 @@ impl File {
         (&self.path, &self.engine)
     }
 
+    /// Takes over all that the other holds, if it is a further part of this file.
+    pub fn absorb(&mut self, other: &mut Self) -> bool {
+        let is_same = self.key() == other.key();
+        if is_same {
+            self.origins.append(&mut other.origins);
+            self.mutants.append(&mut other.mutants);
+            self.tally += other.tally;
+        }
+        is_same
+    }
+
     /// As it is now, if it is at hand.
     pub fn source(&self, tree: &Tree) -> Option<String> {
         tree.read(self.path.as_ref()?)

@@ -93,6 +93,10 @@ impl Section {
         let (old, new) = header.strip_prefix("@@ -")?.split_once(" @@")?.0.split_once(" +")?;
         let ((_, mut old_left), (start, mut new_left)) = (range(old)?, range(new)?);
         let mut next = start.checked_add(u32::from(new_left == 0))?.max(1);
+        // Lines are looked up by halving, which would miss those of a hunk that is out of order.
+        if self.hunks.last().is_some_and(|earlier| earlier.end() > next as usize) {
+            return None;
+        }
         while old_left > 0 || new_left > 0 {
             let mut letters = lines.next()?.chars();
             let (in_old, in_new) = match letters.next() {

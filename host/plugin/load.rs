@@ -1,7 +1,7 @@
 //! Loads the built-in plugins, then those that the configuration pins, then those that flags name.
 
 use super::lend::Loan;
-use super::{Kinds, Plugin, answers, bindings, cache, engine, limits, runner};
+use super::{Kinds, Plugin, answers, bindings, cache, engine, limits, memory, runner};
 use crate::config;
 use crate::finding::{Breach, Misuse, PluginFault, Reason};
 use crate::tree::Tree;
@@ -64,7 +64,7 @@ fn add(plugins: &mut Vec<Plugin>, plugin: Plugin) -> Result<(), PluginFault> {
 
 fn start() -> wasmtime::Result<Linker<Loan>> {
     let mut config = engine::config();
-    if is_address_space_capped() {
+    if memory::is_address_space_capped() {
         // Gigabytes that are reserved and never used are what spares a plugin a check on each access to its memory.
         config.memory_reservation(0).memory_reservation_for_growth(32 << 20).memory_guard_size(64 << 10);
     }
@@ -81,22 +81,10 @@ fn start() -> wasmtime::Result<Linker<Loan>> {
     Ok(linker)
 }
 
-/// As by `ulimit -v`.
-fn is_address_space_capped() -> bool {
-    #[cfg(unix)]
-    {
-        let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
-        // SAFETY: it only writes to `limit`.
-        unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut limit) };
-        limit.rlim_cur != libc::RLIM_INFINITY
-    }
-    #[cfg(not(unix))]
-    false
-}
-
-fn built_in(linker: &Linker<Loan>, tree: &Tree, compiled: &[u8], portable: &[u8]) -> Result<Plugin, String> {
+fn built_in(linker: &Linker<Loan>, tree: &Tree, compiled: &'static [u8], portable: &[u8]) -> Result<Plugin, String> {
     // SAFETY: these bytes are wasmtime's own output, made by `build.rs`.
     let precompiled = unsafe { Component::deserialize(linker.engine(), compiled) };
+    memory::release(compiled);
     let component =
         precompiled.or_else(|_| cache::compile(linker.engine(), portable, &sha256_of(portable), &tree.root));
     describe(linker, &component.map_err(|error| format!("{error:#}"))?, None).map_err(|fault| fault.to_string())

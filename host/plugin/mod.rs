@@ -8,6 +8,7 @@ mod kinds;
 mod lend;
 mod limits;
 mod load;
+mod memory;
 mod runner;
 
 mod bindings {

@@ -125,3 +125,16 @@ fn a_diff_that_is_damaged_or_about_another_tree_is_no_pass() {
     project.write("../pr.diff", "").judge("--diff ../pr.diff").skips("nothing-changed").warns(&["empty-diff"]);
     has_the_edited_lines(project.write("../pr.diff", diff.replace('\n', "  \n")), "--diff ../pr.diff");
 }
+
+#[test]
+fn hunks_out_of_order_hide_no_changed_line() {
+    let project = Project::package();
+    let source = project.read("src/a.ts");
+    let hunk = |line: usize| format!("@@ -{line} +{line} @@\n-old\n+{}\n", source.lines().nth(line - 1).unwrap());
+    let judge = |lines: [usize; 3]| {
+        project.write("../pr.diff", format!("--- a/src/a.ts\n+++ b/src/a.ts\n{}", lines.map(hunk).concat()));
+        project.report(REPORT, &[("src/a.ts", "SKKKKKKKKK")]).judge("--diff ../pr.diff --scope lines")
+    };
+    judge([1, 5, 9]).fails(&["below-threshold"]).scores(2, 3);
+    assert_eq!(judge([5, 9, 1]).says("malformed from line 9")["verdict"], "indeterminate");
+}

@@ -31,10 +31,10 @@ fn report(project: &Project, path: &str, statuses: &[char]) {
     project.report(path, &[(FILES[0], &a), (FILES[1], &b)]);
 }
 
-/// All but the account of the inputs, and the packages, which are named after them.
+/// All but the account of the inputs and their sweeps, and the packages, which are named after those.
 fn substance(result: Verdict) -> Value {
     let mut result = result.clone();
-    result.as_object_mut().unwrap().retain(|key, _| key != "inputs" && key != "packages");
+    result.as_object_mut().unwrap().retain(|key, _| !matches!(&**key, "inputs" | "sweeps" | "packages"));
     result
 }
 

@@ -66,7 +66,7 @@ class Parser(exports.Parser):
 
     def find(self) -> list[types.Report]:
         tables = [path for path in host.input_files() if read(path, len(HEADER)) == HEADER]
-        return [types.Report(path=path, form="csv", richer_at=[], extra=[]) for path in tables]
+        return [types.Report(path=path, form="csv", richer_at=[], is_divisible=False, extra=[]) for path in tables]
 
     def parse(self, form: str) -> types.Run:
         files: dict[str, list[types.Mutant]] = {}
@@ -90,6 +90,7 @@ class Parser(exports.Parser):
             carried_over=[],
             partly_mutated=[],
             exits=[(0, types.ExitMeaning.CLEAN)],
+            own_gate=None,
             tests=None,
             warnings=[],
             extra=[],

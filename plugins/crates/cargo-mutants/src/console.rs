@@ -120,16 +120,17 @@ fn without_repeats(mut mutations: Vec<Mutation>) -> Vec<Mutation> {
 
 pub fn lines(text: &str) -> impl Iterator<Item = Line> {
     text.split(['\n', '\r'])
+        .map(plain)
         .filter(|line| line.contains("mutant") || line.contains("baseline") || line.contains(".rs"))
         .filter_map(|line| {
-            let line = plain(line);
-            if let Some((before, _)) = line.split_once(" Unmutated baseline") {
-                let label = before.split_whitespace().next_back()?;
-                return matches!(label, "ok" | "FAILED" | "TIMEOUT")
-                    .then_some(Line::Baseline { passed: label == "ok" });
-            }
-            labelled(&line).map(|mutation| Line::Mutant(mutation.into())).or_else(|| totals(&line))
+            baseline(&line).or_else(|| Some(Line::Mutant(labelled(&line)?.into()))).or_else(|| totals(&line))
         })
+}
+
+/// `ok       Unmutated baseline in 2s build`.
+fn baseline(line: &str) -> Option<Line> {
+    let label = line.split_once(" Unmutated baseline")?.0.split_whitespace().next_back()?;
+    matches!(label, "ok" | "FAILED" | "TIMEOUT").then_some(Line::Baseline { passed: label == "ok" })
 }
 
 fn plain(line: &str) -> String {
@@ -180,6 +181,18 @@ mod tests {
         let line = "job\tstep\t2026-12-20T07:00:06.3Z \x1b[31mMISSED  \x1b[0m a.rs:9:2: delete ! in f in 1m 5s build + 0s test";
         let Some(Line::Mutant(mutation)) = lines(line).next() else { panic!("no mutant") };
         assert_eq!((mutation.file.as_str(), mutation.description.as_deref()), ("a.rs", Some("delete ! in f")));
+    }
+
+    #[test]
+    fn colour_within_a_word_neither_hides_a_line_nor_makes_one() {
+        assert_eq!(lines("MISSED a.\x1b[01;31mrs\x1b[m:9:2: delete ! in f").count(), 1);
+        assert_eq!(lines("\x1b[1mutant caught a:9:2: delete ! in f").count(), 0);
+    }
+
+    #[test]
+    fn a_mutant_may_speak_of_the_baseline() {
+        let line = "MISSED a.rs:9:2: replace match guard s == \"the Unmutated baseline\" with true in f";
+        assert!(matches!(lines(line).next(), Some(Line::Mutant(_))));
     }
 
     #[test]

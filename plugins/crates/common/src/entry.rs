@@ -94,7 +94,7 @@ impl From<Listed> for Mutant {
             killed_by: listed.killed_by,
             ..Self::new(listed.status.into())
         };
-        mutant.cover(&listed.covering_tests.unwrap_or_default());
+        mutant.cover(listed.covering_tests.unwrap_or_default());
         mutant.covered_by_count = mutant.covered_by_count.saturating_add(listed.covering_tests_overflow.unwrap_or(0));
         mutant
     }

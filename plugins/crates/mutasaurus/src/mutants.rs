@@ -90,7 +90,7 @@ impl Mutation<'_> {
         };
         if mutant.status.is_survivor() {
             let tests = self.test_files_to_run.iter().map(|test| without_shared_folders(test, &self.original.path));
-            mutant.cover(&Vec::from_iter(tests));
+            mutant.cover(Vec::from_iter(tests));
         }
         Some(mutant)
     }
