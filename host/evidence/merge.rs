@@ -33,7 +33,8 @@ pub fn merge(evidence: &mut Evidence, reports: Vec<Report>) {
     files.sort_by(|one, other| one.key().cmp(&other.key()));
     // Mutants without a file cannot be told to be another input's.
     let is_same = |one: &File, other: &File| one.path.is_some() && one.key() == other.key();
-    let disputed = files.par_chunk_by_mut(is_same).map(|versions| join(versions, strings)).sum();
+    let repeated = files.par_chunk_by_mut(is_same).filter(|versions| versions.len() > 1);
+    let disputed = repeated.map(|versions| join(versions, strings)).sum();
     files.dedup_by(|later, first| is_same(first, later));
     evidence.files = files;
     evidence.warnings.extend((disputed > 0).then_some(Warning::Disagreement { mutants: disputed }));
@@ -75,8 +76,7 @@ fn join(versions: &mut [File], strings: &Strings) -> u64 {
             }
         }
         sort(&mut joined.mutants, strings);
-        joined.origins.append(&mut version.origins);
-        joined.tally += version.tally;
+        joined.absorb(version);
     }
     disputed
 }

@@ -1,4 +1,5 @@
-//! Machine code for the plugins that came without any that fits, kept between runs. Whatever goes wrong here costs only a compilation.
+//! Machine code for the plugins that came without any that fits, kept between runs. Whatever goes wrong here costs
+//! only a compilation.
 
 use crate::{ci, paths, tree};
 use etcetera::BaseStrategy;

@@ -86,7 +86,8 @@ struct OpenFile {
 
 impl Loan {
     pub fn with_input(self, input: Input) -> Self {
-        Self { input: input.clone(), ..self }.with_time_for(input.len())
+        let loan = self.with_time_for(input.len());
+        Self { input, ..loan }
     }
 
     pub fn with_time_for(mut self, paths: usize) -> Self {
