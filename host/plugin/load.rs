@@ -13,8 +13,6 @@ use std::{fs, thread};
 use wasmtime::Engine;
 use wasmtime::component::{Component, HasSelf, Linker};
 
-/// Each built-in plugin as machine code and as WebAssembly.
-const BUILT_IN: &[(&[u8], &[u8])] = include!(concat!(env!("OUT_DIR"), "/builtin.rs"));
 /// What a plugin exports, less its version, and the major version that this release runs.
 const PARSER: (&str, u32) = ("mutjury:plugin/parser@", 1);
 
@@ -29,7 +27,7 @@ pub struct Origin {
 /// The plugins, and a reason for each that crashed before it had described itself.
 pub fn load(tree: &Tree, pinned: &[config::Plugin], named: &[PathBuf]) -> Result<(Vec<Plugin>, Vec<Reason>), Misuse> {
     let linker = start().map_err(|error| Misuse::Plugins { cause: format!("{error:#}") })?;
-    let built_in = BUILT_IN.par_iter().map(|(compiled, portable)| built_in(&linker, tree, compiled, portable));
+    let built_in = embedded().par_iter().map(|(compiled, portable)| built_in(&linker, tree, compiled, portable));
     let mut plugins: Vec<_> = built_in.collect::<Result<_, _>>().map_err(|cause| Misuse::Plugins { cause })?;
 
     let mut crashes = Vec::new();
@@ -146,4 +144,11 @@ fn describe(linker: &Linker<Loan>, component: &Component, origin: Option<Origin>
     let kinds =
         Kinds::new(&about).map_err(|value| PluginFault::Description(Breach::Invalid { what: "glob", value }))?;
     Ok(Plugin { about, kinds: Arc::new(kinds), origin, code, runner, is_hung: OnceLock::new() })
+}
+
+/// Each built-in plugin as machine code and as WebAssembly. A constant would be copied into the library's metadata,
+/// which slows every build.
+#[inline(never)]
+fn embedded() -> &'static [(&'static [u8], &'static [u8])] {
+    include!(concat!(env!("OUT_DIR"), "/builtin.rs"))
 }

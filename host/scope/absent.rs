@@ -1,6 +1,6 @@
 //! The reports that should be there and are not.
 
-use super::{Scope, Setting};
+use super::{Context, Scope};
 use crate::config::Engine;
 use crate::evidence::Input;
 use crate::finding::Reason;
@@ -8,13 +8,13 @@ use crate::paths;
 use crate::plugin::Plugin;
 
 /// `needs_input` says that something in scope could have been mutated.
-pub fn reports(setting: &Setting, scope: &Scope, needs_input: bool) -> Vec<Reason> {
-    let (project, evidence) = (setting.project, setting.evidence);
+pub fn reports(context: &Context, scope: &Scope, needs_input: bool) -> Vec<Reason> {
+    let (project, evidence) = (context.project, context.evidence);
     let is_explained =
         evidence.doubts.iter().any(|it| matches!(it, Reason::BadInput { .. } | Reason::PluginFailed { .. }));
     let mut absent = Vec::new();
     for (index, engine, plugin) in project.configured_engines() {
-        if !setting.owes(engine, plugin) || evidence.run.has_engine(&engine.name) {
+        if !context.owes(engine, plugin) || evidence.run.has_engine(&engine.name) {
             continue;
         }
         // A report in the common format may hold its mutants.
@@ -44,7 +44,7 @@ pub fn reports(setting: &Setting, scope: &Scope, needs_input: bool) -> Vec<Reaso
             || evidence.files.iter().any(|file| file.engine == plugin.name());
         let is_said =
             is_explained || !absent.is_empty() || (evidence.inputs.is_empty() && evidence.run.first().is_none());
-        if let Some(path) = setting.production.iter().find(is_ruled).filter(|_| !has_report && !is_said) {
+        if let Some(path) = context.production.iter().find(is_ruled).filter(|_| !has_report && !is_said) {
             let root = paths::shown(project.package_of(path)).into();
             absent.push(Reason::EngineWithoutInput { engine: plugin.name().into(), root });
         }
@@ -63,7 +63,7 @@ pub fn reports(setting: &Setting, scope: &Scope, needs_input: bool) -> Vec<Reaso
     absent
 }
 
-impl Setting<'_> {
+impl Context<'_> {
     /// Whether an `[[engine]]` has files in scope. One without a language may have any source.
     pub fn owes(&self, engine: &Engine, plugin: &Plugin) -> bool {
         let is_its = |path: &&str| {

@@ -1,22 +1,25 @@
 //! Keeps the evidence that a change answers for, and checks it against the working tree.
 
 mod absent;
+mod accounts;
+mod judged;
 mod open_ended;
-mod run;
+mod pieces;
 mod stale;
 mod stretches;
 mod unmeasured;
 
-use crate::evidence::{Evidence, File, Mutant};
+pub use judged::{History, Judged, counts_by_path, total};
+
+use crate::evidence::Evidence;
 use crate::finding::{DiffFault, Reason, Warning, Why};
 use crate::git::Change;
-use crate::model::Counts;
 use crate::paths;
 use crate::project::Project;
 use crate::select::{self, Selection};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -47,67 +50,14 @@ pub struct Scope<'a> {
     pub warnings: Vec<Warning>,
 }
 
-/// A file of the evidence that is in scope, wholly or in part.
-pub struct Judged<'a> {
-    pub file: &'a File,
-    pub counts: Counts,
-    /// Mutants without the location that would say whether they are in scope.
-    pub uncertain: Counts,
-    /// Its path or, if it has none, those of the files in scope that its mutants may be in.
-    pub paths: Vec<&'a str>,
-    pub is_changed: bool,
-    /// Set if only some lines count.
-    lines: Option<&'a Change>,
-    /// Set by `--compare`.
-    pub history: Option<History>,
-}
-
-/// How the mutants of a file stand to an earlier result. The counts are of those in scope.
-#[derive(Default)]
-pub struct History {
-    /// For each mutant of the file, whether it would be a new survivor. None if that result cannot tell.
-    pub is_new: Vec<Option<bool>>,
-    pub new: u64,
-    pub known: u64,
-    pub fixed: u64,
-}
-
 impl Scope<'_> {
     fn has(&self, path: &str) -> bool {
         self.files.binary_search_by_key(&Some(path), |judged| judged.file.path.as_deref()).is_ok()
     }
 }
 
-/// The counts of each file, over all engines.
-pub fn counts_by_path<'a: 'j, 'j>(files: impl IntoIterator<Item = &'j Judged<'a>>) -> BTreeMap<&'a str, Counts> {
-    let mut by_path: BTreeMap<_, Counts> = BTreeMap::new();
-    for judged in files {
-        if let Some(path) = judged.file.path.as_deref() {
-            *by_path.entry(path).or_default() += judged.counts;
-        }
-    }
-    by_path
-}
-
-/// The sum of one figure of the files' histories. None without an earlier result.
-pub fn total<'a: 'j, 'j>(files: impl IntoIterator<Item = &'j Judged<'a>>, figure: fn(&History) -> u64) -> Option<u64> {
-    files.into_iter().map(|judged| judged.history.as_ref().map(figure)).sum()
-}
-
-impl Judged<'_> {
-    /// The first and last line of each changed stretch, if only those count.
-    pub fn lines(&self) -> Option<Vec<(u32, u32)>> {
-        let hunks = self.lines?.hunks.iter().flatten().filter(|hunk| !hunk.added.is_empty());
-        Some(hunks.map(|hunk| (hunk.start, hunk.end() as u32 - 1)).collect())
-    }
-
-    pub fn includes(&self, mutant: &Mutant) -> bool {
-        self.lines.is_none_or(|change| mutant.lines().is_some_and(|(first, last)| change.touches(first, last)))
-    }
-}
-
 /// What the parts of this stage share.
-struct Setting<'a> {
+struct Context<'a> {
     project: &'a Project,
     selection: &'a Selection,
     evidence: &'a Evidence,
@@ -138,11 +88,11 @@ pub fn scope<'a>(
         Mode::All => production.extend(project.production()),
         _ => {}
     }
-    let setting =
-        Setting { project, selection, evidence, mode, production: production.into_iter().collect(), unclaimed };
+    let context =
+        Context { project, selection, evidence, mode, production: production.into_iter().collect(), unclaimed };
 
     let mut files = Vec::with_capacity(evidence.files.len());
-    files.extend(evidence.files.iter().filter_map(|file| setting.judged(file)));
+    files.extend(evidence.files.iter().filter_map(|file| context.judged(file)));
     let mut scope = Scope {
         mode,
         why: selection.why.clone(),
@@ -155,76 +105,26 @@ pub fn scope<'a>(
         doubts: [&project.crashes[..], &evidence.run.elsewhere].concat(),
         warnings: Vec::new(),
     };
-    setting.check_diff(&mut scope);
-    open_ended::check(&setting, &mut scope, allows_unmeasured);
-    let can_see = scope.doubts.is_empty() && !open_ended::may_be_judged(&setting, &scope);
-    stale::check(&setting, &mut scope);
-    stretches::check(&setting, &mut scope, allows_unmeasured);
-    let inert = unmeasured::check(&setting, &mut scope, allows_unmeasured);
+    context.check_diff(&mut scope);
+    open_ended::check(&context, &mut scope, allows_unmeasured);
+    let can_see = scope.doubts.is_empty() && !open_ended::may_be_judged(&context, &scope);
+    stale::check(&context, &mut scope);
+    stretches::check(&context, &mut scope, allows_unmeasured);
+    let inert = unmeasured::check(&context, &mut scope, allows_unmeasured);
 
     let with_mutants =
         scope.files.iter().filter(|it| it.file.counts().total() > 0).filter_map(|it| it.file.path.as_deref());
-    let held: BTreeSet<_> = with_mutants.chain(setting.production.iter().copied()).collect();
+    let held: BTreeSet<_> = with_mutants.chain(context.production.iter().copied()).collect();
     scope.is_empty = mode != Mode::All && can_see && held.iter().all(|path| inert.contains(*path));
-    match (mode, &selection.why) {
-        (Mode::All, _) if asked.is_some() => scope.why = Why::AllAsked,
-        (Mode::All, _) | (_, Why::Targets { .. }) => {}
-        _ if selection.changes.is_none() => {}
-        _ if held.is_empty() && !can_see && !setting.unclaimed.is_empty() => {
-            scope.why = Why::Unclaimed { files: setting.unclaimed.len() }
-        }
-        _ if held.is_empty() => (scope.mode, scope.why) = (asked.unwrap_or(Mode::Skip), Why::NoProductionChanged),
-        (Mode::Lines, _) => scope.why = Why::ChangedLines { files: held.len() },
-        _ => scope.why = Why::Changed { files: held.len() },
-    }
-    setting.warn(&mut scope);
+    let files = held.len();
+    context.explain(&mut scope, asked, files, can_see);
+    context.warn(&mut scope);
     scope
 }
 
-impl<'a> Setting<'a> {
+impl<'a> Context<'a> {
     fn change(&self, path: &str) -> Option<&'a Change> {
         self.selection.changes.as_ref()?.get(path)
-    }
-
-    fn judged(&self, file: &'a File) -> Option<Judged<'a>> {
-        let Some(path) = file.path.as_deref() else { return self.judged_without_path(file) };
-        let change = self.change(path);
-        if self.project.config.scope.leaves_out(path) || (self.mode != Mode::All && change.is_none()) {
-            return None;
-        }
-        let lines = change.filter(|change| self.mode == Mode::Lines && change.hunks.is_some());
-        let (counts, uncertain) = (file.counts(), Counts::default());
-        let (paths, is_changed) = (vec![path], change.is_some());
-        let mut judged = Judged { file, counts, uncertain, paths, is_changed, lines, history: None };
-        if lines.is_some() {
-            judged.counts = file.mutants.iter().filter(|it| judged.includes(it)).map(|it| it.status).collect();
-            judged.uncertain = file.mutants.iter().filter(|it| it.lines().is_none()).map(|it| it.status).collect();
-            judged.uncertain += file.tally;
-        }
-        Some(judged)
-    }
-
-    fn judged_without_path(&self, file: &'a File) -> Option<Judged<'a>> {
-        let input = &self.evidence.inputs[file.origins.first()?.0];
-        let kinds = &self.project.plugin_named(&file.engine).unwrap_or(&self.project.plugins[input.plugin]).kinds;
-        let may_hold = |path: &&str| {
-            (kinds.is_open_ended() || kinds.is_source(path))
-                && input.root.as_ref().is_none_or(|root| paths::holds(root, path))
-        };
-        let unclaimed = self.unclaimed.iter().filter(|_| self.mode != Mode::All);
-        let paths: Vec<_> = self.production.iter().chain(unclaimed).copied().filter(may_hold).collect();
-        let is_changed = paths.iter().any(|path| self.change(path).is_some());
-        let (all, none) = (file.counts(), Counts::default());
-        let (counts, uncertain) = if self.mode == Mode::All { (all, none) } else { (none, all) };
-        (self.mode == Mode::All || is_changed).then_some(Judged {
-            file,
-            counts,
-            uncertain,
-            paths,
-            is_changed,
-            lines: None,
-            history: None,
-        })
     }
 
     fn check_diff(&self, scope: &mut Scope) {
@@ -242,6 +142,21 @@ impl<'a> Setting<'a> {
             scope
                 .doubts
                 .push(Reason::NoChange(Why::BadDiff { file, fault: DiffFault::Disagrees { path: path.to_string() } }));
+        }
+    }
+
+    /// Says why the scope is what it is, where the selection's reason would be wrong. `files` are those in scope.
+    fn explain(&self, scope: &mut Scope, asked: Option<Mode>, files: usize, can_see: bool) {
+        match (self.mode, &self.selection.why) {
+            (Mode::All, _) if asked.is_some() => scope.why = Why::AllAsked,
+            (Mode::All, _) | (_, Why::Targets { .. }) => {}
+            _ if self.selection.changes.is_none() => {}
+            _ if files == 0 && !can_see && !self.unclaimed.is_empty() => {
+                scope.why = Why::Unclaimed { files: self.unclaimed.len() }
+            }
+            _ if files == 0 => (scope.mode, scope.why) = (asked.unwrap_or(Mode::Skip), Why::NoProductionChanged),
+            (Mode::Lines, _) => scope.why = Why::ChangedLines { files },
+            _ => scope.why = Why::Changed { files },
         }
     }
 

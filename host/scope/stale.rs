@@ -1,6 +1,6 @@
 //! Finds the files in scope whose results are about other source than the working tree's.
 
-use super::{Scope, Setting};
+use super::{Context, Scope};
 use crate::evidence::{File, Seen};
 use crate::finding::{Reason, Warning};
 use crate::progress::{Stage, Task};
@@ -15,15 +15,15 @@ struct Findings {
     unchecked: BTreeSet<String>,
 }
 
-pub fn check<'a>(setting: &Setting, scope: &mut Scope<'a>) {
-    let (tree, inputs) = (&setting.project.tree, &setting.evidence.inputs);
+pub fn check<'a>(context: &Context, scope: &mut Scope<'a>) {
+    let (tree, inputs) = (&context.project.tree, &context.evidence.inputs);
     let stage = Stage::new(Task::Checking, scope.files.len());
     let check_file = |file: &'a File| {
         let (_item, source) = (stage.item(), LazyCell::new(|| file.source(tree)));
         let compare = |&(input, seen): &(usize, Seen)| {
             // With no diff, a report can be judged by itself, far from its sources.
             let path =
-                file.path.as_ref().filter(|_| inputs[input].root.is_some() || setting.selection.changes.is_some())?;
+                file.path.as_ref().filter(|_| inputs[input].root.is_some() || context.selection.changes.is_some())?;
             let matches = seen.matches(|| source.as_ref());
             (matches != Some(true)).then(|| (input, path, matches.is_none() && could_be_of(file, path, &source, tree)))
         };
@@ -36,10 +36,10 @@ pub fn check<'a>(setting: &Setting, scope: &mut Scope<'a>) {
 
     for (input, Findings { mut stale, unchecked }) in inputs.iter().zip(findings) {
         // A piece's manifest has shown these already.
-        stale.retain(|path| !setting.evidence.run.elsewhere.iter().any(|it| it.paths().binary_search(path).is_ok()));
+        stale.retain(|path| !context.evidence.run.elsewhere.iter().any(|it| it.paths().binary_search(path).is_ok()));
         // An engine can list old results beside the current source, which then matches although nothing ran on it.
         let carried = input.carried_over.iter().filter(|path| scope.has(path) && !stale.contains(*path));
-        let (changed, unchanged) = carried.cloned().partition(|path| setting.change(path).is_some());
+        let (changed, unchanged) = carried.cloned().partition(|path| context.change(path).is_some());
         let some = |paths: Vec<String>| (!paths.is_empty()).then(|| (input.label.clone(), paths));
         scope.doubts.extend(some(Vec::from_iter(stale)).map(|(input, paths)| Reason::Stale { input, paths }));
         scope.doubts.extend(some(changed).map(|(input, paths)| Reason::CarriedOver { input, paths }));

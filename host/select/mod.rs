@@ -1,39 +1,20 @@
 //! Which production files a change answers for. `select` prints this, and `report` judges by it.
 
+mod request;
 mod targets;
 mod triggers;
 
+pub use request::Request;
+
+use crate::ci;
 use crate::disguise::Disguise;
 use crate::finding::{BaseFault, BaselineFault, DiffFault, Misuse, Warning, Why};
 use crate::git::{self, Change, Repository};
 use crate::progress::{Stage, Task};
 use crate::project::{self, Project};
-use crate::{ci, tree};
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use std::collections::{BTreeMap, HashSet};
-use std::path::{Path, PathBuf};
-
-/// How the user says what changed. A run's manifest holds it, so its shape is a stored format.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Request {
-    Base(String),
-    Baseline {
-        lane: String,
-        /// Where it stood when the engines ran.
-        commit: Option<String>,
-    },
-    Diff {
-        file: String,
-        text: Result<String, String>,
-    },
-    Targets(Vec<PathBuf>),
-    /// The CI system's pull request, if there is one.
-    Unsaid,
-    /// Not even that.
-    Nothing,
-}
 
 #[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -95,24 +76,6 @@ pub fn select(project: &Project, request: &Request, own_output: &[String]) -> Re
             ..Selection::new(project, Mode::Full, why, all_production(project))
         },
     })
-}
-
-impl Request {
-    pub fn diff(file: &Path) -> Self {
-        let text = if file == "-" { tree::decode_all(std::io::stdin()) } else { tree::read_text(file) };
-        Self::Diff { file: file.display().to_string(), text: text.map_err(|error| error.to_string()) }
-    }
-
-    /// What gives the same selection later, from another folder, and after branches have moved.
-    pub fn pinned(self, selection: &Selection) -> Self {
-        match (self, selection.base.clone()) {
-            (Self::Baseline { lane, .. }, commit) => Self::Baseline { lane, commit },
-            (Self::Targets(_), _) => Self::Targets(selection.paths.iter().map(Into::into).collect()),
-            (_, Some(base)) => Self::Base(base),
-            (Self::Unsaid, None) if !selection.has_lost_base() && !selection.is_blind => Self::Nothing,
-            (other, None) => other,
-        }
-    }
 }
 
 impl Selection {

@@ -1,12 +1,12 @@
 //! What the manifests of a `run` add to the question why a file has no mutants.
 
-use super::{Scope, Setting};
+use super::{Context, Scope};
 use crate::evidence::Standing;
 use crate::finding::Reason;
 use crate::plugin::Plugin;
 use std::collections::HashSet;
 
-impl Setting<'_> {
+impl Context<'_> {
     /// Whether the run gave the file to this engine. None if it gave it to no engine of its language.
     pub fn was_given(&self, plugin: &Plugin, path: &str) -> Option<bool> {
         let knows = |engine: &&str| self.project.plugin_named(engine).is_some_and(|it| it.kinds.is_source(path));
