@@ -1,6 +1,7 @@
 //! The command line. The comments here are its help.
 
 mod baseline;
+mod examples;
 mod judging;
 mod publish;
 mod run;
@@ -15,11 +16,9 @@ use crate::model::{self, Id};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::{fmt::Display, path::PathBuf, str::FromStr, time::Duration};
 
-const EXIT_CODES: &str = "Exit codes: 0 pass or not-applicable, 1 fail, 2 misuse, 3 indeterminate.";
-
 /// One trustworthy verdict on mutation tests, whichever engines ran them.
 #[derive(Parser)]
-#[command(version, after_help = EXIT_CODES, max_term_width = 100)]
+#[command(version, after_help = examples::MUTJURY, max_term_width = 100)]
 pub struct Cli {
     /// Run as if started in DIR
     #[arg(short = 'C', value_name = "DIR", global = true, help_heading = "Global options")]
@@ -40,28 +39,35 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Judge the engines' reports
-    #[command(after_help = EXIT_CODES)]
+    #[command(after_help = examples::REPORT)]
     Report(Box<Report>),
     /// Select, run the engines in a disposable copy, and judge
-    #[command(after_help = EXIT_CODES)]
+    #[command(after_help = examples::RUN)]
     Run(Box<Run>),
     /// Say which production files the engines should mutate
+    #[command(after_help = examples::SELECT)]
     Select(Select),
     /// Show one survivor with its source, its tests, its hint and the entry that would accept it
+    #[command(after_help = examples::EXPLAIN)]
     Explain(Explain),
     /// Post a saved result to GitHub, GitLab or Gitea
-    #[command(subcommand)]
+    #[command(subcommand, after_help = examples::COMMENT)]
     Publish(Publish),
     /// Keep the commit of the last good nightly run
-    #[command(subcommand)]
+    #[command(subcommand, after_help = examples::BASELINE)]
     Baseline(Baseline),
     /// Update a table of when each package was last green
+    #[command(after_help = examples::LEDGER)]
     Ledger(Ledger),
     /// List the plugins, or test one
-    #[command(subcommand)]
+    #[command(subcommand, after_help = examples::PLUGIN)]
     Plugin(Plugin),
     /// Print a JSON Schema, or the plugin interface
+    #[command(after_help = examples::SCHEMA)]
     Schema { of: Schema },
+    /// Print a shell's completions for mutjury
+    #[command(after_help = examples::COMPLETIONS)]
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Subcommand)]

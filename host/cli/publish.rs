@@ -1,5 +1,6 @@
 //! The options of the commands that pass a saved result on.
 
+use super::examples;
 use crate::forge::Forge;
 use clap::{Args, Subcommand};
 use jiff::civil::Date;
@@ -8,6 +9,7 @@ use std::{num::NonZeroU64, path::PathBuf, time::Duration};
 #[derive(Subcommand)]
 pub enum Publish {
     /// Create this lane's one comment on the pull request, or edit it
+    #[command(after_help = examples::COMMENT)]
     Comment {
         /// The pull request's number [default: from the CI system]
         #[arg(long, value_name = "N")]
@@ -17,19 +19,17 @@ pub enum Publish {
         posting: Posting,
     },
     /// Open this lane's one issue, update it, or close it
+    #[command(after_help = examples::ISSUE)]
     Issue(Posting),
 }
 
 #[derive(Args)]
-#[command(after_help = "\
-The token comes from MUTJURY_TOKEN, else from the forge's own GITHUB_TOKEN, GITLAB_TOKEN or GITEA_TOKEN.
-Exit codes: 0 done, whatever the verdict; 2 misuse; 3 it could not post.")]
 pub struct Posting {
     /// A saved JSON result
     #[arg(value_name = "RESULT")]
     pub result: PathBuf,
 
-    /// [default: from the CI system]
+    /// Which kind of forge it is [default: from the CI system]
     #[arg(long)]
     pub forge: Option<Forge>,
 

@@ -1,6 +1,7 @@
 //! The commands: each runs the stages in order and prints.
 
 mod baseline;
+mod completions;
 mod explain;
 mod ledger;
 mod output;
@@ -53,6 +54,7 @@ pub fn run(cli: Cli) -> Result<Exit, Misuse> {
         Command::Plugin(Plugin::List { format }) => plugin::list(&open(&None)?, *format),
         Command::Plugin(Plugin::Check(options)) => plugin::check(options),
         Command::Schema { of } => schema::run(*of),
+        Command::Completions { shell } => completions::run(*shell),
     }
 }
 

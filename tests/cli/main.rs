@@ -41,3 +41,4 @@ mod shards;
 mod shop;
 mod staleness;
 mod unmeasured;
+mod workflows;

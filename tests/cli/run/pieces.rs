@@ -8,8 +8,6 @@ fn collect(project: &Project, arguments: &str) -> Outcome {
 
 /// The shop, whose engines leave the recorded reports whatever they are asked for.
 fn shop() -> Project {
-    let engines =
-        [("stryker", "web", "reports"), ("cargo-mutants", "pricing", "mutants.out"), ("mutmut", "billing", "mutants")];
     let shop = with_programs(Project::shop());
     let entry = |(name, root, folder)| {
         shop.rename(&format!("{root}/{folder}"), &format!("../notes/{folder}"));
@@ -17,7 +15,7 @@ fn shop() -> Project {
             "[[engine]]\nname = '{name}'\nroot = '{root}'\ntest = ['true']\ncommand = ['replay', '{folder}', '{{targets}}']\n"
         )
     };
-    let config = engines.map(entry).concat();
+    let config = SHOP_ENGINES.map(entry).concat();
     shop.write(".git/info/exclude", "mutjury.toml")
         .write("mutjury.toml", config)
         .program("replay", r#"cp -R "$NOTES/$1" ."#);

@@ -13,6 +13,9 @@ use std::{fs, rc::Rc};
 use tempfile::TempDir;
 
 pub const OWN: &str = env!("CARGO_MANIFEST_DIR");
+/// Each with its root, and the folder there that holds its recorded report.
+pub const SHOP_ENGINES: [(&str, &str, &str); 3] =
+    [("stryker", "web", "reports"), ("cargo-mutants", "pricing", "mutants.out"), ("mutmut", "billing", "mutants")];
 
 /// A folder in which commands run with nothing of the user's environment but PATH.
 #[derive(Clone)]
@@ -170,6 +173,11 @@ impl Project {
         Outcome::of(self.command("bash").args(["-c", &script, env!("CARGO_BIN_EXE_mutjury")]))
     }
 
+    /// Stops at the first command that fails.
+    pub fn shell(&self, script: &str) -> Outcome {
+        Outcome::of(self.command("bash").args(["-e", "-c", script]))
+    }
+
     /// The arguments are split at spaces.
     pub fn run(&self, arguments: &str) -> Outcome {
         Outcome::of(self.mutjury().args(arguments.split_whitespace()))
@@ -212,8 +220,13 @@ impl Project {
     }
 }
 
+/// A file of mutjury's own, with the same line ends wherever it is checked out.
+pub fn read_own(path: &str) -> String {
+    fs::read_to_string(format!("{OWN}/{path}")).unwrap().replace("\r\n", "\n")
+}
+
 pub fn read_json(path: &str) -> Value {
-    serde_json::from_str(&fs::read_to_string(format!("{OWN}/{path}")).unwrap()).unwrap()
+    serde_json::from_str(&read_own(path)).unwrap()
 }
 
 /// One key of each object in a list.

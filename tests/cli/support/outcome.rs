@@ -17,7 +17,7 @@ pub struct Outcome {
     pub stderr: String,
 }
 
-/// A JSON result that fits the schema and its exit code.
+/// A JSON result that fits the schema.
 #[derive(Debug, PartialEq)]
 pub struct Verdict(Value);
 
@@ -41,14 +41,13 @@ impl Outcome {
 
     #[track_caller]
     pub fn verdict(self) -> Verdict {
-        let result: Value = serde_json::from_str(&self.stdout).unwrap();
-        RESULT.validate(&result).unwrap();
+        let result = Verdict::of(&self.stdout);
         self.exits(match result["verdict"].as_str() {
             Some("fail") => 1,
             Some("indeterminate") => 3,
             _ => 0,
         });
-        Verdict(result)
+        result
     }
 
     #[track_caller]
@@ -69,6 +68,13 @@ impl From<Output> for Outcome {
 }
 
 impl Verdict {
+    #[track_caller]
+    pub fn of(text: &str) -> Self {
+        let result = serde_json::from_str(text).unwrap();
+        RESULT.validate(&result).unwrap();
+        Self(result)
+    }
+
     #[track_caller]
     fn is(self, verdict: &str, reasons: &[&str]) -> Self {
         let found = (&self["verdict"], column(&self["reasons"], "code"));
