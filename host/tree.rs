@@ -7,7 +7,7 @@ use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock, PoisonError};
 use walkdir::WalkDir;
 
 pub struct Tree {
@@ -15,11 +15,13 @@ pub struct Tree {
     /// Tracked and untracked, but not ignored.
     files: BTreeSet<String>,
     by_name: OnceLock<HashMap<String, Vec<String>>>,
+    /// The folders that are known to be reached through no link.
+    real_folders: Mutex<HashSet<String>>,
 }
 
 impl Tree {
     pub fn new(root: PathBuf, files: impl IntoIterator<Item = String>) -> Self {
-        Self { root, files: files.into_iter().collect(), by_name: OnceLock::new() }
+        Self { root, files: files.into_iter().collect(), by_name: OnceLock::new(), real_folders: Mutex::default() }
     }
 
     /// With no git to say what is ignored, hidden folders and Cargo's builds are.
@@ -73,8 +75,11 @@ impl Tree {
     /// A file's text with line feeds for line ends. Nothing is read through a link that leaves the tree.
     pub fn read(&self, path: &str) -> Option<String> {
         let mut file = self.root.join(path);
-        // Files are not listed through linked folders, so only the last step of such a path can lead elsewhere.
-        if !(self.has(path) && file.symlink_metadata().is_ok_and(|it| it.is_file())) {
+        // Resolving a path looks at each of its folders again, so that is spared where no step is a link.
+        let is_plain = self.has(path)
+            && self.is_real_folder(paths::parent(path))
+            && file.symlink_metadata().is_ok_and(|it| it.is_file());
+        if !is_plain {
             file = Some(self.root.join(self.target(path)?)).filter(|target| target.is_file())?;
         }
         Some(with_line_feeds(&read_text(&file).ok()?).into())
@@ -83,6 +88,18 @@ impl Tree {
     /// Where a path leads once links are followed, if that exists and lies below the root.
     pub fn target(&self, path: &str) -> Option<String> {
         Some(slashed(dunce::canonicalize(self.root.join(path)).ok()?.strip_prefix(&self.root).ok()?))
+    }
+
+    /// git may still list the tracked files of a folder that a link has replaced.
+    fn is_real_folder(&self, folder: &str) -> bool {
+        let known = || self.real_folders.lock().unwrap_or_else(PoisonError::into_inner);
+        if folder.is_empty() || known().contains(folder) {
+            return true;
+        }
+        let is_real = self.is_real_folder(paths::parent(folder))
+            && self.root.join(folder).symlink_metadata().is_ok_and(|it| it.is_dir());
+        known().extend(is_real.then(|| folder.to_owned()));
+        is_real
     }
 }
 
