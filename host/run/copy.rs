@@ -79,7 +79,7 @@ impl<'a> WorkingCopy<'a> {
             _ = fs::remove_file(&file);
             fs::create_dir_all(file.parent().unwrap_or(&self.root))?;
             // With a new time, or a build of the changed file would pass for fresh.
-            fs::copy(self.project.tree.root.join(path), file)?;
+            copy_as_new(&self.project.tree.root.join(path), &file)?;
         }
         Ok(())
     }
@@ -155,6 +155,13 @@ fn copy_file(from: &Path, to: &Path) -> io::Result<()> {
     let metadata = original.metadata()?;
     copy.set_modified(metadata.modified()?)?;
     copy.set_permissions(metadata.permissions())
+}
+
+/// On macOS and Windows, `fs::copy` would keep the original's time.
+fn copy_as_new(from: &Path, to: &Path) -> io::Result<()> {
+    let (mut original, mut copy) = (fs::File::open(from)?, fs::File::create(to)?);
+    io::copy(&mut original, &mut copy)?;
+    copy.set_permissions(original.metadata()?.permissions())
 }
 
 fn is_unreadable(error: &io::Error) -> bool {

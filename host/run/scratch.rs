@@ -89,6 +89,7 @@ impl Drop for Scratch {
 }
 
 /// Some tools, and some tests, leave folders that cannot be written or entered.
+#[cfg_attr(not(unix), expect(unused_variables))]
 fn open_up(folder: &Path) {
     let open = |entry: &walkdir::DirEntry| {
         #[cfg(unix)]
