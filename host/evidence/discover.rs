@@ -263,13 +263,3 @@ impl Search<'_> {
         self.found.faults.push(Reason::BadInput { input, fault });
     }
 }
-
-impl From<io::Error> for Fault {
-    fn from(error: io::Error) -> Self {
-        match error.downcast() {
-            Ok(limit) => Self::Over(limit),
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Self::Missing,
-            Err(error) => Self::Unreadable(error.to_string()),
-        }
-    }
-}

@@ -1,4 +1,4 @@
-use super::{AddressFault, Breach, LedgerFault};
+use super::{AddressFault, Breach};
 
 /// Why there is no verdict at all.
 pub enum Misuse {
@@ -51,4 +51,12 @@ pub enum TargetFault {
     Outside,
     Ambiguous(Vec<String>),
     NotProduction(String),
+}
+
+/// Why a file cannot hold the ledger.
+pub enum LedgerFault {
+    Unreadable(String),
+    NotUtf8,
+    Markers,
+    Conflict,
 }

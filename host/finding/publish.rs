@@ -49,11 +49,3 @@ pub enum AddressFault {
     BadRepository(String),
     BadToken,
 }
-
-/// Why a file cannot hold the ledger.
-pub enum LedgerFault {
-    Unreadable(String),
-    NotUtf8,
-    Markers,
-    Conflict,
-}

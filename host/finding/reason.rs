@@ -2,6 +2,7 @@ use super::{Stop, Why};
 use crate::disguise::Disguise;
 use crate::limits::Limit;
 use crate::model::{Counts, Percent};
+use std::io;
 
 /// Why the verdict is not `pass`.
 #[derive(Clone)]
@@ -237,6 +238,16 @@ pub enum Fault {
     Manifest(Option<String>),
     /// In the plugin's words.
     Rejected(String),
+}
+
+impl From<io::Error> for Fault {
+    fn from(error: io::Error) -> Self {
+        match error.downcast() {
+            Ok(limit) => Self::Over(limit),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Self::Missing,
+            Err(error) => Self::Unreadable(error.to_string()),
+        }
+    }
 }
 
 /// Why a call of a plugin was ended, or its answer refused.

@@ -1,16 +1,13 @@
-//! One survivor as people see it, and the order in which they see them.
+//! One survivor as people see it.
 
 use crate::model::Status;
-use crate::result::{Document, Survivor};
-use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use std::collections::{HashMap, HashSet};
+use crate::result::Survivor;
 
 /// The longest piece of code that is shown, in characters.
 const CODE_WIDTH: usize = 60;
 /// Code that is longer than this is cut to its change, with at least `CONTEXT_WIDTH` on either side.
 const SHORT_WIDTH: usize = 40;
 const CONTEXT_WIDTH: usize = 12;
-const NOT_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 pub struct Entry<'a> {
     pub survivor: &'a Survivor<'a>,
@@ -28,42 +25,6 @@ pub struct Mark {
     pub line: u32,
     pub column: u32,
     pub end_column: u32,
-}
-
-/// New survivors first, then those on changed lines, and otherwise from top to bottom.
-pub fn ranked<'a>(result: &'a Document<'a>) -> Vec<&'a Survivor<'a>> {
-    let mut survivors: Vec<_> = result.survivors.iter().collect();
-    survivors.sort_by_key(|survivor| (!survivor.is_new(), survivor.new == Some(false), survivor.changed != Some(true)));
-    survivors
-}
-
-/// The first survivor of each source line, with how many more the line has.
-pub fn by_line<'a>(result: &'a Document<'a>) -> Vec<(&'a Survivor<'a>, usize)> {
-    let (mut lines, mut places) = (Vec::new(), HashMap::new());
-    for survivor in ranked(result) {
-        let place = survivor.file.as_deref().zip(survivor.line);
-        match place.map(|place| *places.entry(place).or_insert(lines.len())).and_then(|at| lines.get_mut(at)) {
-            Some((_, more)) => *more += 1,
-            None => lines.push((survivor, 0)),
-        }
-    }
-    lines
-}
-
-/// The first `limit` survivors in that order, less those that would show one source line twice while another is unseen.
-pub fn varied<'a>(result: &'a Document<'a>, limit: usize) -> Vec<&'a Survivor<'a>> {
-    let mut seen = HashSet::new();
-    let survivors = ranked(result);
-    let order = |(rank, it): (usize, &&'a Survivor)| (!it.is_new(), !seen.insert((&it.file, it.line)), rank);
-    let mut chosen: Vec<_> = survivors.iter().enumerate().map(order).collect();
-    chosen.sort();
-    chosen.truncate(limit);
-    chosen.sort_by_key(|(.., rank)| *rank);
-    chosen.into_iter().map(|(.., rank)| survivors[rank]).collect()
-}
-
-pub fn as_url(path: &str) -> String {
-    utf8_percent_encode(path, NOT_IN_PATHS).to_string()
 }
 
 impl<'a> Entry<'a> {

@@ -1,6 +1,7 @@
 //! Text from reports and file names is data: never a terminal escape, live markdown or a command to CI.
 
 use askama::filters::Escaper;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use regex::Regex;
 use std::fmt::{self, Write};
 use std::sync::LazyLock;
@@ -8,6 +9,7 @@ use std::sync::LazyLock;
 /// Runners obey `::command` after any indent, and `##[command` and its kin anywhere in a line.
 static CI_COMMAND: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?m)##(?<kin>[a-z]*\[)|^(?<indent>\s*:):").expect("valid"));
+const NOT_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
 
 /// Applied to every value in a `.txt` template.
 #[derive(Clone, Copy)]
@@ -63,6 +65,10 @@ pub fn code_span(text: &str) -> String {
 /// A code span within a table, where even that does not hide a `|`.
 pub fn cell(text: &str) -> String {
     code_span(text).replace('|', "\\|")
+}
+
+pub fn as_url(path: &str) -> String {
+    utf8_percent_encode(path, NOT_IN_PATHS).to_string()
 }
 
 /// Spells out whatever would move the cursor, break the line or turn the text around.

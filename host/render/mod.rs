@@ -5,6 +5,7 @@ mod escape;
 mod filters;
 mod formats;
 mod messages;
+mod order;
 mod view;
 
 pub use formats::explanation::explanation;

@@ -1,9 +1,9 @@
 //! Annotations for GitHub Actions: one for the verdict, and a warning for each of the first source lines.
 
 use super::Sentence;
-use crate::render::entry::{self, Entry};
+use crate::render::entry::{Entry, Mark};
 use crate::render::view::View;
-use crate::render::{escape, filters};
+use crate::render::{escape, filters, order};
 use crate::result::Document;
 use crate::verdict::Verdict;
 use askama::Template;
@@ -34,14 +34,14 @@ struct SurvivorTitle<'a> {
 }
 
 pub fn render(result: &Document, limit: Option<usize>) -> String {
-    let lines = entry::by_line(result).into_iter().take(limit.unwrap_or(MOST_WARNINGS).min(MOST_WARNINGS));
+    let lines = order::by_line(result).into_iter().take(limit.unwrap_or(MOST_WARNINGS).min(MOST_WARNINGS));
     let entries: Vec<_> = lines.map(|(survivor, more)| Entry::new(survivor, more)).collect();
     let unshown = result.counts.survivors() - entries.iter().map(|entry| 1 + entry.more as u64).sum::<u64>();
     let level = if matches!(result.verdict, Verdict::Fail | Verdict::Indeterminate) { "error" } else { "notice" };
     let verdict = command(level, "", Title { result }, Summary { view: View::new(result, 3), unshown });
 
     let warning = |entry: &Entry| {
-        let entry::Mark { line, column, end_column } = entry.survivor.mark();
+        let Mark { line, column, end_column } = entry.survivor.mark();
         let place = entry.survivor.file.as_ref().map_or(String::new(), |file| {
             format!("file={},line={line},endLine={line},col={column},endColumn={end_column},", property(file))
         });

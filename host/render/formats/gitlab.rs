@@ -2,8 +2,8 @@
 
 use super::Sentence;
 use crate::config;
-use crate::render::entry::{self, Entry};
-use crate::render::{escape, json};
+use crate::render::entry::Entry;
+use crate::render::{escape, json, order};
 use crate::result::{Document, Message, Survivor};
 use crate::verdict::Verdict;
 use serde_json::{Value, json};
@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_64;
 pub fn render(result: &Document) -> String {
     // Without these, GitLab would announce the survivors of a lost report as resolved, and nothing else.
     let doubts = result.reasons.iter().filter(|_| result.verdict == Verdict::Indeterminate).map(doubt);
-    json(&doubts.chain(entry::ranked(result).into_iter().map(survivor)).collect::<Vec<_>>())
+    json(&doubts.chain(order::ranked(result).into_iter().map(survivor)).collect::<Vec<_>>())
 }
 
 fn survivor(survivor: &Survivor) -> Value {

@@ -1,8 +1,8 @@
 //! A pull-request comment or an issue body.
 
-use crate::render::entry::{self, Entry};
+use crate::render::entry::Entry;
 use crate::render::view::View;
-use crate::render::{filters, finish};
+use crate::render::{escape, filters, finish, order};
 use crate::result::{Document, Survivor};
 use crate::verdict::Verdict;
 use askama::Template;
@@ -42,7 +42,7 @@ pub fn issue_title(lane: &str) -> String {
 
 /// The lists shrink until the whole fits.
 pub fn render(result: &Document, limit: Option<usize>, is_issue: bool) -> String {
-    let (lines, limit) = (entry::by_line(result), limit.unwrap_or(30));
+    let (lines, limit) = (order::by_line(result), limit.unwrap_or(30));
     let (mut limit, mut others) = (limit.min(lines.len()).min(1000), limit.clamp(30, 1000));
     loop {
         let [open, folded] = sections(result, &lines, limit);
@@ -77,7 +77,7 @@ fn sections<'a>(result: &Document, lines: &[(&'a Survivor<'a>, usize)], limit: u
 
 impl Markdown<'_> {
     fn link(&self, survivor: &Survivor) -> Option<String> {
-        let file = self.view.result.scope.source_url.clone()? + &entry::as_url(survivor.file.as_ref()?);
+        let file = self.view.result.scope.source_url.clone()? + &escape::as_url(survivor.file.as_ref()?);
         Some(survivor.line.map_or(file.clone(), |line| format!("{file}#L{line}")))
     }
 

@@ -1,8 +1,8 @@
 //! SARIF 2.1.0, with what GitHub's code scanning asks for beyond it.
 
 use crate::config;
-use crate::render::entry::{self, Entry};
-use crate::render::{filters, json};
+use crate::render::entry::Entry;
+use crate::render::{escape, filters, json, order};
 use crate::result::{Document, Message, Survivor};
 use crate::verdict::Verdict;
 use askama::Template;
@@ -22,7 +22,7 @@ struct Sentence<'a> {
 
 pub fn render(result: &Document) -> String {
     let rules: Value = serde_json::from_str(RULES).expect("the rules are JSON");
-    let survivors = entry::ranked(result).into_iter().take(MOST_RESULTS);
+    let survivors = order::ranked(result).into_iter().take(MOST_RESULTS);
     let is_judged = result.verdict != Verdict::Indeterminate;
     let reasons = result.reasons.iter().map(|reason| notification(reason, if is_judged { "note" } else { "error" }));
     let notifications = reasons.chain(result.warnings.iter().map(|warning| notification(warning, "warning")));
@@ -52,7 +52,7 @@ fn finding(survivor: &Survivor, rules: &Value) -> Value {
         "message": message(Sentence { entry: &Entry::new(survivor, 0) }.to_string().trim()),
         "locations": [{"physicalLocation": {
             // GitHub refuses the whole upload for one result without a place.
-            "artifactLocation": {"uri": entry::as_url(survivor.file.as_deref().unwrap_or(config::FILE_NAME))},
+            "artifactLocation": {"uri": escape::as_url(survivor.file.as_deref().unwrap_or(config::FILE_NAME))},
             "region": {
                 "startLine": mark.line, "startColumn": mark.column, "endLine": mark.line, "endColumn": mark.end_column,
             },

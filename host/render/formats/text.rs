@@ -1,8 +1,8 @@
 //! For a terminal or a log.
 
-use crate::render::entry::{self, Entry};
+use crate::render::entry::Entry;
 use crate::render::view::View;
-use crate::render::{filters, finish};
+use crate::render::{filters, finish, order};
 use crate::result::Document;
 use crate::verdict::Verdict;
 use anstyle::{AnsiColor, Style};
@@ -31,7 +31,7 @@ pub fn render(result: &Document, limit: usize, colour: bool) -> String {
     };
     let styles = [hue.on_default().bold(), Style::new().bold(), Style::new().dimmed()];
     let [verdict_style, bold, dim] = if colour { styles } else { Default::default() };
-    let entries = entry::varied(result, limit).into_iter().map(|survivor| Entry::new(survivor, 0)).collect();
+    let entries = order::varied(result, limit).into_iter().map(|survivor| Entry::new(survivor, 0)).collect();
     let view = View::new(result, limit.max(15));
     finish(&Text { view, entries, verdict_style, bold, dim, reset: format!("{bold:#}") })
 }

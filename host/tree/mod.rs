@@ -1,14 +1,15 @@
 //! The project's files as they are now: a git working tree or, outside a repository, the current folder.
 
-use crate::limits::Limit;
+mod listing;
+mod text;
+
+pub use listing::{Listing, glob, list};
+pub use text::{decode, decode_all, read_text, with_line_feeds};
+
 use crate::paths;
-use encoding_rs_io::DecodeReaderBytesBuilder;
-use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock, PoisonError};
-use walkdir::WalkDir;
 
 pub struct Tree {
     pub root: PathBuf,
@@ -101,60 +102,6 @@ impl Tree {
         known().extend(is_real.then(|| folder.to_owned()));
         is_real
     }
-}
-
-/// Reads UTF-8, or whatever a byte-order mark says, as UTF-8 without the mark.
-pub fn decode(bytes: impl Read) -> impl Read {
-    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
-}
-
-pub fn decode_all(bytes: impl Read) -> io::Result<String> {
-    let mut decoded = Vec::new();
-    decode(Limit::Text.guard(io::BufReader::new(bytes))).read_to_end(&mut decoded)?;
-    Ok(String::from_utf8(decoded).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
-}
-
-pub fn with_line_feeds(text: &str) -> Cow<'_, str> {
-    if text.contains('\r') { text.replace("\r\n", "\n").into() } else { text.into() }
-}
-
-pub fn read_text(file: &Path) -> io::Result<String> {
-    decode_all(std::fs::File::open(file)?)
-}
-
-/// What lies below a folder, as paths from it.
-#[derive(Default)]
-pub struct Listing {
-    pub files: Vec<String>,
-    pub folders: Vec<String>,
-}
-
-/// Lists all that can be read, with the first error if some cannot. Linked folders, git's own and installed packages
-/// are passed over.
-pub fn list(folder: &Path, skips: impl Fn(&str) -> bool) -> (Listing, Option<io::Error>) {
-    let is_entered = |entry: &walkdir::DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        !entry.file_type().is_dir() || !(matches!(&*name, ".git" | "node_modules") || skips(&name))
-    };
-    let (mut listing, mut first_error) = (Listing::default(), None);
-    let prefix = slashed(&folder.join("")).len();
-    for entry in WalkDir::new(folder).min_depth(1).into_iter().filter_entry(is_entered) {
-        match entry {
-            Ok(entry) => {
-                let list = if entry.file_type().is_dir() { &mut listing.folders } else { &mut listing.files };
-                list.push(slashed(entry.path()).split_off(prefix));
-            }
-            Err(error) => _ = first_error.get_or_insert(error.into()),
-        }
-    }
-    listing.files.sort_unstable();
-    listing.folders.sort_unstable();
-    (listing, first_error)
-}
-
-/// What a glob matches from a folder, whose own name is no glob.
-pub fn glob(folder: &Path, pattern: impl AsRef<Path>) -> Result<glob::Paths, glob::PatternError> {
-    glob::glob(&Path::new(&glob::Pattern::escape(&folder.to_string_lossy())).join(pattern).to_string_lossy())
 }
 
 pub fn slashed(path: &Path) -> String {
