@@ -166,6 +166,11 @@ impl Config {
         [main].into_iter().chain(self.rule.iter().cloned().map(in_force)).collect()
     }
 
+    /// Those of the `[[engine]]` entries of this name.
+    pub fn roots_of(&self, engine: &str) -> Vec<&str> {
+        self.engine.iter().filter(|entry| entry.name == engine).map(|entry| &*entry.root).collect()
+    }
+
     pub fn limits_new(&self) -> bool {
         self.max_new.is_some() || self.rule.iter().any(|rule| rule.max_new.is_some())
     }

@@ -1,6 +1,6 @@
 //! What one `run` records beside the engines' output. Together they are a *piece*, and `report` joins pieces.
 
-use crate::finding::Stop;
+use crate::finding::{Stop, Warning};
 use crate::tree::{self, Tree};
 use crate::{model, paths, scope, select};
 use serde::{Deserialize, Serialize};
@@ -122,6 +122,10 @@ impl Manifest {
             format!("run-{}", self.lane.replace('/', "+"))
         };
         format!("{lane}-{}-{}of{}", self.engine.as_deref().unwrap_or("all"), self.shard.index, self.shard.count)
+    }
+
+    pub fn warning(&self) -> Option<Warning> {
+        (!self.touched.is_empty()).then(|| Warning::Touched { paths: self.touched.clone() })
     }
 
     pub fn covers(&self, engine: &str) -> bool {

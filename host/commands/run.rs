@@ -1,6 +1,6 @@
 use super::{Exit, give_up, output, report};
 use crate::cli::Run;
-use crate::finding::{Misuse, Progress, Reason, Warning};
+use crate::finding::{Misuse, Progress, Reason};
 use crate::manifest::Shard;
 use crate::project::Project;
 use crate::run::{self, Order, Scratch};
@@ -47,8 +47,7 @@ pub fn run(mut project: Project, options: &Run) -> Result<Exit, Misuse> {
 
     let folder = folder.join(manifest.name());
     run::deliver(&piece[0], &folder).map_err(unwritten)?;
-    let touched = (!manifest.touched.is_empty()).then_some(Warning::Touched { paths: manifest.touched });
-    selection.warnings.iter().chain(&touched).for_each(output::warn);
+    selection.warnings.iter().chain(&manifest.warning()).for_each(output::warn);
     output::print(&render::step(&Progress::Collected { folder: folder.display().to_string() }))?;
     let blind = selection.is_blind.then_some(Reason::NoChange(selection.why));
     let own = evidence.doubts.iter().filter(|doubt| !matches!(doubt, Reason::MissingPiece { .. }));

@@ -2,7 +2,7 @@
 
 use super::report::Report;
 use super::{Evidence, File, Sweep};
-use crate::finding::{Fault, Reason, Stop, Warning};
+use crate::finding::{Fault, Reason, Stop};
 use crate::manifest::{self, Job, Manifest, Outcome, Vouching};
 use crate::paths;
 use crate::plugin::wit::{Baseline, ExitMeaning};
@@ -68,9 +68,7 @@ pub fn apply(evidence: &mut Evidence, project: &Project, reports: &mut [Report])
     let is_wanted = |name: &str| project.plugin_named(name).is_none_or(|plugin| project.may_want(plugin));
     for (label, piece) in &pieces {
         evidence.run.elsewhere.extend(other_source(project, label, piece));
-        evidence
-            .warnings
-            .extend((!piece.touched.is_empty()).then(|| Warning::Touched { paths: piece.touched.clone() }));
+        evidence.warnings.extend(piece.warning());
         for job in piece.jobs.iter().filter(|job| is_wanted(&job.engine)) {
             let folder = paths::join(label, &job.folder);
             let own = reports.iter_mut().filter(|report| paths::holds(&folder, &report.input.label)).collect();

@@ -194,7 +194,7 @@ impl Parsed {
 /// A plugin without languages speaks for those of the engines and files that its report names.
 fn extensions(project: &Project, plugin: &Plugin, files: &[File]) -> BTreeSet<String> {
     let is_named = |other: &Plugin, language: &Language| {
-        let is_its = |path: &String| language.extensions.iter().any(|known| known == paths::extension(path));
+        let is_its = |path: &String| language.has_extension(paths::extension(path));
         files.iter().any(|file| file.engine == other.name() || file.path.as_ref().is_some_and(is_its))
     };
     let all = project.plugins.iter().flat_map(|other| other.kinds.languages.iter().filter(|it| is_named(other, it)));

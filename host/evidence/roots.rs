@@ -62,12 +62,11 @@ impl Context {
         let plugin = &project.plugins[source.plugin];
         let within = |place: &String| Some(source.label.rsplit_once(&format!("/{place}/"))?.0);
         let home = plugin.about.places.iter().find_map(|it| paths::above(&source.label, it).or_else(|| within(it)));
-        let configured = project.config.engine.iter().filter(|engine| engine.name == plugin.name());
         Self {
             label: source.label.clone(),
             given: given.map(Into::into),
             home: home.filter(|home| !paths::is_absolute(home)).map(Into::into),
-            configured: configured.map(|engine| engine.root.clone()).collect(),
+            configured: project.config.roots_of(plugin.name()).into_iter().map(Into::into).collect(),
             kinds: plugin.kinds.clone(),
             has_suffixes: plugin.about.paths_are_suffixes,
         }

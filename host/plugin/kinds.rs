@@ -17,6 +17,12 @@ pub struct Language {
     pub tooling: Globs,
 }
 
+impl Language {
+    pub fn has_extension(&self, extension: &str) -> bool {
+        self.extensions.iter().any(|known| known == extension)
+    }
+}
+
 impl Kinds {
     pub fn new(about: &wit::Description) -> Result<Self, String> {
         let language = |language: &wit::Language| {
@@ -36,7 +42,7 @@ impl Kinds {
 
     pub fn language_of(&self, path: &str) -> Option<&Language> {
         let extension = paths::extension(path);
-        self.languages.iter().find(|language| language.extensions.iter().any(|known| known == extension))
+        self.languages.iter().find(|language| language.has_extension(extension))
     }
 
     /// With no language of its own, a plugin's reports may be about any file.

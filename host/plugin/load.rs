@@ -3,11 +3,12 @@
 use super::lend::Loan;
 use super::{Kinds, Plugin, answers, bindings, cache, engine, limits, memory, runner};
 use crate::config;
+use crate::disguise::Disguise;
 use crate::finding::{Breach, Misuse, PluginFault, Reason};
 use crate::tree::Tree;
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::{fs, thread};
 use wasmtime::Engine;
@@ -91,7 +92,7 @@ fn built_in(linker: &Linker<Loan>, tree: &Tree, compiled: &'static [u8], portabl
 fn third_party(
     linker: &Linker<Loan>,
     tree: &Tree,
-    file: &std::path::Path,
+    file: &Path,
     entry: Option<&config::Plugin>,
 ) -> Result<Plugin, PluginFault> {
     // The bytes that are hashed are the bytes that run.
@@ -102,7 +103,10 @@ fn third_party(
             return Err(PluginFault::Module { uses_wasi: true });
         }
         Some([0, b'a', b's', b'm', ..]) => return Err(PluginFault::Module { uses_wasi: false }),
-        _ => return Err(PluginFault::NotWasm { is_lfs_pointer: portable.starts_with(b"version https://git-lfs") }),
+        _ => {
+            let disguise = Disguise::of(&String::from_utf8_lossy(&portable));
+            return Err(PluginFault::NotWasm { is_lfs_pointer: matches!(disguise, Some(Disguise::LfsPointer)) });
+        }
     }
     let sha256 = sha256_of(&portable);
     if let Some(entry) = entry.filter(|it| !it.sha256.as_ref().is_some_and(|pin| pin.eq_ignore_ascii_case(&sha256))) {

@@ -120,7 +120,7 @@ impl Project {
 
     /// The folders in which the project configures this engine, in `mutjury.toml` or in a file of the engine's own.
     pub fn set_up_folders(&self, plugin: &Plugin) -> HashSet<&str> {
-        let roots = self.config.engine.iter().filter(|engine| engine.name == plugin.name()).map(|engine| &*engine.root);
+        let roots = self.config.roots_of(plugin.name()).into_iter();
         roots.chain(self.tree.files().filter(|path| plugin.kinds.configs.matches(path)).map(paths::parent)).collect()
     }
 

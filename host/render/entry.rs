@@ -40,6 +40,11 @@ impl<'a> Entry<'a> {
             more,
         }
     }
+
+    /// How many it stands for, with its own.
+    pub fn survivors(&self) -> u64 {
+        1 + self.more as u64
+    }
 }
 
 impl Survivor<'_> {

@@ -78,12 +78,12 @@ pub fn selection(selection: &Selection, with_paths: bool) -> String {
 }
 
 pub fn warning(warning: &Warning) -> String {
-    labelled("warning", &escape::visible(&warning.to_string()))
+    labelled("warning", warning)
 }
 
 /// For a command that has no result to hold it.
 pub fn reason(reason: &Reason) -> String {
-    labelled(reason.code(), &escape::visible(&reason.to_string()))
+    labelled(reason.code(), reason)
 }
 
 /// What a command did.
@@ -101,8 +101,8 @@ pub fn error(error: &impl Display) -> String {
     lines(&format!("error: {error}"))
 }
 
-fn labelled(label: &str, message: &str) -> String {
-    escape::without_ci_commands(&format!("{label}: {message}\n"))
+fn labelled(label: &str, message: &impl Display) -> String {
+    escape::without_ci_commands(&format!("{label}: {}\n", escape::visible(&message.to_string())))
 }
 
 fn finish(template: &impl Template) -> String {

@@ -5,7 +5,7 @@ use crate::config::{ARGS, TARGETS};
 use crate::finding::{JobName, RunFault};
 use crate::manifest::Vouching;
 use crate::paths;
-use crate::plugin::{Job, Plan, Plugin, wit::Prospect};
+use crate::plugin::{Crash, Job, Plan, Plugin, wit::Prospect};
 use crate::project::Project;
 use std::fs;
 
@@ -25,7 +25,7 @@ impl<'a> Recipe<'a> {
     pub fn new(project: &Project, engine: &Engine<'a>, targets: &[String]) -> Result<Option<Self>, RunFault> {
         let (plugin, root) = (engine.plugin, &engine.share.root);
         let job = || JobName { engine: plugin.name().into(), root: root.clone() };
-        let crashed = |crash: crate::plugin::Crash| RunFault::Plugin(crash.over(paths::shown(root).into()).into());
+        let crashed = |crash| crashed_in(root, crash);
         let entry = engine.entry.clone().map_err(|crash| RunFault::Plugin(crash.into()))?;
         let (test, command) = entry.map(|entry| (entry.test.clone(), entry.command.clone())).unwrap_or_default();
         if command.is_none() && !plugin.assess(targets, &project.tree).map_err(crashed)?.contains(&Prospect::Mutable) {
@@ -79,6 +79,10 @@ impl<'a> Recipe<'a> {
         };
         Ok(Some(Self { name: job(), plugin, plan, required, skips_tests, vouching }))
     }
+}
+
+pub fn crashed_in(root: &str, crash: Crash) -> RunFault {
+    RunFault::Plugin(crash.over(paths::shown(root).into()).into())
 }
 
 fn filled(command: &[String], args: &[String], targets: &[String]) -> Vec<String> {

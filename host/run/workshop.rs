@@ -2,7 +2,7 @@
 
 use super::copy::WorkingCopy;
 use super::process::{Processes, Step};
-use super::recipe::Recipe;
+use super::recipe::{Recipe, crashed_in};
 use super::{Order, Scratch, Task, reports};
 use crate::finding::{Progress, RunFault};
 use crate::manifest::{Job, Outcome};
@@ -103,7 +103,7 @@ impl Workshop<'_> {
         reports::clear(self.project, &self.copy.root, recipe)?;
         plan.files.iter().try_for_each(|(file, text)| self.copy.write(&name.root, file, text))?;
         let (exit, tail) = self.start(recipe, &plan.command, output)?;
-        let meaning = plugin.conclude(exit, &tail).map_err(|it| RunFault::Plugin(it.over(name.root.clone()).into()))?;
+        let meaning = plugin.conclude(exit, &tail).map_err(|crash| crashed_in(&name.root, crash))?;
         if meaning == Some(ExitMeaning::TestsRed) {
             return Err(RunFault::TestsRed { job: name.clone(), command: plugin.name().into(), exit });
         }

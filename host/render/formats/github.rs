@@ -36,7 +36,7 @@ struct SurvivorTitle<'a> {
 pub fn render(result: &Document, limit: Option<usize>) -> String {
     let lines = order::by_line(result).into_iter().take(limit.unwrap_or(MOST_WARNINGS).min(MOST_WARNINGS));
     let entries: Vec<_> = lines.map(|(survivor, more)| Entry::new(survivor, more)).collect();
-    let unshown = result.counts.survivors() - entries.iter().map(|entry| 1 + entry.more as u64).sum::<u64>();
+    let unshown = result.counts.survivors() - entries.iter().map(Entry::survivors).sum::<u64>();
     let level = if matches!(result.verdict, Verdict::Fail | Verdict::Indeterminate) { "error" } else { "notice" };
     let verdict = command(level, "", Title { result }, Summary { view: View::new(result, 3), unshown });
 

@@ -91,6 +91,6 @@ impl Markdown<'_> {
 
 impl Section<'_> {
     fn total(&self) -> u64 {
-        self.unshown + self.entries.iter().map(|entry| 1 + entry.more as u64).sum::<u64>()
+        self.unshown + self.entries.iter().map(Entry::survivors).sum::<u64>()
     }
 }

@@ -78,7 +78,7 @@ impl<'a> Code<'a> {
     }
 
     pub fn operands(&self, operator: usize) -> Option<(Span, Span)> {
-        let rank = Some(self.rank(operator)).filter(|rank| Rank::Stop < *rank && *rank < Rank::Operand)?;
+        let rank = Some(self.rank(operator)).filter(|rank| rank.is_operator())?;
         // Arithmetic groups to the left: in `a * b / c` it is `a * b` that is divided.
         let looser = match rank {
             Rank::Product => Rank::Sum,

@@ -106,7 +106,7 @@ impl<'a> Source<'a> {
         if line.ends_with([';', '{']) || line.ends_with("*/") {
             return None;
         }
-        let is_operator = |word| Rank::Stop < Rank::of(word) && Rank::of(word) < Rank::Operand;
+        let is_operator = |word| Rank::of(word).is_operator();
         let (last, first) = (words(line, self.language).last()?.1, words(next, self.language).next()?.1);
         // Without a space after it, an operator is a prefix.
         let is_infix = (is_operator(first) || matches!(first, "?" | ":")) && next.split(' ').next() == Some(first);

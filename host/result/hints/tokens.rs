@@ -52,6 +52,10 @@ impl Rank {
             _ => Self::Operand,
         }
     }
+
+    pub fn is_operator(self) -> bool {
+        !matches!(self, Self::Stop | Self::Operand)
+    }
 }
 
 pub fn tokens(source: &str, language: Language) -> Vec<Token<'_>> {
@@ -120,12 +124,12 @@ fn holds_value(tokens: &[Token], opener: usize, closer: usize) -> bool {
     let previous = tokens[..opener].last();
     if tokens[opener].text == "{" {
         let leads_value = |it: &Token| matches!(it.text, "(" | "[" | "," | ":" | "?" | "return");
-        return previous.is_some_and(|it| leads_value(it) || (Rank::Stop < it.rank && it.rank < Rank::Operand));
+        return previous.is_some_and(|it| leads_value(it) || it.rank.is_operator());
     }
     let is_control = |it: &Token| {
         it.rank == Rank::Stop && matches!(it.text, "if" | "elseif" | "while" | "for" | "foreach" | "switch" | "catch")
     };
-    let goes_on = |it: &Token| it.text == "." || (Rank::Stop < it.rank && it.rank < Rank::Operand);
+    let goes_on = |it: &Token| it.text == "." || it.rank.is_operator();
     !previous.is_some_and(is_control) || tokens.get(closer + 1).is_some_and(goes_on)
 }
 
