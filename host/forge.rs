@@ -25,7 +25,7 @@ pub enum Forge {
 /// What is known of the repository's place on a forge.
 pub struct Home {
     pub forge: Forge,
-    pub web: Option<String>,
+    web: Option<String>,
     pub api: Option<String>,
     pub repository: Option<String>,
 }

@@ -1,4 +1,4 @@
-//! Statuses, their counts, ids, and percentages that are never floating point.
+//! Statuses, their counts, ids, the names of lanes, and percentages that are never floating point.
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, Serializer};

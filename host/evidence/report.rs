@@ -17,7 +17,7 @@ use xxhash_rust::xxh3::Xxh3Builder;
 
 pub struct Report {
     pub input: Input,
-    /// `package` is empty and `origins` holds no index yet: both depend on the other reports.
+    /// `origins` holds no index yet, and `package` only what the plugin gave: the rest depends on the other reports.
     pub files: Vec<File>,
     /// All that it names, also those that `--engine` leaves out.
     pub engines: BTreeSet<String>,

@@ -24,7 +24,7 @@ pub enum Reason {
         engine: String,
         root: String,
     },
-    /// The result to compare with.
+    /// A saved result, to compare with or to pass on.
     BadResult {
         input: String,
         fault: ResultFault,

@@ -1,4 +1,4 @@
-//! The repository. libgit2 reads it where it can; the `git` program reads the rest, and fetches.
+//! The repository. libgit2 reads it where it can; the `git` program reads the rest, fetches and writes refs.
 
 mod base;
 mod baseline;

@@ -3,7 +3,7 @@
 pub fn config() -> wasmtime::Config {
     let mut config = wasmtime::Config::new();
     config.epoch_interruption(true).wasm_backtrace_max_frames(None).generate_address_map(false);
-    // Copying a plugin's few kilobytes of data costs less than preparing an image of them.
+    // The image of a plugin's memory would be a file, which `ulimit -f` can refuse.
     config.memory_init_cow(false);
     config
 }

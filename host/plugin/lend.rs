@@ -139,7 +139,7 @@ impl host::Host for Loan {
         let Some(path) = placed.filter(|path| tree.has(path) && kinds.describes(path)) else { return Ok(None) };
         // A link within the repository may lead to a file that would not be lent by its own name.
         let text = tree.target(&path).filter(|it| tree.has(it) && kinds.describes(it)).and_then(|it| tree.read(&it));
-        self.limits.allow_for(path.into(), text.as_ref().map_or(0, String::len) as u64);
+        self.limits.allow_for_file(path.into(), text.as_ref().map_or(0, String::len) as u64);
         Ok(text)
     }
 
@@ -171,7 +171,7 @@ impl host::HostInputFile for Loan {
         if self.receiver.is_some() {
             Limit::Input.check(size).map_err(Breach::Over)?;
         }
-        self.limits.allow_for(in_full, size.min(LARGEST_INPUT));
+        self.limits.allow_for_file(in_full, size.min(LARGEST_INPUT));
         self.opened = self.opened.wrapping_add(1);
         let bytes: Box<dyn Read> = if as_text { Box::new(tree::decode(file)) } else { Box::new(file) };
         self.open.insert(self.opened, OpenFile { bytes, read: 0, size });

@@ -66,7 +66,7 @@ impl Limits {
         self.quiet_for = Duration::ZERO;
     }
 
-    pub fn allow_for(&mut self, file: PathBuf, bytes: u64) {
+    pub fn allow_for_file(&mut self, file: PathBuf, bytes: u64) {
         self.note_progress();
         if self.counted.insert(file) {
             let megabytes = bytes as f64 / 1e6;

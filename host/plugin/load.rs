@@ -22,7 +22,7 @@ const PARSER: (&str, u32) = ("mutjury:plugin/parser@", 1);
 pub struct Origin {
     pub path: String,
     pub sha256: String,
-    pub is_pinned: bool,
+    is_pinned: bool,
 }
 
 /// The plugins, and a reason for each that crashed before it had described itself.

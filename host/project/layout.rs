@@ -53,7 +53,7 @@ impl Project {
     }
 
     /// It would be production, were there a wanted plugin for its language.
-    pub fn is_product(&self, path: &str) -> bool {
+    pub fn would_be_production(&self, path: &str) -> bool {
         self.is_source(path)
             && self.lies_like_production(path)
             && (!self.is_known_source(path) || self.is_packaged(path))
@@ -62,7 +62,8 @@ impl Project {
     /// Production, or the product's source below an `[[engine]]` that has no language of its own.
     pub fn can_be_target(&self, path: &str) -> bool {
         let mut open_ended = self.configured_engines().filter(|(.., plugin)| plugin.kinds.is_open_ended());
-        self.is_production(path) || (open_ended.any(|(_, it, _)| paths::holds(&it.root, path)) && self.is_product(path))
+        self.is_production(path)
+            || (open_ended.any(|(_, it, _)| paths::holds(&it.root, path)) && self.would_be_production(path))
     }
 
     /// In the language of a plugin, wanted or not.

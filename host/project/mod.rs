@@ -17,8 +17,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub struct Project {
-    /// Less the copies of source that engines left in it, and the environments that git was not told to ignore.
+    /// Less `copies`.
     pub tree: Arc<Tree>,
+    /// The copies of source that engines left, and the installed packages that git was not told to ignore.
     pub copies: HashSet<String>,
     pub repository: Result<Repository, BaseFault>,
     pub config: Config,
@@ -139,7 +140,7 @@ impl Project {
             || self
                 .tree
                 .files()
-                .any(|path| self.is_known_source(path) && self.is_product(path) && !self.is_production(path))
+                .any(|path| self.is_known_source(path) && self.would_be_production(path) && !self.is_production(path))
     }
 
     /// Each wanted `[[engine]]`, with its index among them all and its plugin.

@@ -1,4 +1,4 @@
-//! Tells engines' output from the project's own files. The plugins judge by content: a package may be named `mutants`.
+//! Tells engines' output and installed packages from the project's own files.
 
 use crate::git::Status;
 use crate::paths;
@@ -6,6 +6,7 @@ use crate::plugin::{Input, Plugin};
 use crate::tree::Tree;
 use std::collections::HashSet;
 
+/// The plugins judge by content: a package may be named `mutants`.
 pub fn engine_output<'a>(tree: &Tree, files: &[&str], plugins: impl Iterator<Item = &'a Plugin>) -> HashSet<String> {
     let mut output = HashSet::new();
     for plugin in plugins {

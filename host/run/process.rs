@@ -56,7 +56,7 @@ impl<'a> Processes<'a> {
     pub fn run(&self, step: &Step) -> (Result<i32, RunFault>, String) {
         let log = self.scratch.log();
         _ = fs::remove_file(&log);
-        (self.may_go_on().and_then(|()| self.wait_for(step, &log)), tail(&log).unwrap_or_default())
+        (self.may_go_on().and_then(|()| self.start_and_wait(step, &log)), tail(&log).unwrap_or_default())
     }
 
     /// All that the last command printed.
@@ -64,13 +64,17 @@ impl<'a> Processes<'a> {
         crate::tree::read_text(&self.scratch.log())
     }
 
-    fn wait_for(&self, step: &Step, log: &Path) -> Result<i32, RunFault> {
+    fn start_and_wait(&self, step: &Step, log: &Path) -> Result<i32, RunFault> {
         let (job, name) = (step.recipe.name.clone(), step.command[0].clone());
         let Some(program) = step.program() else {
             return Err(RunFault::NotInstalled { job, program: name, remedy: String::new() });
         };
         let mut command = Command::new(program);
-        command.args(&step.command[1..]).current_dir(step.folder()).env("PWD", step.folder()).env("PATH", step.path());
+        command
+            .args(&step.command[1..])
+            .current_dir(step.folder())
+            .env("PWD", step.folder())
+            .env("PATH", step.search_path());
         command.envs(self.scratch.variables());
         environment::confine(&mut command, step.copy, &job.root);
         for (name, value) in &step.recipe.plan.variables {
@@ -109,14 +113,14 @@ impl<'a> Processes<'a> {
 
 impl Step<'_> {
     pub fn program(&self) -> Option<PathBuf> {
-        which::which_in(&self.command[0], Some(self.path()), self.folder()).ok()
+        which::which_in(&self.command[0], Some(self.search_path()), self.folder()).ok()
     }
 
     fn folder(&self) -> PathBuf {
         self.copy.root.join(&self.recipe.name.root).components().collect()
     }
 
-    fn path(&self) -> OsString {
+    fn search_path(&self) -> OsString {
         let usual = env::var_os("PATH").unwrap_or_default();
         let own = self.recipe.plan.programs.iter().map(|folder| self.copy.root.join(folder));
         env::join_paths(own.chain(env::split_paths(&usual))).unwrap_or(usual)

@@ -24,7 +24,8 @@ impl Scratch {
             return Err(refuse(None));
         }
         let entries = fs::read_dir(&place).into_iter().flatten().flatten();
-        entries.filter_map(|entry| Self::abandoned(&entry)).for_each(drop);
+        // Dropping one removes it.
+        entries.filter_map(|entry| Self::take_over(&entry)).for_each(drop);
         Self::create(&place).map_err(|error| refuse(Some(error.to_string())))
     }
 
@@ -42,7 +43,8 @@ impl Scratch {
         Ok(Self { folder: folder.keep(), _lock })
     }
 
-    fn abandoned(entry: &fs::DirEntry) -> Option<Self> {
+    /// Ends the processes of an abandoned run. None for any other folder.
+    fn take_over(entry: &fs::DirEntry) -> Option<Self> {
         let is_ours = entry.file_name().to_str()?.starts_with(PREFIX) && entry.file_type().ok()?.is_dir();
         let lock = Some(entry.path().join(LOCK)).filter(|lock| is_ours && lock.is_file())?;
         let _lock = fs::File::open(lock).ok().filter(|lock| lock.try_lock().is_ok())?;

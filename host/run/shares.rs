@@ -36,7 +36,7 @@ pub fn divide<'a>(project: &'a Project, selection: &Selection, scope: Option<sco
         let nearer: Vec<_> = project.config.engine.iter().filter(is_nearer).collect();
         let is_its = |path: &&&str| {
             let knows = match plugin.kinds.is_open_ended() {
-                true => project.is_product(path),
+                true => project.would_be_production(path),
                 false => production.contains(**path) && plugin.kinds.is_source(path),
             };
             knows && paths::holds(&entry.root, path) && !nearer.iter().any(|it| paths::holds(&it.root, path))

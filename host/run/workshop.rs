@@ -73,7 +73,7 @@ impl Workshop<'_> {
         if !plan.command[0].contains('/') && self.step(recipe, &plan.command).program().is_none() {
             return Err(lacks(plan.command[0].clone(), plan.remedy.clone()));
         }
-        if !plan.probe.is_empty() && self.start(recipe, &plan.probe, output)?.0 != 0 {
+        if !plan.probe.is_empty() && self.execute(recipe, &plan.probe, output)?.0 != 0 {
             return Err(lacks(recipe.name.engine.clone(), plan.remedy.clone()));
         }
         Ok(())
@@ -84,7 +84,7 @@ impl Workshop<'_> {
         (self.tell)(Progress::Testing { job: job.clone(), command: command.clone() });
         // A test runner would find tests in an engine's old output, too.
         reports::clear(self.project, &self.copy.root, recipe)?;
-        match self.start(recipe, &recipe.plan.test, output)? {
+        match self.execute(recipe, &recipe.plan.test, output)? {
             (0, _) => Ok(()),
             (exit, _) => Err(RunFault::TestsRed { job, command, exit }),
         }
@@ -102,7 +102,7 @@ impl Workshop<'_> {
         let passed_over = self.passed_over(recipe, job)?;
         reports::clear(self.project, &self.copy.root, recipe)?;
         plan.files.iter().try_for_each(|(file, text)| self.copy.write(&name.root, file, text))?;
-        let (exit, tail) = self.start(recipe, &plan.command, output)?;
+        let (exit, tail) = self.execute(recipe, &plan.command, output)?;
         let meaning = plugin.conclude(exit, &tail).map_err(|crash| crashed_in(&name.root, crash))?;
         if meaning == Some(ExitMeaning::TestsRed) {
             return Err(RunFault::TestsRed { job: name.clone(), command: plugin.name().into(), exit });
@@ -124,7 +124,7 @@ impl Workshop<'_> {
         if recipe.plan.listing.is_empty() {
             return Ok(Vec::new());
         }
-        self.start(recipe, &recipe.plan.listing, &mut None)?;
+        self.execute(recipe, &recipe.plan.listing, &mut None)?;
         let listed: Vec<_> = self.processes.output()?.lines().map(|line| paths::join(&job.root, line)).collect();
         let files = listed.iter().filter(|path| self.project.tree.has(path));
         let seen: HashSet<_> = files.map(|path| self.project.package_of(path)).collect();
@@ -132,7 +132,7 @@ impl Workshop<'_> {
     }
 
     /// The exit code, and the end of the output.
-    fn start(
+    fn execute(
         &self,
         recipe: &Recipe,
         command: &[String],

@@ -12,6 +12,9 @@ use std::collections::HashMap;
 const MOST_BYTES: usize = 65_536;
 /// One file must not crowd out the others.
 const MOST_PER_FILE: usize = 7;
+/// How long a list is without `--limit`, and at most with it.
+const USUAL_LIMIT: usize = 30;
+const HIGHEST_LIMIT: usize = 1000;
 
 #[derive(Template)]
 #[template(path = "report.md")]
@@ -42,8 +45,8 @@ pub fn issue_title(lane: &str) -> String {
 
 /// The lists shrink until the whole fits.
 pub fn render(result: &Document, limit: Option<usize>, is_issue: bool) -> String {
-    let (lines, limit) = (order::by_line(result), limit.unwrap_or(30));
-    let (mut limit, mut others) = (limit.min(lines.len()).min(1000), limit.clamp(30, 1000));
+    let (lines, limit) = (order::by_line(result), limit.unwrap_or(USUAL_LIMIT));
+    let (mut limit, mut others) = (limit.min(lines.len()).min(HIGHEST_LIMIT), limit.clamp(USUAL_LIMIT, HIGHEST_LIMIT));
     loop {
         let [open, folded] = sections(result, &lines, limit);
         let body = finish(&Markdown { view: View::new(result, others), open, folded, is_issue });

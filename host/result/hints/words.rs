@@ -27,7 +27,7 @@ impl Language {
         }
     }
 
-    pub fn line_comment(self) -> &'static str {
+    fn line_comment(self) -> &'static str {
         if self == Self::Python { "#" } else { "//" }
     }
 }
