@@ -38,7 +38,7 @@ impl Plugin for Heckler {
     fn find(files: &[String]) -> Vec<Report> {
         let is_report = |file: &&String| {
             let start = input::chunks(file).and_then(|mut chunks| chunks.next().transpose()).unwrap_or_default();
-            let start = String::from_utf8_lossy(start.as_deref().unwrap_or_default());
+            let start = input::lossy(start.as_deref().unwrap_or_default());
             start
                 .split_inclusive(LINE_ENDS)
                 .any(|line| matches!(classify(line), Line::Baseline(_) | Line::Red | Line::Round))

@@ -151,7 +151,7 @@ impl Folder {
             _ => return Err(format!("the outcome `{summary}` is unknown; upgrade mutjury")),
         };
         if let Some(path) = outcome.diff_path.filter(|_| wants_diffs) {
-            planned.diff = input::text(&path.replace('\\', "/")).ok();
+            planned.diff = input::text(&path::slashed(&path)).ok();
         }
         let mutation = self.convert(status, *planned);
         self.mutations.push(mutation);

@@ -43,11 +43,11 @@ pub struct Excerpt {
 impl Excerpt {
     pub fn add(&mut self, diff: &str) {
         let rows = diff::rows(diff);
-        for row in rows.iter().filter(|row| row.side != Side::Added) {
+        for row in diff::old_side(&rows) {
             self.lines.entry(row.line).or_insert_with(|| row.text.into());
         }
         if rows.iter().rev().take_while(|row| row.side == Side::Both).count() < CONTEXT {
-            self.last_line = self.last_line.max(rows.iter().rfind(|row| row.side != Side::Added).map(|row| row.line));
+            self.last_line = self.last_line.max(diff::old_side(&rows).next_back().map(|row| row.line));
         }
     }
 
@@ -65,7 +65,7 @@ impl Mutation {
     pub fn new(status: Status, file: &str, start: Point) -> Self {
         Self {
             status,
-            file: file.replace('\\', "/"),
+            file: path::slashed(file),
             package: None,
             start,
             end: None,

@@ -53,7 +53,7 @@ enum Fate {
 impl Entry {
     /// What it says of the run goes into `run`.
     pub fn into_file(self, run: &mut Run) -> Result<File> {
-        let path = self.path.map(|path| path.replace('\\', "/"));
+        let path = self.path.as_deref().map(path::slashed);
         if let Some(path) = &path {
             if path.is_empty() {
                 return Err("a file's `path` is empty; give one, or leave the key out".into());

@@ -50,7 +50,7 @@ impl Job {
     }
 
     pub fn path(&self) -> String {
-        self.mutation.module_path.replace('\\', "/")
+        path::slashed(&self.mutation.module_path)
     }
 
     pub fn line(&self) -> usize {
@@ -62,9 +62,8 @@ impl Job {
         let ascii = |text: &str| text.replace(|letter: char| !letter.is_ascii(), "");
         let is_same =
             |line: &str, text: &str| line == text || (line.contains('\u{fffd}') && ascii(line) == ascii(text));
-        let is_there =
-            |row: &Row| row.side == Side::Added || is_same(source.line(row.line).unwrap_or_default(), row.text);
-        source.line(self.line()).is_some() && diff::rows(&self.diff).iter().all(is_there)
+        let is_there = |row: &Row| is_same(source.line(row.line).unwrap_or_default(), row.text);
+        source.line(self.line()).is_some() && diff::old_side(&diff::rows(&self.diff)).all(is_there)
     }
 
     pub fn mutant(&self) -> Mutant {
@@ -85,8 +84,7 @@ impl Job {
     fn change(&self) -> Option<(String, Option<String>)> {
         let rows = diff::rows(&self.diff);
         let first = rows.first()?.line;
-        let without = |side| rows.iter().filter(|row| row.side != side).flat_map(|row| [row.text, "\n"]).collect();
-        let (old, new): (String, String) = (without(Side::Added), without(Side::Removed));
+        let [old, new] = diff::texts(&rows).map(|lines| String::from_iter(lines.iter().flat_map(|line| [*line, "\n"])));
         let lines = Lines::new(&old);
         let offset =
             |(line, column): (usize, usize)| lines.offset(line.checked_sub(first)? + 1, column.checked_add(1)?);

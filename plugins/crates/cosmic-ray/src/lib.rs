@@ -27,7 +27,7 @@ impl Plugin for CosmicRay {
             if (head.has("module_path") && head.has("operator_name")) || head.breaks_off_near("[{\"job_id\":") {
                 return Some(Report::new(file, "dump"));
             }
-            let text = input::head(file);
+            let text = head.text();
             (text.starts_with("SQLite format") && text.contains("operator_name")).then(|| Report::new(file, "session"))
         };
         files.iter().filter_map(recognise).collect()

@@ -67,7 +67,7 @@ impl Plugin for Gremlins {
         }
         stream.end()?;
         let entries = entries.ok_or("it has no `files`; pass what `gremlins unleash --output FILE` writes")?;
-        let paths: Vec<_> = entries.iter().map(|entry| entry.file_name.replace('\\', "/")).collect();
+        let paths: Vec<_> = entries.iter().map(|entry| path::slashed(&entry.file_name)).collect();
         declare(&paths);
         for (path, entry) in paths.iter().zip(entries) {
             emit([file(path, &entry.mutations)]);
@@ -115,9 +115,7 @@ fn locate(mutant: &mut Mutant, mutation: &Mutation, swaps: &str, source: &Lines)
     let (before, rest) = source.line(mutation.line)?.split_at_checked(mutation.column.checked_sub(1)?)?;
     let swaps: Vec<_> = swaps.split(' ').collect();
     let swap = swaps.chunks(2).find(|swap| rest.starts_with(swap[0]))?;
-    let column = before.chars().count() + 1;
-    mutant.start = Some(Position::new(mutation.line, column));
-    mutant.end = Some(Position::new(mutation.line, column + swap[0].len()));
+    mutant.span_in_line(mutation.line, before, swap[0]);
     (mutant.original, mutant.replacement) = (Some(swap[0].into()), Some(swap[1].into()));
     Some(())
 }

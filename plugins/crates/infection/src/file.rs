@@ -31,7 +31,7 @@ pub struct Mutated {
 
 impl Entry<'_> {
     pub fn path(&self) -> String {
-        self.mutator.original_file_path.replace('\\', "/")
+        path::slashed(&self.mutator.original_file_path)
     }
 }
 
@@ -92,10 +92,7 @@ fn span(mutant: &mut Mutant, change: &Change, source: &Lines) {
 fn seek(mutant: &mut Mutant, change: &Change, source: &Lines) -> Option<()> {
     let number = mutant.start?.line as usize;
     let (before, after) = source.line(number)?.split_once(&change.original)?;
-    let column = (!after.contains(&change.original)).then(|| before.chars().count() + 1)?;
-    mutant.start = Some(Position::new(number, column));
-    mutant.end = Some(Position::new(number, column + change.original.chars().count()));
-    Some(())
+    (!after.contains(&change.original)).then(|| mutant.span_in_line(number, before, &change.original))
 }
 
 /// The code must be the same. That lines have moved shows only where a mutant now stands on none.

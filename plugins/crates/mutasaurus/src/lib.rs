@@ -33,7 +33,7 @@ impl Plugin for Mutasaurus {
                 || head.breaks_off_near("{\"totalMutations\":")
                 || head.breaks_off_near("{\"metadata\":{\"timestamp\":");
             let is_text = || {
-                let text = input::head(file);
+                let text = head.text();
                 text.trim_start().starts_with("Mutation Testing Report") && text.contains("Erroneous Mutations:")
             };
             (is_json || is_text()).then(|| Report::new(file, if is_json { "json" } else { "text" }))

@@ -2,7 +2,8 @@
 
 use crate::operators;
 use mutjury_sdk::json::{Stream, Text};
-use mutjury_sdk::{source::Lines, *};
+use mutjury_sdk::source::{Lines, Ruler};
+use mutjury_sdk::*;
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
@@ -39,14 +40,14 @@ impl Source<'_> {
 
     /// The folder that Mutasaurus ran in.
     pub fn root(&self) -> Option<String> {
-        Some(self.path.strip_suffix(self.relative_path.as_ref()?)?.replace('\\', "/"))
+        Some(path::slashed(self.path.strip_suffix(self.relative_path.as_ref()?)?))
     }
 }
 
 impl Files {
     pub fn visit(&mut self, source: &Source) -> &mut File {
         let new = |path: &String| File { seen: Seen::Text(source.content.0.to_string()), ..File::new(path) };
-        self.0.entry(source.path.replace('\\', "/")).or_insert_with_key(new)
+        self.0.entry(path::slashed(&source.path)).or_insert_with_key(new)
     }
 
     pub fn read_mutants(&mut self, stream: &mut Stream) -> Result<()> {
@@ -97,17 +98,13 @@ impl Mutation<'_> {
 }
 
 fn byte_offset(text: &str, utf16_offset: usize) -> Option<usize> {
-    let mut passed = 0;
-    let reached = text.char_indices().find(|(_, letter)| {
-        passed += letter.len_utf16();
-        passed > utf16_offset
-    });
-    reached.map(|(at, _)| at)
+    let offset = Ruler::new(text, char::len_utf16).advance(0, utf16_offset);
+    (offset < text.len()).then(|| text.floor_char_boundary(offset))
 }
 
 /// A test's full path is that of the engine's machine, and of no use to a reader.
 fn without_shared_folders(test: &str, source: &str) -> String {
-    let (test, source) = (test.replace('\\', "/"), source.replace('\\', "/"));
+    let (test, source) = (path::slashed(test), path::slashed(source));
     path::splits(&source).find_map(|(folder, _)| test.strip_prefix(folder)?.strip_prefix('/')).unwrap_or(&test).into()
 }
 

@@ -1,7 +1,7 @@
 //! What mutmut 2's `mutmut junitxml` prints.
 
 use crate::change;
-use mutjury_sdk::{diff::Side, source::Lines, *};
+use mutjury_sdk::{source::Lines, *};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 
@@ -55,7 +55,7 @@ pub fn read(xml: &str) -> Result<Run> {
             return Err(malformed("its cases do not add up to its total".into()));
         }
         for case in suite.testcase {
-            files.entry(case.file.replace('\\', "/")).or_default().push(case);
+            files.entry(path::slashed(&case.file)).or_default().push(case);
         }
     }
     declare(&Vec::from_iter(files.keys().cloned()));
@@ -87,7 +87,7 @@ impl Case {
             source.line(line).unwrap_or_default().trim() == text.trim_start_matches('\u{feff}').trim()
         };
         let rows = self.rows();
-        same(self.line, &self.source_line) && rows.iter().all(|row| row.side == Side::Added || same(row.line, row.text))
+        same(self.line, &self.source_line) && diff::old_side(&rows).all(|row| same(row.line, row.text))
     }
 
     fn mutant(&self) -> Mutant {
@@ -102,8 +102,8 @@ impl Case {
             Mutant { start: Some(Position { line: self.line as u32, column: None }), ..Mutant::new(status) };
         let rows = self.rows();
         if let Some(first) = rows.first() {
-            let without = |side| rows.iter().filter(|row| row.side != side).map(|row| row.text).collect::<Vec<_>>();
-            change::describe(&mut mutant, &without(Side::Added), &without(Side::Removed), Some(first.line));
+            let [old, new] = diff::texts(&rows);
+            change::describe(&mut mutant, &old, &new, Some(first.line));
         }
         mutant
     }

@@ -111,7 +111,7 @@ fn carries_on(token: &Token) -> bool {
 
 /// Whether a value is more than literals, names and calls.
 fn computes<'t, 's: 't>(value: impl Iterator<Item = &'t Token<'s>>) -> bool {
-    let is_plain = |token: &&Token| token.is_word() || (token.is_string() && !token.text.contains("${"));
+    let is_plain = |token: &&Token| token.is_word() || token.is_plain_string();
     let is_test = |token: &Token| matches!(token.text, "in" | "is" | "instanceof");
     let text: String = value.map(|token| if is_plain(&token) && !is_test(token) { "a" } else { token.text }).collect();
     text.trim_start_matches('-').replace("<>", "").contains(|letter| !"a.,()[]{}".contains(letter))

@@ -31,6 +31,11 @@ impl Token<'_> {
         self.text.len() > 1 && (self.text.ends_with(['"', '\'', '`', '#']) || self.text.starts_with("<<<"))
     }
 
+    /// A string in which no `${…}` computes anything.
+    pub fn is_plain_string(&self) -> bool {
+        self.is_string() && !self.text.contains("${")
+    }
+
     /// 1 for an opening bracket, -1 for a closing one.
     pub fn nesting(&self) -> i32 {
         i32::from(matches!(self.text, "(" | "[" | "{")) - i32::from(matches!(self.text, ")" | "]" | "}"))

@@ -35,6 +35,17 @@ pub fn rows(diff: &str) -> Vec<Row<'_>> {
     rows
 }
 
+/// The rows that the source has.
+pub fn old_side<'r, 'a>(rows: &'r [Row<'a>]) -> impl DoubleEndedIterator<Item = &'r Row<'a>> {
+    rows.iter().filter(|row| row.side != Side::Added)
+}
+
+/// The text of the rows as the source has them, and as the mutant does.
+pub fn texts<'a>(rows: &[Row<'a>]) -> [Vec<&'a str>; 2] {
+    let without = |side| rows.iter().filter(|row| row.side != side).map(|row| row.text).collect();
+    [without(Side::Added), without(Side::Removed)]
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -75,5 +75,5 @@ pub(crate) fn over_limit(what: &str, bytes: usize) -> String {
 /// The start of a file, enough to recognise it by. Empty if it cannot be read.
 pub fn head(path: &str) -> String {
     let bytes = open(path).and_then(|file| file.read(HEAD));
-    String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned()
+    lossy(&bytes.unwrap_or_default()).into_owned()
 }

@@ -1,4 +1,9 @@
-//! Relative paths with `/`, as the interface uses them. The empty path is the top folder.
+//! Paths with `/`, as the interface uses them. The empty path is the top folder.
+
+/// A path that an engine wrote, perhaps on Windows.
+pub fn slashed(path: &str) -> String {
+    path.replace('\\', "/")
+}
 
 pub fn name(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, name)| name)

@@ -93,6 +93,13 @@ impl Mutant {
         self.end = self.end.and_then(known).filter(is_after);
     }
 
+    /// Sets its span to `text`, which follows `before` on one line.
+    pub fn span_in_line(&mut self, line: usize, before: &str, text: &str) {
+        let column = before.chars().count() + 1;
+        self.start = Some(Position::new(line, column));
+        self.end = Some(Position::new(line, column + text.chars().count()));
+    }
+
     /// Records the tests that reach a survivor. There can be thousands, of which people see only a few.
     pub fn cover(&mut self, tests: impl IntoIterator<Item: Into<String>, IntoIter: ExactSizeIterator>) {
         let tests = tests.into_iter();

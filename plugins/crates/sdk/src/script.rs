@@ -78,7 +78,7 @@ fn is_constant(value: &[Token]) -> bool {
             "<" | ">" | "|" => is_typed(at),
             "=" => at >= 2 && value[at - 2].text == ",",
             ")" | "[" | "]" | "{" | "}" | "," | ":" | "." | ";" => true,
-            text => token.is_word() || (token.is_string() && !text.contains("${")),
+            _ => token.is_word() || token.is_plain_string(),
         }
     })
 }

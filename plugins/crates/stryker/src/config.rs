@@ -55,9 +55,7 @@ fn literal_mutate_list(script: &str) -> Option<Vec<String>> {
     let end = code::past_group(&tokens, at + 2);
     tokens.get(end).filter(|next| matches!(next.text, "," | "}"))?;
     let items = tokens[at + 3..end - 1].iter().filter(|token| token.text != ",");
-    items
-        .map(|item| (item.is_string() && !item.text.contains("${")).then(|| item.text[1..item.text.len() - 1].into()))
-        .collect()
+    items.map(|item| item.is_plain_string().then(|| item.text[1..item.text.len() - 1].into())).collect()
 }
 
 #[cfg(test)]

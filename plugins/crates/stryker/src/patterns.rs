@@ -1,6 +1,6 @@
 //! A `mutate` list. Patterns apply in order; `!` removes, and `:5-7` or `:5:0-7:4` narrows to lines.
 
-use mutjury_sdk::glob;
+use mutjury_sdk::{glob, path};
 use std::collections::BTreeMap;
 
 #[derive(PartialEq, Debug)]
@@ -31,7 +31,7 @@ impl Patterns {
         for (rank, pattern) in list.iter().enumerate() {
             let (is_removal, pattern) = pattern.strip_prefix('!').map_or((false, &**pattern), |rest| (true, rest));
             let (files, lines) = split_lines(pattern).map_or((pattern, None), |(files, lines)| (files, Some(lines)));
-            let files = files.replace('\\', "/").trim_start_matches("./").to_owned();
+            let files = path::slashed(files).trim_start_matches("./").to_owned();
             let effect = Effect { rank, is_removal, lines };
             match glob::is_plain(&files) {
                 true => patterns.by_path.entry(files).or_default().push(effect),

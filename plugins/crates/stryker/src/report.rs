@@ -61,7 +61,7 @@ pub fn read(stream: &mut Stream) -> Result<Run> {
         match key.as_str() {
             "files" => files = Some(read_files(stream)?),
             "schemaVersion" => check_version(&stream.value()?)?,
-            "projectRoot" => run.project_root = stream.value::<Option<String>>()?.map(|root| root.replace('\\', "/")),
+            "projectRoot" => run.project_root = stream.value::<Option<String>>()?.map(|root| path::slashed(&root)),
             "testFiles" => run.tests = Some(read_tests(stream)?),
             "config" => config = stream.value()?,
             _ => stream.skip()?,
@@ -105,7 +105,7 @@ fn read_files(stream: &mut Stream) -> Result<Files> {
     let (mut reader, (own, shares)) = (mutants::Reader::default(), share());
     stream.object()?;
     while let Some(key) = stream.next_key()? {
-        let path = key.replace('\\', "/");
+        let path = path::slashed(&key);
         if FxBuildHasher.hash_one(&path) as u32 % shares != own {
             stream.skip()?;
             continue;

@@ -81,7 +81,7 @@ impl Summary<'_> {
             let in_files = self.files.iter().map(|entry| u64::from(count(&entry.counts, key))).sum();
             json::check_total(key, count(&self.overall.counts, key).into(), in_files)?;
         }
-        let paths: Vec<_> = self.files.iter().map(|entry| entry.file.replace('\\', "/")).collect();
+        let paths: Vec<_> = self.files.iter().map(|entry| path::slashed(&entry.file)).collect();
         declare(&paths);
         for (path, entry) in paths.iter().zip(&self.files) {
             emit([entry.convert(path)?]);

@@ -11,6 +11,10 @@ impl Head {
         Self(input::head(file))
     }
 
+    pub fn text(&self) -> &str {
+        &self.0
+    }
+
     /// Whether it has this key at any depth, and is no markup. Within a string, the quotes would be escaped.
     pub fn has(&self, key: &str) -> bool {
         !self.0.trim_start().starts_with('<')
