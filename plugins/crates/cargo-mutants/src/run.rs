@@ -74,8 +74,8 @@ fn root_of<M: Borrow<Value>>(file: &str, manifest: impl Fn(&str) -> Option<M>) -
 
 /// A glob without a `/` would match at any depth.
 fn pattern(file: &str) -> String {
-    let glob = run::bracketed(file, "*?[]{}\\");
-    if file.contains('/') { glob } else { format!("{{{},/}}", run::bracketed(&glob, ",")) }
+    let glob = glob::bracketed(file, "*?[]{}\\");
+    if file.contains('/') { glob } else { format!("{{{},/}}", glob::bracketed(&glob, ",")) }
 }
 
 /// With the features and arguments that the project gives the engine's own runs of its tests.

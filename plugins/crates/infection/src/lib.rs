@@ -48,6 +48,6 @@ impl Plugin for Infection {
     }
 
     fn settings(_path: &str, text: &str) -> String {
-        source::json_mentions(text, "infection")
+        manifest::json_mentions(text, "infection")
     }
 }

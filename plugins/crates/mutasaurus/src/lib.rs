@@ -58,6 +58,6 @@ impl Plugin for Mutasaurus {
     }
 
     fn settings(_path: &str, text: &str) -> String {
-        source::json_mentions(text, "mutasaurus")
+        manifest::json_mentions(text, "mutasaurus")
     }
 }

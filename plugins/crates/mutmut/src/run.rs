@@ -11,7 +11,7 @@ impl Runner for Mutmut {
         let packages: BTreeSet<_> = files.iter().filter(is_package).map(|file| path::parent(file)).collect();
         let names_mutmut = |file: &&String| {
             !file.ends_with(".py")
-                && source::read(file).is_some_and(|it| !source::mentions(&it, &strings(&["mutmut"])).is_empty())
+                && source::read(file).is_some_and(|it| !manifest::mentions(&it, &strings(&["mutmut"])).is_empty())
         };
         let folders = files.iter().filter(names_mutmut).map(|file| path::parent(file));
         let roots: BTreeMap<_, _> = folders.map(|it| (it, config::settings_in(it).unwrap_or_default())).collect();
@@ -54,5 +54,5 @@ impl Runner for Mutmut {
 fn module(file: &str) -> String {
     let dotted = file.strip_suffix(".py").unwrap_or(file).replace('/', ".");
     let module = dotted.strip_prefix("src.").unwrap_or(&dotted);
-    run::bracketed(module.strip_suffix(".__init__").unwrap_or(module), "*?[-")
+    glob::bracketed(module.strip_suffix(".__init__").unwrap_or(module), "*?[-")
 }

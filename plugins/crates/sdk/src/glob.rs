@@ -12,6 +12,11 @@ pub fn is_plain(pattern: &str) -> bool {
     !pattern.contains(['*', '?', '[', '{']) && ["@(", "+(", "!("].iter().all(|opening| !pattern.contains(opening))
 }
 
+/// Takes the meaning from each of these characters of a glob, by making it a class of one.
+pub fn bracketed(text: &str, special: &str) -> String {
+    text.chars().map(|letter| if special.contains(letter) { format!("[{letter}]") } else { letter.into() }).collect()
+}
+
 /// Matches text in which `/` is a character like any other, as Python's `fnmatch` does.
 pub fn matches_text(pattern: &str, text: &str) -> bool {
     let Some(first) = pattern.chars().next() else { return text.is_empty() };

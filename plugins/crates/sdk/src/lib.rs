@@ -7,6 +7,7 @@ pub mod glob;
 pub mod input;
 pub mod json;
 mod lines;
+pub mod manifest;
 pub mod path;
 pub mod python;
 mod records;
@@ -54,7 +55,7 @@ pub trait Plugin {
 
     /// The part of a manifest that concerns the engine.
     fn settings(_path: &str, text: &str) -> String {
-        source::mentions(text, &Self::describe().keywords)
+        manifest::mentions(text, &Self::describe().keywords)
     }
 }
 

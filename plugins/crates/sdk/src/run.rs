@@ -63,11 +63,6 @@ pub fn setups<'a>(files: &'a [String], root_of: impl Fn(&'a str) -> Option<&'a s
     by_root.into_iter().map(|(root, files)| Setup { root: root.into(), files, extra: vec![] }).collect()
 }
 
-/// Takes the meaning from each of these characters of a glob, by making it a class of one.
-pub fn bracketed(text: &str, special: &str) -> String {
-    text.chars().map(|letter| if special.contains(letter) { format!("[{letter}]") } else { letter.into() }).collect()
-}
-
 impl Job {
     /// The files and folders with one of these names in the root or above it, nearest first.
     pub fn around(&self, names: &[&str]) -> Vec<String> {

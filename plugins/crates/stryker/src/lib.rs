@@ -88,6 +88,6 @@ impl Plugin for Stryker {
     }
 
     fn settings(_path: &str, text: &str) -> String {
-        source::json_mentions(text, "stryker")
+        manifest::json_mentions(text, "stryker")
     }
 }

@@ -93,7 +93,7 @@ impl Runner for Stryker {
 
 /// A backslash escapes nothing in Stryker's globs, and a brace is expanded even within brackets.
 fn pattern(file: &str) -> String {
-    format!("./{}", run::bracketed(file, "[]*?()").replace(['{', '\\'], "?"))
+    format!("./{}", glob::bracketed(file, "[]*?()").replace(['{', '\\'], "?"))
 }
 
 fn is_script(file: &str) -> bool {
