@@ -5,13 +5,17 @@
 
 #[path = "../../plugins/crates/cargo-mutants/src/console.rs"]
 mod console;
+#[path = "../../plugins/crates/cargo-mutants/src/excerpt.rs"]
+mod excerpt;
+#[path = "../../plugins/crates/cargo-mutants/src/log.rs"]
+mod log;
 #[path = "../../plugins/crates/cargo-mutants/src/mutation.rs"]
 mod mutation;
 #[path = "../../plugins/crates/cargo-mutants/src/name.rs"]
 mod name;
 
 fn summary(log: &str) -> String {
-    let (run, mutations, tally) = console::follow(console::lines(log));
+    let (run, mutations, tally) = log::follow(console::lines(log));
     let listed = Vec::from_iter(mutations.iter().map(|it| (&it.file, it.start.line, it.status, &it.description)));
     format!("{run:?} {listed:?} {tally:?}")
 }

@@ -1,11 +1,9 @@
-//! What cargo-mutants prints, as CI keeps it: with colours, timestamps, job names and annotations.
+//! The lines that cargo-mutants prints, as CI keeps them: with colours, timestamps, job names and annotations.
 
-use crate::mutation::{self, Excerpts, Mutation};
-use crate::name;
-use mutjury_sdk::*;
-use std::collections::BTreeSet;
+use crate::{mutation::Mutation, name};
+use mutjury_sdk::Status;
 
-const LABELS: [(&str, Status); 6] = [
+pub const LABELS: [(&str, Status); 6] = [
     ("MISSED ", Status::Survived),
     ("TIMEOUT ", Status::Timeout),
     ("caught ", Status::Killed),
@@ -15,7 +13,7 @@ const LABELS: [(&str, Status); 6] = [
 ];
 
 /// The words of a summary line. `succeeded` are the mutants that `--check` only compiled.
-const TERMS: [(&str, Status); 5] = [
+pub const TERMS: [(&str, Status); 5] = [
     ("missed", Status::Survived),
     ("timeout", Status::Timeout),
     ("caught", Status::Killed),
@@ -23,99 +21,14 @@ const TERMS: [(&str, Status); 5] = [
     ("succeeded", Status::Pending),
 ];
 
-type Counts = [u32; 8];
+/// Indexed by status.
+pub type Counts = [u32; 8];
 
 pub enum Line {
     Found(u32),
     Baseline { passed: bool },
     Mutant(Box<Mutation>),
     Summary { total: u32, counts: Counts },
-}
-
-/// A CI job's log can run for long before the engine starts, so all of it is searched.
-pub fn is_log(file: &str) -> bool {
-    let is_structured = input::head(file).trim_start().starts_with(['{', '<']);
-    let opens_or_ends_run = |line| matches!(line, Line::Found(_) | Line::Summary { .. });
-    !is_structured
-        && input::lines(file).is_ok_and(|all| all.map_while(Result::ok).any(|line| lines(&line).any(opens_or_ends_run)))
-}
-
-pub fn read_log(file: &str) -> Result<Run> {
-    let mut telling = Vec::new();
-    for line in input::lines(file)? {
-        telling.extend(lines(&line?));
-    }
-    let (run, mutations, tally) = follow(telling);
-    mutation::emit_all(mutations, Excerpts::new());
-    emit([File { tally, ..File::unknown() }]);
-    Ok(run)
-}
-
-/// The run, the mutants that it lists and those that it only counts. One log may hold several runs in a row.
-pub fn follow(lines: impl IntoIterator<Item = Line>) -> (Run, Vec<Mutation>, Vec<(Status, u32)>) {
-    let mut run = Run::default();
-    let (mut planned, mut counted, mut started, mut ended) = (0_u32, Counts::default(), 0, 0);
-    let (mut mutations, mut has_baseline, mut open) = (Vec::new(), false, None);
-    for line in lines {
-        match line {
-            Line::Found(count) => {
-                planned = planned.saturating_add(count);
-                started += usize::from(count > 0);
-                open = Some(count).filter(|count| *count > 0);
-            }
-            Line::Baseline { passed } => {
-                has_baseline = true;
-                run.baseline =
-                    if passed && run.baseline != Baseline::Failed { Baseline::Passed } else { Baseline::Failed };
-            }
-            Line::Mutant(mutation) => mutations.push(*mutation),
-            Line::Summary { total, counts } => {
-                // The Bazel runner prints a summary and no plan.
-                ended += usize::from(open.is_some_and(|found| found == total));
-                planned = planned.saturating_add(if open.take().is_none() { total } else { 0 });
-                counted = std::array::from_fn(|status| counted[status].saturating_add(counts[status]));
-            }
-        }
-    }
-    if started > 0 && !has_baseline {
-        run.baseline = Baseline::Skipped;
-    }
-    if ended < started {
-        run.unfinished = Some("the log has no summary line for all of its mutants".into());
-    }
-
-    let mutations = without_repeats(mutations);
-    let listed = |status| mutations.iter().filter(|mutation| mutation.status == status).count() as u32;
-    let mut tally: Vec<_> =
-        LABELS.iter().map(|&(_, status)| (status, counted[status as usize].saturating_sub(listed(status)))).collect();
-    let known = tally.iter().fold(mutations.len() as u32, |sum, (_, count)| sum.saturating_add(*count));
-    tally.push((Status::Pending, planned.saturating_sub(known)));
-    if known > planned {
-        run.unfinished = Some("the log lists more mutants than it counts, so part of it is missing".into());
-    }
-    (run, mutations, tally)
-}
-
-/// The lists hold no total, so they show survivors and never that the run ended.
-pub fn read_lists() -> Result<Run> {
-    let mut mutations = Vec::new();
-    for (term, status) in TERMS {
-        let file = format!("{term}.txt");
-        if input::exists(&file) {
-            let parse = |line: &str| labelled(line).or_else(|| name::parse(line, status));
-            mutations.extend(input::text(&file)?.lines().filter_map(|line| parse(&plain(line))));
-        }
-    }
-    mutation::emit_all(without_repeats(mutations), Excerpts::new());
-    let why = "missed.txt alone does not show that the run ended, so keep its log or all of mutants.out";
-    Ok(Run { unfinished: Some(why.into()), ..Run::default() })
-}
-
-/// Jobs often print the survivors again at their end.
-fn without_repeats(mut mutations: Vec<Mutation>) -> Vec<Mutation> {
-    let mut seen = BTreeSet::new();
-    mutations.retain(|it| seen.insert((it.file.clone(), it.start, it.description.clone(), it.status as u8)));
-    mutations
 }
 
 pub fn lines(text: &str) -> impl Iterator<Item = Line> {
@@ -133,13 +46,13 @@ fn baseline(line: &str) -> Option<Line> {
     matches!(label, "ok" | "FAILED" | "TIMEOUT").then_some(Line::Baseline { passed: label == "ok" })
 }
 
-fn plain(line: &str) -> String {
+pub fn plain(line: &str) -> String {
     let line = line.replace(char::is_whitespace, " ");
     if line.contains(char::is_control) { strip_ansi_escapes::strip_str(line) } else { line }.trim_end().into()
 }
 
 /// `MISSED   <name> in 1s build + 2s test`, after whatever CI put in front.
-fn labelled(line: &str) -> Option<Mutation> {
+pub fn labelled(line: &str) -> Option<Mutation> {
     let starts_word = |at: usize| at == 0 || line[..at].ends_with(' ');
     let first =
         |(label, status): (&str, Status)| Some((line.find(label).filter(|&at| starts_word(at))?, label.len(), status));

@@ -1,7 +1,7 @@
 //! `mutants.out`: the plan in `mutants.json`, and what became of it in `outcomes.json`.
 
-use crate::mutation::{self, Excerpts, Mutation, Point};
-use crate::name;
+use crate::mutation::{self, Mutation, Point};
+use crate::{excerpt::Excerpts, name};
 use mutjury_sdk::{json::Stream, *};
 use serde::Deserialize;
 use serde_json::Value;
@@ -79,7 +79,7 @@ pub fn read() -> Result<Run> {
     let named = |file| move |cause| format!("{file}: {cause}");
     let plan = input::exists(PLAN).then(|| folder.read_plan().map_err(named(PLAN))).transpose()?;
     if input::exists(OUTCOMES) {
-        folder.read_outcomes(plan.as_ref().is_none_or(|_| folder.excerpts.is_empty())).map_err(named(OUTCOMES))?;
+        folder.read_outcomes(folder.excerpts.is_empty()).map_err(named(OUTCOMES))?;
     }
     let unfinished = match (plan, folder.has_ended) {
         (None, None) => Some("without mutants.json nothing shows that the run ended, so keep all of mutants.out"),

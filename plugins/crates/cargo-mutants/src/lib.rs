@@ -2,8 +2,11 @@
 
 mod config;
 mod console;
+mod excerpt;
 mod folder;
 mod inert;
+mod lists;
+mod log;
 mod mutation;
 mod name;
 mod run;
@@ -39,7 +42,7 @@ impl Plugin for CargoMutants {
         let is_owned =
             |file: &&String| path::splits(file).any(|(above, rest)| folder::owns(rest) && folders.contains(above));
         let loose = || files.iter().filter(|file| !is_owned(file));
-        let logs: Vec<_> = loose().filter(|file| console::is_log(file)).collect();
+        let logs: Vec<_> = loose().filter(|file| log::is_report(file)).collect();
         let lists = loose().filter(|file| path::name(file) == "missed.txt").map(|file| path::parent(file));
         let lists = lists.filter(|folder| logs.iter().all(|log| path::parent(log) != *folder));
 
@@ -52,8 +55,8 @@ impl Plugin for CargoMutants {
     fn parse(form: &str) -> Result<Run> {
         let mut run = match form {
             "folder" => folder::read()?,
-            "log" => console::read_log(&input::only_file()?)?,
-            _ => console::read_lists()?,
+            "log" => log::read(&input::only_file()?)?,
+            _ => lists::read()?,
         };
         run.exits.extend([(2, ExitMeaning::Clean), (3, ExitMeaning::Clean), (4, ExitMeaning::TestsRed)]);
         Ok(run)

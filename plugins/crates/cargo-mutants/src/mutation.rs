@@ -1,13 +1,10 @@
 //! A mutant as any form of the output gives it, and its comparison with the source.
 
-use crate::name;
+use crate::{excerpt::Excerpts, name};
 use mutjury_sdk::code::{self, Dialect};
-use mutjury_sdk::{diff::Side, source::Lines, *};
+use mutjury_sdk::{source::Lines, *};
 use serde::Deserialize;
-use std::collections::BTreeMap;
-
-/// cargo-mutants' diffs have this many lines of context, unless the file ends first.
-const CONTEXT: usize = 8;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Deserialize, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Point {
@@ -29,36 +26,6 @@ pub struct Mutation {
     pub function: Option<String>,
     /// Named by an earlier run, whose source may have been another.
     pub is_inherited: bool,
-}
-
-/// What the mutants' diffs show of each source file.
-pub type Excerpts = BTreeMap<String, Excerpt>;
-
-#[derive(Default)]
-pub struct Excerpt {
-    lines: BTreeMap<usize, String>,
-    last_line: Option<usize>,
-}
-
-impl Excerpt {
-    pub fn add(&mut self, diff: &str) {
-        let rows = diff::rows(diff);
-        for row in diff::old_side(&rows) {
-            self.lines.entry(row.line).or_insert_with(|| row.text.into());
-        }
-        if rows.iter().rev().take_while(|row| row.side == Side::Both).count() < CONTEXT {
-            self.last_line = self.last_line.max(diff::old_side(&rows).next_back().map(|row| row.line));
-        }
-    }
-
-    fn fits(&self, source: &Lines) -> bool {
-        let same = |(&number, text): (_, &String)| source.line(number) == Some(text.trim_start_matches('\u{feff}'));
-        self.lines.iter().all(same) && self.last_line.is_none_or(|last| source.line(last.saturating_add(1)).is_none())
-    }
-
-    fn has_byte_order_mark(&self) -> bool {
-        self.lines.get(&1).is_some_and(|line| line.starts_with('\u{feff}'))
-    }
 }
 
 impl Mutation {
@@ -141,6 +108,13 @@ fn length_before(code: &str, stop: &str) -> Option<usize> {
     None
 }
 
+/// Jobs often print the survivors again at their end.
+pub fn without_repeats(mut mutations: Vec<Mutation>) -> Vec<Mutation> {
+    let mut seen = BTreeSet::new();
+    mutations.retain(|it| seen.insert((it.file.clone(), it.start, it.description.clone(), it.status as u8)));
+    mutations
+}
+
 pub fn emit_all(mutations: Vec<Mutation>, mut excerpts: Excerpts) {
     let mut files: BTreeMap<String, Vec<Mutation>> = BTreeMap::new();
     for mutation in mutations {
@@ -157,7 +131,7 @@ pub fn emit_all(mutations: Vec<Mutation>, mut excerpts: Excerpts) {
         }
         let all_fit = |mutations: &[Mutation], source| mutations.iter().all(|it| it.locate(source).is_some());
         // Without a diff, only a first line that does not fit as it stands betrays a byte-order mark.
-        let is_shifted = || excerpt.lines.is_empty() && source.as_ref().is_some_and(|it| !all_fit(&mutations, it));
+        let is_shifted = || excerpt.is_empty() && source.as_ref().is_some_and(|it| !all_fit(&mutations, it));
         if excerpt.has_byte_order_mark() || is_shifted() {
             mutations.iter_mut().for_each(Mutation::discount_byte_order_mark);
         }
