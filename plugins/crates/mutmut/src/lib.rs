@@ -1,11 +1,12 @@
 //! Reads mutmut 3's `mutants` folder and mutmut 2's JUnit XML, with no Python.
 
 mod change;
+mod comparison;
 mod config;
 mod folder;
 mod junit;
-mod module;
 mod run;
+mod search;
 
 use mutjury_sdk::*;
 
@@ -25,7 +26,7 @@ impl Plugin for Mutmut {
     }
 
     fn find(files: &[String]) -> Vec<Report> {
-        let folders = folder::find(files).into_iter().map(|folder| Report::new(folder, "folder"));
+        let folders = search::folders(files).into_iter().map(|folder| Report::new(folder, "folder"));
         folders
             .chain(files.iter().filter(|file| junit::is_report(file)).map(|file| Report::new(file, "junit")))
             .collect()

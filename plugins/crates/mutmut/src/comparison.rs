@@ -10,6 +10,11 @@ const SEPARATOR: char = 'ǁ';
 
 type Key<'a> = (Option<&'a str>, &'a str);
 
+/// If this is the copy's unchanged version of a function with mutants, that function's mangled name.
+pub fn mutated_name<'a>(function: &Function<'a>) -> Option<&'a str> {
+    function.name.strip_suffix("__mutmut_orig")
+}
+
 pub struct Comparison<'a> {
     copy: &'a Module<'a>,
     copied: BTreeMap<Key<'a>, Vec<&'a Function<'a>>>,
@@ -27,7 +32,7 @@ impl<'a> Comparison<'a> {
             copied.entry((function.class, function.name)).or_default().push(function);
         }
         let top_level = copy.functions.iter().filter(|function| function.class.is_none());
-        let mut mutated = top_level.filter_map(|function| function.name.strip_suffix("__mutmut_orig"));
+        let mut mutated = top_level.filter_map(mutated_name);
         let prefix = if mutated.all(|name| copied.contains_key(&(None, name))) { "" } else { "x_" };
         let mut comparison = Self { copy, copied, prefix, source, first_lines: BTreeMap::new() };
         // Of two definitions with one name, the last holds.
@@ -40,7 +45,7 @@ impl<'a> Comparison<'a> {
         comparison
     }
 
-    /// None if the copy lacks the mutant, which is then left over from an earlier run.
+    /// None if the copy lacks the mutant.
     pub fn mutant(&self, mangled: &str, number: &str, status: Status) -> Option<Mutant> {
         let (old, new) = (self.block(mangled, "orig")?, self.block(mangled, number)?);
         let (class, name) = self.unmangle(mangled)?;
@@ -54,7 +59,7 @@ impl<'a> Comparison<'a> {
     /// Whether the copy holds all of the source's code, and the source every function that was mutated.
     pub fn source_matches(&self) -> Option<bool> {
         let source = self.source?;
-        let mut mutated = self.copy.functions.iter().filter_map(|function| function.name.strip_suffix("__mutmut_orig"));
+        let mut mutated = self.copy.functions.iter().filter_map(mutated_name);
         let is_copied = |function: &Function| {
             let block = &source.lines[function.lines.clone()];
             let namesakes = self.copied.get(&(function.class, function.name)).map_or(&[][..], Vec::as_slice);
