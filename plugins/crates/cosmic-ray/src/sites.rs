@@ -10,7 +10,7 @@ pub fn may_hold_any(module: &Module) -> bool {
     module.statements.iter().any(|statement| {
         let may_be_site = |word: &&str| KEYWORDS.contains(word) || matches!(*word, "for" | "except" | "@" | "~");
         let words = words(&statement.code);
-        words.iter().any(may_be_site) || computes(&words) || has_union(&words) || interpolates(module, statement)
+        words.iter().any(may_be_site) || computes(&words) || has_bitwise_or(&words) || interpolates(module, statement)
     })
 }
 
@@ -50,8 +50,8 @@ fn computes(words: &[&str]) -> bool {
     })
 }
 
-/// Whether it has a `|` outside the annotation of a variable.
-fn has_union(words: &[&str]) -> bool {
+/// A `|` in the annotation of a variable is a union of types, and does not count.
+fn has_bitwise_or(words: &[&str]) -> bool {
     let value = match words {
         [name, ":", ..] if !matches!(*name, "else" | "try" | "finally") => {
             words.split(|word| *word == "=").nth(1).unwrap_or_default()

@@ -28,8 +28,8 @@ impl Change {
         let firsts = middles.map(|middle| middle.chars().next());
         let lasts = middles.map(|middle| middle.chars().next_back());
         let tokens = cut(
-            before.trim_end_matches(|letter| firsts.iter().flatten().any(|first| join(letter, *first))),
-            after.trim_start_matches(|letter| lasts.iter().flatten().any(|last| join(*last, letter))),
+            before.trim_end_matches(|letter| firsts.iter().flatten().any(|first| are_joined(letter, *first))),
+            after.trim_start_matches(|letter| lasts.iter().flatten().any(|last| are_joined(*last, letter))),
         );
         let in_line = |letter| letter != '\n';
         Some(if tokens.is_telling() && !ends_in_string(before) {
@@ -53,7 +53,7 @@ fn shared(left: impl Iterator<Item = char>, right: impl Iterator<Item = char>) -
 }
 
 /// Whether two characters belong to one word, or to one operator, when they stand together.
-fn join(left: char, right: char) -> bool {
+fn are_joined(left: char, right: char) -> bool {
     let in_word = |letter: char| letter.is_alphanumeric() || "_$".contains(letter);
     let in_operator = |letter: char| "+-*/%<>=!&|?".contains(letter);
     (in_word(left) && in_word(right)) || (in_operator(left) && in_operator(right))

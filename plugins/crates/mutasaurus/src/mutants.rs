@@ -45,7 +45,8 @@ impl Source<'_> {
 }
 
 impl Files {
-    pub fn visit(&mut self, source: &Source) -> &mut File {
+    /// The file of this source, which is added if it is new.
+    pub fn entry(&mut self, source: &Source) -> &mut File {
         let new = |path: &String| File { seen: Seen::Text(source.content.0.to_string()), ..File::new(path) };
         self.0.entry(path::slashed(&source.path)).or_insert_with_key(new)
     }
@@ -55,7 +56,7 @@ impl Files {
         while stream.next_item()? {
             let mutation: Mutation = stream.value()?;
             let misplaced = "a mutant lies outside its source; pass the file as the engine wrote it";
-            self.visit(&mutation.original).mutants.push(mutation.convert().ok_or(misplaced)?);
+            self.entry(&mutation.original).mutants.push(mutation.convert().ok_or(misplaced)?);
         }
         Ok(())
     }

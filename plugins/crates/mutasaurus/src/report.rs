@@ -76,7 +76,7 @@ fn read_source_file(stream: &mut Stream, files: &mut Files, run: &mut Run) -> Re
         run.project_root = source.root().or(run.project_root.take());
         // Mutasaurus looked for mutants only in the files that a test imports.
         if is_imported {
-            files.visit(&source);
+            files.entry(&source);
         }
     }
     Ok(())

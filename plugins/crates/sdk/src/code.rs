@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 pub enum Dialect {
     /// Lifetimes, raw strings and nested comments.
     Rust,
-    /// Strings in single, double and back quotes.
+    /// Strings in single, double and back quotes, as in JavaScript. Near enough for Go, C# and Scala too.
     Script,
     /// Java and Kotlin, which have strings in triple quotes too.
     Jvm,

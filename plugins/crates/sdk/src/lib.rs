@@ -37,7 +37,7 @@ pub trait Plugin {
     /// Emits the mutants of one report that `find` returned, whose files are now the input.
     fn parse(form: &str) -> Result<Run>;
 
-    /// Whether the source plainly holds nothing that the engine would mutate. When in doubt, it does not.
+    /// Whether the source plainly holds nothing that the engine would mutate. False when in doubt.
     fn is_inert(_path: &str, _source: &str) -> bool {
         false
     }

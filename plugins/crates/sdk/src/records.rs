@@ -1,4 +1,4 @@
-//! Starting values for the interface's records, so that a plugin names only the fields that it knows.
+//! Builds and emits the interface's records, so that a plugin names only the fields that it knows.
 
 use crate::*;
 

@@ -12,7 +12,7 @@ pub fn windowed(chunks: impl Iterator<Item = Result<Vec<u8>>>, separator: u8) ->
 struct Window<Chunks> {
     chunks: Chunks,
     separator: u8,
-    /// How many bytes have come since the last separator.
+    /// How many bytes have come since the start of the last chunk that had a separator.
     unbroken: usize,
     valid: io::Cursor<String>,
     /// The start of a character that the next chunk ends.
