@@ -71,7 +71,7 @@ fn obey(word: &str, path: &str) -> String {
             host::declare(&[path.into()]);
             return host::source(path).unwrap_or_default();
         }
-        "claim" | "read-all" => return input::files().iter().map(|file| input::head(file)).collect(),
+        "claim" => return input::files().iter().map(|file| input::head(file)).collect(),
         "path" => host::emit(&[File { path: Some(path.into()), ..killed(at(1, 1), None) }]),
         "far" => host::emit(&[File { path: Some(path.into()), ..killed(at(999, 1), None) }]),
         "engine" => host::emit(&[File { engine: Some(path.into()), ..killed(None, None) }]),
