@@ -85,8 +85,8 @@ fn mutant(mutant: &wit::Mutant) -> Result<usize, Breach> {
         let is_after = mutant.start.is_some_and(|start| (start.line, start.column.unwrap_or(1)) <= last);
         require(is_after, "end of a span, on line", end.line)?;
     }
-    let wit::Mutant { mutator, original, replacement, description, symbol, killed_by, covered_by, .. } = mutant;
-    let texts: usize = [mutator, original, replacement, description, symbol, killed_by].map(length).iter().sum();
+    let wit::Mutant { id, mutator, original, replacement, description, symbol, killed_by, covered_by, .. } = mutant;
+    let texts: usize = [id, mutator, original, replacement, description, symbol, killed_by].map(length).iter().sum();
     Ok(ROW_BYTES + texts + covered_by.iter().map(|test| test.len() + 1).sum::<usize>())
 }
 

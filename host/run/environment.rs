@@ -34,7 +34,8 @@ pub fn confine(command: &mut Command, copy: &WorkingCopy, root: &str) {
 }
 
 fn editable_folders(environment: &Path) -> Vec<PathBuf> {
-    let files = tree::glob(environment, "lib/python*/site-packages/*.pth").into_iter().flatten().flatten();
+    let pattern = if cfg!(windows) { "Lib/site-packages/*.pth" } else { "lib/python*/site-packages/*.pth" };
+    let files = tree::glob(environment, pattern).into_iter().flatten().flatten();
     let lists = files.filter_map(|file| fs::read_to_string(file).ok());
     lists.flat_map(|list| list.lines().map(PathBuf::from).collect::<Vec<_>>()).collect()
 }

@@ -16,14 +16,6 @@ fn the_shops_comment() {
 }
 
 #[test]
-fn the_readme_shows_a_real_comment() {
-    let readme = std::fs::read_to_string(format!("{OWN}/README.md")).unwrap();
-    let shown: Vec<_> = readme.lines().filter_map(|line| Some(line.strip_prefix('>')?.trim_start())).collect();
-    let real = comment(&Project::shop_with_base(), "--base main --compare ../base.json --limit 3");
-    assert_eq!(shown, Vec::from_iter(real.lines().skip(1)));
-}
-
-#[test]
 fn a_file_gets_seven_entries_and_a_line_one() {
     let project = Project::package();
     project.report(REPORT, &[("src/a.ts", "SSSSSSSSSS"), ("src/b.ts", "S")]).edit_json(REPORT, |report| {

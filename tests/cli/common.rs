@@ -73,7 +73,7 @@ fn a_tally_stays_a_tally() {
 
 #[test]
 fn the_manuals_script_stands_in_for_a_plugin() {
-    let manual = std::fs::read_to_string(format!("{OWN}/docs/common.md")).unwrap();
+    let manual = read_own("docs/common.md");
     let example = manual.split("```json\n").nth(1).unwrap().split("```").next().unwrap();
     jsonschema::validate(&read_json("schemas/common.schema.json"), &serde_json::from_str(example).unwrap()).unwrap();
 

@@ -50,6 +50,8 @@ fn an_engine_that_is_mostly_broken_gives_no_verdict() {
 fn a_pass_that_depends_on_timeouts_says_so() {
     scored("KKKTS").judge("").passes().warns(&["depends-on-timeouts"]);
     scored("KKKKT").judge("").passes().warns(&[]);
+    scored("KT").judge("--threshold 60").passes().warns(&["depends-on-timeouts"]);
+    scored("KT").judge("--max-survivors 0").passes().warns(&["depends-on-timeouts"]);
 }
 
 #[test]
@@ -161,6 +163,16 @@ fn touching_a_test_does_not_hide_that_the_changed_files_are_broken() {
     project.append("src/b.ts", "f();").append("test/a.test.ts", "// touched");
     project.report(REPORT, &[("src/a.ts", "KKKKKKKKKK"), ("src/b.ts", "EE")]);
     project.judge("--base main").doubts(&["mostly-broken"]).says("of the changed files");
+    project.judge("--base main --scope all").passes();
+}
+
+#[test]
+fn only_the_input_that_left_a_mutant_in_scope_unjudged_is_incomplete() {
+    let project = Project::package();
+    project.report("one.json", &[("src/a.ts", "K")]).report("two.json", &[("src/a.ts", ".P"), ("src/b.ts", "K")]);
+    project.judge("one.json two.json --target a.ts").doubts(&["incomplete"]).says("two.json");
+    project.judge("one.json two.json --target b.ts").passes();
+    project.judge("two.json --engine-exit 9").doubts(&["engine-failed"]);
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod support;
 
 mod agent;
 mod annotations;
+mod attribution;
 mod bad_input;
 mod baseline;
 mod bases;
@@ -24,8 +25,10 @@ mod inputs;
 mod ledger;
 #[cfg(target_os = "linux")]
 mod limits;
+mod manual;
 mod merging;
 mod output;
+mod packages;
 mod plugins;
 #[cfg(target_os = "linux")]
 mod progress;

@@ -13,14 +13,6 @@ fn the_schemas_are_those_of_the_types() {
 }
 
 #[test]
-fn the_configuration_in_the_manual_loads_and_fits_its_schema() {
-    let manual = std::fs::read_to_string(format!("{OWN}/docs/configuration.md")).unwrap();
-    let example = manual.split("```toml\n").nth(1).unwrap().split("```").next().unwrap();
-    jsonschema::validate(&read_json("schemas/config.schema.json"), &toml::from_str(example).unwrap()).unwrap();
-    assert_eq!(Project::shop().write("mutjury.toml", example).judge("")["verdict"], "fail");
-}
-
-#[test]
 fn out_writes_what_format_prints() {
     let shop = Project::shop();
     let outcome = shop.run("report --lane pr --out json=out/result.json --out markdown=comment.md --limit 1").exits(1);

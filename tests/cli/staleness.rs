@@ -63,3 +63,15 @@ fn a_changed_file_cannot_rest_on_results_that_were_carried_over() {
     project.judge("--target src/age.js").doubts(&["stale"]).says("only carries over old results for src/age.js");
     project.judge("--target src/sum.js").passes();
 }
+
+#[cfg(unix)]
+#[test]
+fn source_behind_a_link_out_of_the_repository_is_not_the_repositorys() {
+    let project = Project::package();
+    // With this, the `git` program lists the files, and it keeps those of a folder that has become a link.
+    project.report(REPORT, &[("src/a.ts", "K")]).git(&["update-index", "--split-index"]);
+    project.run("report --target a.ts").exits(0);
+    project.rename("src", "../elsewhere");
+    std::os::unix::fs::symlink("../elsewhere", project.path.join("src")).unwrap();
+    project.run("report --target src/a.ts").refuses("outside");
+}

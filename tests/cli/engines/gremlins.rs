@@ -13,3 +13,11 @@ fn gremlins_is_read_with_the_operators_from_the_source() {
     project.conforms("gremlins", "out.json");
     project.replace("internal/fee/fee.go", "a >= 1", "1 == a").judge("out.json").doubts(&["stale"]);
 }
+
+#[test]
+fn a_product_is_something_to_mutate_and_a_pointer_is_not() {
+    let project = Project::with(&[("go.mod", "module fee")]);
+    let pointers = "package fee\nvar _ Fee = (*Flat)(nil)\ntype Flat struct{ next *Flat }\n";
+    project.write("fee.go", pointers).judge("--base main").skips("nothing-changed");
+    project.append("fee.go", "var Area = Width * Height\n").judge("--base main").doubts(&["bad-input", "gap"]);
+}

@@ -9,16 +9,8 @@ fn collect(project: &Project, arguments: &str) -> Outcome {
 /// The shop, whose engines leave the recorded reports whatever they are asked for.
 fn shop() -> Project {
     let shop = with_programs(Project::shop());
-    let entry = |(name, root, folder)| {
-        shop.rename(&format!("{root}/{folder}"), &format!("../notes/{folder}"));
-        format!(
-            "[[engine]]\nname = '{name}'\nroot = '{root}'\ntest = ['true']\ncommand = ['replay', '{folder}', '{{targets}}']\n"
-        )
-    };
-    let config = SHOP_ENGINES.map(entry).concat();
-    shop.write(".git/info/exclude", "mutjury.toml")
-        .write("mutjury.toml", config)
-        .program("replay", r#"cp -R "$NOTES/$1" ."#);
+    shop.write(".git/info/exclude", "mutjury.toml").write("mutjury.toml", shop.replaying("sh"));
+    shop.remove("web/reports").remove("pricing/mutants.out").remove("billing/mutants");
     shop
 }
 

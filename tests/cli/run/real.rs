@@ -1,10 +1,10 @@
-//! The real engines, which `.ci/engines` installs.
+//! The real engines, which `.ci/tools` installs.
 
 use super::*;
 
-/// With the dependencies that `.ci/engines` installed.
+/// With the dependencies that `.ci/tools` installed.
 fn installed(project: Project, web: &str, billing: &str) -> Project {
-    let variable = |name| std::env::var(name).unwrap_or_else(|_| panic!("{name} is not set; run .ci/engines"));
+    let variable = |name| std::env::var(name).unwrap_or_else(|_| panic!("{name} is not set; run .ci/run"));
     let engines = variable("MUTJURY_TEST_ENGINES");
     for (folder, name) in [(web, "node_modules"), (billing, ".venv")] {
         let (from, to) = (format!("{engines}/{name}"), project.path.join(folder));

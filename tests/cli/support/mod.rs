@@ -1,11 +1,11 @@
 mod forge;
 mod outcome;
-mod stryker;
+mod reports;
 
 pub use forge::{Fault, Forge, TOKEN};
 pub use outcome::{Outcome, Verdict};
+pub use reports::{REPORT, code};
 pub use serde_json::{Value, json};
-pub use stryker::{REPORT, code};
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -13,9 +13,6 @@ use std::{fs, rc::Rc};
 use tempfile::TempDir;
 
 pub const OWN: &str = env!("CARGO_MANIFEST_DIR");
-/// Each with its root, and the folder there that holds its recorded report.
-pub const SHOP_ENGINES: [(&str, &str, &str); 3] =
-    [("stryker", "web", "reports"), ("cargo-mutants", "pricing", "mutants.out"), ("mutmut", "billing", "mutants")];
 
 /// A folder in which commands run with nothing of the user's environment but PATH.
 #[derive(Clone)]
@@ -62,6 +59,19 @@ impl Project {
         let shop = Self::shop();
         shop.write("../base.json", Self::shop_at("base").run("report --format json").stdout);
         shop
+    }
+
+    /// A configuration in which the shop's engines are `shell`, and leave the recorded reports whatever they are asked.
+    pub fn replaying(&self, shell: &str) -> String {
+        let entry = |(name, root, folder)| {
+            self.copy(format!("{root}/{folder}"), &format!("../recorded/{folder}"));
+            let copy = format!("cp -R \"{}\" .", self.path.with_file_name("recorded").join(folder).display());
+            let command = format!("['{shell}', '-c', '{copy}', '{{targets}}']");
+            format!("[[engine]]\nname = '{name}'\nroot = '{root}'\ntest = ['true']\ncommand = {command}\n")
+        };
+        [("stryker", "web", "reports"), ("cargo-mutants", "pricing", "mutants.out"), ("mutmut", "billing", "mutants")]
+            .map(entry)
+            .concat()
     }
 
     fn shop_at(version: &str) -> Self {

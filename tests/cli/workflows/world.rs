@@ -32,16 +32,8 @@ impl World {
     /// The engines leave the shop's recorded reports.
     pub fn new(forge: Forge, change: Change) -> Self {
         let origin = Project::shop();
-        let engine = |(name, root, folder)| {
-            origin.rename(&format!("{root}/{folder}"), &format!("../recorded/{folder}"));
-            let copy = format!("cp -R \"$RECORDED/{folder}\" .");
-            format!(
-                "[[engine]]\nname = '{name}'\nroot = '{root}'\ntest = ['true']\ncommand = ['engine', '-c', '{copy}', '{{targets}}']\n"
-            )
-        };
-        let config = SHOP_ENGINES.map(engine).concat();
         origin.git(&["switch", "main"]);
-        origin.write("mutjury.toml", config).commit().git(&["rebase", "main", "feature"]);
+        origin.write("mutjury.toml", origin.replaying("engine")).commit().git(&["rebase", "main", "feature"]);
         if !matches!(change, Change::Source) {
             origin.git(&["branch", "--force", "main"]);
         }
@@ -65,11 +57,10 @@ impl World {
         let home =
             self.origin.path.with_file_name(format!("machine-{}", self.machines.replace(self.machines.get() + 1)));
         ["work", "bin"].iter().for_each(|folder| std::fs::create_dir_all(home.join(folder)).unwrap());
-        let (home, recorded) = (home.display().to_string(), self.origin.path.with_file_name("recorded"));
+        let home = home.display().to_string();
         self.forge.ci(&self.origin).at(&format!("{home}/work")).env(&[
             ("PATH", &format!("{home}/bin:{}", std::env::var("PATH").unwrap())),
             ("RUNNER_TEMP", &home),
-            ("RECORDED", recorded.to_str().unwrap()),
             ("MUTJURY_UNDER_TEST", env!("CARGO_BIN_EXE_mutjury")),
         ])
     }

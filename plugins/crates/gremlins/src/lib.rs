@@ -82,10 +82,16 @@ impl Plugin for Gremlins {
     fn is_inert(_path: &str, source: &str) -> bool {
         let tokens = code::tokens(source, Dialect::Script);
         let has_function = tokens.iter().any(|token| token.text == "func" && token.starts_line);
-        let has_operator = tokens.windows(2).any(|pair| match (pair[0].text, pair[1].text) {
-            // After a name, a star is more often a pointer type than a product.
-            (before, "*") => before.starts_with(|letter: char| letter.is_ascii_digit()),
-            (before, text) => "+-/%<>&|^!".contains(text) || (before == "=" && matches!(text, "=" | "func")),
+        let mut is_in_value = false;
+        let has_operator = tokens.windows(2).any(|pair| {
+            let (before, text) = (&pair[0], pair[1].text);
+            is_in_value = text == "=" || (is_in_value && !matches!(text, "type" | "var" | "const"));
+            // After a name, a star is a product in a value, and a pointer type elsewhere.
+            let ends_operand = before.is_word() || matches!(before.text, ")" | "]");
+            match text {
+                "*" => before.text.starts_with(|it: char| it.is_ascii_digit()) || (is_in_value && ends_operand),
+                _ => "+-/%<>&|^!".contains(text) || (before.text == "=" && matches!(text, "=" | "func")),
+            }
         });
         !has_function && !has_operator
     }

@@ -1,4 +1,4 @@
-//! Small Stryker reports with whichever outcomes a test needs.
+//! Small reports with whichever outcomes a test needs.
 
 use super::{Project, Value, json};
 
@@ -25,6 +25,11 @@ impl Project {
             path,
             json!({"schemaVersion": "2", "thresholds": {"high": 80, "low": 60}, "files": files}).to_string(),
         )
+    }
+
+    /// Writes a common report, which can say what Stryker's cannot.
+    pub fn common(&self, path: &str, files: Value) -> &Self {
+        self.write(path, json!({"mutjury_common": 1, "files": files}).to_string())
     }
 }
 
