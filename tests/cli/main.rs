@@ -2,6 +2,7 @@
 
 mod support;
 
+mod absent;
 mod agent;
 mod annotations;
 mod attribution;
@@ -39,6 +40,7 @@ mod roots;
 mod run;
 mod sandbox;
 mod saved_files;
+mod scope;
 mod selection;
 mod shards;
 mod shop;

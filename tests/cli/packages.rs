@@ -2,16 +2,6 @@
 
 use crate::support::*;
 
-/// `one` and `two`, each with a report of one kill.
-fn monorepo() -> Project {
-    let project = Project::with(&[(".gitignore", "reports/")]);
-    for name in ["one", "two"] {
-        let package = project.at(name);
-        package.write("package.json", "{}").write("src/a.ts", code(name, 1)).report(REPORT, &[("src/a.ts", "K")]);
-    }
-    project
-}
-
 #[track_caller]
 fn assert_verdicts(result: Verdict, verdicts: [&str; 2]) {
     assert_eq!(result.column("packages", "verdict"), json!(verdicts));
@@ -19,7 +9,7 @@ fn assert_verdicts(result: Verdict, verdicts: [&str; 2]) {
 
 #[test]
 fn a_doubt_falls_on_the_package_that_it_is_about() {
-    let project = monorepo();
+    let project = Project::monorepo();
     assert_eq!(project.judge("").passes().column("packages", "score"), json!([100, 100]));
     assert_verdicts(project.judge("--engine-exit two=9"), ["pass", "indeterminate"]);
     assert_verdicts(project.judge("--base nowhere"), ["indeterminate"; 2]);
@@ -29,6 +19,6 @@ fn a_doubt_falls_on_the_package_that_it_is_about() {
 
 #[test]
 fn a_gap_outside_every_report_falls_on_no_package() {
-    let result = monorepo().write("three/src/a.ts", code("c", 1)).judge("--base main").doubts(&["gap"]);
+    let result = Project::monorepo().write("three/src/a.ts", code("c", 1)).judge("--base main").doubts(&["gap"]);
     assert_verdicts(result, ["pass"; 2]);
 }

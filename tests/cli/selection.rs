@@ -228,3 +228,29 @@ fn an_environment_that_git_does_not_ignore_is_no_change() {
         .write("env/lib/a.py", "");
     assert_eq!(project.select("--base main")["mode"], "skip");
 }
+
+#[test]
+fn a_full_run_names_its_first_cause_and_counts_the_others() {
+    let project = Project::package();
+    project.write("test/z.test.ts", "").write("test/b.test.ts", "").write("mutjury.toml", "");
+    let reason = project.select("--base main")["reason"].to_string();
+    assert!(reason.contains("changed: mutjury.toml (and 2 more files"), "{reason}");
+}
+
+#[test]
+fn moving_a_manifest_is_a_full_run_only_if_it_sets_an_engine_up() {
+    for (manifest, mode) in
+        [(r#"{"devDependencies": {"@stryker-mutator/core": "9"}}"#, "full"), (r#"{"name": "a"}"#, "skip")]
+    {
+        let project = Project::with(&[("old/package.json", manifest)]);
+        assert_eq!(project.rename("old", "new").commit().select("--base main")["mode"], mode);
+    }
+}
+
+#[test]
+fn the_products_own_files_and_notes_are_no_scripts() {
+    let project = Project::package();
+    project.write("src/bin/stryker.ts", code("s", 1)).write("scripts/stryker.md", "").write("ci/stryker.log", "");
+    assert_eq!(project.select("--base main")["mode"], "selected");
+    assert_eq!(project.write("scripts/stryker.ts", "").select("--base main")["mode"], "full");
+}

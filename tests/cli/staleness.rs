@@ -75,3 +75,15 @@ fn source_behind_a_link_out_of_the_repository_is_not_the_repositorys() {
     std::os::unix::fs::symlink("../elsewhere", project.path.join("src")).unwrap();
     project.run("report --target src/a.ts").refuses("outside");
 }
+
+#[test]
+fn without_its_source_a_report_still_needs_the_file_and_its_lines() {
+    let project = Project::with(&[("src/a.ts", "f(1);\nf(2);")]);
+    let judge = |path: &str, line: u32| {
+        let file = |path| json!({"path": path, "mutants": [{"status": "killed", "line": line}]});
+        project.common("out.json", json!([file(path)])).judge("out.json --root .")
+    };
+    judge("src/a.ts", 2).passes().warns(&["unchecked-source"]);
+    judge("src/a.ts", 3).doubts(&["stale"]);
+    judge("src/gone.ts", 1).doubts(&["stale"]);
+}

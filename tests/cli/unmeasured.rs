@@ -201,3 +201,19 @@ fn a_log_without_survivors_does_not_show_what_it_took_in() {
     project.judge(options).doubts(&["gap"]).says("log does not show");
     project.judge(&format!("{options} --engine-exit 0")).skips("no-mutants");
 }
+
+#[test]
+fn a_gap_says_what_the_engines_run_is_known_to_have_covered() {
+    let project = with_gap();
+    project.edit_json(REPORT, |it| it["config"] = json!({"mutate": ["src/a.ts"]}));
+    project.judge("--base main").doubts(&["gap"]).says("stryker has no mutants for src/b.ts");
+    project.judge("--base main --engine-exit 0").doubts(&["gap"]).says("stryker ended cleanly without mutants");
+}
+
+#[test]
+fn a_clean_exit_vouches_only_for_its_own_root_and_only_if_there_is_need() {
+    let project = Project::monorepo();
+    project.judge("--base main --engine-exit 0").passes().warns(&[]);
+    project.write("two/src/b.ts", code("b", 1)).judge("--base main --engine-exit one=0").doubts(&["gap"]).warns(&[]);
+    project.judge("--base main --engine-exit 0").passes().warns(&["vouched-root"]);
+}

@@ -50,6 +50,16 @@ impl Project {
         ])
     }
 
+    /// The new packages `one` and `two`, each with `src/a.ts` and a report of one kill.
+    pub fn monorepo() -> Self {
+        let project = Self::with(&[(".gitignore", "reports/")]);
+        for name in ["one", "two"] {
+            let package = project.at(name);
+            package.write("package.json", "{}").write("src/a.ts", code(name, 1)).report(REPORT, &[("src/a.ts", "K")]);
+        }
+        project
+    }
+
     pub fn shop() -> Self {
         Self::shop_at("head")
     }
