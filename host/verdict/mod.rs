@@ -92,7 +92,7 @@ impl Court<'_> {
             (judgement.verdict, judgement.reasons) = (Verdict::NotApplicable, vec![Reason::NoMutants]);
         } else if !misses.is_empty() {
             (judgement.verdict, judgement.reasons) = (Verdict::Fail, misses);
-        } else if judgement.counts.timeout > 0 && !self.gates.misses(files, timeouts_as_survivors).is_empty() {
+        } else if !self.gates.misses(files, timeouts_as_survivors).is_empty() {
             judgement.warnings.push(Warning::DependsOnTimeouts { timeouts: judgement.counts.timeout });
         }
         judgement
@@ -124,7 +124,7 @@ fn mostly_broken(files: &[&Judged], changed_only: bool) -> Vec<Reason> {
     for judged in files.iter().filter(|judged| judged.is_changed || !changed_only) {
         *by_engine.entry(&judged.file.engine).or_default() += judged.counts;
     }
-    by_engine.retain(|_, it| it.error > it.valid() || (it.valid() == 0 && it.unviable + it.error >= SUSPICIOUSLY_MANY));
+    by_engine.retain(|_, it| it.error > it.valid() || (it.valid() == 0 && it.unviable >= SUSPICIOUSLY_MANY));
     let over = |engine: &str| Subject { paths: Vec::new(), engine: Some(engine.into()), changed_only };
     by_engine.into_iter().map(|(engine, counts)| Reason::MostlyBroken { over: over(engine), counts }).collect()
 }

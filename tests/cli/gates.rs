@@ -62,6 +62,8 @@ fn every_gate_that_is_set_must_hold() {
     let result =
         result.fails(&["below-threshold", "below-file-threshold", "too-many-survivors"]).says("src/b.ts (kill 2)");
     assert_eq!(result["kills_needed"], 3);
+    project.judge("--file-threshold 60").passes();
+    assert_eq!(project.judge("--file-threshold 80").fails(&["below-file-threshold"])["kills_needed"], 2);
 }
 
 #[test]

@@ -52,3 +52,11 @@ fn a_file_that_is_judged_after_all_is_not_warned_of() {
     project.judge("../out.json --base main").passes().warns(&["unchecked-source"]);
     project.write("src/b.lua", "f()").judge("../out.json --base main").passes().says("src/b.lua");
 }
+
+#[test]
+fn only_a_diff_says_which_survivors_are_on_changed_lines() {
+    let project = Project::package();
+    project.replace("src/a.ts", "< 2;", "< 0;").report(REPORT, &[("src/a.ts", "SS")]);
+    assert_eq!(project.judge("--base main").column("survivors", "changed"), json!([false, true]));
+    assert_eq!(project.judge("--target a.ts").column("survivors", "changed"), json!([null, null]));
+}
