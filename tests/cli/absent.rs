@@ -55,3 +55,10 @@ fn a_rule_needs_its_engines_report_where_it_matches_a_file() {
     project.remove("one/reports").remove("two/reports");
     judge(RULE, "").doubts(&["bad-input"]).says("no report was found");
 }
+
+#[test]
+fn a_report_without_files_is_still_a_report() {
+    let project = Project::package();
+    project.write("mutjury.toml", RULE.replace("mutmut", "stryker")).report(REPORT, &[]);
+    project.judge("--unmeasured allow").skips("no-mutants");
+}

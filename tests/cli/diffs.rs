@@ -138,3 +138,14 @@ fn hunks_out_of_order_hide_no_changed_line() {
     judge([1, 5, 9]).fails(&["below-threshold"]).scores(2, 3);
     assert_eq!(judge([5, 9, 1]).says("malformed from line 9")["verdict"], "indeterminate");
 }
+
+#[test]
+fn a_file_that_a_diff_edits_must_be_here_unless_a_later_patch_removes_it() {
+    let project = Project::package();
+    let edit = "--- a/src/c.ts\n+++ b/src/c.ts\n@@ -1 +1 @@\n-f(1);\n+f(2);\n";
+    let reason = || project.select("--diff ../series.diff")["reason"].to_string();
+    project.write("../series.diff", edit);
+    assert!(reason().contains("src/c.ts"));
+    project.append("../series.diff", "--- a/src/c.ts\n+++ /dev/null\n@@ -1 +0,0 @@\n-f(2);\n");
+    assert!(!reason().contains("src/c.ts"));
+}

@@ -217,3 +217,9 @@ fn a_clean_exit_vouches_only_for_its_own_root_and_only_if_there_is_need() {
     project.write("two/src/b.ts", code("b", 1)).judge("--base main --engine-exit one=0").doubts(&["gap"]).warns(&[]);
     project.judge("--base main --engine-exit 0").passes().warns(&["vouched-root"]);
 }
+
+#[test]
+fn an_engines_mutants_count_whichever_report_brings_them() {
+    let relayed = json!([{"path": "src/b.ts", "engine": "stryker", "mutants": [{"status": "killed"}]}]);
+    with_gap().common("../out.json", relayed).judge("reports ../out.json --base main").passes().scores(2, 2);
+}

@@ -142,3 +142,13 @@ fn a_damaged_piece_is_bad_input() {
     project.write(manifest, format!("\u{feff}{}", text.replace('\n', "\r\n"))).judge("../out").passes();
     project.remove(piece).judge("../out").doubts(&["bad-input"]);
 }
+
+#[test]
+fn a_piece_remembers_whether_its_job_was_a_pull_requests() {
+    let project = scripted();
+    let targeting = |branch| project.env(&[("GITHUB_ACTIONS", "true"), ("GITHUB_BASE_REF", branch)]);
+    collect(&project, "").exits(0);
+    assert_eq!(targeting("main").judge("../out").passes().warns(&[])["scope"]["base"], Value::Null);
+    collect(&targeting("lost"), "").exits(0);
+    targeting("lost").judge("../out").passes().warns(&["no-base"]);
+}
