@@ -32,10 +32,11 @@ Command = list[str | Path]
 
 @dataclass
 class Site:
-    """An empty folder outside the checkout, and the Cargo profile to build with."""
+    """An empty folder outside the checkout, and how to build."""
 
     folder: Path
     profile: str
+    is_for_registry: bool
 
 
 def crate(site: Site) -> Iterator[Command]:
@@ -78,7 +79,10 @@ def npm(site: Site) -> Iterator[Command]:
     system, processor = use(["node", "--print", "process.platform + ' ' + process.arch"], ROOT).stdout.split()
     platform = {"os": [system], "cpu": [processor]} | ({"libc": ["glibc"]} if system == "linux" else {})
     holder = npm_pack(site, f"@mutjury/{system}-{processor}", [program], {**platform, "preferUnplugged": True})
-    holders = {f"@mutjury/{name}": VERSION for name in PLATFORMS}
+    # `npm ci` refuses a package that names others which it cannot find, even optional ones.
+    holders = {
+        f"@mutjury/{name}": VERSION for name in (PLATFORMS if site.is_for_registry else [f"{system}-{processor}"])
+    }
     files = [ROOT / "packaging" / "launcher.js", ROOT / "README.md"]
     launcher = npm_pack(site, "mutjury", files, {"bin": "launcher.js", "optionalDependencies": holders})
 
@@ -142,6 +146,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", action="append", choices=WAYS, help="only this way of installing (repeatable)")
     parser.add_argument("--profile", default="release", help="the Cargo profile")
+    parser.add_argument("--for-registry", action="store_true", help="have the npm launcher name every platform")
     options = parser.parse_args()
     shutil.rmtree(OUTPUT, ignore_errors=True)
     OUTPUT.mkdir(parents=True)
@@ -149,7 +154,7 @@ def main() -> None:
         shop = Path(scratch, "shop")
         build("bash", "examples/shop/make-repo", shop.as_posix())
         for name in options.only or WAYS:
-            site = Site(Path(scratch, name), options.profile)
+            site = Site(Path(scratch, name), options.profile, options.for_registry)
             site.folder.mkdir()
             for mutjury in WAYS[name](site):
                 judge_shop(mutjury, site.folder, shop)

@@ -39,7 +39,7 @@ jobs:
       - name: The tag names this version
         if: github.ref_type == 'tag'
         run: grep --fixed-strings --line-regexp "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
-      - run: python packaging/make.py
+      - run: python packaging/make.py --for-registry
       - uses: actions/upload-artifact@v7
         with:
           name: packages-${{ matrix.runner }}

@@ -1,3 +1,11 @@
+# Without this, your other jobs would run in a branch pipeline, which no longer decides a merge.
+workflow:
+  rules:
+    - if: $CI_PIPELINE_SOURCE == "merge_request_event"
+    - if: $CI_COMMIT_BRANCH && $CI_OPEN_MERGE_REQUESTS
+      when: never
+    - when: always
+
 .mutjury:
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"

@@ -1,9 +1,9 @@
 name: Nightly mutation tests
 
+# Not by hand too: on another branch, that would move the baseline off this one.
 on:
   schedule:
     - cron: "43 2 * * *"
-  workflow_dispatch:
 
 permissions:
   contents: read

@@ -28,8 +28,8 @@ pub const REPORT: &str = concat!(
   mutjury report                                       # every report in the engines' usual places
   mutjury report --base main --scope lines             # only the lines that this branch changed
   mutjury report pricing/mutants.out --threshold 90
-  mutjury report --out json=result.json                # keep the result, to publish or compare
-  mutjury report --compare result.json --max-new 0     # allow the survivors that it lists",
+  mutjury report --out json=result.json                # keep the result, to publish it
+  mutjury report --compare main.json --max-new 0       # allow the survivors that main has",
     exit_codes!()
 );
 

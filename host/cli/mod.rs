@@ -112,7 +112,7 @@ pub struct Select {
 
 #[derive(Args)]
 pub struct Report {
-    /// Reports, engines' folders, folders of CI artifacts, or globs [default: the configured ones, else those in the
+    /// Reports, engines' folders, folders of CI artifacts, globs, or - [default: the configured ones, else those in the
     /// engines' usual places]
     #[arg(value_name = "INPUT")]
     pub inputs: Vec<PathBuf>,

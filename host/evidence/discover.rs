@@ -236,6 +236,7 @@ impl Search<'_> {
                 root: None,
                 folder,
                 richer_at,
+                written: path.metadata().and_then(|it| it.modified()).ok(),
                 _spool: None,
             });
         }

@@ -6,7 +6,11 @@ use crate::paths;
 use crate::plugin::Input;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+use std::time::{Duration, SystemTime};
 use tempfile::TempDir;
+
+/// An engine writes the forms of one report within so long.
+const ONE_RUN: Duration = Duration::from_secs(5);
 
 /// A report that a plugin recognised.
 pub struct Source {
@@ -21,6 +25,7 @@ pub struct Source {
     pub folder: String,
     /// The labels that a richer form of the same run would have.
     pub richer_at: Vec<String>,
+    pub written: Option<SystemTime>,
     /// The copy of a pipe, which can be read only once.
     pub _spool: Option<Arc<TempDir>>,
 }
@@ -51,7 +56,22 @@ impl Found {
         });
         self.barren.retain(|folder| !sources.iter().any(|source| paths::holds(folder, &source.label)));
 
-        let all: BTreeSet<_> = sources.iter().map(|source| (source.label.clone(), source.plugin)).collect();
-        sources.retain(|source| !source.richer_at.iter().any(|label| all.contains(&(label.clone(), source.plugin))));
+        let all: BTreeMap<_, _> = sources.iter().map(|source| ((&source.label, source.plugin), source)).collect();
+        let mut replaced = BTreeSet::new();
+        for poorer in sources.iter() {
+            for richer in poorer.richer_at.iter().filter_map(|label| all.get(&(label, poorer.plugin))) {
+                let loser = if poorer.outdates(richer) { richer } else { poorer };
+                replaced.insert((loser.label.clone(), loser.plugin));
+            }
+        }
+        sources.retain(|source| !replaced.contains(&(source.label.clone(), source.plugin)));
+    }
+}
+
+impl Source {
+    /// Whether it is the same report in another form, from a later run that left the other as it was.
+    fn outdates(&self, other: &Self) -> bool {
+        let [stem, other_stem] = [self, other].map(|it| it.label.rsplit_once('.').map(|(stem, _)| stem));
+        stem == other_stem && self.written.zip(other.written).is_some_and(|(this, that)| this > that + ONE_RUN)
     }
 }

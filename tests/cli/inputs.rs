@@ -134,3 +134,14 @@ fn shards_are_not_counted_again_through_their_logs() {
         assert_eq!(project.judge("artifacts"), expected, "{logs}");
     }
 }
+
+#[test]
+fn an_older_runs_json_gives_way_to_a_later_runs_html() {
+    let project = Project::case("stryker/html-only");
+    let of_html = project.judge("");
+    project.write("src/a.ts", code("a", 1)).report(REPORT, &[("src/a.ts", "K")]);
+    project.judge("").scores(1, 1);
+    let json = std::fs::File::options().write(true).open(project.path.join(REPORT)).unwrap();
+    json.set_modified(std::time::SystemTime::now() - std::time::Duration::from_secs(3600)).unwrap();
+    assert_eq!(project.judge("")["counts"], of_html["counts"]);
+}

@@ -22,7 +22,7 @@ fn every_example_in_the_help_works() {
     let forge = Forge::github();
     let shop = forge.ci(&Project::shop());
     shop.write(".git/info/exclude", "*.json\nmutjury.toml").write("../.config/fish/completions/other", "");
-    let engines = shop.replaying("sh");
+    let engines = shop.write("main.json", shop.run("report --format json").stdout).replaying("sh");
     shop.git(&["remote", "add", "origin", "."]);
     let examples =
         helps("").into_iter().filter(|(command, _)| !command.contains(' ') || command.starts_with("publish"));
