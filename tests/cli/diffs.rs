@@ -149,3 +149,10 @@ fn a_file_that_a_diff_edits_must_be_here_unless_a_later_patch_removes_it() {
     project.append("../series.diff", "--- a/src/c.ts\n+++ /dev/null\n@@ -1 +0,0 @@\n-f(2);\n");
     assert!(!reason().contains("src/c.ts"));
 }
+
+#[test]
+fn a_backup_of_a_moved_file_is_not_taken_for_its_new_place() {
+    let project = Project::package();
+    project.copy("src/a.ts", "src/a.ts.orig").rename("src/a.ts", "src/c.ts").replace("src/c.ts", "< 2;", "< 0;");
+    project.report(REPORT, &[("src/c.ts", "SKS")]).judge("--base main --scope lines").passes().scores(1, 1);
+}

@@ -254,3 +254,24 @@ fn the_products_own_files_and_notes_are_no_scripts() {
     assert_eq!(project.select("--base main")["mode"], "selected");
     assert_eq!(project.write("scripts/stryker.ts", "").select("--base main")["mode"], "full");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_target_behind_a_link_out_of_the_repository_refuses() {
+    let project = Project::package();
+    // With this, the `git` program lists the files, and it keeps those of a folder that has become a link.
+    project.report(REPORT, &[("src/a.ts", "K")]).git(&["update-index", "--split-index"]);
+    project.run("report --target a.ts").exits(0);
+    project.rename("src", "../elsewhere");
+    std::os::unix::fs::symlink("../elsewhere", project.path.join("src")).unwrap();
+    project.run("report --target src/a.ts").refuses("outside");
+}
+
+#[test]
+fn a_loaded_plugin_calls_for_a_full_run_only_when_it_changes() {
+    let project = Project::package();
+    project.copy(format!("{OWN}/plugins/dist/heckler.wasm"), "heckler.wasm");
+    assert_eq!(project.select("--base HEAD --plugin heckler.wasm")["mode"], "full");
+    project.commit().append("src/a.ts", "f();");
+    assert_eq!(project.select("--base HEAD --plugin heckler.wasm")["mode"], "selected");
+}

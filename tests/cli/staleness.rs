@@ -61,19 +61,7 @@ fn older_and_poorer_forms_are_compared_too() {
 fn a_changed_file_cannot_rest_on_results_that_were_carried_over() {
     let project = Project::case("stryker/incremental-stale");
     project.judge("--target src/age.js").doubts(&["stale"]).says("only carries over old results for src/age.js");
-    project.judge("--target src/sum.js").passes();
-}
-
-#[cfg(unix)]
-#[test]
-fn source_behind_a_link_out_of_the_repository_is_not_the_repositorys() {
-    let project = Project::package();
-    // With this, the `git` program lists the files, and it keeps those of a folder that has become a link.
-    project.report(REPORT, &[("src/a.ts", "K")]).git(&["update-index", "--split-index"]);
-    project.run("report --target a.ts").exits(0);
-    project.rename("src", "../elsewhere");
-    std::os::unix::fs::symlink("../elsewhere", project.path.join("src")).unwrap();
-    project.run("report --target src/a.ts").refuses("outside");
+    assert!(!project.judge("--target src/sum.js").passes()["warnings"].to_string().contains("src/age.js"));
 }
 
 #[test]
@@ -86,4 +74,14 @@ fn without_its_source_a_report_still_needs_the_file_and_its_lines() {
     judge("src/a.ts", 2).passes().warns(&["unchecked-source"]);
     judge("src/a.ts", 3).doubts(&["stale"]);
     judge("src/gone.ts", 1).doubts(&["stale"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_is_here_and_may_not_be_read_is_only_unchecked() {
+    let project = Project::package();
+    std::os::unix::fs::symlink("../../elsewhere.ts", project.write("../elsewhere.ts", "f();").path.join("src/c.ts"))
+        .unwrap();
+    project.common("out.json", json!([{"path": "src/c.ts", "mutants": [{"status": "killed", "line": 1}]}]));
+    project.judge("out.json --root .").passes().says("src/c.ts");
 }

@@ -223,3 +223,10 @@ fn an_engines_mutants_count_whichever_report_brings_them() {
     let relayed = json!([{"path": "src/b.ts", "engine": "stryker", "mutants": [{"status": "killed"}]}]);
     with_gap().common("../out.json", relayed).judge("reports ../out.json --base main").passes().scores(2, 2);
 }
+
+#[test]
+fn an_engine_that_is_not_asked_about_has_no_gaps() {
+    let project = Project::package();
+    project.write("mutjury.toml", "[[engine]]\nname = 'mutasaurus'\nroot = '.'").append("src/a.ts", "f(1 + 1);");
+    project.judge("--target a.ts --engine stryker").doubts(&["bad-input", "gap"]).says("no stryker report covers");
+}
