@@ -39,6 +39,7 @@ fn they_may_be_in_a_changed_file_but_not_in_an_unchanged_one() {
     let project = with_unplaced(json!({"survived": 2}));
     project.judge("../out.json --base main --max-survivors 5").doubts(&["cannot-attribute"]);
     project.commit().write("README.md", "").judge("../out.json --base HEAD").skips("nothing-changed");
+    project.write("src/types.ts", "export type A = 1;").judge("../out.json --base HEAD").skips("nothing-changed");
     project.write("src/a.rb", "1 + 1").judge("../out.json --base HEAD").doubts(&["cannot-attribute"]);
 }
 

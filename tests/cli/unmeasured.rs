@@ -120,7 +120,7 @@ fn unchanged_files_are_gaps_only_where_a_full_run_was_promised() {
 
     let logs = Project::case("cargo-mutants/sweep-logs");
     logs.write("crates/crc-8/src/more.rs", "fn f() { g() }").write("mutjury.toml", "[scope]\nproduction = ['crates']");
-    logs.judge("artifacts").fails(&["below-threshold"]);
+    logs.judge("artifacts").fails(&["below-threshold"]).warns(&[]);
 }
 
 #[test]
@@ -229,4 +229,23 @@ fn an_engine_that_is_not_asked_about_has_no_gaps() {
     let project = Project::package();
     project.write("mutjury.toml", "[[engine]]\nname = 'mutasaurus'\nroot = '.'").append("src/a.ts", "f(1 + 1);");
     project.judge("--target a.ts --engine stryker").doubts(&["bad-input", "gap"]).says("no stryker report covers");
+}
+
+#[test]
+fn one_engines_survivor_counts_in_a_file_where_another_has_nothing_to_mutate() {
+    let project = Project::package();
+    project.write("src/types.ts", "export type A = 1;").report(REPORT, &[("src/a.ts", "K")]);
+    project.common("../out.json", json!([{"path": "src/types.ts", "mutants": [{"status": "survived"}]}]));
+    project.judge("reports ../out.json --base main").fails(&["below-threshold"]);
+}
+
+#[test]
+fn a_file_that_two_scripts_lack_is_one_gap() {
+    let project = Project::package();
+    for name in ["a", "b"] {
+        let path = format!("src/{name}.rb");
+        project.write(&path, "1 + 1");
+        project.common(&format!("../{name}.json"), json!([{"path": path, "mutants": [{"status": "killed"}]}]));
+    }
+    project.commit().write("src/c.rb", "1 + 1").judge("../a.json ../b.json --base HEAD").doubts(&["gap"]);
 }
