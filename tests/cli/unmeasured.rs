@@ -229,6 +229,8 @@ fn an_engine_that_is_not_asked_about_has_no_gaps() {
     let project = Project::package();
     project.write("mutjury.toml", "[[engine]]\nname = 'mutasaurus'\nroot = '.'").append("src/a.ts", "f(1 + 1);");
     project.judge("--target a.ts --engine stryker").doubts(&["bad-input", "gap"]).says("no stryker report covers");
+    // Of two that lack a report, the one that is set up is named.
+    project.judge("--target a.ts").doubts(&["bad-input", "gap"]).says("no mutasaurus report covers");
 }
 
 #[test]

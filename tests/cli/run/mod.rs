@@ -215,3 +215,15 @@ fn a_script_also_runs_alone_and_on_a_target() {
     }
     project.program("engine", "false").try_out("--target a.ts --engine common").doubts(&["engine-failed"]);
 }
+
+#[test]
+fn just_the_engines_that_were_given_a_file_answer_for_it() {
+    let mutasaurus = ENGINE.replace("stryker", "mutasaurus") + &format!("reports = ['{REPORT}']");
+    let project = with_programs(Project::package().configured(&mutasaurus));
+    project.program("tests", "true").program("engine", REPORTS).report("../notes/report.json", &[("src/a.ts", "K")]);
+    project.edit_json("../notes/report.json", |report| report["config"] = json!({"mutate": ["src/a.ts"]}));
+    // Only Stryker would find something to mutate here.
+    project.write("src/c.ts", "f('c');").try_out("--target c.ts").skips("no-mutants");
+    project.write("mutjury.toml", format!("{ENGINE}{mutasaurus}"));
+    project.try_out("--target c.ts").doubts(&["gap"]).says("stryker");
+}
