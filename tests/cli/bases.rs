@@ -20,9 +20,7 @@ fn origin() -> Project {
 /// As CI checks out: one reference, detached, with this much history.
 fn checkout(origin: &Project, reference: &str, depth: &str) -> Project {
     let clone = origin.at(&format!("../{}-{depth}", reference.replace('/', "-")));
-    clone.write("README.md", "").git(&["init"]);
-    clone.git(&["remote", "add", "origin", &format!("file://{}", origin.path.display())]);
-    clone.git(&["fetch", "--depth", depth, "origin", &format!("{reference}:refs/remotes/built")]);
+    clone.write("README.md", "").fetch_from(origin, &format!("{reference}:refs/remotes/built"), depth);
     clone.git(&["checkout", "--detach", "refs/remotes/built"]);
     clone
 }

@@ -5,7 +5,7 @@ use crate::support::*;
 const BASELINE: &str = "baseline: unmutated plan passes every assertion";
 
 fn sample() -> String {
-    std::fs::read_to_string(format!("{OWN}/plugins/examples/heckler/sample.txt")).unwrap()
+    read_own("plugins/examples/heckler/sample.txt")
 }
 
 struct Heckled(Project);

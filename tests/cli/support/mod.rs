@@ -183,6 +183,13 @@ impl Project {
         Self { path: folder, ..self.clone() }
     }
 
+    /// As CI starts a checkout: an empty repository here, which fetches one reference with this much history.
+    pub fn fetch_from(&self, origin: &Self, refspec: &str, depth: &str) {
+        self.git(&["init"]);
+        self.git(&["remote", "add", "origin", &format!("file://{}", origin.path.display())]);
+        self.git(&["fetch", "--depth", depth, "origin", refspec]);
+    }
+
     pub fn mutjury(&self) -> Command {
         self.command(env!("CARGO_BIN_EXE_mutjury"))
     }

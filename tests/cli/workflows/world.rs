@@ -66,9 +66,7 @@ impl World {
     }
 
     pub fn check_out(&self, machine: &Project, reference: &str, depth: u64) {
-        machine.git(&["init"]);
-        machine.git(&["remote", "add", "origin", &format!("file://{}", self.origin.path.display())]);
-        machine.git(&["fetch", "--depth", &depth.to_string(), "origin", reference]);
+        machine.fetch_from(&self.origin, reference, &depth.to_string());
         match reference {
             "main" => machine.git(&["switch", "--track", "origin/main"]),
             _ => machine.git(&["switch", "--detach", "FETCH_HEAD"]),
