@@ -32,6 +32,8 @@ fn only_declares(source: &str) -> bool {
     !tokens.iter().enumerate().any(|(at, token)| match token.text {
         "(" => is_call(at),
         ")" => opens_body(at),
+        // The variance of a type parameter, as in `Map[K, +V]`.
+        "+" | "-" if matches!(tokens[..at].last(), Some(Token { text: "[" | ",", .. })) => false,
         _ => computes(token),
     })
 }
@@ -58,6 +60,9 @@ mod tests {
     #[test]
     fn scala_is_inert_without_statements() {
         assert!(is_inert("A.scala", "import a.*\ncase class A(x: Int)\ntrait B { def f(x: Int): Int }"));
-        assert!(!is_inert("A.scala", "object A { run(a > b) }"));
+        assert!(is_inert("A.scala", "trait Codec[-A, +B] { def run(a: A): B }"));
+        for source in ["object A { run(a > b) }", "object A { run(a, -b) }", "object A { a + b }"] {
+            assert!(!is_inert("A.scala", source), "{source}");
+        }
     }
 }
