@@ -75,4 +75,5 @@ pub const SCHEMA: &str = "Example:
 
 pub const COMPLETIONS: &str = "Examples:
   source <(mutjury completions bash)    # in ~/.bashrc
+  mkdir -p ~/.config/fish/completions
   mutjury completions fish > ~/.config/fish/completions/mutjury.fish";

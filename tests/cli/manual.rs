@@ -21,13 +21,13 @@ fn helps(command: &str) -> Vec<(String, String)> {
 fn every_example_in_the_help_works() {
     let forge = Forge::github();
     let shop = forge.ci(&Project::shop());
-    shop.write(".git/info/exclude", "*.json\nmutjury.toml").write("../.config/fish/completions/other", "");
+    shop.write(".git/info/exclude", "*.json\nmutjury.toml");
     let engines = shop.write("main.json", shop.run("report --format json").stdout).replaying("sh");
     shop.git(&["remote", "add", "origin", "."]);
     let examples =
         helps("").into_iter().filter(|(command, _)| !command.contains(' ') || command.starts_with("publish"));
     for (command, help) in examples {
-        let lines = all(r"(?m)^  (.*mutjury [a-z].*)$", help.split_once("\nExample").expect(&command).1);
+        let lines = all(r"(?m)^  (.+)$", help.split_once("\nExample").expect(&command).1);
         assert!(!lines.is_empty(), "{command}");
         for line in lines {
             shop.write("mutjury.toml", if line.contains("mutjury run") { &engines } else { "" });
