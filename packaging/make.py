@@ -17,9 +17,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from notices import notices
+
 ROOT = Path(__file__).resolve().parent.parent
 TARGET = ROOT / "target"
 OUTPUT = TARGET / "packages"
+# Beside our own licences, where the wheel and the npm packages find it.
+NOTICES = ROOT / "LICENSE-THIRD-PARTY"
 PACKAGE = tomllib.loads((ROOT / "Cargo.toml").read_text())["package"]
 VERSION = PACKAGE["version"]
 PYTHON_TOOLS = ["maturin==1.17.0", "uv==0.13.15"]
@@ -64,6 +68,7 @@ def wheel(site: Site) -> Iterator[Command]:
     build(tools / "maturin", "build", "--profile", site.profile, "--out", OUTPUT)
     (file,) = OUTPUT.glob("*.whl")
     use([user / "pip", "install", "--quiet", "--no-index", file], site.folder).check_returncode()
+    expect_notices(user.parent)
     yield [user / PROGRAM]
     yield [tools / "uvx", "--offline", "--cache-dir", site.folder / "cache", "--from", file, "mutjury"]
 
@@ -93,6 +98,7 @@ def npm(site: Site) -> Iterator[Command]:
     use([*install, launcher], site.folder).check_returncode()
     expect("the launcher's exit code without the program", use([*npx, "--version"], site.folder).returncode, 2)
     use([*install, holder], site.folder).check_returncode()
+    expect_notices(site.folder / "node_modules" / "@mutjury")
     yield npx
 
 
@@ -116,6 +122,11 @@ def judge_shop(mutjury: Command, folder: Path, shop: Path) -> None:
         expect(f"the exit code with {options}", outcome.returncode, code)
         result = json.loads(outcome.stdout)
         expect("the shop's score", (result["detected"], result["valid"]), (135, 189))
+
+
+def expect_notices(installed: Path) -> None:
+    has_bundled = ["libgit2/COPYING" in file.read_text(encoding="utf-8") for file in installed.rglob(NOTICES.name)]
+    expect(f"whether each {NOTICES.name} in {installed} covers libgit2", has_bundled, [True])
 
 
 def build(*command: str | Path, folder: Path = ROOT) -> None:
@@ -150,6 +161,7 @@ def main() -> None:
     options = parser.parse_args()
     shutil.rmtree(OUTPUT, ignore_errors=True)
     OUTPUT.mkdir(parents=True)
+    NOTICES.write_text(notices(ROOT), encoding="utf-8")
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         shop = Path(scratch, "shop")
         build("bash", "examples/shop/make-repo", shop.as_posix())
