@@ -5,13 +5,13 @@ use mutjury_sdk::script;
 
 pub fn is_inert(path: &str, source: &str) -> bool {
     match path.rsplit_once('.') {
-        Some((_, "cs" | "scala")) => only_declares(source),
+        Some((_, extension @ ("cs" | "scala"))) => only_declares(source, extension == "scala"),
         _ => script::is_inert(path, source),
     }
 }
 
 /// For C# and Scala, both of which also allow statements outside any function.
-fn only_declares(source: &str) -> bool {
+fn only_declares(source: &str, signs_mark_variance: bool) -> bool {
     let tokens = code::tokens(source, Dialect::Script);
     let computes = |token: &Token| {
         token.is_string()
@@ -33,7 +33,7 @@ fn only_declares(source: &str) -> bool {
         "(" => is_call(at),
         ")" => opens_body(at),
         // The variance of a type parameter, as in `Map[K, +V]`.
-        "+" | "-" if matches!(tokens[..at].last(), Some(Token { text: "[" | ",", .. })) => false,
+        "+" | "-" if signs_mark_variance && matches!(tokens[..at].last(), Some(Token { text: "[" | ",", .. })) => false,
         _ => computes(token),
     })
 }
@@ -50,6 +50,7 @@ mod tests {
             "class A { int F(int x) => x + 1; }",
             "class A { void F<T>(T x) where T : class { throw x; } }",
             "class A { public A(int x) : base(x) { throw x; } }",
+            "class A(int x) : B(x, -x);",
             "Run(a > b);",
             "using System;\nawait Host.Run(a > b);",
         ] {
