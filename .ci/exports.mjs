@@ -1,6 +1,7 @@
 // node exports.mjs SCHEMAS FOLDER...
-// Checks each folder's `stryker` and `sarif` output with other people's code: Stryker's own arithmetic must give the
-// score of `json`, and both must fit their published schemas. SARIF's is looked for in SCHEMAS.
+// Checks each folder's `stryker` and `sarif` output with third-party tools. Stryker's library must compute the same
+// score as the folder's `json` result, and both exports must match their published schemas. SARIF is checked only if
+// the folder SCHEMAS contains its schema.
 import assert from "node:assert";
 import { existsSync, readFileSync } from "node:fs";
 import Ajv from "ajv";

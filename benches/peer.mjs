@@ -1,5 +1,5 @@
-// node peer.mjs REPORT: what `mutjury report` is compared with. Stryker's own library scores the report, and ten
-// survivors are listed.
+// node peer.mjs REPORT: the program that the benchmark compares `mutjury report` with. It scores the report with
+// Stryker's own library, and lists ten survivors.
 import { readFile } from "node:fs/promises";
 import { calculateMetrics } from "mutation-testing-metrics";
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times whole processes in pairs, and prints the table of docs/performance.md. Needs Linux, git, node and npm."""
+"""Times pairs of commands, and prints the figures for docs/performance.md. Needs Linux, git, node and npm."""
 
 import argparse
 import os
@@ -18,16 +18,18 @@ import inputs
 
 BENCHES = Path(__file__).resolve().parent
 PEER = "mutation-testing-metrics@3.9.0"
-# A quick pair is run again and again for this long, since its single runs vary the most.
-LEAST_SECONDS = 5
+# Each pair is repeated for at least this long, because the times of short runs vary the most.
+MIN_SECONDS = 5
 
 
 @dataclass
 class Side:
+    """One of the two things that a benchmark compares."""
+
     name: str
     folder: Path
     commands: list[list[str]]
-    # What it must print, so that no run is fast by being wrong.
+    # Text that the commands must print, so that a wrong answer cannot count as a fast one.
     answer: str
     may_fail: bool = False
 
@@ -39,6 +41,8 @@ class Sample:
 
 
 class Bench:
+    """The benchmarks. Each method that WORK names returns the two sides to compare."""
+
     def __init__(self, binary: Path, folder: Path) -> None:
         self.binary, self.folder = str(binary.resolve()), folder.resolve()
 
@@ -47,7 +51,8 @@ class Bench:
         if not folder.exists():
             print(f"making {folder.name}", file=sys.stderr)
             draft = Path(tempfile.mkdtemp(dir=self.folder))
-            # In another process: a child's peak memory starts at that of its parent.
+            # Make the input in another process. A child's peak memory starts at its parent's, so this process
+            # must stay small.
             with ProcessPoolExecutor(1) as pool:
                 pool.submit(make, draft, *sizes).result()
             draft.rename(folder)
@@ -105,7 +110,7 @@ def install_peer(folder: Path) -> None:
 
 
 def measure(side: Side) -> Sample | None:
-    """None if it failed, and may."""
+    """Runs a side once. Returns None if it failed and is allowed to fail."""
     peak, failed = 0, False
     with tempfile.TemporaryFile() as output, tempfile.TemporaryDirectory() as cache:
         environment = {**inputs.PLAIN_GIT, "MUTJURY_CACHE_DIR": cache}
@@ -120,25 +125,30 @@ def measure(side: Side) -> Sample | None:
     if failed and side.may_fail:
         return None
     if failed or side.answer not in printed:
-        sys.exit(f"{side.commands} did not end well and print {side.answer!r}:\n{printed[:2000]}")
+        sys.exit(f"{side.commands} failed, or did not print {side.answer!r}:\n{printed[:2000]}")
     return Sample(seconds, peak * 1024 / 1e6)
 
 
 def compare(pair: tuple[Side, Side], rounds: int) -> str:
-    # The first run of each only fills the page cache.
+    # The first run of each side only fills the page cache. A side that crashes is left out.
     samples: list[tuple[Side, list[Sample]]] = [(side, []) for side in pair if measure(side)]
     start, done = time.perf_counter(), 0
-    while done < rounds or time.perf_counter() - start < LEAST_SECONDS:
+    while done < rounds or time.perf_counter() - start < MIN_SECONDS:
         for side, taken in samples:
-            taken.extend(filter(None, [measure(side)]))
+            sample = measure(side)
+            if sample is not None:
+                taken.append(sample)
         done += 1
     medians = [statistics.median(sample.seconds for sample in taken) for _, taken in samples]
     cells = [
         f"{side.name}: {median:.3g} s, {max(sample.megabytes for sample in taken):.0f} MB"
         for (side, taken), median in zip(samples, medians, strict=True)
     ]
-    ending = [f"{medians[0] / medians[1]:.2f}"] if len(medians) == 2 else [f"{pair[1].name}: crashes", ""]
-    return " | ".join(cells + ending)
+    if len(medians) == 2:
+        cells.append(f"{medians[0] / medians[1]:.2f}")
+    else:
+        cells += [f"{pair[1].name}: crashes", ""]
+    return " | ".join(cells)
 
 
 def main() -> None:
@@ -150,7 +160,7 @@ def main() -> None:
         "--folder",
         type=Path,
         default=Path(tempfile.gettempdir()) / "mutjury-bench",
-        help="keeps the inputs, 3 GB in all; must lie outside any repository",
+        help="where to keep the inputs, 3 GB in all; must be outside any git repository",
     )
     parser.add_argument("--rounds", type=int, default=7)
     options = parser.parse_args()

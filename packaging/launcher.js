@@ -1,30 +1,37 @@
 #!/usr/bin/env node
-// Starts the program in this platform's package, and ends as it does.
+// Starts the mutjury program from this platform's npm package, and exits with the program's exit code.
 const { spawn } = require("node:child_process");
 const { signals } = require("node:os").constants;
 
-const holder = `@mutjury/${process.platform}-${process.arch}`;
+const platformPackage = `@mutjury/${process.platform}-${process.arch}`;
 
-function refuse(cause) {
+function fail(cause) {
   console.error(`error: ${cause}`);
   process.exit(2);
 }
 
-function locate() {
+function findProgram() {
   try {
-    return require.resolve(`${holder}/mutjury${process.platform === "win32" ? ".exe" : ""}`);
+    return require.resolve(`${platformPackage}/mutjury${process.platform === "win32" ? ".exe" : ""}`);
   } catch {
-    refuse(`the package ${holder}, which holds the program, is not installed; install it, and do not omit optional dependencies`);
+    fail(
+      `the package ${platformPackage}, which contains the program, is not installed; ` +
+        "install it, and do not omit optional dependencies",
+    );
   }
 }
 
-// `mutjury run` needs these to end its engines and remove its copy. On Windows the console sends them to it directly,
-// and passing one on would kill it.
+// Forward these signals, so that `mutjury run` can stop its engines and remove its copy. On Windows the console sends
+// them to the program directly, and forwarding one would kill the program at once.
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
-  process.on(signal, () => process.platform === "win32" || child.kill(signal));
+  process.on(signal, () => {
+    if (process.platform !== "win32") child.kill(signal);
+  });
 }
 
-const child = spawn(locate(), process.argv.slice(2), { stdio: "inherit" });
-child.on("error", (error) => refuse(`cannot start the program in ${holder}: ${error.message}; install it again`));
-// A program that was killed has no code, and Node would make that a success.
+const child = spawn(findProgram(), process.argv.slice(2), { stdio: "inherit" });
+child.on("error", (error) => {
+  fail(`cannot start the program in ${platformPackage}: ${error.message}; install it again`);
+});
+// A program that a signal killed has no exit code, and Node would turn that into exit code 0.
 child.on("exit", (code, signal) => process.exit(code ?? 128 + signals[signal]));

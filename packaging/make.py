@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Makes each package for this machine, installs it in a clean folder, and has it judge the shop. Publishes nothing.
+"""Builds each package for this machine, installs it in a clean folder, and tests it on the shop. Publishes nothing.
 
 Needs Rust, git, bash, npm and Python 3.11. The packages are left in target/packages.
 """
@@ -22,12 +22,12 @@ from notices import notices
 ROOT = Path(__file__).resolve().parent.parent
 TARGET = ROOT / "target"
 OUTPUT = TARGET / "packages"
-# Beside our own licences, where the wheel and the npm packages find it.
+# This file is written next to our own licences, so that the wheel and the npm packages include it.
 NOTICES = ROOT / "LICENSE-THIRD-PARTY"
 PACKAGE = tomllib.loads((ROOT / "Cargo.toml").read_text())["package"]
 VERSION = PACKAGE["version"]
 PYTHON_TOOLS = ["maturin==1.17.0", "uv==0.13.15"]
-# As Node names those of .github/workflows/release.yml.
+# Node's names for the platforms in .github/workflows/release.yml.
 PLATFORMS = ["linux-x64", "linux-arm64", "darwin-arm64", "win32-x64"]
 PROGRAM, SCRIPTS = ("mutjury.exe", "Scripts") if os.name == "nt" else ("mutjury", "bin")
 
@@ -35,15 +35,15 @@ Command = list[str | Path]
 
 
 @dataclass
-class Site:
-    """An empty folder outside the checkout, and how to build."""
+class InstallSite:
+    """An empty folder outside the checkout to install into, and the options to build with."""
 
     folder: Path
     profile: str
     is_for_registry: bool
 
 
-def crate(site: Site) -> Iterator[Command]:
+def crate(site: InstallSite) -> Iterator[Command]:
     build("cargo", "package", "--locked", "--no-verify")
     archive = shutil.copy(TARGET / "package" / f"mutjury-{VERSION}.crate", OUTPUT)
     with tarfile.open(archive) as files:
@@ -51,58 +51,60 @@ def crate(site: Site) -> Iterator[Command]:
     yield cargo_install(site, "--path", site.folder / f"mutjury-{VERSION}")
 
 
-def git(site: Site) -> Iterator[Command]:
+def git(site: InstallSite) -> Iterator[Command]:
     yield cargo_install(site, "--git", ROOT.as_uri(), "mutjury")
 
 
-def cargo_install(site: Site, *source: str | Path) -> Command:
+def cargo_install(site: InstallSite, *source: str | Path) -> Command:
     options = ["--locked", "--profile", site.profile]
-    # The shared build folder only spares compiling the dependencies again.
+    # Sharing the target folder avoids compiling the dependencies again.
     build("cargo", "install", *options, "--target-dir", TARGET, "--root", site.folder, *source, folder=site.folder)
     return [site.folder / "bin" / PROGRAM]
 
 
-def wheel(site: Site) -> Iterator[Command]:
-    tools, user = (environment(site.folder / name) for name in ("tools", "user"))
+def wheel(site: InstallSite) -> Iterator[Command]:
+    tools, user = (make_venv(site.folder / name) for name in ("tools", "user"))
     build(tools / "pip", "install", "--quiet", *PYTHON_TOOLS)
     build(tools / "maturin", "build", "--profile", site.profile, "--out", OUTPUT)
     (file,) = OUTPUT.glob("*.whl")
-    use([user / "pip", "install", "--quiet", "--no-index", file], site.folder).check_returncode()
+    run_as_user([user / "pip", "install", "--quiet", "--no-index", file], site.folder).check_returncode()
     expect_notices(user.parent)
     yield [user / PROGRAM]
     yield [tools / "uvx", "--offline", "--cache-dir", site.folder / "cache", "--from", file, "mutjury"]
 
 
-def environment(folder: Path) -> Path:
+def make_venv(folder: Path) -> Path:
+    """Creates a Python environment, and returns the folder that contains its programs."""
     build(sys.executable, "-m", "venv", folder)
     return folder / SCRIPTS
 
 
-def npm(site: Site) -> Iterator[Command]:
+def npm(site: InstallSite) -> Iterator[Command]:
     build("cargo", "build", "--locked", "--profile", site.profile)
     program = TARGET / ("debug" if site.profile == "dev" else site.profile) / PROGRAM
-    system, processor = use(["node", "--print", "process.platform + ' ' + process.arch"], ROOT).stdout.split()
+    system, processor = run_as_user(["node", "--print", "process.platform + ' ' + process.arch"], ROOT).stdout.split()
     platform = {"os": [system], "cpu": [processor]} | ({"libc": ["glibc"]} if system == "linux" else {})
-    holder = npm_pack(site, f"@mutjury/{system}-{processor}", [program], {**platform, "preferUnplugged": True})
-    # `npm ci` refuses a package that names others which it cannot find, even optional ones.
-    holders = {
-        f"@mutjury/{name}": VERSION for name in (PLATFORMS if site.is_for_registry else [f"{system}-{processor}"])
-    }
+    this_platform = f"{system}-{processor}"
+    platform_package = npm_pack(site, f"@mutjury/{this_platform}", [program], {**platform, "preferUnplugged": True})
+    # `npm ci` refuses a package whose dependencies it cannot find, even optional ones. So the launcher names the
+    # other platforms only if their packages will be on a registry.
+    platforms = PLATFORMS if site.is_for_registry else [this_platform]
+    dependencies = {f"@mutjury/{name}": VERSION for name in platforms}
     files = [ROOT / "packaging" / "launcher.js", ROOT / "README.md"]
-    launcher = npm_pack(site, "mutjury", files, {"bin": "launcher.js", "optionalDependencies": holders})
+    launcher = npm_pack(site, "mutjury", files, {"bin": "launcher.js", "optionalDependencies": dependencies})
 
     (site.folder / "package.json").write_text("{}")
     options: Command = ["--offline", "--cache", site.folder / "cache"]
     npx: Command = ["npx", *options, "mutjury"]
     install: Command = ["npm", "install", *options, "--ignore-scripts", "--no-audit"]
-    use([*install, launcher], site.folder).check_returncode()
-    expect("the launcher's exit code without the program", use([*npx, "--version"], site.folder).returncode, 2)
-    use([*install, holder], site.folder).check_returncode()
+    run_as_user([*install, launcher], site.folder).check_returncode()
+    expect("the launcher's exit code without the program", run_as_user([*npx, "--version"], site.folder).returncode, 2)
+    run_as_user([*install, platform_package], site.folder).check_returncode()
     expect_notices(site.folder / "node_modules" / "@mutjury")
     yield npx
 
 
-def npm_pack(site: Site, name: str, files: list[Path], fields: dict[str, object]) -> Path:
+def npm_pack(site: InstallSite, name: str, files: list[Path], fields: dict[str, object]) -> Path:
     stem = name.removeprefix("@").replace("/", "-")
     folder = site.folder / "packed" / stem
     folder.mkdir(parents=True)
@@ -115,10 +117,10 @@ def npm_pack(site: Site, name: str, files: list[Path], fields: dict[str, object]
 
 
 def judge_shop(mutjury: Command, folder: Path, shop: Path) -> None:
-    expect("the version", use([*mutjury, "--version"], folder).stdout.strip(), f"mutjury {VERSION}")
+    expect("the version", run_as_user([*mutjury, "--version"], folder).stdout.strip(), f"mutjury {VERSION}")
     report: Command = [*mutjury, "-C", shop, "report", "--base", "main", "--format", "json"]
     for options, code in [("--threshold=70", 0), ("--threshold=80", 1), ("--engine-exit=9", 3)]:
-        outcome = use([*report, options], folder)
+        outcome = run_as_user([*report, options], folder)
         expect(f"the exit code with {options}", outcome.returncode, code)
         result = json.loads(outcome.stdout)
         expect("the shop's score", (result["detected"], result["valid"]), (135, 189))
@@ -130,18 +132,18 @@ def expect_notices(installed: Path) -> None:
 
 
 def build(*command: str | Path, folder: Path = ROOT) -> None:
-    subprocess.run(located(list(command)), cwd=folder, check=True)
+    subprocess.run(with_full_path(list(command)), cwd=folder, check=True)
 
 
-def use(command: Command, folder: Path) -> subprocess.CompletedProcess[str]:
-    """Runs as for someone who has no Rust."""
+def run_as_user(command: Command, folder: Path) -> subprocess.CompletedProcess[str]:
+    """Runs a command with Rust removed from PATH, as on a user's machine, and captures its output."""
     path = os.pathsep.join(entry for entry in os.get_exec_path() if not shutil.which("rustc", path=entry))
     variables = {**os.environ, "PATH": path}
-    return subprocess.run(located(command), cwd=folder, env=variables, stdout=subprocess.PIPE, encoding="utf-8")
+    return subprocess.run(with_full_path(command), cwd=folder, env=variables, stdout=subprocess.PIPE, encoding="utf-8")
 
 
-def located(command: Command) -> Command:
-    """Windows does not find npm.cmd by the name npm."""
+def with_full_path(command: Command) -> Command:
+    """Replaces the program's name with its full path, because Windows does not find npm.cmd by the name npm."""
     return [shutil.which(str(command[0])) or command[0], *command[1:]]
 
 
@@ -150,12 +152,15 @@ def expect(what: str, found: object, wanted: object) -> None:
         sys.exit(f"error: {what} is {found}, not {wanted}")
 
 
-WAYS: dict[str, Callable[[Site], Iterator[Command]]] = {way.__name__: way for way in (wheel, npm, crate, git)}
+# Each method builds and installs a package, and yields the commands that start the installed mutjury.
+METHODS: dict[str, Callable[[InstallSite], Iterator[Command]]] = {
+    method.__name__: method for method in (wheel, npm, crate, git)
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", action="append", choices=WAYS, help="only this way of installing (repeatable)")
+    parser.add_argument("--only", action="append", choices=METHODS, help="test only this method (repeatable)")
     parser.add_argument("--profile", default="release", help="the Cargo profile")
     parser.add_argument("--for-registry", action="store_true", help="have the npm launcher name every platform")
     options = parser.parse_args()
@@ -165,10 +170,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         shop = Path(scratch, "shop")
         build("bash", "examples/shop/make-repo", shop.as_posix())
-        for name in options.only or WAYS:
-            site = Site(Path(scratch, name), options.profile, options.for_registry)
+        for name in options.only or METHODS:
+            site = InstallSite(Path(scratch, name), options.profile, options.for_registry)
             site.folder.mkdir()
-            for mutjury in WAYS[name](site):
+            for mutjury in METHODS[name](site):
                 judge_shop(mutjury, site.folder, shop)
                 print(f"ok: {name}: {Path(mutjury[0]).name} judged the shop", flush=True)
 

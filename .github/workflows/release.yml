@@ -1,4 +1,4 @@
-# Makes and tries every package on each platform, and keeps them as artifacts. It publishes nothing.
+# Builds and tests every package on each platform, and keeps the packages as artifacts. Nothing is published.
 name: Release
 
 on:
@@ -14,15 +14,15 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # Each builds for itself, since build.rs compiles the plugins for one processor. The oldest Ubuntu gives the
-        # wheel that most systems can install. packaging/make.py lists the same platforms.
+        # Each platform builds its own packages, because build.rs compiles the plugins for one processor. Building on
+        # the oldest Ubuntu gives a wheel that most systems can install. packaging/make.py lists the same platforms.
         runner: [ubuntu-22.04, ubuntu-22.04-arm, macos-latest, windows-latest]
     runs-on: ${{ matrix.runner }}
     defaults:
       run:
         shell: bash
     steps:
-      # Windows needs it for the paths of the recorded runs.
+      # On Windows, the paths of the recorded engine runs in tests/cases are too long without this setting.
       - run: git config --global core.longpaths true
       - uses: actions/checkout@v6
         with:
@@ -36,7 +36,7 @@ jobs:
         with:
           node-version: 22
       - run: rustup default 1.95.0
-      - name: The tag names this version
+      - name: Check that the tag matches the version in Cargo.toml
         if: github.ref_type == 'tag'
         run: grep --fixed-strings --line-regexp "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
       - run: python packaging/make.py --for-registry

@@ -10,11 +10,11 @@ permissions:
   pull-requests: write
 
 env:
-  # Replace this with the address of your copy of the wheel.
+  # Replace this with the URL of your copy of the mutjury wheel.
   MUTJURY_WHEEL: https://example.com/mutjury-0.1.0-py3-none-manylinux_2_34_x86_64.whl
 
 jobs:
-  # Its token can write, so it must never check out or run anything of the fork's.
+  # This job's token can write, so the job must never check out or run the fork's code.
   comment:
     if: >-
       github.event.workflow_run.event == 'pull_request' &&

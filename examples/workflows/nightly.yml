@@ -1,6 +1,6 @@
 name: Nightly mutation tests
 
-# Not by hand too: on another branch, that would move the baseline off this one.
+# Do not add workflow_dispatch: a manual run on another branch would move the baseline to that branch.
 on:
   schedule:
     - cron: "43 2 * * *"
@@ -11,7 +11,7 @@ permissions:
 concurrency: mutjury-nightly
 
 env:
-  # Replace this with the address of your copy of the wheel.
+  # Replace this with the URL of your copy of the mutjury wheel.
   MUTJURY_WHEEL: https://example.com/mutjury-0.1.0-py3-none-manylinux_2_34_x86_64.whl
 
 jobs:
@@ -25,15 +25,15 @@ jobs:
           npm ci --prefix web
           cargo install --locked cargo-mutants
           pip install mutmut pytest
-      - run: mutjury run --lane nightly --since-baseline --collect "$RUNNER_TEMP/pieces"
+      - run: mutjury run --lane nightly --since-baseline --collect "$RUNNER_TEMP/collected"
       - uses: actions/upload-artifact@v7
         if: always()
         with:
-          name: piece-nightly
-          path: ${{ runner.temp }}/pieces
+          name: collected-nightly
+          path: ${{ runner.temp }}/collected
           overwrite: true
 
-  # A job of its own, so that the project's tests never run with a token that can write.
+  # This is a separate job, so that the project's tests never run with a token that can write.
   verdict:
     needs: engines
     if: always()
@@ -46,10 +46,10 @@ jobs:
       - run: pipx install "$MUTJURY_WHEEL"
       - uses: actions/download-artifact@v8
         with:
-          pattern: piece-*
-          path: ${{ runner.temp }}/pieces
+          pattern: collected-*
+          path: ${{ runner.temp }}/collected
           merge-multiple: true
-      - run: mutjury report "$RUNNER_TEMP/pieces" --lane nightly --since-baseline --out json=result.json
+      - run: mutjury report "$RUNNER_TEMP/collected" --lane nightly --since-baseline --out json=result.json
       - name: Open, update or close the issue
         if: ${{ !cancelled() }}
         run: mutjury publish issue result.json

@@ -10,7 +10,7 @@ concurrency:
   cancel-in-progress: true
 
 env:
-  # Replace this with the address of your copy of the wheel.
+  # Replace this with the URL of your copy of the mutjury wheel.
   MUTJURY_WHEEL: https://example.com/mutjury-0.1.0-py3-none-manylinux_2_34_x86_64.whl
 
 jobs:
@@ -36,18 +36,18 @@ jobs:
         run: |
           mutjury select --engine ${{ matrix.engine }} --format nul > "$RUNNER_TEMP/files"
           if [ -s "$RUNNER_TEMP/files" ]; then ${{ matrix.install }}; fi
-      - run: mutjury run --lane pull-request --engine ${{ matrix.engine }} --collect "$RUNNER_TEMP/pieces"
+      - run: mutjury run --lane pull-request --engine ${{ matrix.engine }} --collect "$RUNNER_TEMP/collected"
       - uses: actions/upload-artifact@v7
         if: always()
         with:
-          name: piece-${{ matrix.engine }}
-          path: ${{ runner.temp }}/pieces
+          name: collected-${{ matrix.engine }}
+          path: ${{ runner.temp }}/collected
           overwrite: true
 
   # Make this job the required check.
   verdict:
     needs: engine
-    # Otherwise a failed engine would skip it, and GitHub counts a skipped check as passed.
+    # Without this, a failed engine job would skip the verdict, and GitHub counts a skipped check as passed.
     if: always()
     runs-on: ubuntu-latest
     permissions:
@@ -60,19 +60,19 @@ jobs:
       - run: pipx install "$MUTJURY_WHEEL"
       - uses: actions/download-artifact@v8
         with:
-          pattern: piece-*
-          path: ${{ runner.temp }}/pieces
+          pattern: collected-*
+          path: ${{ runner.temp }}/collected
           merge-multiple: true
       - name: Judge and annotate
-        run: mutjury report "$RUNNER_TEMP/pieces" --lane pull-request --format github --out json=result.json
+        run: mutjury report "$RUNNER_TEMP/collected" --lane pull-request --format github --out json=result.json
       - name: Comment, and write the step summary
         if: ${{ !cancelled() }}
-        # A comment that cannot be posted says nothing about the change.
+        # Failing to post the comment must not turn the check red.
         continue-on-error: true
         run: mutjury publish comment result.json
         env:
           GITHUB_TOKEN: ${{ github.token }}
-      - name: Keep the result, from which a fork gets its comment
+      - name: Save the result, so that fork-comment.yml can post it
         if: ${{ !cancelled() }}
         continue-on-error: true
         uses: actions/upload-artifact@v7

@@ -11,7 +11,7 @@ permissions:
 concurrency: mutjury-sweep
 
 env:
-  # Replace this with the address of your copy of the wheel.
+  # Replace this with the URL of your copy of the mutjury wheel.
   MUTJURY_WHEEL: https://example.com/mutjury-0.1.0-py3-none-manylinux_2_34_x86_64.whl
 
 jobs:
@@ -29,12 +29,12 @@ jobs:
           npm ci --prefix web
           cargo install --locked cargo-mutants
           pip install mutmut pytest
-      - run: mutjury run --lane sweep --scope all --shard ${{ matrix.shard }} --collect "$RUNNER_TEMP/pieces"
+      - run: mutjury run --lane sweep --scope all --shard ${{ matrix.shard }} --collect "$RUNNER_TEMP/collected"
       - uses: actions/upload-artifact@v7
         if: always()
         with:
-          name: piece-${{ strategy.job-index }}
-          path: ${{ runner.temp }}/pieces
+          name: collected-${{ strategy.job-index }}
+          path: ${{ runner.temp }}/collected
           overwrite: true
 
   verdict:
@@ -48,10 +48,10 @@ jobs:
       - run: pipx install "$MUTJURY_WHEEL"
       - uses: actions/download-artifact@v8
         with:
-          pattern: piece-*
-          path: ${{ runner.temp }}/pieces
+          pattern: collected-*
+          path: ${{ runner.temp }}/collected
           merge-multiple: true
-      - run: mutjury report "$RUNNER_TEMP/pieces" --lane sweep --scope all --max-survivors 0 --out json=result.json
+      - run: mutjury report "$RUNNER_TEMP/collected" --lane sweep --scope all --max-survivors 0 --out json=result.json
       - name: Record the packages that are green
         if: ${{ !cancelled() }}
         run: |
