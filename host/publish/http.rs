@@ -40,7 +40,11 @@ struct Answer {
 
 impl Client {
     pub fn new(headers: Vec<(&'static str, String)>, token: String, timeout: Duration) -> Self {
-        let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
+        #[allow(deprecated, reason = "ring lacks post-quantum key exchange, which no forge requires")]
+        let ring = rustls::crypto::ring::default_provider();
+        let tls = TlsConfig::builder()
+            .root_certs(RootCerts::PlatformVerifier)
+            .unversioned_rustls_crypto_provider(ring.into());
         let config = ureq::Agent::config_builder()
             .user_agent(concat!("mutjury/", env!("CARGO_PKG_VERSION")))
             .tls_config(tls.build())
