@@ -1,4 +1,5 @@
-//! What holds for every input, tried on random ones. A failure prints its seed, and `MUTJURY_SEEDS=0..500` tries more.
+//! Properties that are true for every input, checked on random inputs. A failure prints its seed,
+//! and `MUTJURY_SEEDS=0..500` tries more seeds.
 
 use crate::support::*;
 use fastrand::Rng;
@@ -15,50 +16,69 @@ fn for_seeds(count: u64, check: impl Fn(&mut Rng)) {
     }
 }
 
-/// Two files of sixty lines.
-fn project() -> Project {
-    Project::with(&[("package.json", "{}"), (FILES[0], &code("a", 60)), (FILES[1], &code("b", 60))])
+/// A project with two files of sixty lines.
+fn two_long_files() -> Project {
+    Project::with_files(&[
+        ("package.json", "{}"),
+        (FILES[0], &typescript("a", 60)),
+        (FILES[1], &typescript("b", 60)),
+    ])
 }
 
-/// A letter for each line of each file. The first mutant is valid, and broken ones are few.
-fn statuses(rng: &mut Rng) -> Vec<char> {
-    let letters = rng.choice(["KKKKTSSSNNUI..", "KKKKKKKKKKKKKSE", "KSSSSSSN........"]).unwrap().as_bytes();
-    ['S'].into_iter().chain((1..120).map(|_| *rng.choice(letters).unwrap() as char)).collect()
+/// A status for each line of both files. The first mutant is valid, and few mutants are broken.
+fn random_statuses(rng: &mut Rng) -> Vec<char> {
+    let pool =
+        rng.choice(["KKKKTSSSNNUI..", "KKKKKKKKKKKKKSE", "KSSSSSSN........"]).unwrap().as_bytes();
+    ['S'].into_iter().chain((1..120).map(|_| *rng.choice(pool).unwrap() as char)).collect()
 }
 
-fn report(project: &Project, path: &str, statuses: &[char]) {
+fn write_statuses(project: &Project, path: &str, statuses: &[char]) {
     let [a, b] = [&statuses[..60], &statuses[60..]].map(String::from_iter);
-    project.report(path, &[(FILES[0], &a), (FILES[1], &b)]);
+    project.write_report(path, &[(FILES[0], &a), (FILES[1], &b)]);
 }
 
-/// All but the account of the inputs and their sweeps, and the packages, which are named after those.
-fn substance(result: Verdict) -> Value {
+/// Removes the keys that depend on how the mutants are spread over inputs. Packages are among them
+/// because they are named after inputs and sweeps.
+fn without_input_details(result: JsonResult) -> Value {
     let mut result = result.clone();
-    result.as_object_mut().unwrap().retain(|key, _| !matches!(&**key, "inputs" | "sweeps" | "packages"));
+    result
+        .as_object_mut()
+        .unwrap()
+        .retain(|key, _| !matches!(&**key, "inputs" | "sweeps" | "packages"));
     result
 }
 
 #[test]
 fn order_duplication_and_sharding_change_nothing() {
-    let project = project();
+    let project = two_long_files();
     for_seeds(20, |rng| {
-        let (all, count) = (statuses(rng), rng.usize(1..6));
-        report(&project, "../whole.json", &all);
+        let (all, count) = (random_statuses(rng), rng.usize(1..6));
+        write_statuses(&project, "../complete.json", &all);
 
-        let homes: Vec<_> = all.iter().map(|_| [rng.usize(..count), rng.usize(..4 * count)]).collect();
+        // Each mutant is in one shard, and some are in a second shard too.
+        let shards_of_mutant: Vec<_> =
+            all.iter().map(|_| [rng.usize(..count), rng.usize(..4 * count)]).collect();
         let mut inputs = Vec::new();
         for (shard, path) in (0..count).map(|shard| (shard, format!("../{shard}.json"))) {
-            let share =
-                all.iter().zip(&homes).map(|(status, homes)| if homes.contains(&shard) { *status } else { '.' });
-            report(&project, &path, &Vec::from_iter(share));
-            project.edit_json(&path, |it| rng.shuffle(it["files"][FILES[0]]["mutants"].as_array_mut().unwrap()));
+            let in_shard = all.iter().zip(&shards_of_mutant).map(|(status, shards_of_mutant)| {
+                if shards_of_mutant.contains(&shard) { *status } else { '.' }
+            });
+            write_statuses(&project, &path, &Vec::from_iter(in_shard));
+            project.edit_json(&path, |report| {
+                rng.shuffle(report["files"][FILES[0]]["mutants"].as_array_mut().unwrap())
+            });
             project.copy(&path, &format!("{path}.copy"));
-            inputs.extend([path.clone(), path.clone() + ".copy", path].into_iter().take(rng.usize(1..=3)));
+            inputs.extend(
+                [path.clone(), path.clone() + ".copy", path].into_iter().take(rng.usize(1..=3)),
+            );
         }
         let result = project.judge(&inputs.join(" "));
         rng.shuffle(&mut inputs);
         assert_eq!(project.judge(&inputs.join(" ")), result);
-        assert_eq!(substance(result), substance(project.judge("../whole.json")));
+        assert_eq!(
+            without_input_details(result),
+            without_input_details(project.judge("../complete.json"))
+        );
     });
 }
 
@@ -73,14 +93,14 @@ fn no_cut_off_report_gets_a_verdict() {
         ("mutmut/statuses", "mutants", "mutants/pump/control.py", "def "),
         ("mutmut/v2.5.1", "junit.xml", "junit.xml", ">"),
     ] {
-        let project = Project::case(case);
+        let project = Project::recorded_run(case);
         assert_ne!(project.judge(input)["verdict"], "indeterminate", "{file}");
-        let whole = project.read(file);
-        let end = whole.rfind(ending).unwrap();
+        let complete = project.read(file);
+        let end = complete.rfind(ending).unwrap();
         for_seeds(4, |rng| {
             // The two ends are where a cut is hardest to see.
             for length in [rng.usize(..40), rng.usize(..end), end - rng.usize(..40)] {
-                let result = project.write(file, &whole.as_bytes()[..length]).judge(input);
+                let result = project.write(file, &complete.as_bytes()[..length]).judge(input);
                 assert_eq!(result["verdict"], "indeterminate", "{length} bytes of {file}");
             }
         });
@@ -89,29 +109,37 @@ fn no_cut_off_report_gets_a_verdict() {
 
 #[test]
 fn the_kills_that_are_needed_are_enough_and_one_fewer_is_not() {
-    let project = project();
+    let project = two_long_files();
     for_seeds(20, |rng| {
-        let mut all = statuses(rng);
+        let mut all = random_statuses(rng);
         let judge = |all: &[char], threshold: f64| {
-            report(&project, REPORT, all);
+            write_statuses(&project, REPORT, all);
             project.judge(&format!("--threshold {threshold}"))
         };
-        // Whole and round thresholds are those that a score can meet exactly.
-        let (score, step) = (judge(&all, 0.0)["score"].as_f64().unwrap(), rng.choice([1, 100, 500]).unwrap());
-        let threshold = f64::from(rng.u32((score * 100.0) as u32 + 2..=10_000).next_multiple_of(step)) / 100.0;
-        let needed = judge(&all, threshold).fails(&["below-threshold"])["kills_needed"].as_u64().unwrap() as usize;
+        // Round thresholds get extra weight, because a score can meet them exactly.
+        let (score, step) =
+            (judge(&all, 0.0)["score"].as_f64().unwrap(), rng.choice([1, 100, 500]).unwrap());
+        let threshold =
+            f64::from(rng.u32((score * 100.0) as u32 + 2..=10_000).next_multiple_of(step)) / 100.0;
+        let needed = judge(&all, threshold).fails(&["below-threshold"])["kills_needed"]
+            .as_u64()
+            .unwrap() as usize;
 
-        let mut survivors: Vec<_> = (0..all.len()).filter(|at| "SN".contains(all[*at])).collect();
+        let mut survivors: Vec<_> =
+            (0..all.len()).filter(|index| "SN".contains(all[*index])).collect();
         rng.shuffle(&mut survivors);
-        survivors[1..needed].iter().for_each(|at| all[*at] = 'K');
+        for index in &survivors[1..needed] {
+            all[*index] = 'K';
+        }
         assert_eq!(judge(&all, threshold).fails(&["below-threshold"])["kills_needed"], 1);
         all[survivors[0]] = 'K';
         judge(&all, threshold).passes();
     });
 }
 
-/// Every piece of it is marked by a `§`, which none of mutjury's own words holds.
-fn markup(rng: &mut Rng, most: usize) -> String {
+/// Returns random markup with `§` mixed in. mutjury never prints that character itself, so it shows
+/// where data ends up.
+fn random_markup(rng: &mut Rng, max_pieces: usize) -> String {
     const PIECES: [&str; 20] = [
         "`",
         "``",
@@ -134,39 +162,57 @@ fn markup(rng: &mut Rng, most: usize) -> String {
         "\u{2028}",
         "😀😀😀😀",
     ];
-    (0..rng.usize(1..most)).map(|_| rng.choice(PIECES).unwrap().to_owned() + ["", "§"][rng.usize(..2)]).collect()
+    (0..rng.usize(1..max_pieces))
+        .map(|_| rng.choice(PIECES).unwrap().to_owned() + ["", "§"][rng.usize(..2)])
+        .collect()
 }
 
 #[test]
 fn markdown_always_fits_and_never_leaves_its_fences() {
     for_seeds(10, |rng| {
-        let (project, most) = (Project::folder(), rng.choice([4, 40, 1000]).unwrap());
-        let names: Vec<_> =
-            (0..rng.usize(1..60)).map(|at| format!("src/{at}{}.ts", markup(rng, 8).replace('\\', ""))).collect();
+        let (project, max_pieces) = (Project::folder(), rng.choice([4, 40, 1000]).unwrap());
+        let names: Vec<_> = (0..rng.usize(1..60))
+            .map(|index| format!("src/{index}{}.ts", random_markup(rng, 8).replace('\\', "")))
+            .collect();
         for name in &names {
-            let line = |_| format!("x < {}\n", markup(rng, most).replace(['\n', '\r', '\u{2028}'], ""));
+            let line = |_| {
+                format!(
+                    "x < {}\n",
+                    random_markup(rng, max_pieces).replace(['\n', '\r', '\u{2028}'], "")
+                )
+            };
             project.write(name, String::from_iter((0..8).map(line)));
         }
-        project.report(REPORT, &Vec::from_iter(names.iter().map(|name| (name.as_str(), "SSNSKSSS"))));
+        project.write_report(
+            REPORT,
+            &Vec::from_iter(names.iter().map(|name| (name.as_str(), "SSNSKSSS"))),
+        );
         project.edit_json(REPORT, |report| {
             let files = report["files"].as_object_mut().unwrap().values_mut();
             for mutant in files.flat_map(|file| file["mutants"].as_array_mut().unwrap()) {
-                ["replacement", "mutatorName"].iter().for_each(|key| mutant[key] = json!(markup(rng, most)));
+                for key in ["replacement", "mutatorName"] {
+                    mutant[key] = json!(random_markup(rng, max_pieces));
+                }
                 mutant["location"]["end"]["line"] =
                     json!(rng.u64(mutant["location"]["end"]["line"].as_u64().unwrap()..9));
                 mutant["coveredBy"] = json!(["1"]);
             }
-            report["testFiles"] = json!({"": {"tests": [{"id": "1", "name": markup(rng, most)}]}});
+            report["testFiles"] =
+                json!({"": {"tests": [{"id": "1", "name": random_markup(rng, max_pieces)}]}});
         });
         let limit = rng.choice([1, 10, 5000]).unwrap();
         project
-            .run(&format!("report {REPORT} --limit {limit} --out markdown=../comment --out issue=../issue"))
+            .run(&format!(
+                "report {REPORT} --limit {limit} --out markdown=../comment --out issue=../issue"
+            ))
             .exits(1);
-        ["../comment", "../issue"].into_iter().for_each(|file| assert_contained(&project.read(file)));
+        for file in ["../comment", "../issue"] {
+            assert_data_stays_in_code(&project.read(file));
+        }
     });
 }
 
-fn assert_contained(body: &str) {
+fn assert_data_stays_in_code(body: &str) {
     assert!(body.len() <= 65_536, "{} bytes", body.len());
     let (mut is_fenced, mut code, mut html) = (false, String::new(), String::new());
     // A fence that is left open would swallow the last word.
@@ -186,12 +232,15 @@ fn assert_contained(body: &str) {
 }
 
 #[test]
-fn the_survivors_that_are_shown_are_the_first_of_all() {
-    let project = project();
+fn limit_shows_the_same_survivors_whether_or_not_all_are_listed() {
+    let project = two_long_files();
     for_seeds(10, |rng| {
-        report(&project, REPORT, &statuses(rng));
+        write_statuses(&project, REPORT, &random_statuses(rng));
         let show = format!("report --limit {}", rng.usize(..15));
-        // JSON lists every survivor, so with it none is left out before the ranking.
-        assert_eq!(project.run(&show).stdout, project.run(&format!("{show} --out json=../all.json")).stdout);
+        // JSON lists every survivor, so asking for it keeps all of them until they are ranked.
+        assert_eq!(
+            project.run(&show).stdout,
+            project.run(&format!("{show} --out json=../all.json")).stdout
+        );
     });
 }

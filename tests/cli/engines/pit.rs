@@ -1,17 +1,21 @@
-//! The reports are written here, in PIT's format.
+//! PIT. The tests write reports in its format.
 
-use super::{is_missed_when_cut_off, survivors};
+use super::{assert_truncation_is_noticed, survivor_fields};
 use crate::support::*;
 
 const XML: &str = "core/target/pit-reports/mutations.xml";
 const FEE: &str = "core/src/main/java/shop/Fee.java";
-const SOURCE: &str = "package shop;\n\nclass Fee {\n  int of(int a) { return a >= 1 ? a + 1 + a : 0; }\n}\n";
+const SOURCE: &str =
+    "package shop;\n\nclass Fee {\n  int of(int a) { return a >= 1 ? a + 1 + a : 0; }\n}\n";
 
 fn mutation(class: &str, file: &str, status: &str, description: &str, index: u32) -> String {
     format!(
-        "<mutation detected='true' status='{status}' numberOfTestsRun='2'><sourceFile>{file}</sourceFile>\
-         <mutatedClass>{class}</mutatedClass><mutatedMethod>of</mutatedMethod><methodDescription>(I)I</methodDescription>\
-         <lineNumber>4</lineNumber><mutator>org.pitest.mutationtest.engine.gregor.mutators.SomeMutator</mutator>\
+        "<mutation detected='true' status='{status}' numberOfTestsRun='2'>\
+         <sourceFile>{file}</sourceFile>\
+         <mutatedClass>{class}</mutatedClass><mutatedMethod>of</mutatedMethod>\
+         <methodDescription>(I)I</methodDescription>\
+         <lineNumber>4</lineNumber>\
+         <mutator>org.pitest.mutationtest.engine.gregor.mutators.SomeMutator</mutator>\
          <indexes><index>{index}</index></indexes><blocks><block>0</block></blocks><killingTest/>\
          <description>{description}</description></mutation>\n"
     )
@@ -23,7 +27,8 @@ fn fee(status: &str, index: u32) -> String {
 
 fn report(mutations: &[String]) -> String {
     format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<mutations partial=\"true\">\n{}</mutations>\n",
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<mutations partial=\"true\">\n\
+         {}</mutations>\n",
         mutations.concat()
     )
 }
@@ -31,29 +36,44 @@ fn report(mutations: &[String]) -> String {
 /// Two modules that each have a `shop.Fee`.
 fn modules() -> Project {
     let manifests = ["pom.xml", "core/pom.xml", "api/pom.xml"].map(|path| (path, "<project/>"));
-    let others = [(FEE, SOURCE), ("api/src/main/java/shop/Fee.java", SOURCE), (".gitignore", "target/\nartifacts/")];
-    Project::with(&[manifests, others].concat())
+    let others = [
+        (FEE, SOURCE),
+        ("api/src/main/java/shop/Fee.java", SOURCE),
+        (".gitignore", "target/\nartifacts/"),
+    ];
+    Project::with_files(&[manifests, others].concat())
 }
 
 #[test]
 fn every_status_is_read_from_status_and_not_from_detected() {
-    let statuses = "KILLED TIMED_OUT SURVIVED NO_COVERAGE NON_VIABLE MEMORY_ERROR RUN_ERROR EQUIVALENT";
-    let mutations: Vec<_> = statuses.split(' ').zip(0..).map(|(status, index)| fee(status, index)).collect();
+    let statuses =
+        "KILLED TIMED_OUT SURVIVED NO_COVERAGE NON_VIABLE MEMORY_ERROR RUN_ERROR EQUIVALENT";
+    let mutations: Vec<_> =
+        statuses.split(' ').zip(0..).map(|(status, index)| fee(status, index)).collect();
     let project = modules();
     let counts = json!({
-        "killed": 1, "timeout": 1, "survived": 1, "no_coverage": 1, "unviable": 1, "error": 2, "ignored": 1, "pending": 0
+        "killed": 1, "timeout": 1, "survived": 1, "no_coverage": 1, "unviable": 1, "error": 2,
+        "ignored": 1, "pending": 0,
     });
-    assert_eq!(project.write(XML, report(&mutations)).judge("").fails(&["below-threshold"])["counts"], counts);
-    project.replace(XML, "EQUIVALENT", "NOT_STARTED").judge("").doubts(&["incomplete"]);
+    assert_eq!(
+        project.write(XML, report(&mutations)).judge("").fails(&["below-threshold"])["counts"],
+        counts
+    );
+    project.replace(XML, "EQUIVALENT", "NOT_STARTED").judge("").is_indeterminate(&["incomplete"]);
 }
 
 #[test]
-fn a_survivor_has_its_operator_where_the_line_leaves_no_doubt() {
-    let boundary = mutation("shop.Fee$Inner$1", "Fee.java", "SURVIVED", "changed conditional boundary", 1);
-    let boundary = boundary.replace("<killingTest/>", "<succeedingTests>A.a()|A.b(&lt;T&gt;)</succeedingTests>");
+fn a_survivor_has_its_operator_if_the_line_has_only_one_candidate() {
+    let boundary =
+        mutation("shop.Fee$Inner$1", "Fee.java", "SURVIVED", "changed conditional boundary", 1);
+    let boundary = boundary
+        .replace("<killingTest/>", "<succeedingTests>A.a()|A.b(&lt;T&gt;)</succeedingTests>");
     let result = modules().write(XML, report(&[boundary, fee("SURVIVED", 2)])).judge("");
     assert_eq!(
-        survivors(&result, &["file", "line", "column", "original", "replacement", "symbol", "covering_tests"]),
+        survivor_fields(
+            &result,
+            &["file", "line", "column", "original", "replacement", "symbol", "covering_tests"]
+        ),
         json!([
             [FEE, 4, null, null, null, "Fee.of", []],
             [FEE, 4, 28, ">=", ">", "Fee.Inner.of", ["A.a()", "A.b(<T>)"]]
@@ -62,117 +82,161 @@ fn a_survivor_has_its_operator_where_the_line_leaves_no_doubt() {
 }
 
 #[test]
-fn twins_are_all_kept_and_ids_outlive_what_an_edit_shifts() {
+fn identical_mutants_are_kept_and_ids_survive_renumbering() {
     let project = modules();
-    let ids = |mutations: &[String]| project.write(XML, report(mutations)).judge("").column("survivors", "id");
+    let ids = |mutations: &[String]| {
+        project.write(XML, report(mutations)).judge("").pluck("survivors", "id")
+    };
     let both = ids(&[fee("SURVIVED", 9), fee("SURVIVED", 10)]);
     assert_ne!(both[0], both[1]);
     assert_eq!(ids(&[fee("SURVIVED", 31), fee("KILLED", 30)]), json!([both[1]]));
 
     let in_lambda = |name: &str| {
         let description = format!("replaced int return with 0 for shop/Fee::{name}");
-        ids(&[mutation("shop.Fee", "Fee.java", "SURVIVED", &description, 1).replace(">of<", &format!(">{name}<"))])
+        ids(&[mutation("shop.Fee", "Fee.java", "SURVIVED", &description, 1)
+            .replace(">of<", &format!(">{name}<"))])
     };
     assert_eq!(in_lambda("lambda$of$0"), in_lambda("lambda$of$12"));
 }
 
 #[test]
-fn a_report_speaks_only_for_its_own_module() {
+fn a_report_covers_only_its_own_module() {
     let project = modules();
-    project.write("core/src/main/java/shop/Tax.java", SOURCE).commit().git(&["branch", "--force", "main"]);
+    project.write("core/src/main/java/shop/Tax.java", SOURCE).commit_to_main();
     let xml = report(&[fee("KILLED", 1), mutation("shop.Tax", "Tax.java", "KILLED", "", 1)]);
-    project.write(XML, &xml).write("artifacts/mutations.xml", &xml).append("api/src/main/java/shop/Fee.java", "// a\n");
+    project
+        .write(XML, &xml)
+        .write("artifacts/mutations.xml", &xml)
+        .append("api/src/main/java/shop/Fee.java", "// a\n");
     for input in ["", "artifacts"] {
         project
             .judge(&format!("{input} --base main --engine-exit 0"))
-            .doubts(&["gap"])
-            .says("api/src/main/java/shop/Fee");
+            .is_indeterminate(&["gap"])
+            .mentions("api/src/main/java/shop/Fee");
     }
     project.write("api/build/reports/pitest/mutations.xml", report(&[fee("SURVIVED", 1)]));
-    assert_eq!(project.judge("").scores(2, 3).column("packages", "name"), json!(["api", "core"]));
+    assert_eq!(project.judge("").scores(2, 3).pluck("packages", "name"), json!(["api", "core"]));
 
-    // With nothing to tell the modules apart, it is not guessed.
+    // If nothing tells the modules apart, mutjury does not guess.
     project.write("artifacts/mutations.xml", report(&[fee("KILLED", 1)]));
-    project.run("report artifacts").refuses("fits more than one folder (api, core)");
+    project.run("report artifacts").is_usage_error("api, core");
     project.judge("artifacts --base main --root api").passes();
 
-    // A class that has left a module is not followed by that module's old report.
-    project.remove(FEE).judge("--scope all").doubts(&["stale"]);
+    // A module's report is stale once its class is gone, though another module has that class.
+    project.remove(FEE).judge("--scope all").is_indeterminate(&["stale"]);
 }
 
 #[test]
 fn kotlin_need_not_follow_its_packages() {
-    let project = Project::with(&[
+    let project = Project::with_files(&[
         ("build.gradle.kts", ""),
         ("src/main/kotlin/Rates.kt", "package com.shop\n\n\nfun of(a: Int) = a + 1\n"),
         ("src/test/kotlin/Rates.kt", "package com.shop\n"),
     ]);
-    let inlined = mutation("com.shop.RatesKt$of$$inlined$sortedBy$1", "Comparisons.kt", "SURVIVED", "", 1);
-    project.write("mutations.xml", report(&[mutation("com.shop.RatesKt", "Rates.kt", "KILLED", "", 1), inlined]));
-    let result = project.judge("mutations.xml").passes().says("Comparisons.kt");
-    assert_eq!(result.column("files", "path"), json!(["src/main/kotlin/Rates.kt"]));
-    project.replace("src/main/kotlin/Rates.kt", "com.shop", "com.other").judge("mutations.xml").doubts(&["stale"]);
+    let inlined =
+        mutation("com.shop.RatesKt$of$$inlined$sortedBy$1", "Comparisons.kt", "SURVIVED", "", 1);
+    project.write(
+        "mutations.xml",
+        report(&[mutation("com.shop.RatesKt", "Rates.kt", "KILLED", "", 1), inlined]),
+    );
+    let result = project.judge("mutations.xml").passes().mentions("Comparisons.kt");
+    assert_eq!(result.pluck("files", "path"), json!(["src/main/kotlin/Rates.kt"]));
+    project
+        .replace("src/main/kotlin/Rates.kt", "com.shop", "com.other")
+        .judge("mutations.xml")
+        .is_indeterminate(&["stale"]);
 }
 
 #[test]
 fn only_the_last_of_several_dated_runs_counts() {
     let project = modules();
-    project.write("core/target/pit-reports/202601010900/mutations.xml", report(&[fee("KILLED", 1)]));
-    project.write("core/target/pit-reports/202601020800/mutations.xml", report(&[fee("SURVIVED", 1)]));
-    project.judge("").fails(&["below-threshold"]).scores(0, 1).says("older runs");
-    project.write(XML, report(&[fee("KILLED", 1)])).judge("").doubts(&["bad-input"]).says("delete the old reports");
+    project
+        .write("core/target/pit-reports/202601010900/mutations.xml", report(&[fee("KILLED", 1)]));
+    project
+        .write("core/target/pit-reports/202601020800/mutations.xml", report(&[fee("SURVIVED", 1)]));
+    project.judge("").fails(&["below-threshold"]).scores(0, 1).mentions("older runs");
+    project
+        .write(XML, report(&[fee("KILLED", 1)]))
+        .judge("")
+        .is_indeterminate(&["bad-input"])
+        .mentions("delete the old reports");
 }
 
 #[test]
-fn moved_lines_are_stale_and_an_interface_needs_no_report() {
+fn an_interface_needs_no_report() {
     let project = modules();
-    project.write("core/src/main/java/shop/Rate.java", "package shop;\ninterface Rate { int MAX = 9; int of(); }");
-    project.judge("--base main").skips("nothing-changed");
+    project.write(
+        "core/src/main/java/shop/Rate.java",
+        "package shop;\ninterface Rate { int MAX = 9; int of(); }",
+    );
+    project.judge("--base main").is_not_applicable("nothing-changed");
+}
+
+#[test]
+fn a_renamed_method_or_a_moved_line_is_stale() {
+    let project = modules();
     project
         .write(XML, report(&[fee("KILLED", 1)]))
         .judge(&format!("--target {FEE}"))
         .passes()
         .warns(&["unchecked-source"]);
-    project.replace(FEE, "of(", "other(").judge("--base main").doubts(&["stale"]);
+    project.replace(FEE, "of(", "other(").judge("--base main").is_indeterminate(&["stale"]);
     project
         .write(FEE, SOURCE)
         .replace(FEE, "class Fee {\n", "class Fee {\n  // Cents.\n")
         .judge("--base main")
-        .doubts(&["stale"]);
+        .is_indeterminate(&["stale"]);
 }
 
 #[test]
-fn a_damaged_report_is_an_error_and_junit_is_none() {
+fn a_damaged_report_or_a_junit_report_is_bad_input() {
     let project = modules();
     let xml = report(&[fee("KILLED", 1)]);
-    is_missed_when_cut_off(project.write(XML, &xml), XML);
-    // A test's name in another encoding is no damage.
-    let latin1: Vec<_> =
-        xml.replace("<killingTest/>", "<killingTest>é</killingTest>").chars().map(|it| it as u8).collect();
+    assert_truncation_is_noticed(project.write(XML, &xml), XML);
+    // A test's name in another encoding does not count as damage.
+    let latin1: Vec<_> = xml
+        .replace("<killingTest/>", "<killingTest>é</killingTest>")
+        .chars()
+        .map(|character| character as u8)
+        .collect();
     project.write(XML, latin1).judge("").passes();
-    project.write(XML, xml.repeat(2)).judge("").doubts(&["bad-input"]).says("text follows");
+    project
+        .write(XML, xml.repeat(2))
+        .judge("")
+        .is_indeterminate(&["bad-input"])
+        .mentions("text follows");
     project.write(XML, "<testsuite name='a'><testcase name='mutations'/></testsuite>");
-    project.judge(XML).doubts(&["bad-input"]).says("no report of a known engine");
+    project.judge(XML).is_indeterminate(&["bad-input"]).mentions("known engine");
 }
 
 #[test]
 fn only_pits_part_of_a_build_calls_for_a_full_run() {
-    let pom = "<plugin>\n<artifactId>pitest-maven</artifactId>\n<version>1</version>\n</plugin>\n<version>2</version>";
+    let pom = "<plugin>\n<artifactId>pitest-maven</artifactId>\n<version>1</version>\n</plugin>\n\
+        <version>2</version>";
     let gradle = "pitest {\n  threads = 3\n}\napitest {\n  threads = 4\n}\n";
-    let files =
-        [("pom.xml", pom), ("app/build.gradle", gradle), ("a.sh", "./gradlew pitest # 5"), ("b.sh", "apitest 6")];
-    for (file, number, mode) in
-        [(0, "1", "full"), (0, "2", "skip"), (1, "3", "full"), (1, "4", "skip"), (2, "5", "full"), (3, "6", "skip")]
-    {
-        assert_eq!(
-            Project::with(&files).replace(files[file].0, number, "9").select("--base main")["mode"],
-            mode,
-            "{number}"
-        );
+    let files = [
+        ("pom.xml", pom),
+        ("app/build.gradle", gradle),
+        ("a.sh", "./gradlew pitest # 5"),
+        ("b.sh", "apitest 6"),
+    ];
+    for (file, number, mode) in [
+        ("pom.xml", "1", "full"),
+        ("pom.xml", "2", "skip"),
+        ("app/build.gradle", "3", "full"),
+        ("app/build.gradle", "4", "skip"),
+        ("a.sh", "5", "full"),
+        ("b.sh", "6", "skip"),
+    ] {
+        let project = Project::with_files(&files);
+        project.replace(file, number, "9");
+        assert_eq!(project.select("--base main")["mode"], mode, "{number}");
     }
 }
 
 #[test]
-fn the_plugin_conforms() {
-    modules().write(XML, report(&[fee("KILLED", 1), fee("SURVIVED", 2)])).conforms("pit", XML);
+fn the_plugin_passes_the_check() {
+    modules()
+        .write(XML, report(&[fee("KILLED", 1), fee("SURVIVED", 2)]))
+        .passes_plugin_check("pit", XML);
 }

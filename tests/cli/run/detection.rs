@@ -1,52 +1,83 @@
-//! Which engines are found, and how they are called. Scripts stand in for their programs.
+//! Which engines are detected, and how they are called. Scripts replace their programs.
 
 use super::*;
 
 const RUST: &str = "pub fn f(x: u8) -> bool { x < 1 }";
 const PYTHON: &str = "def f(x):\n    return x < 1\n";
 
-fn project(files: &[(&str, &str)]) -> Project {
-    let project = with_programs(Project::with(files));
+/// A project in which the engines and package managers are scripts. Each script copies the files
+/// that mutjury generated for it to `../notes/written`.
+fn with_fake_tools(files: &[(&str, &str)]) -> Project {
+    let project = with_script_folders(Project::with_files(files));
     for program in ["npm", "pnpm", "stryker", "cargo", "python3", "mutmut"] {
-        project.program(program, r#"cat mutjury.* >"$NOTES/written" 2>/dev/null; true"#);
+        project.install_script(program, r#"cat mutjury.* >"$NOTES/written" 2>/dev/null; true"#);
     }
     project
 }
 
-/// The root and the files of each engine.
-fn shares(project: &Project) -> Value {
+/// Returns the root of each engine, the files of each engine, and the files without an engine.
+fn assignments(project: &Project) -> Value {
     project.run("run --collect ../out");
-    let manifest: Value = serde_json::from_str(&project.read("../out/run-all-0of1/mutjury-run.json")).unwrap();
-    json!([column(&manifest["engines"], "root"), column(&manifest["engines"], "files"), manifest["without_engine"]])
+    let manifest = project.parse_json("../out/run-all-0of1/mutjury-run.json");
+    json!([
+        pluck(&manifest["engines"], "root"),
+        pluck(&manifest["engines"], "files"),
+        manifest["without_engine"]
+    ])
 }
 
 #[test]
 fn a_package_without_an_engine_is_indeterminate_and_told_what_to_add() {
-    let project = project(&[("web/package.json", "{}"), ("web/src/a.ts", &code("a", 1)), ("api/go.mod", "")]);
-    project.try_out("").doubts(&["no-runner"]).says("web/src/a.ts");
+    let project = with_fake_tools(&[
+        ("web/package.json", "{}"),
+        ("web/src/a.ts", &typescript("a", 1)),
+        ("api/go.mod", ""),
+    ]);
+    project.run_engines("").is_indeterminate(&["no-runner"]).mentions("web/src/a.ts");
     project.append("web/src/a.ts", "f();");
-    project.try_out("--base main --unmeasured allow").doubts(&["no-runner"]).says("add stryker to its package");
-    project.commit().write("web/src/types.ts", "export type A = 1;").try_out("--base HEAD").skips("nothing-changed");
+    project
+        .run_engines("--base main --unmeasured allow")
+        .is_indeterminate(&["no-runner"])
+        .mentions("add stryker");
+    project
+        .commit()
+        .write("web/src/types.ts", "export type A = 1;")
+        .run_engines("--base HEAD")
+        .is_not_applicable("nothing-changed");
     project.write("api/a.go", "package a\nfunc f(x int) bool { return x < 1 }");
-    project.try_out("--base HEAD").doubts(&["no-runner"]).says("api/a.go; give an [[engine]]");
-    assert!(project.calls().is_empty());
-    Project::with(&[]).try_out("").doubts(&["no-runner"]);
+    project
+        .run_engines("--base HEAD")
+        .is_indeterminate(&["no-runner"])
+        .mentions_all(&["api/a.go", "[[engine]]"]);
+    assert!(project.take_calls().is_empty());
+}
+
+#[test]
+fn an_empty_project_has_no_engine_to_run() {
+    Project::with_files(&[]).run_engines("").is_indeterminate(&["no-runner"]);
 }
 
 #[test]
 fn an_engine_that_is_not_installed_is_named_before_any_test_runs() {
-    let project = project(&[("Cargo.toml", "[package]"), ("src/lib.rs", RUST)]);
-    project.program("cargo", "exit 101").try_out("").doubts(&["no-runner"]).says("cargo install");
-    assert_eq!(project.calls(), ["cargo|mutants|--version"]);
-    project.write("mutjury.toml", "[[engine]]\nname = 'cargo-mutants'\ncommand = ['no-such-engine']");
-    project.try_out("").doubts(&["no-runner"]).says("needs no-such-engine");
+    let project = with_fake_tools(&[("Cargo.toml", "[package]"), ("src/lib.rs", RUST)]);
+    project
+        .install_script("cargo", "exit 101")
+        .run_engines("")
+        .is_indeterminate(&["no-runner"])
+        .mentions("cargo install");
+    assert_eq!(project.take_calls(), ["cargo|mutants|--version"]);
+    project
+        .write("mutjury.toml", "[[engine]]\nname = 'cargo-mutants'\ncommand = ['no-such-engine']");
+    project.run_engines("").is_indeterminate(&["no-runner"]).mentions("no-such-engine");
 }
 
 #[test]
 fn stryker_is_found_in_each_package_that_uses_it() {
-    let (source, uses) =
-        (code("a", 1), r#"{"devDependencies": {"@stryker-mutator/core": "9"}, "scripts": {"test": "x"}}"#);
-    let project = project(&[
+    let (source, uses) = (
+        typescript("a", 1),
+        r#"{"devDependencies": {"@stryker-mutator/core": "9"}, "scripts": {"test": "x"}}"#,
+    );
+    let project = with_fake_tools(&[
         ("package.json", uses),
         ("pnpm-lock.yaml", ""),
         ("a/package.json", uses),
@@ -59,29 +90,39 @@ fn stryker_is_found_in_each_package_that_uses_it() {
         ("c/package.json", "{}"),
         ("c/src/a.ts", &source),
     ]);
-    project.program_at("node_modules/.bin/stryker", r#"echo own >>"$NOTES/calls""#);
+    project.install_script_at("node_modules/.bin/stryker", r#"echo own >>"$NOTES/calls""#);
     assert_eq!(
-        shares(&project),
+        assignments(&project),
         json!([["a", "b"], [["a/src/a.ts"], ["b/in/src/a.ts"]], ["b/out/src/a.ts", "c/src/a.ts"]])
     );
     let engine = "stryker|run|mutjury.stryker.mjs";
-    assert_eq!(project.calls(), ["pnpm|run|test", engine, "own", engine, "own"]);
+    assert_eq!(project.take_calls(), ["pnpm|run|test", engine, "own", engine, "own"]);
 }
 
 #[test]
 fn a_command_with_its_own_configuration_gets_escaped_arguments() {
     let config = "[[engine]]\nname = 'stryker'\ncommand = ['stryker', 'run', 'ci.json', '{args}']";
-    let project = project(&[("mutjury.toml", config), ("src/[id]/(a),{b}.ts", &code("a", 1)), ("src/!c.ts", "")]);
+    let project = with_fake_tools(&[
+        ("mutjury.toml", config),
+        ("src/[id]/(a),{b}.ts", &typescript("a", 1)),
+        ("src/!c.ts", ""),
+    ]);
     project.run("run");
     let mutate = "--mutate=./src/!c.ts,./src/[[]id[]]/[(]a[)]??b}.ts";
-    assert_eq!(project.calls(), [format!("stryker|run|ci.json|{mutate}|--reporters=json|--force")]);
+    assert_eq!(
+        project.take_calls(),
+        [format!("stryker|run|ci.json|{mutate}|--reporters=json|--force")]
+    );
 }
 
 #[test]
 fn cargo_mutants_runs_once_for_each_workspace_within_its_settings() {
-    let project = project(&[
+    let project = with_fake_tools(&[
         ("Cargo.toml", "[workspace]\nexclude = ['apart']\n[package]"),
-        (".cargo/mutants.toml", "all_features = true\nexamine_globs = ['*.rs']\nexclude_globs = ['gen.rs']"),
+        (
+            ".cargo/mutants.toml",
+            "all_features = true\nexamine_globs = ['*.rs']\nexclude_globs = ['gen.rs']",
+        ),
         ("top,.rs", RUST),
         ("member/Cargo.toml", "[package]"),
         ("member/src/[id].rs", RUST),
@@ -89,19 +130,28 @@ fn cargo_mutants_runs_once_for_each_workspace_within_its_settings() {
         ("apart/Cargo.toml", "[package]"),
         ("apart/src/lib.rs", "pub struct A;"),
     ]);
-    assert_eq!(shares(&project)[0], json!(["", "apart"]));
+    assert_eq!(assignments(&project)[0], json!(["", "apart"]));
     let files = "--file=member/src/[[]id[]].rs|--file={top[,].rs,/}|--file=/";
-    let engine = format!("cargo|mutants|{files}|--config=mutjury.mutants.toml|--in-place|--workspace|--output=.");
-    assert_eq!(
-        project.calls()[1..],
-        ["cargo|test|--workspace|--all-features", "cargo|mutants|--workspace|--list-files", &engine]
+    let engine = format!(
+        "cargo|mutants|{files}|--config=mutjury.mutants.toml|--in-place|--workspace|--output=."
     );
-    assert_eq!(project.read("../notes/written"), "all_features = true\nexclude_globs = [\"gen.rs\"]\n");
+    assert_eq!(
+        project.take_calls()[1..],
+        [
+            "cargo|test|--workspace|--all-features",
+            "cargo|mutants|--workspace|--list-files",
+            &engine
+        ]
+    );
+    assert_eq!(
+        project.read("../notes/written"),
+        "all_features = true\nexclude_globs = [\"gen.rs\"]\n"
+    );
 }
 
 #[test]
-fn a_crate_that_cargo_mutants_does_not_see_is_not_vouched_for() {
-    let project = project(&[
+fn a_clean_exit_does_not_cover_a_crate_that_cargo_mutants_does_not_see() {
+    let project = with_fake_tools(&[
         ("Cargo.toml", "[workspace]\nmembers = ['crates/a']\nexclude = ['crates']"),
         ("crates/a/Cargo.toml", "[package]"),
         ("crates/a/src/lib.rs", RUST),
@@ -109,38 +159,47 @@ fn a_crate_that_cargo_mutants_does_not_see_is_not_vouched_for() {
         ("stray/Cargo.toml", "[package]"),
         ("stray/src/main.rs", RUST),
     ]);
-    project.program("cargo", "echo crates/a/src/lib.rs; mkdir -p mutants.out; echo [] >mutants.out/mutants.json");
-    project.try_out("--target skipped.rs").skips("no-mutants");
-    project.try_out("--target main.rs").doubts(&["gap"]);
+    project.install_script(
+        "cargo",
+        "echo crates/a/src/lib.rs; mkdir -p mutants.out; echo [] >mutants.out/mutants.json",
+    );
+    project.run_engines("--target skipped.rs").is_not_applicable("no-mutants");
+    project.run_engines("--target main.rs").is_indeterminate(&["gap"]);
     project.write("mutjury.toml", "[[engine]]\nname = 'cargo-mutants'\nroot = 'crates/a'");
-    project.try_out("--target lib.rs").doubts(&["no-runner"]).says("top of its workspace");
+    project
+        .run_engines("--target lib.rs")
+        .is_indeterminate(&["no-runner"])
+        .mentions("top of its workspace");
 }
 
 #[test]
 fn mutmut_is_given_the_names_of_its_mutants() {
-    let project = project(&[
+    let project = with_fake_tools(&[
         ("a/pyproject.toml", "[tool.mutmut]\npytest_add_cli_args_test_selection = ['tests/unit']"),
         ("a/src/pkg/__init__.py", PYTHON),
         ("a/src/pkg/[x].py", PYTHON),
         ("b/pyproject.toml", "# mutmut"),
         ("b/src/b.py", PYTHON),
     ]);
-    assert_eq!(shares(&project)[2], json!(["b/src/b.py"]));
+    assert_eq!(assignments(&project)[2], json!(["b/src/b.py"]));
     let engine = "mutmut|run|pkg.[[]x].x_*|pkg.[[]x].xǁ*|pkg.x_*|pkg.xǁ*";
-    assert_eq!(project.calls(), ["python3|-m|pytest|tests/unit", engine]);
+    assert_eq!(project.take_calls(), ["python3|-m|pytest|tests/unit", engine]);
 }
 
 #[test]
 fn a_third_party_plugin_never_chooses_what_runs() {
-    let project = project(&[
+    let project = with_fake_tools(&[
         ("package.json", r#"{"scripts": {"test": "x"}}"#),
         ("stryker.conf.json", "{}"),
-        ("src/a.ts", &code("a", 1)),
+        ("src/a.ts", &typescript("a", 1)),
     ]);
-    let plugin = format!("--plugin {OWN}/plugins/dist/stryker.wasm");
-    project.try_out(&plugin).doubts(&["no-runner"]);
-    project.write("mutjury.toml", "[[engine]]\nname = 'stryker'\ntest = []").try_out(&plugin).says("no usual command");
-    assert!(project.calls().is_empty());
-    project.append("mutjury.toml", "\ncommand = ['stryker', '{args}']").try_out(&plugin);
-    assert_eq!(project.calls(), ["stryker|mutjury.stryker.mjs"]);
+    let plugin = format!("--plugin {REPO_ROOT}/plugins/dist/stryker.wasm");
+    project.run_engines(&plugin).is_indeterminate(&["no-runner"]);
+    project
+        .write("mutjury.toml", "[[engine]]\nname = 'stryker'\ntest = []")
+        .run_engines(&plugin)
+        .mentions("no usual command");
+    assert!(project.take_calls().is_empty());
+    project.append("mutjury.toml", "\ncommand = ['stryker', '{args}']").run_engines(&plugin);
+    assert_eq!(project.take_calls(), ["stryker|mutjury.stryker.mjs"]);
 }

@@ -1,51 +1,67 @@
-//! A server on loopback that answers as GitHub or GitLab does, and misbehaves on request.
+//! A server on loopback that answers as GitHub or GitLab does, and fails on request.
 
 use super::{Project, Value, json};
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::{thread, time::Duration};
 use tiny_http::{Header, Request, Response, Server};
 
+/// The only token that the server accepts.
 pub const TOKEN: &str = "s3cret-token";
-/// Whatever size is asked for, so that a few posts fill several pages.
-const PAGE: usize = 2;
+/// The server ignores the page size that is asked for, so that a few posts fill several pages.
+const PAGE_SIZE: usize = 2;
+/// Ids start here, so that a client that confuses an id with an issue's number fails.
+const FIRST_ID: usize = 100;
 
-pub struct Forge {
-    /// Without a path.
+/// A forge with the repository `acme/shop` and its pull request 7.
+pub struct FakeForge {
+    /// The server's address, without a path.
     pub origin: String,
     server: Arc<Server>,
     state: Arc<Mutex<State>>,
 }
 
+/// The data of the forge, which a test may read and edit.
 #[derive(Default)]
 pub struct State {
     is_gitlab: bool,
+    /// The login that the token belongs to.
     pub account: &'static str,
     pub comments: Vec<Value>,
     pub issues: Vec<Value>,
-    /// Each as `METHOD /path?query`.
+    /// Every request so far, as `METHOD /path?query`.
     pub requests: Vec<String>,
-    /// Where the links to next pages lead.
+    /// The origin in the links to next pages.
     pub links_to: String,
     faults: Vec<Fault>,
 }
 
-/// What the next request that starts with `on` gets in place of its answer.
+/// A reply that replaces the normal one, for the next request that starts with `request_prefix`.
 #[derive(Clone, Default)]
 pub struct Fault {
-    pub on: &'static str,
+    pub request_prefix: &'static str,
     pub status: u16,
     pub headers: Vec<(&'static str, String)>,
     pub message: String,
     pub delay: Duration,
-    /// The request takes effect all the same.
-    pub acts: bool,
+    /// Whether the request takes effect in spite of the reply.
+    pub takes_effect: bool,
 }
 
-type Reply = (u16, Vec<(&'static str, String)>, Value);
+struct Reply {
+    status: u16,
+    headers: Vec<(&'static str, String)>,
+    body: Value,
+}
+
+impl Reply {
+    fn new(status: u16, body: Value) -> Self {
+        Self { status, headers: Vec::new(), body }
+    }
+}
 
 impl Fault {
-    pub fn new(on: &'static str, status: u16) -> Self {
-        Self { on, status, ..Self::default() }
+    pub fn new(request_prefix: &'static str, status: u16) -> Self {
+        Self { request_prefix, status, ..Self::default() }
     }
 
     pub fn header(mut self, name: &'static str, value: impl ToString) -> Self {
@@ -53,12 +69,12 @@ impl Fault {
         self
     }
 
-    pub fn saying(self, message: &str) -> Self {
+    pub fn message(self, message: &str) -> Self {
         Self { message: message.into(), ..self }
     }
 }
 
-impl Forge {
+impl FakeForge {
     pub fn github() -> Self {
         Self::start(false)
     }
@@ -70,28 +86,34 @@ impl Forge {
     fn start(is_gitlab: bool) -> Self {
         let server = Arc::new(Server::http("127.0.0.1:0").unwrap());
         let origin = format!("http://{}", server.server_addr());
-        let state = State { is_gitlab, account: "bot", links_to: origin.clone(), ..State::default() };
+        let state =
+            State { is_gitlab, account: "bot", links_to: origin.clone(), ..State::default() };
         let state = Arc::new(Mutex::new(state));
         let (listener, shared) = (server.clone(), state.clone());
-        thread::spawn(move || listener.incoming_requests().for_each(|request| serve(request, &shared)));
+        thread::spawn(move || {
+            for request in listener.incoming_requests() {
+                serve(request, &shared);
+            }
+        });
         Self { origin, server, state }
     }
 
-    /// The project as a build of pull request 7 on this forge sees it.
+    /// Returns the project with the variables that a CI build of pull request 7 has.
     pub fn ci(&self, project: &Project) -> Project {
-        match self.state().is_gitlab {
-            true => project.env(&[
+        if self.state().is_gitlab {
+            project.with_env(&[
                 ("CI_API_V4_URL", &format!("{}/api/v4", self.origin)),
                 ("CI_PROJECT_PATH", "acme/shop"),
                 ("CI_MERGE_REQUEST_IID", "7"),
                 ("GITLAB_TOKEN", TOKEN),
-            ]),
-            false => project.env(&[
+            ])
+        } else {
+            project.with_env(&[
                 ("GITHUB_API_URL", &format!("{}/api/v3", self.origin)),
                 ("GITHUB_REPOSITORY", "acme/shop"),
                 ("GITHUB_REF", "refs/pull/7/merge"),
                 ("GITHUB_TOKEN", TOKEN),
-            ]),
+            ])
         }
     }
 
@@ -99,38 +121,50 @@ impl Forge {
         self.state.lock().unwrap()
     }
 
+    /// Answers the next `times` matching requests with this fault.
     pub fn fail(&self, times: usize, fault: Fault) {
         self.state().faults.extend(vec![fault; times]);
     }
 
-    pub fn comment(&self, author: &str, body: &str) {
-        self.state().add(false, author, body);
+    pub fn add_comment(&self, author: &str, body: &str) {
+        self.state().add_comment(author, body);
     }
 
-    pub fn issue(&self, author: &str, body: &str) {
-        self.state().add(true, author, body);
+    pub fn add_issue(&self, author: &str, body: &str) {
+        self.state().add_issue(author, body);
     }
 
+    /// The body of each comment.
     pub fn comments(&self) -> Vec<String> {
-        self.state().comments.iter().map(|it| it["body"].as_str().unwrap().into()).collect()
+        self.state()
+            .comments
+            .iter()
+            .map(|comment| comment["body"].as_str().unwrap().into())
+            .collect()
     }
 
+    /// The body of each open issue.
     pub fn open_issues(&self) -> Vec<String> {
         let state = self.state();
         let open = state.issues.iter().filter(|issue| issue["state"] != "closed");
-        open.map(|issue| issue[state.word("body", "description")].as_str().unwrap_or_default().into()).collect()
+        open.map(|issue| {
+            issue[state.word("body", "description")].as_str().unwrap_or_default().into()
+        })
+        .collect()
     }
 
-    pub fn count(&self, start: &str) -> usize {
+    /// Counts the requests whose `METHOD /path` starts with `start`.
+    pub fn count_requests(&self, start: &str) -> usize {
         self.state().requests.iter().filter(|request| request.starts_with(start)).count()
     }
 
-    pub fn writes(&self) -> usize {
-        self.count("P")
+    /// Counts the POST, PUT and PATCH requests.
+    pub fn count_writes(&self) -> usize {
+        self.count_requests("P")
     }
 }
 
-impl Drop for Forge {
+impl Drop for FakeForge {
     fn drop(&mut self) {
         self.server.unblock();
     }
@@ -141,94 +175,145 @@ fn serve(mut request: Request, state: &Mutex<State>) {
     let line = format!("{} {}", request.method(), request.url());
     let mut state = state.lock().unwrap();
     state.requests.push(line.clone());
-    let fault = state.faults.iter().position(|it| line.starts_with(it.on)).map(|at| state.faults.remove(at));
-    let answer = fault.as_ref().is_none_or(|fault| fault.acts).then(|| state.answer(&request, &body));
-    let delay = fault.as_ref().map(|fault| fault.delay).unwrap_or_default();
-    let failure = fault.map(|fault| (fault.status, fault.headers, json!({"message": fault.message})));
-    let (status, headers, reply) = failure.or(answer).unwrap();
-    println!("{}", json!({"request": line, "body": body, "status": status, "reply": reply}));
-    let mut response = Response::from_string(reply.to_string()).with_status_code(status);
-    headers.into_iter().for_each(|(name, value)| response.add_header(Header::from_bytes(name, value).unwrap()));
+
+    let fault_index = state.faults.iter().position(|fault| line.starts_with(fault.request_prefix));
+    let (reply, delay) = match fault_index {
+        None => (state.answer(&request, &body), Duration::ZERO),
+        Some(index) => {
+            let fault = state.faults.remove(index);
+            if fault.takes_effect {
+                state.answer(&request, &body);
+            }
+            let body = json!({"message": fault.message});
+            (Reply { status: fault.status, headers: fault.headers, body }, fault.delay)
+        }
+    };
+    let log = json!({"request": line, "body": body, "status": reply.status, "reply": reply.body});
+    println!("{log}");
+
+    let mut response = Response::from_string(reply.body.to_string()).with_status_code(reply.status);
+    for (name, value) in reply.headers {
+        response.add_header(Header::from_bytes(name, value).unwrap());
+    }
     thread::spawn(move || {
         thread::sleep(delay);
         _ = request.respond(response);
     });
 }
 
+fn header<'a>(request: &'a Request, name: &'static str) -> Option<&'a str> {
+    let header = request.headers().iter().find(|header| header.field.equiv(name))?;
+    Some(header.value.as_str())
+}
+
 impl State {
     fn answer(&mut self, request: &Request, body: &Value) -> Reply {
-        let header = |name| request.headers().iter().find(|it| it.field.equiv(name)).map(|it| it.value.as_str());
-        let token = match self.is_gitlab {
-            true => header("PRIVATE-TOKEN"),
-            false => header("User-Agent").and(header("Authorization")).and_then(|it| it.strip_prefix("Bearer ")),
-        };
+        let token = self.token_of(request);
+        if token != Some(TOKEN) {
+            return Reply::new(401, json!({"message": format!("{token:?} is not a valid token")}));
+        }
         let (path, query) = request.url().split_once('?').unwrap_or((request.url(), ""));
-        let home = self.word("/api/v3/repos/acme/shop/", "/api/v4/projects/acme%2Fshop/");
-        let names: Vec<_> = path.strip_prefix(home).unwrap_or(path).split('/').collect();
-        let (method, edit) = (request.method().as_str(), self.word("PATCH", "PUT"));
-        let plain = |status, reply| (status, vec![], reply);
-        match (method, &names[..], self.is_gitlab) {
-            _ if token != Some(TOKEN) => plain(401, json!({"message": format!("{token:?} is no token")})),
-            ("GET", ["", "api", _, "user"], _) => plain(200, json!({self.word("login", "username"): self.account})),
-            ("POST", ["", "api", "graphql"], false) => plain(200, json!({"data": {"viewer": {"login": self.account}}})),
-            ("GET", ["issues", "7", "comments"], false) | ("GET", ["merge_requests", "7", "notes"], true) => {
+        let repository = self.word("/api/v3/repos/acme/shop/", "/api/v4/projects/acme%2Fshop/");
+        let segments: Vec<_> = path.strip_prefix(repository).unwrap_or(path).split('/').collect();
+        let issue_text = self.word("body", "description");
+        match (request.method().as_str(), &segments[..], self.is_gitlab) {
+            ("GET", ["", "api", _, "user"], _) => {
+                Reply::new(200, json!({self.word("login", "username"): self.account}))
+            }
+            ("POST", ["", "api", "graphql"], false) => {
+                Reply::new(200, json!({"data": {"viewer": {"login": self.account}}}))
+            }
+            ("GET", ["issues", "7", "comments"], false)
+            | ("GET", ["merge_requests", "7", "notes"], true) => {
                 self.page(self.comments.clone(), path, query)
             }
-            ("POST", ["issues", "7", "comments"], false) | ("POST", ["merge_requests", "7", "notes"], true) => {
-                plain(201, self.add(false, self.account, body["body"].as_str().unwrap()))
+            ("POST", ["issues", "7", "comments"], false)
+            | ("POST", ["merge_requests", "7", "notes"], true) => {
+                Reply::new(201, self.add_comment(self.account, body["body"].as_str().unwrap()))
             }
-            (_, ["issues", "comments", id], false) | (_, ["merge_requests", "7", "notes", id], true)
-                if method == edit =>
-            {
-                let comment = &mut self.comments[id.parse::<usize>().unwrap() - 100];
+            ("PATCH", ["issues", "comments", id], false)
+            | ("PUT", ["merge_requests", "7", "notes", id], true) => {
+                let comment = &mut self.comments[id.parse::<usize>().unwrap() - FIRST_ID];
                 comment["body"] = body["body"].clone();
-                plain(200, comment.clone())
+                Reply::new(200, comment.clone())
             }
             ("GET", ["issues"], _) => {
-                let only_open = query.contains(self.word("state=open&", "state=opened&"));
-                let listed = self.issues.iter().rev().filter(|issue| !only_open || issue["state"] != "closed");
-                self.page(listed.cloned().collect(), path, query)
+                let mut issues: Vec<_> = self.issues.iter().rev().cloned().collect();
+                if query.contains(self.word("state=open&", "state=opened&")) {
+                    issues.retain(|issue| issue["state"] != "closed");
+                }
+                self.page(issues, path, query)
             }
             ("POST", ["issues"], _) if body["title"].is_string() => {
-                plain(201, self.add(true, self.account, body[self.word("body", "description")].as_str().unwrap()))
+                Reply::new(201, self.add_issue(self.account, body[issue_text].as_str().unwrap()))
             }
-            (_, ["issues", number], _) if method == edit => {
-                let (text, closes) = (self.word("body", "description"), self.word("state", "state_event"));
-                let closed = body[closes] == self.word("closed", "close");
+            ("PATCH", ["issues", number], false) | ("PUT", ["issues", number], true) => {
+                let closes =
+                    body[self.word("state", "state_event")] == self.word("closed", "close");
                 let issue = &mut self.issues[number.parse::<usize>().unwrap() - 1];
-                issue[text] = body[text].clone();
-                if closed {
+                issue[issue_text] = body[issue_text].clone();
+                if closes {
                     issue["state"] = json!("closed");
                 }
-                plain(200, issue.clone())
+                Reply::new(200, issue.clone())
             }
-            _ => plain(404, json!({"message": "Not Found"})),
+            _ => Reply::new(404, json!({"message": "Not Found"})),
         }
     }
 
-    fn add(&mut self, is_issue: bool, author: &str, body: &str) -> Value {
-        let at = if is_issue { self.issues.len() } else { self.comments.len() };
-        let body = if self.is_gitlab { body.trim_end() } else { body };
-        let mut post = json!({"id": at + 100, self.word("user", "author"): {self.word("login", "username"): author}});
-        post[if is_issue { self.word("body", "description") } else { "body" }] = json!(body);
-        if is_issue {
-            post[self.word("number", "iid")] = json!(at + 1);
-            post["state"] = json!(self.word("open", "opened"));
+    fn token_of<'a>(&self, request: &'a Request) -> Option<&'a str> {
+        if self.is_gitlab {
+            return header(request, "PRIVATE-TOKEN");
         }
-        if is_issue { &mut self.issues } else { &mut self.comments }.push(post.clone());
-        post
+        // GitHub refuses a request without a user agent.
+        header(request, "User-Agent")?;
+        header(request, "Authorization")?.strip_prefix("Bearer ")
     }
 
-    fn page(&self, all: Vec<Value>, path: &str, query: &str) -> Reply {
-        let (query, number) = query.split_once("&page=").map_or((query, 1), |(rest, it)| (rest, it.parse().unwrap()));
-        let next = match self.is_gitlab {
-            true => ("x-next-page", (number + 1).to_string()),
-            false => ("link", format!("<{}{path}?{query}&page={}>; rel=\"next\"", self.links_to, number + 1)),
+    fn add_comment(&mut self, author: &str, text: &str) -> Value {
+        let comment = self.new_post(self.comments.len(), author, "body", text);
+        self.comments.push(comment.clone());
+        comment
+    }
+
+    fn add_issue(&mut self, author: &str, text: &str) -> Value {
+        let index = self.issues.len();
+        let mut issue = self.new_post(index, author, self.word("body", "description"), text);
+        issue[self.word("number", "iid")] = json!(index + 1);
+        issue["state"] = json!(self.word("open", "opened"));
+        self.issues.push(issue.clone());
+        issue
+    }
+
+    fn new_post(&self, index: usize, author: &str, text_key: &str, text: &str) -> Value {
+        let text = if self.is_gitlab { text.trim_end() } else { text };
+        json!({
+            "id": FIRST_ID + index,
+            self.word("user", "author"): {self.word("login", "username"): author},
+            text_key: text,
+        })
+    }
+
+    fn page(&self, posts: Vec<Value>, path: &str, query: &str) -> Reply {
+        let (query, number) = match query.split_once("&page=") {
+            Some((rest, number)) => (rest, number.parse().unwrap()),
+            None => (query, 1),
         };
-        let headers = Vec::from_iter((all.len() > number * PAGE).then_some(next));
-        (200, headers, all.into_iter().skip((number - 1) * PAGE).take(PAGE).collect())
+        let mut headers = Vec::new();
+        if posts.len() > number * PAGE_SIZE {
+            let next = number + 1;
+            if self.is_gitlab {
+                headers.push(("x-next-page", next.to_string()));
+            } else {
+                let link = format!("<{}{path}?{query}&page={next}>; rel=\"next\"", self.links_to);
+                headers.push(("link", link));
+            }
+        }
+        let body = posts.into_iter().skip((number - 1) * PAGE_SIZE).take(PAGE_SIZE).collect();
+        Reply { status: 200, headers, body }
     }
 
+    /// Chooses between GitHub's and GitLab's word for the same thing.
     fn word(&self, github: &'static str, gitlab: &'static str) -> &'static str {
         if self.is_gitlab { gitlab } else { github }
     }

@@ -1,15 +1,18 @@
-use super::{Value, column, json, read_json};
+//! What a command printed, and assertions on it. Each assertion returns `self`, so they chain.
+
+use super::{Value, json, pluck, read_repo_json};
 use jsonschema::Validator;
 use std::process::{Command, Output};
 use std::{ops::Deref, sync::LazyLock};
 
-static RESULT: LazyLock<Validator> = LazyLock::new(|| validator("result"));
-static SELECTION: LazyLock<Validator> = LazyLock::new(|| validator("selection"));
+static RESULT_SCHEMA: LazyLock<Validator> = LazyLock::new(|| validator("result"));
+static SELECTION_SCHEMA: LazyLock<Validator> = LazyLock::new(|| validator("selection"));
 
 fn validator(name: &str) -> Validator {
-    jsonschema::validator_for(&read_json(&format!("schemas/{name}.schema.json"))).unwrap()
+    jsonschema::validator_for(&read_repo_json(&format!("schemas/{name}.schema.json"))).unwrap()
 }
 
+/// The exit code and the output of a finished command.
 #[derive(Debug)]
 pub struct Outcome {
     pub code: i32,
@@ -17,11 +20,8 @@ pub struct Outcome {
     pub stderr: String,
 }
 
-/// A JSON result that fits the schema.
-#[derive(Debug, PartialEq)]
-pub struct Verdict(Value);
-
 impl Outcome {
+    /// Runs a command to its end.
     pub fn of(command: &mut Command) -> Self {
         println!("{:?}", Vec::from_iter(command.get_args()));
         command.output().unwrap().into()
@@ -33,15 +33,18 @@ impl Outcome {
         self
     }
 
+    /// Asserts exit code 2, nothing on standard output, and `text` on standard error.
     #[track_caller]
-    pub fn refuses(self, words: &str) -> Self {
-        assert!(self.stderr.contains(words) && self.stdout.is_empty(), "{words} is not in {self:?}");
+    pub fn is_usage_error(self, text: &str) -> Self {
+        assert!(self.stderr.contains(text), "{text} is not in {self:?}");
+        assert_eq!(self.stdout, "");
         self.exits(2)
     }
 
+    /// Parses standard output as a result, and asserts that the exit code matches its verdict.
     #[track_caller]
-    pub fn verdict(self) -> Verdict {
-        let result = Verdict::of(&self.stdout);
+    pub fn json_result(self) -> JsonResult {
+        let result = JsonResult::parse(&self.stdout);
         self.exits(match result["verdict"].as_str() {
             Some("fail") => 1,
             Some("indeterminate") => 3,
@@ -50,56 +53,58 @@ impl Outcome {
         result
     }
 
+    /// Asserts success, and parses standard output as a selection that fits its schema.
     #[track_caller]
     pub fn selection(self) -> Value {
         let selection = serde_json::from_str(&self.exits(0).stdout).unwrap();
-        SELECTION.validate(&selection).unwrap();
+        SELECTION_SCHEMA.validate(&selection).unwrap();
         selection
     }
 }
 
 impl From<Output> for Outcome {
     fn from(output: Output) -> Self {
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        // A failing test shows what it printed.
+        let stdout = String::from_utf8_lossy(&output.stdout).into_owned();
+        let stderr = String::from_utf8_lossy(&output.stderr).into_owned();
+        // The test harness shows this only if the test fails.
         println!("{stdout:.3000}{stderr}");
         Self { code: output.status.code().unwrap(), stdout, stderr }
     }
 }
 
-impl Verdict {
+/// The output of `--format json`, checked against its schema.
+#[derive(Debug, PartialEq)]
+pub struct JsonResult(Value);
+
+impl JsonResult {
     #[track_caller]
-    pub fn of(text: &str) -> Self {
+    pub fn parse(text: &str) -> Self {
         let result = serde_json::from_str(text).unwrap();
-        RESULT.validate(&result).unwrap();
+        RESULT_SCHEMA.validate(&result).unwrap();
         Self(result)
     }
 
     #[track_caller]
-    fn is(self, verdict: &str, reasons: &[&str]) -> Self {
-        let found = (&self["verdict"], column(&self["reasons"], "code"));
-        assert_eq!(found, (&json!(verdict), json!(reasons)), "{}", self["reasons"]);
-        self
-    }
-
-    #[track_caller]
     pub fn passes(self) -> Self {
-        self.is("pass", &[])
+        self.has_verdict("pass", &[])
     }
 
+    /// Asserts the verdict `fail`, with exactly these reason codes.
     #[track_caller]
     pub fn fails(self, reasons: &[&str]) -> Self {
-        self.is("fail", reasons)
+        self.has_verdict("fail", reasons)
     }
 
+    /// Asserts the verdict `indeterminate`, with exactly these reason codes.
     #[track_caller]
-    pub fn doubts(self, reasons: &[&str]) -> Self {
-        self.is("indeterminate", reasons)
+    pub fn is_indeterminate(self, reasons: &[&str]) -> Self {
+        self.has_verdict("indeterminate", reasons)
     }
 
+    /// Asserts the verdict `not-applicable`, with this reason code.
     #[track_caller]
-    pub fn skips(self, reason: &str) -> Self {
-        self.is("not-applicable", &[reason])
+    pub fn is_not_applicable(self, reason: &str) -> Self {
+        self.has_verdict("not-applicable", &[reason])
     }
 
     #[track_caller]
@@ -108,27 +113,53 @@ impl Verdict {
         self
     }
 
-    /// One of its reasons or warnings holds these words.
-    #[track_caller]
-    pub fn says(self, words: &str) -> Self {
-        let messages = ["reasons", "warnings"].map(|list| column(&self[list], "message"));
-        let mut all = messages.iter().flat_map(|list| list.as_array().unwrap());
-        assert!(all.any(|message| message.as_str().unwrap().contains(words)), "{words} is not in {messages:?}");
-        self
-    }
-
+    /// Asserts exactly these warning codes.
     #[track_caller]
     pub fn warns(self, codes: &[&str]) -> Self {
-        assert_eq!(column(&self["warnings"], "code"), json!(codes), "{}", self["warnings"]);
+        assert_eq!(self.pluck("warnings", "code"), json!(codes), "{}", self["warnings"]);
         self
     }
 
-    pub fn column(&self, list: &str, key: &str) -> Value {
-        column(&self[list], key)
+    /// Asserts that the message of a reason or a warning contains `text`. Prefer data, such as a
+    /// path or a number, to wording, unless only the wording tells two causes apart.
+    #[track_caller]
+    pub fn mentions(self, text: &str) -> Self {
+        self.mentions_all(&[text])
+    }
+
+    /// Asserts that one message of a reason or a warning contains all of `parts`.
+    #[track_caller]
+    pub fn mentions_all(self, parts: &[&str]) -> Self {
+        let mut messages = Vec::new();
+        for list in ["reasons", "warnings"] {
+            for entry in self[list].as_array().unwrap() {
+                messages.push(entry["message"].as_str().unwrap());
+            }
+        }
+        let is_found =
+            messages.iter().any(|message| parts.iter().all(|part| message.contains(part)));
+        assert!(is_found, "no message contains {parts:?}: {messages:#?}");
+        self
+    }
+
+    /// Returns the value of `key` in each object of the array `list`.
+    pub fn pluck(&self, list: &str, key: &str) -> Value {
+        pluck(&self[list], key)
+    }
+
+    pub fn survivors(&self) -> &[Value] {
+        self["survivors"].as_array().unwrap()
+    }
+
+    #[track_caller]
+    fn has_verdict(self, verdict: &str, reasons: &[&str]) -> Self {
+        let found = (&self["verdict"], self.pluck("reasons", "code"));
+        assert_eq!(found, (&json!(verdict), json!(reasons)), "{}", self["reasons"]);
+        self
     }
 }
 
-impl Deref for Verdict {
+impl Deref for JsonResult {
     type Target = Value;
 
     fn deref(&self) -> &Value {

@@ -1,0 +1,13 @@
+//! What mutjury prints and writes.
+
+mod agent;
+mod annotations;
+mod escaping;
+mod explain;
+mod formats;
+mod hints;
+mod markdown;
+#[cfg(target_os = "linux")]
+mod progress;
+mod streams;
+mod stryker;

@@ -1,0 +1,156 @@
+//! Nightly runs and pull requests on a real forge, which `.ci/gitea` starts on loopback.
+
+use crate::support::*;
+use ureq::http::Request;
+
+/// One account on the Gitea server.
+struct Gitea {
+    origin: String,
+    token: String,
+}
+
+impl Gitea {
+    fn account(token_variable: &str) -> Self {
+        let [port, token] = ["GITEA_TEST_PORT", token_variable]
+            .map(|name| std::env::var(name).expect("run .ci/gitea"));
+        Self { origin: format!("http://127.0.0.1:{port}"), token }
+    }
+
+    fn request(&self, method: &str, path: &str, body: Value) -> Value {
+        let request =
+            Request::builder().method(method).uri(format!("{}/api/v1/{path}", self.origin));
+        let request = request.header("Authorization", format!("Bearer {}", self.token));
+        let request =
+            request.header("Content-Type", "application/json").body(body.to_string()).unwrap();
+        let agent: ureq::Agent = ureq::Agent::config_builder().proxy(None).build().into();
+        let answer = agent.run(request).unwrap_or_else(|error| panic!("{method} {path}: {error}"));
+        serde_json::from_reader(answer.into_body().into_reader()).unwrap()
+    }
+
+    fn list(&self, path: &str) -> Vec<Value> {
+        serde_json::from_value(self.request("GET", path, json!({}))).unwrap()
+    }
+
+    /// Creates a repository on the server, and returns a developer's checkout of it.
+    fn create_repository(&self, name: &str) -> Project {
+        self.request("POST", "user/repos", json!({"name": name, "default_branch": "main"}));
+        let project = Project::package().with_env(&[
+            ("GITEA_ACTIONS", "true"),
+            ("GITHUB_API_URL", &format!("{}/api/v1", self.origin)),
+            ("GITHUB_REPOSITORY", &format!("bot/{name}")),
+            ("GITEA_TOKEN", &self.token),
+        ]);
+        let credentials = format!("Authorization: Bearer {}", self.token);
+        project.git(&["config", "--global", "http.extraheader", &credentials]);
+        project.git(&["remote", "add", "origin", &format!("{}/bot/{name}.git", self.origin)]);
+        project.git(&["push", "origin", "main"]);
+        // Gitea learns of a push from a queue, and an empty repository has no pull requests.
+        let repository = format!("repos/bot/{name}");
+        assert!(wait_until(|| self.request("GET", &repository, json!({}))["empty"] == false));
+        project
+    }
+}
+
+#[test]
+#[ignore = "needs a Gitea server, so it is left to .ci/run"]
+fn one_issue_tracks_a_series_of_nightly_runs() {
+    let (gitea, person) = (Gitea::account("GITEA_TEST_BOT"), Gitea::account("GITEA_TEST_PERSON"));
+    let developer = gitea.create_repository("nights");
+    let push = |file: &str, line: &str| {
+        developer.append(file, line).commit().git(&["push", "origin", "HEAD:main"]);
+        developer.commit_id("HEAD")
+    };
+    let checkout = || {
+        _ = std::fs::remove_dir_all(developer.path.join("../night"));
+        developer.git(&[
+            "clone",
+            "--depth=1",
+            &format!("{}/bot/nights.git", gitea.origin),
+            "../night",
+        ]);
+        developer.in_folder("../night")
+    };
+    let night = |files: &[(&str, &str)]| {
+        let clone = checkout();
+        let result =
+            clone.write_report(REPORT, files).judge("--since-baseline --out json=../result.json");
+        clone.run("publish issue ../result.json").exits(0);
+        clone.run("baseline set --result ../result.json --push").exits(0);
+        result
+    };
+    let own_issues =
+        |state| gitea.list(&format!("repos/bot/nights/issues?state={state}&created_by=bot"));
+    let issue_shows_range = |from: &str, to: &str| match &own_issues("open")[..] {
+        [issue] => [from, to].iter().all(|commit| issue["body"].as_str().unwrap().contains(commit)),
+        _ => false,
+    };
+    let baseline = || checkout().run("baseline show").exits(0).stdout.trim().to_owned();
+
+    checkout().judge("--since-baseline").is_indeterminate(&["no-baseline"]);
+    checkout().run("baseline set --push").exits(0);
+    let start = baseline();
+
+    let bad = push("src/a.ts", "f();");
+    night(&[("src/a.ts", "KS")]).fails(&["below-threshold"]);
+    assert!(issue_shows_range(&start, &bad));
+    // These issues push mutjury's own off the first page.
+    for _ in 0..51 {
+        person.request(
+            "POST",
+            "repos/bot/nights/issues",
+            json!({"title": "Mine", "body": "<!-- mutjury:default -->"}),
+        );
+    }
+    let worse = push("src/b.ts", "f();");
+    night(&[("src/a.ts", "KS"), ("src/b.ts", "S")]).fails(&["below-threshold"]).scores(1, 3);
+    assert!(issue_shows_range(&start, &worse) && baseline() == start);
+
+    let fix = push("test/a.test.ts", "// stronger");
+    night(&[("src/a.ts", "KK"), ("src/b.ts", "K")]).passes();
+    assert!(own_issues("open").is_empty() && baseline() == fix);
+
+    let before = own_issues("all");
+    night(&[]).is_not_applicable("nothing-changed");
+    assert!(own_issues("all") == before && before.len() == 1 && baseline() == fix);
+
+    let bad = push("src/a.ts", "g();");
+    night(&[("src/a.ts", "SS")]).fails(&["below-threshold"]);
+    assert!(issue_shows_range(&fix, &bad));
+    developer.git(&["revert", "--no-edit", "HEAD"]);
+    developer.git(&["push", "origin", "HEAD:main"]);
+    night(&[]).is_not_applicable("nothing-changed");
+    assert!(own_issues("open").is_empty() && baseline() == developer.commit_id("HEAD"));
+    assert!(gitea.list("repos/bot/nights/issues?state=closed&created_by=person").is_empty());
+}
+
+#[test]
+#[ignore = "needs a Gitea server, so it is left to .ci/run"]
+fn three_pushes_leave_one_comment() {
+    let (gitea, person) = (Gitea::account("GITEA_TEST_BOT"), Gitea::account("GITEA_TEST_PERSON"));
+    let (developer, comments) =
+        (gitea.create_repository("pushes"), "repos/bot/pushes/issues/1/comments");
+    let quote = "<!-- mutjury:default -->\nIs this how it finds its comment?";
+    for (push, statuses) in ["SS", "KS", "KK"].into_iter().enumerate() {
+        developer.append("src/a.ts", "f();").commit().git(&["push", "origin", "feature"]);
+        if push == 0 {
+            gitea.request(
+                "POST",
+                "repos/bot/pushes/pulls",
+                json!({"title": "More", "head": "feature", "base": "main"}),
+            );
+            person.request("POST", comments, json!({"body": quote}));
+        }
+        developer.save_result(statuses, "--base main");
+        developer.run("publish comment ../result.json --pr 1").exits(0);
+    }
+    assert!(
+        developer
+            .run("publish comment ../result.json --pr 1")
+            .exits(0)
+            .stdout
+            .starts_with("already")
+    );
+    let bodies = pluck(&gitea.list(comments).into(), "body");
+    assert!(matches!(&bodies.as_array().unwrap()[..], [theirs, ours]
+        if theirs == quote && ours.as_str().unwrap().contains("pass, 100%")));
+}

@@ -1,0 +1,7 @@
+//! What mutjury does with a saved result: comments, issues, the ledger and the baseline.
+
+mod baseline;
+mod faults;
+mod gitea;
+mod ledger;
+mod posts;

@@ -1,0 +1,5 @@
+//! How mutjury finds what changed, and which files that selects.
+
+mod bases;
+mod diffs;
+mod files;

@@ -1,0 +1,12 @@
+//! Which mutants count, whether the evidence is enough, and which verdict follows.
+
+mod compare;
+mod equivalents;
+mod gates;
+mod missing_reports;
+mod packages;
+mod scope;
+mod shop;
+mod staleness;
+mod unlocated_mutants;
+mod unmeasured;
