@@ -137,7 +137,7 @@ fn a_stored_baseline_still_selects_the_change_since_it() {
 fn a_built_plugin_gives_the_released_result_and_passes_the_check() {
     replay("stored-plugin");
     let marks = Project::released().plugin_check_marks("stored/heckler.wasm", "inputs/heckler.txt");
-    // Its mutants have no positions to check.
+    // The example's mutants have no positions to check.
     assert_eq!(marks, ["ok", "ok", "skip", "ok", "ok", "ok", "ok", "ok"]);
 }
 

@@ -51,7 +51,7 @@ fn every_example_in_the_help_works() {
     let define_mutjury = format!("mutjury() {{ '{}' \"$@\"; }}", env!("CARGO_BIN_EXE_mutjury"));
 
     for Help { command, text } in every_help() {
-        // Of the subcommands, only those of `publish` have examples of their own.
+        // Only the subcommands of `publish` have examples of their own.
         if command.contains(' ') && !command.starts_with("publish") {
             continue;
         }

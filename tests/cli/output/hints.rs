@@ -273,7 +273,7 @@ fn any_mutant_gets_a_hint_of_one_line() {
 #[test]
 #[rustfmt::skip]
 fn a_hint_never_asks_for_an_impossible_case() {
-    // None of these defaults can be falsy.
+    // These defaults cannot be falsy.
     assert_hints("ts", &[
         ("const a = «o.a || 8080»;", "true", "assert a result that depends on a being o.a || 8080"),
         ("const a = «o.a || 'none'»;", "true", "assert a result that depends on a being o.a || 'none'"),

@@ -3,7 +3,7 @@
 use crate::support::*;
 use ureq::http::Request;
 
-/// One account on the Gitea server.
+/// A client for one account on the Gitea server.
 struct Gitea {
     origin: String,
     token: String,

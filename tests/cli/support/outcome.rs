@@ -20,6 +20,7 @@ pub struct Outcome {
     pub stderr: String,
 }
 
+#[expect(clippy::wrong_self_convention, reason = "the `is_*` methods are chained assertions")]
 impl Outcome {
     /// Runs a command to its end.
     pub fn of(command: &mut Command) -> Self {
@@ -76,6 +77,7 @@ impl From<Output> for Outcome {
 #[derive(Debug, PartialEq)]
 pub struct JsonResult(Value);
 
+#[expect(clippy::wrong_self_convention, reason = "the `is_*` methods are chained assertions")]
 impl JsonResult {
     #[track_caller]
     pub fn parse(text: &str) -> Self {

@@ -7,7 +7,7 @@ use std::{fs, rc::Rc};
 use tempfile::TempDir;
 
 /// A temporary folder in which commands run with nothing of the user's environment but PATH.
-/// Its parent is temporary too, so a test can keep files outside the project under `../`.
+/// The parent folder is temporary too, so a test can keep files outside the project in `../`.
 #[derive(Clone)]
 pub struct Project {
     pub path: PathBuf,
