@@ -21,9 +21,17 @@ fn main() -> wasmtime::Result<()> {
     let engine = wasmtime::Engine::new(&config)?;
 
     let mut table = String::new();
-    for name in
-        ["stryker", "cargo-mutants", "mutmut", "gremlins", "mutasaurus", "pit", "infection", "cosmic-ray", "common"]
-    {
+    for name in [
+        "stryker",
+        "cargo-mutants",
+        "mutmut",
+        "gremlins",
+        "mutasaurus",
+        "pit",
+        "infection",
+        "cosmic-ray",
+        "common",
+    ] {
         let portable = env::current_dir()?.join(format!("plugins/dist/{name}.wasm"));
         let compiled = output.join(format!("{name}.cwasm"));
         fs::write(&compiled, engine.precompile_component(&fs::read(&portable)?)?)?;

@@ -29,8 +29,13 @@ pub enum Checkout {
 }
 
 pub fn pull_request() -> Option<PullRequest> {
-    let found = [github, gitlab, azure, bitbucket, buildkite, circleci, jenkins].iter().find_map(|system| system())?;
-    let target = found.target.as_deref().map(|target| target.strip_prefix("refs/heads/").unwrap_or(target).into());
+    let found = [github, gitlab, azure, bitbucket, buildkite, circleci, jenkins]
+        .iter()
+        .find_map(|system| system())?;
+    let target = found
+        .target
+        .as_deref()
+        .map(|target| target.strip_prefix("refs/heads/").unwrap_or(target).into());
     Some(PullRequest { target, ..found })
 }
 
@@ -40,7 +45,8 @@ pub fn variable(name: &str) -> Option<String> {
 }
 
 pub fn pull_request_number() -> Option<u64> {
-    let last_of = |name, suffix| variable(name)?.strip_suffix(suffix)?.rsplit('/').next()?.parse().ok();
+    let last_of =
+        |name, suffix| variable(name)?.strip_suffix(suffix)?.rsplit('/').next()?.parse().ok();
     let numbered = [
         "CI_MERGE_REQUEST_IID",
         "SYSTEM_PULLREQUEST_PULLREQUESTNUMBER",
@@ -49,7 +55,9 @@ pub fn pull_request_number() -> Option<u64> {
         "CIRCLE_PULL_REQUEST",
         "CHANGE_ID",
     ];
-    let of_github = github_event()["pull_request"]["number"].as_u64().or_else(|| last_of("GITHUB_REF", "/merge"));
+    let of_github = github_event()["pull_request"]["number"]
+        .as_u64()
+        .or_else(|| last_of("GITHUB_REF", "/merge"));
     of_github.or_else(|| numbered.into_iter().find_map(|name| last_of(name, "")))
 }
 
@@ -57,9 +65,11 @@ pub fn pull_request_number() -> Option<u64> {
 pub fn is_of_fork() -> bool {
     let request = &github_event()["pull_request"];
     let [head, base] = ["head", "base"].map(|side| request[side]["repo"]["full_name"].as_str());
-    let [source, target] = ["CI_MERGE_REQUEST_SOURCE_PROJECT_ID", "CI_MERGE_REQUEST_PROJECT_ID"].map(variable);
-    head.is_some_and(|head| base.map(Into::into).or(variable("GITHUB_REPOSITORY")).is_some_and(|base| head != base))
-        || source.zip(target).is_some_and(|(source, target)| source != target)
+    let [source, target] =
+        ["CI_MERGE_REQUEST_SOURCE_PROJECT_ID", "CI_MERGE_REQUEST_PROJECT_ID"].map(variable);
+    head.is_some_and(|head| {
+        base.map(Into::into).or(variable("GITHUB_REPOSITORY")).is_some_and(|base| head != base)
+    }) || source.zip(target).is_some_and(|(source, target)| source != target)
 }
 
 /// It builds several pull requests at once, and names none.
@@ -68,7 +78,8 @@ pub fn is_merge_queue() -> bool {
 }
 
 fn github_event() -> Value {
-    let event = variable("GITHUB_EVENT_PATH").and_then(|file| serde_json::from_slice(&std::fs::read(file).ok()?).ok());
+    let event = variable("GITHUB_EVENT_PATH")
+        .and_then(|file| serde_json::from_slice(&std::fs::read(file).ok()?).ok());
     event.unwrap_or_default()
 }
 
@@ -87,7 +98,9 @@ fn github() -> Option<PullRequest> {
     }
     let checkout = match (variable("GITHUB_EVENT_NAME").as_deref(), variable("GITHUB_REF")) {
         (Some("pull_request_target"), _) => Checkout::Target,
-        (_, Some(name)) if name.starts_with("refs/pull/") && name.ends_with("/merge") => Checkout::Merge,
+        (_, Some(name)) if name.starts_with("refs/pull/") && name.ends_with("/merge") => {
+            Checkout::Merge
+        }
         _ => Checkout::Unknown,
     };
     let (target, head) = (variable("GITHUB_BASE_REF")?, field("/pull_request/head/sha"));
@@ -106,7 +119,8 @@ fn gitlab() -> Option<PullRequest> {
     variable("CI_MERGE_REQUEST_IID").or_else(|| variable("CI_MERGE_REQUEST_TARGET_BRANCH_NAME"))?;
     Some(PullRequest {
         target: variable("CI_MERGE_REQUEST_TARGET_BRANCH_NAME"),
-        base: variable("CI_MERGE_REQUEST_TARGET_BRANCH_SHA").or_else(|| variable("CI_MERGE_REQUEST_DIFF_BASE_SHA")),
+        base: variable("CI_MERGE_REQUEST_TARGET_BRANCH_SHA")
+            .or_else(|| variable("CI_MERGE_REQUEST_DIFF_BASE_SHA")),
         head: variable("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA").or_else(|| variable("CI_COMMIT_SHA")),
         built: variable("CI_COMMIT_SHA"),
         ..Default::default()

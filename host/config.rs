@@ -1,66 +1,61 @@
-//! `mutjury.toml`. The comments on these types are the descriptions in `schemas/config.schema.json`.
+//! Reads `mutjury.toml`. The doc comments on these types are the descriptions in
+//! `schemas/config.schema.json`.
 
-use crate::finding::{ConfigFault, Misuse};
-use crate::model::{Id, Percent};
-use crate::paths::{self, Globs};
-use crate::tree::{self, Tree};
+use crate::diagnostics::{ConfigError, Error};
+use crate::files::{self, WorkingTree};
+use crate::model::{Gate, Globs, MutantId, Percent, paths};
 use regex::Regex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use std::path::Path;
 
 pub const FILE_NAME: &str = "mutjury.toml";
+/// In a command, stands for the engine's own arguments for the selected files.
 pub const ARGS: &str = "{args}";
+/// In a command, stands for the selected files.
 pub const TARGETS: &str = "{targets}";
+const DEFAULT_THRESHOLD: Percent = Percent::whole(80);
 
-/// The configuration of mutjury. Flags win over it.
+/// The configuration of mutjury. A flag overrides the key of the same name.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
-    /// The lowest score that passes. It is 80 if no gate is set by a flag or a top-level key.
+    /// The lowest score that passes. The default is 80, unless a flag or a top-level key sets
+    /// another gate.
     pub threshold: Option<Percent>,
     /// The lowest score that each file must reach.
     pub file_threshold: Option<Percent>,
-    /// The most survivors that pass.
+    /// The largest number of survivors that passes.
     pub max_survivors: Option<u64>,
-    /// The most new survivors that pass. It is left out without `--compare`.
+    /// The largest number of new survivors that passes. This gate applies only with `--compare`.
     pub max_new: Option<u64>,
-    pub scope: Scope,
+    pub scope: ScopeConfig,
     pub rule: Vec<Gate>,
     pub equivalent: Vec<Equivalent>,
-    pub engine: Vec<Engine>,
-    pub run: Run,
-    pub plugin: Vec<Plugin>,
-    /// Where it was read from.
+    pub engine: Vec<EngineConfig>,
+    pub run: RunConfig,
+    pub plugin: Vec<PluginConfig>,
+    /// The file that the configuration was read from.
     #[serde(skip)]
     pub path: String,
 }
 
+/// Which files are judged.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Scope {
-    /// The source that must be mutation-tested, in place of what the layout suggests.
+#[schemars(rename = "Scope")]
+pub struct ScopeConfig {
+    /// The source files that must be mutation-tested. Without this key, mutjury decides by each
+    /// file's path.
     pub production: Option<Globs>,
-    /// Source that is never selected or judged.
+    /// The source files that are never selected or judged.
     pub exclude: Globs,
     /// Further files whose change calls for a full run.
     pub full_run: Globs,
 }
 
-/// Bars that the mutants it matches must all meet.
-#[derive(Clone, Default, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-#[schemars(rename = "Rule")]
-pub struct Gate {
-    pub paths: Option<Globs>,
-    pub engine: Option<String>,
-    pub threshold: Option<Percent>,
-    pub file_threshold: Option<Percent>,
-    pub max_survivors: Option<u64>,
-    pub max_new: Option<u64>,
-}
-
-/// Survivors that no test can kill, named by `id`, or by `paths` with `pattern`. They count as ignored.
+/// Accepts survivors that no test can kill, named by `id`, or by `paths` and `pattern`. An accepted
+/// survivor counts as ignored.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Equivalent {
@@ -70,122 +65,140 @@ pub struct Equivalent {
     pub reason: String,
 }
 
-/// A regular expression, sought in `ORIGINAL -> REPLACEMENT` and in the engine's description of a mutant.
+/// A regular expression that is searched for in `ORIGINAL -> REPLACEMENT` and in the engine's
+/// description of a mutant.
 #[derive(Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
 pub struct Pattern(#[schemars(with = "String")] pub Regex);
 
-/// An engine that the project runs. With files in scope, it must have a report.
+/// An engine that the project runs. If the engine has files in scope, it must have a report.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Engine {
+#[schemars(rename = "Engine")]
+pub struct EngineConfig {
     pub name: String,
-    /// The folder that it runs in, from the repository root.
+    /// The folder that the engine runs in, relative to the repository root.
     #[serde(default)]
     pub root: String,
-    /// Files, folders or globs, from `root`. The default is where the engine usually writes.
+    /// The engine's reports, as files, folders or globs relative to `root`. The default is where
+    /// the engine usually writes.
     #[serde(default)]
     pub reports: Vec<String>,
-    /// For `run`: the program and arguments that run the unmutated tests. `[]` runs none.
+    /// For `run`: the program and arguments that run the unmutated tests. `[]` skips those tests.
     pub test: Option<Vec<String>>,
-    /// For `run`: the program and arguments that start the engine. The argument `{args}` stands for the engine's own
-    /// arguments for the selected files, and `{targets}` for the files themselves, from `root`.
+    /// For `run`: the program and arguments that start the engine. The argument `{args}` stands for
+    /// the engine's own arguments for the selected files, and `{targets}` for the files themselves,
+    /// relative to `root`.
     pub command: Option<Vec<String>>,
 }
 
-/// The disposable copy that `run` works in.
+/// What goes into the disposable copy that `run` works in.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Run {
-    /// Ignored files and folders that the tests do not need.
+#[schemars(rename = "Run")]
+pub struct RunConfig {
+    /// Files and folders that git ignores and that the tests do not need. They are not copied.
     pub leave_out: Globs,
-    /// Ignored files and folders that are linked and not copied. What is written to them is written to the originals.
+    /// Files and folders that git ignores and that are linked instead of copied. Anything that is
+    /// written to them changes the originals.
     pub link: Globs,
 }
 
 /// A third-party plugin.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Plugin {
-    /// Its `.wasm` file, from the repository root.
+#[schemars(rename = "Plugin")]
+pub struct PluginConfig {
+    /// The plugin's `.wasm` file, relative to the repository root.
     pub path: String,
-    /// The SHA-256 of that file. Without it, mutjury stops and prints the whole entry.
+    /// The SHA-256 of that file. If it is missing, mutjury stops and prints the complete entry.
     pub sha256: Option<String>,
 }
 
 impl Config {
-    pub fn load(given: Option<&Path>, tree: &Tree) -> Result<Self, Misuse> {
+    /// Reads the file given with `--config`, or else `mutjury.toml` if the project has one.
+    pub fn load(given: Option<&Path>, tree: &WorkingTree) -> Result<Self, Error> {
         let file = given.map_or_else(|| tree.root.join(FILE_NAME), Path::to_owned);
-        let unset = Self { path: tree.label(&file), ..Self::default() };
+        let path = tree.label(&file);
         if given.is_none() && file.symlink_metadata().is_err() {
-            return Ok(unset);
+            return Ok(Self { path, ..Self::default() });
         }
-        let text = tree::read_text(&file).map_err(|error| unset.fault(ConfigFault::Unreadable(error.to_string())))?;
-        let read: Self = toml::from_str(&text).map_err(|error| unset.fault(ConfigFault::Invalid(error.to_string())))?;
-        let mut config = Self { path: unset.path, ..read };
-        config.engine.iter_mut().for_each(|engine| engine.root = paths::join("", &engine.root));
-        config.check().map_err(|fault| config.fault(fault))?;
+        let text =
+            files::read_text(&file).map_err(|error| ConfigError::Unreadable(error.to_string()));
+        match text.and_then(|text| Self::parse(&text)) {
+            Ok(config) => Ok(Self { path, ..config }),
+            Err(error) => Err(Error::Config { file: path, error }),
+        }
+    }
+
+    fn parse(text: &str) -> Result<Self, ConfigError> {
+        let mut config: Self =
+            toml::from_str(text).map_err(|error| ConfigError::Invalid(error.to_string()))?;
+        for rule in &config.rule {
+            if rule.is_empty() || rule.paths.as_ref().is_some_and(|paths| paths.patterns.is_empty())
+            {
+                return Err(ConfigError::RuleWithoutGate);
+            }
+        }
+        for engine in &mut config.engine {
+            engine.root = paths::normalise(&engine.root);
+            engine.validate()?;
+        }
+        for equivalent in &config.equivalent {
+            equivalent.validate()?;
+        }
         Ok(config)
     }
 
-    pub fn fault(&self, fault: ConfigFault) -> Misuse {
-        Misuse::Config { file: self.path.clone(), fault }
-    }
-
-    fn check(&self) -> Result<(), ConfigFault> {
-        if self.rule.iter().any(|rule| rule.is_empty() || rule.paths.as_ref().is_some_and(|it| it.patterns.is_empty()))
-        {
-            return Err(ConfigFault::RuleWithoutGate);
-        }
-        let commands = || self.engine.iter().flat_map(|engine| [&engine.test, &engine.command]).flatten();
-        let is_garbled = |word: &String| [ARGS, TARGETS].iter().any(|mark| word.contains(mark) && word != mark);
-        if commands().flatten().any(is_garbled) || self.engine.iter().any(|engine| engine.command == Some(vec![])) {
-            return Err(ConfigFault::Command);
-        }
-        self.equivalent.iter().try_for_each(|entry| match (&entry.id, &entry.paths, &entry.pattern) {
-            _ if entry.reason.trim().is_empty() => Err(ConfigFault::EquivalentWithoutReason),
-            (Some(id), None, None) if Id::parse(id).is_some() => Ok(()),
-            (None, Some(_), Some(_)) => Ok(()),
-            _ => Err(ConfigFault::EquivalentShape),
-        })
-    }
-
-    /// Every gate in force: first the one over all mutants, then the rules.
-    pub fn gates(&self, flags: Gate, is_compared: bool) -> Vec<Gate> {
-        let in_force = |gate: Gate| Gate { max_new: gate.max_new.filter(|_| is_compared), ..gate };
-        let mut main = in_force(Gate {
+    /// Every gate in force: first the gate over all mutants, then the rules.
+    pub fn gates(&self, flags: &Gate, is_compared: bool) -> Vec<Gate> {
+        let mut gates = vec![Gate {
             threshold: flags.threshold.or(self.threshold),
             file_threshold: flags.file_threshold.or(self.file_threshold),
             max_survivors: flags.max_survivors.or(self.max_survivors),
             max_new: flags.max_new.or(self.max_new),
             ..Gate::default()
-        });
-        if main.is_empty() {
-            main.threshold = Some(Percent::whole(80));
+        }];
+        gates.extend_from_slice(&self.rule);
+        if !is_compared {
+            for gate in &mut gates {
+                gate.max_new = None;
+            }
         }
-        [main].into_iter().chain(self.rule.iter().cloned().map(in_force)).collect()
+        if gates[0].is_empty() {
+            gates[0].threshold = Some(DEFAULT_THRESHOLD);
+        }
+        gates
     }
 
-    /// Those of the `[[engine]]` entries of this name.
+    /// The roots of the `[[engine]]` entries with this name.
     pub fn roots_of(&self, engine: &str) -> Vec<&str> {
         self.engine.iter().filter(|entry| entry.name == engine).map(|entry| &*entry.root).collect()
     }
 
-    pub fn limits_new(&self) -> bool {
+    pub fn has_max_new(&self) -> bool {
         self.max_new.is_some() || self.rule.iter().any(|rule| rule.max_new.is_some())
     }
 }
 
-impl Scope {
+impl ScopeConfig {
     /// Whether the configuration takes a file out of every judgement.
     pub fn leaves_out(&self, path: &str) -> bool {
-        self.exclude.matches(path) || self.production.as_ref().is_some_and(|production| !production.matches(path))
+        self.exclude.matches(path)
+            || self.production.as_ref().is_some_and(|production| !production.matches(path))
     }
 }
 
-impl Gate {
-    fn is_empty(&self) -> bool {
-        self.threshold.is_none() && self.file_threshold.is_none() && self.max_survivors.or(self.max_new).is_none()
+impl Equivalent {
+    fn validate(&self) -> Result<(), ConfigError> {
+        if self.reason.trim().is_empty() {
+            return Err(ConfigError::EquivalentWithoutReason);
+        }
+        match (&self.id, &self.paths, &self.pattern) {
+            (Some(id), None, None) if MutantId::parse(id).is_some() => Ok(()),
+            (None, Some(_), Some(_)) => Ok(()),
+            _ => Err(ConfigError::EquivalentWithoutTarget),
+        }
     }
 }
 
@@ -194,5 +207,48 @@ impl TryFrom<String> for Pattern {
 
     fn try_from(pattern: String) -> Result<Self, Self::Error> {
         Regex::new(&pattern).map(Self)
+    }
+}
+
+impl EngineConfig {
+    /// A placeholder becomes several arguments, so it cannot be part of a longer argument.
+    fn validate(&self) -> Result<(), ConfigError> {
+        if self.command.as_ref().is_some_and(Vec::is_empty) {
+            return Err(ConfigError::BadCommand);
+        }
+        for argument in self.test.iter().chain(&self.command).flatten() {
+            for placeholder in [ARGS, TARGETS] {
+                if argument.contains(placeholder) && argument != placeholder {
+                    return Err(ConfigError::BadCommand);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn main_gate(text: &str, flags: &Gate, is_compared: bool) -> Gate {
+        Config::parse(text).unwrap().gates(flags, is_compared).remove(0)
+    }
+
+    #[test]
+    fn the_default_threshold_applies_only_if_no_other_gate_does() {
+        let threshold =
+            |text, is_compared| main_gate(text, &Gate::default(), is_compared).threshold;
+        assert_eq!(threshold("", false), Some(DEFAULT_THRESHOLD));
+        assert_eq!(threshold("max_survivors = 3", false), None);
+        assert_eq!(threshold("max_new = 0", true), None);
+        assert_eq!(threshold("max_new = 0", false), Some(DEFAULT_THRESHOLD));
+    }
+
+    #[test]
+    fn a_flag_overrides_only_its_own_key() {
+        let flags = Gate { threshold: Some(Percent::whole(50)), ..Gate::default() };
+        let gate = main_gate("threshold = 90\nmax_survivors = 3", &flags, false);
+        assert_eq!((gate.threshold, gate.max_survivors), (flags.threshold, Some(3)));
     }
 }

@@ -1,50 +1,36 @@
-//! One verdict on mutation tests. The product is the command; `docs/architecture.md` shows how these stages fit.
+//! One verdict on mutation tests. The product is the command, and [`main`] is the only public item.
+//!
+//! Start reading at `pipeline.rs`. `docs/architecture.md` gives each module's job and its layer.
 
+// Only `terminal` prints, so that all output is escaped and a closed pipe causes no panic.
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
+mod check;
 mod ci;
 mod cli;
-mod commands;
+mod compare;
 mod config;
-mod conformance;
-mod disguise;
-mod evidence;
-mod finding;
+mod diagnostics;
+mod files;
 mod forge;
 mod git;
-mod ledger;
-mod limits;
-mod manifest;
+mod hints;
+mod ingest;
 mod model;
-mod paths;
+mod pipeline;
 mod plugin;
-mod progress;
 mod project;
 mod publish;
 mod render;
-mod result;
 mod run;
+mod schema;
 mod scope;
 mod select;
-mod tree;
+mod summary;
+mod terminal;
 mod verdict;
 
-use clap::Parser;
-use std::process::ExitCode;
-
-/// More would hold more reports in memory at once, and gain little.
-const MOST_THREADS: usize = 8;
-
 /// Runs the command line of this process.
-pub fn main() -> ExitCode {
-    let cli = cli::Cli::parse();
-    let exit = start_threads().and_then(|()| commands::run(cli)).unwrap_or_else(|misuse| {
-        commands::remark(&render::error(&misuse));
-        commands::Exit::Misuse
-    });
-    ExitCode::from(exit as u8)
-}
-
-fn start_threads() -> Result<(), finding::Misuse> {
-    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global();
-    pool.map_err(|error| finding::Misuse::Threads { cause: error.to_string() })
+pub fn main() -> std::process::ExitCode {
+    cli::main().into()
 }

@@ -1,4 +1,5 @@
-/// Each mutant crosses from its plugin as several short-lived strings, which the system's allocator is slow with.
+/// Each mutant arrives from its plugin as several short-lived strings, and the system's allocator
+/// is slow with those.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

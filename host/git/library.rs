@@ -1,7 +1,7 @@
 //! Reading through libgit2.
 
-use super::Status;
-use super::change::{Change, Hunk};
+use super::GitStatus;
+use crate::model::{FileChange, Hunk};
 use git2::{Delta, DiffFile, DiffFindOptions, DiffOptions, Error, Oid, Patch};
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -13,16 +13,23 @@ pub struct Library {
 }
 
 impl Library {
-    pub fn open(root: &Path) -> Result<(Self, Status), Error> {
+    pub fn open(root: &Path) -> Result<(Self, GitStatus), Error> {
         // git does not hash each object again on reading it either.
         git2::opts::strict_hash_verification(false);
         let repository = git2::Repository::open(root)?;
         if repository.config()?.get_bool("core.sparseCheckout").unwrap_or(false) {
-            return Err(Error::from_str("libgit2 takes the absent files of a sparse checkout for deleted"));
+            return Err(Error::from_str(
+                "libgit2 takes the absent files of a sparse checkout for deleted",
+            ));
         }
         let mut options = DiffOptions::new();
-        options.include_untracked(true).recurse_untracked_dirs(true).include_typechange(true).ignore_submodules(true);
-        let (mut status, mut dirty, mut deleted) = (Status::default(), Vec::new(), BTreeSet::new());
+        options
+            .include_untracked(true)
+            .recurse_untracked_dirs(true)
+            .include_typechange(true)
+            .ignore_submodules(true);
+        let (mut status, mut dirty, mut deleted) =
+            (GitStatus::default(), Vec::new(), BTreeSet::new());
         for delta in repository.diff_index_to_workdir(None, Some(&mut options))?.deltas() {
             match delta.status() {
                 Delta::Untracked => status.untracked.extend(path(&delta.new_file())),
@@ -47,10 +54,15 @@ impl Library {
 
     /// It borrows the objects, and has no ref or remote by which the original could be changed.
     pub fn mirror(&self, copy: &Path) -> Result<(), Box<dyn std::error::Error>> {
-        let (own, new) = (self.repository.commondir(), git2::Repository::init(copy)?.path().to_owned());
-        std::fs::write(new.join("objects/info/alternates"), own.join("objects").as_os_str().as_encoded_bytes())?;
+        let (own, new) =
+            (self.repository.commondir(), git2::Repository::init(copy)?.path().to_owned());
+        std::fs::write(
+            new.join("objects/info/alternates"),
+            own.join("objects").as_os_str().as_encoded_bytes(),
+        )?;
         _ = std::fs::copy(own.join("shallow"), new.join("shallow"));
-        let (head, mirror) = (self.repository.head()?.peel_to_commit()?.id(), git2::Repository::open(copy)?);
+        let (head, mirror) =
+            (self.repository.head()?.peel_to_commit()?.id(), git2::Repository::open(copy)?);
         mirror.set_head_detached(head)?;
         let mut index = mirror.index()?;
         index.read_tree(&mirror.find_commit(head)?.tree()?)?;
@@ -63,40 +75,58 @@ impl Library {
 
     pub fn merge_base(&self, one: &str, other: &str) -> Result<String, Error> {
         if self.repository.is_shallow() {
-            return Err(Error::from_str("libgit2 keeps the shallow boundary that it first saw, which a fetch moves"));
+            return Err(Error::from_str(
+                "libgit2 keeps the shallow boundary that it first saw, which a fetch moves",
+            ));
         }
         Ok(self.repository.merge_base(Oid::from_str(one)?, Oid::from_str(other)?)?.to_string())
     }
 
-    pub fn changes<'a>(&self, base: &str, untracked: impl Iterator<Item = &'a str>) -> Result<Vec<Change>, Error> {
+    pub fn changes<'a>(
+        &self,
+        base: &str,
+        untracked: impl Iterator<Item = &'a str>,
+    ) -> Result<Vec<FileChange>, Error> {
         let tree = self.repository.find_commit(Oid::from_str(base)?)?.tree()?;
         let staged = self.repository.diff_tree_to_index(Some(&tree), None, None)?;
-        let mut paths: Vec<_> =
-            staged.deltas().filter_map(|delta| delta.new_file().path_bytes().map(Vec::from)).collect();
+        let mut paths: Vec<_> = staged
+            .deltas()
+            .filter_map(|delta| delta.new_file().path_bytes().map(Vec::from))
+            .collect();
         paths.extend(self.dirty.iter().cloned().chain(untracked.map(Vec::from)));
         if paths.is_empty() {
             return Ok(Vec::new());
         }
 
         let mut options = DiffOptions::new();
-        options.context_lines(0).indent_heuristic(true).disable_pathspec_match(true).include_typechange(true);
+        options
+            .context_lines(0)
+            .indent_heuristic(true)
+            .disable_pathspec_match(true)
+            .include_typechange(true);
         options.include_untracked(true).recurse_untracked_dirs(true).show_untracked_content(true);
         paths.into_iter().for_each(|path| _ = options.pathspec(path));
-        let mut diff = self.repository.diff_tree_to_workdir_with_index(Some(&tree), Some(&mut options))?;
-        diff.find_similar(Some(DiffFindOptions::new().renames(true).for_untracked(true).rename_limit(5000)))?;
+        let mut diff =
+            self.repository.diff_tree_to_workdir_with_index(Some(&tree), Some(&mut options))?;
+        diff.find_similar(Some(
+            DiffFindOptions::new().renames(true).for_untracked(true).rename_limit(5000),
+        ))?;
 
         let mut changes = Vec::new();
         for (index, delta) in diff.deltas().enumerate() {
             let patch = Patch::from_diff(&diff, index)?;
-            let is_text = |patch: &&Patch| !patch.delta().flags().is_binary() && delta.status() != Delta::Typechange;
+            let is_text = |patch: &&Patch| {
+                !patch.delta().flags().is_binary() && delta.status() != Delta::Typechange
+            };
             let hunks = patch.as_ref().filter(is_text).map(hunks).transpose()?;
             // An edit that the working tree has undone again.
             let is_undone = delta.status() == Delta::Modified
                 && delta.old_file().mode() == delta.new_file().mode()
                 && hunks.as_ref().is_some_and(Vec::is_empty);
             if !is_undone {
-                changes.push(Change {
-                    old: path(&delta.old_file()).filter(|_| !matches!(delta.status(), Delta::Added | Delta::Untracked)),
+                changes.push(FileChange {
+                    old: path(&delta.old_file())
+                        .filter(|_| !matches!(delta.status(), Delta::Added | Delta::Untracked)),
                     new: path(&delta.new_file()).filter(|_| delta.status() != Delta::Deleted),
                     hunks,
                 });

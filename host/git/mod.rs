@@ -1,15 +1,14 @@
 //! The repository. libgit2 reads it where it can; the `git` program reads the rest, fetches and writes refs.
 
-mod base;
-mod baseline;
-mod change;
 mod library;
+mod merge_base;
 mod patch;
 mod program;
+mod refs;
 
-pub use change::Change;
 pub use patch::parse as parse_patch;
 
+use crate::model::FileChange;
 use library::Library;
 use program::Program;
 use std::path::{Path, PathBuf};
@@ -17,7 +16,7 @@ use std::sync::{Mutex, MutexGuard};
 
 pub struct Repository {
     pub root: PathBuf,
-    pub status: Status,
+    pub status: GitStatus,
     /// libgit2's handle may move between threads, but not be shared.
     library: Option<Mutex<Library>>,
     program: Program,
@@ -25,7 +24,7 @@ pub struct Repository {
 
 /// The files of the working tree.
 #[derive(Default)]
-pub struct Status {
+pub struct GitStatus {
     pub tracked: Vec<String>,
     pub untracked: Vec<String>,
 }
@@ -33,7 +32,9 @@ pub struct Status {
 impl Repository {
     /// The repository that holds a folder, if any does. The error is git's, for one that cannot be read.
     pub fn find(folder: &Path) -> Result<Option<Self>, String> {
-        let Some(root) = folder.ancestors().find(|above| above.join(".git").exists()) else { return Ok(None) };
+        let Some(root) = folder.ancestors().find(|above| above.join(".git").exists()) else {
+            return Ok(None);
+        };
         let program = Program::at(root);
         let (library, status) = match Library::open(root) {
             Ok((library, status)) => (Some(Mutex::new(library)), status),
@@ -57,12 +58,24 @@ impl Repository {
     }
 
     /// How the working tree differs from a commit. Untracked files that `may_be_moved` are tried as renames.
-    pub fn changes(&self, base: &str, may_be_moved: impl Fn(&str) -> bool) -> Result<Vec<Change>, String> {
-        let moved = || self.status.untracked.iter().map(String::as_str).filter(|path| may_be_moved(path));
-        let mut changes = self.read(|library| library.changes(base, moved()), |program| program.changes(base))?;
-        let seen: std::collections::HashSet<_> = changes.iter().filter_map(|change| change.new.clone()).collect();
-        changes
-            .extend(self.status.untracked.iter().filter(|path| !seen.contains(*path)).map(|path| Change::added(path)));
+    pub fn changes(
+        &self,
+        base: &str,
+        may_be_moved: impl Fn(&str) -> bool,
+    ) -> Result<Vec<FileChange>, String> {
+        let moved =
+            || self.status.untracked.iter().map(String::as_str).filter(|path| may_be_moved(path));
+        let mut changes =
+            self.read(|library| library.changes(base, moved()), |program| program.changes(base))?;
+        let seen: std::collections::HashSet<_> =
+            changes.iter().filter_map(|change| change.new.clone()).collect();
+        changes.extend(
+            self.status
+                .untracked
+                .iter()
+                .filter(|path| !seen.contains(*path))
+                .map(|path| FileChange::added(path)),
+        );
         Ok(changes)
     }
 
@@ -78,7 +91,9 @@ impl Repository {
         library: impl FnOnce(&Library) -> Result<T, git2::Error>,
         program: impl FnOnce(&Program) -> Result<T, String>,
     ) -> Result<T, String> {
-        self.library().and_then(|opened| library(&opened).ok()).map_or_else(|| program(&self.program), Ok)
+        self.library()
+            .and_then(|opened| library(&opened).ok())
+            .map_or_else(|| program(&self.program), Ok)
     }
 
     fn library(&self) -> Option<MutexGuard<'_, Library>> {

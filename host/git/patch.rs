@@ -1,7 +1,7 @@
 //! Reads a unified diff: git's, under any of its settings, or that of `diff -u`.
 
-use super::change::{Change, Hunk};
-use crate::finding::DiffFault;
+use crate::diagnostics::DiffError;
+use crate::model::{FileChange, Hunk, paths};
 
 /// The part of a diff that is about one file.
 #[derive(Default)]
@@ -19,14 +19,15 @@ struct Section {
     hunks: Vec<Hunk>,
 }
 
-pub fn parse(text: &str) -> Result<Vec<Change>, DiffFault> {
+pub fn parse(text: &str) -> Result<Vec<FileChange>, DiffError> {
     let is_coloured = text.lines().any(|line| line.starts_with('\x1b'));
-    let text = if is_coloured { anstream::adapter::strip_str(text).to_string() } else { text.into() };
+    let text =
+        if is_coloured { anstream::adapter::strip_str(text).to_string() } else { text.into() };
     let mut lines = text.lines().zip(1..).peekable();
     let mut sections: Vec<Section> = Vec::new();
     while let Some((line, number)) = lines.next() {
         // No name that matters ends in a space, and one that an editor added would hide the file.
-        let (line, broken) = (line.trim_end(), DiffFault::Broken { line: number });
+        let (line, broken) = (line.trim_end(), DiffError::Malformed { line: number });
         if let Some(names) = line.strip_prefix("diff --git ") {
             sections.push(Section { names: split_names(names), ..Section::default() });
         } else if let Some(old) = line.strip_prefix("--- ")
@@ -45,12 +46,12 @@ pub fn parse(text: &str) -> Result<Vec<Change>, DiffFault> {
         }
     }
     if sections.last().is_some_and(Section::is_cut_off) {
-        return Err(DiffFault::Broken { line: text.lines().count() });
+        return Err(DiffError::Malformed { line: text.lines().count() });
     }
     if sections.is_empty() && !text.trim().is_empty() {
-        return Err(DiffFault::NotADiff);
+        return Err(DiffError::NotADiff);
     }
-    sections.into_iter().map(|section| section.into_change().ok_or(DiffFault::NotADiff)).collect()
+    sections.into_iter().map(|section| section.into_change().ok_or(DiffError::NotADiff)).collect()
 }
 
 impl Section {
@@ -68,7 +69,8 @@ impl Section {
 
     fn read_markers(&mut self, old: &str, new: &str) {
         // A tab ends the name. `diff -N` marks an absent file by its date.
-        let is_absent = |marker: &str| marker.starts_with("/dev/null") || marker.contains("\t1970-01-01");
+        let is_absent =
+            |marker: &str| marker.starts_with("/dev/null") || marker.contains("\t1970-01-01");
         let name = |marker: &str| unquote(marker.split('\t').next().unwrap_or(marker));
         self.is_new |= is_absent(old);
         self.is_deleted |= is_absent(new);
@@ -85,7 +87,11 @@ impl Section {
     }
 
     /// The header's counts say where the hunk ends, so that a removed `-- x` is not taken for the next file.
-    fn read_hunk<'a>(&mut self, header: &str, lines: &mut impl Iterator<Item = &'a str>) -> Option<()> {
+    fn read_hunk<'a>(
+        &mut self,
+        header: &str,
+        lines: &mut impl Iterator<Item = &'a str>,
+    ) -> Option<()> {
         let range = |range: &str| -> Option<(u32, u32)> {
             let (start, count) = range.split_once(',').unwrap_or((range, "1"));
             Some((start.parse().ok()?, count.parse().ok()?))
@@ -111,9 +117,11 @@ impl Section {
                     self.hunks.push(Hunk::at(next));
                 }
                 let hunk = self.hunks.last_mut()?;
-                if in_new { &mut hunk.added } else { &mut hunk.removed }.push(letters.as_str().into());
+                if in_new { &mut hunk.added } else { &mut hunk.removed }
+                    .push(letters.as_str().into());
             }
-            (old_left, new_left) = (old_left.checked_sub(in_old.into())?, new_left.checked_sub(in_new.into())?);
+            (old_left, new_left) =
+                (old_left.checked_sub(in_old.into())?, new_left.checked_sub(in_new.into())?);
             next = next.checked_add(in_new.into())?;
         }
         Some(())
@@ -121,13 +129,17 @@ impl Section {
 
     /// Whether it says that a file changed, and not how.
     fn is_cut_off(&self) -> bool {
-        let is_explained = self.is_new || self.is_deleted || self.is_binary || self.has_new_mode || self.to.is_some();
+        let is_explained = self.is_new
+            || self.is_deleted
+            || self.is_binary
+            || self.has_new_mode
+            || self.to.is_some();
         self.hunks.is_empty() && !is_explained
     }
 
-    fn into_change(self) -> Option<Change> {
+    fn into_change(self) -> Option<FileChange> {
         let path = self.to.or_else(|| self.names.map(|(old, new)| without_prefix(&old, &new)))?;
-        Some(Change {
+        Some(FileChange {
             old: (!self.is_new).then(|| self.from.unwrap_or_else(|| path.clone())),
             new: (!self.is_deleted).then_some(path),
             hunks: (!self.is_binary && !self.is_new).then_some(self.hunks),
@@ -138,28 +150,36 @@ impl Section {
 /// The two sides have prefixes (`a/` and `b/`, or others) exactly if their first folders differ.
 fn without_prefix(old: &str, new: &str) -> String {
     match (old.split_once('/'), new.split_once('/')) {
-        (Some((old_prefix, _)), Some((new_prefix, path))) if old_prefix != new_prefix => crate::paths::join("", path),
-        _ => crate::paths::join("", new),
+        (Some((old_prefix, _)), Some((new_prefix, path))) if old_prefix != new_prefix => {
+            paths::join("", path)
+        }
+        _ => paths::join("", new),
     }
 }
 
 /// Names may hold spaces, so the line is split where both halves name the same file. A rename says more below.
 fn split_names(names: &str) -> Option<(String, String)> {
-    let mut splits = names.match_indices(' ').map(|(at, _)| (unquote(&names[..at]), unquote(&names[at + 1..])));
+    let mut splits =
+        names.match_indices(' ').map(|(at, _)| (unquote(&names[..at]), unquote(&names[at + 1..])));
     let tail = |name: &str| name.split_once('/').map(|(_, tail)| tail.to_owned());
     splits.find(|(old, new)| old == new || (tail(old).is_some() && tail(old) == tail(new)))
 }
 
 /// git writes an unusual name as a C string, with each byte outside ASCII in octal.
 fn unquote(name: &str) -> String {
-    let Some(quoted) = name.strip_prefix('"').and_then(|name| name.strip_suffix('"')) else { return name.into() };
+    let Some(quoted) = name.strip_prefix('"').and_then(|name| name.strip_suffix('"')) else {
+        return name.into();
+    };
     let (mut bytes, mut rest) = (Vec::new(), quoted.as_bytes());
     loop {
         let (byte, length) = match *rest {
-            [b'\\', a @ b'0'..=b'3', b @ b'0'..=b'7', c @ b'0'..=b'7', ..] => ((a & 7) << 6 | (b & 7) << 3 | c & 7, 4),
-            [b'\\', letter, ..] => {
-                (b"abtnvfr".iter().zip(7..).find(|(it, _)| **it == letter).map_or(letter, |it| it.1), 2)
+            [b'\\', a @ b'0'..=b'3', b @ b'0'..=b'7', c @ b'0'..=b'7', ..] => {
+                ((a & 7) << 6 | (b & 7) << 3 | c & 7, 4)
             }
+            [b'\\', letter, ..] => (
+                b"abtnvfr".iter().zip(7..).find(|(it, _)| **it == letter).map_or(letter, |it| it.1),
+                2,
+            ),
             [byte, ..] => (byte, 1),
             [] => return String::from_utf8_lossy(&bytes).into_owned(),
         };

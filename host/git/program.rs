@@ -1,6 +1,7 @@
 //! The user's own `git`, run without a shell and without anyone to ask for a password.
 
-use super::{Change, Status, patch};
+use super::{GitStatus, patch};
+use crate::model::FileChange;
 use regex::Regex;
 use std::collections::BTreeSet;
 use std::io::{self, Read, Seek};
@@ -46,18 +47,25 @@ impl Program {
         Self { root: root.into() }
     }
 
-    pub fn status(&self) -> Result<Status, String> {
+    pub fn status(&self) -> Result<GitStatus, String> {
         let list = |options: &[&str]| {
             let listed = self.run(&[&["ls-files", "-z"], options].concat())?;
             Ok::<Vec<String>, String>(listed.split_terminator('\0').map(Into::into).collect())
         };
-        let (mut tracked, deleted) = (list(&["--cached"])?, BTreeSet::from_iter(list(&["--deleted"])?));
+        let (mut tracked, deleted) =
+            (list(&["--cached"])?, BTreeSet::from_iter(list(&["--deleted"])?));
         tracked.retain(|path| !deleted.contains(path));
-        Ok(Status { tracked, untracked: list(&["--others", "--exclude-standard"])? })
+        Ok(GitStatus { tracked, untracked: list(&["--others", "--exclude-standard"])? })
     }
 
     pub fn commit(&self, revision: &str) -> Result<String, String> {
-        self.line(&["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{revision}^{{commit}}")])
+        self.line(&[
+            "rev-parse",
+            "--verify",
+            "--quiet",
+            "--end-of-options",
+            &format!("{revision}^{{commit}}"),
+        ])
     }
 
     pub fn origin(&self) -> Result<Option<String>, String> {
@@ -72,8 +80,9 @@ impl Program {
         self.line(&["merge-base", one, other])
     }
 
-    pub fn changes(&self, base: &str) -> Result<Vec<Change>, String> {
-        patch::parse(&self.run(&[PLAIN_DIFF, &[base, "--"]].concat())?).map_err(|_| "its diff cannot be read".into())
+    pub fn changes(&self, base: &str) -> Result<Vec<FileChange>, String> {
+        patch::parse(&self.run(&[PLAIN_DIFF, &[base, "--"]].concat())?)
+            .map_err(|_| "its diff cannot be read".into())
     }
 
     pub fn is_shallow(&self) -> bool {
@@ -102,7 +111,8 @@ impl Program {
 
     /// Hooks that check what a person pushes have nothing to say about a ref of ours.
     pub fn push(&self, remote: &str, refspec: &str) -> Result<(), String> {
-        let push = ["push", "--quiet", "--no-verify", "--no-follow-tags", "--recurse-submodules=no"];
+        let push =
+            ["push", "--quiet", "--no-verify", "--no-follow-tags", "--recurse-submodules=no"];
         self.run(&[&push[..], &["--", remote, refspec]].concat()).map(drop)
     }
 
@@ -116,15 +126,23 @@ impl Program {
             // Files and not pipes: a pipe would fill up, or be held open by a credential helper.
             let (output, errors) = (tempfile::tempfile()?, tempfile::tempfile()?);
             let mut command = Command::new("git");
-            command.current_dir(&self.root).args(arguments).envs(NO_PROMPTS).env("GIT_OPTIONAL_LOCKS", "0");
-            let mut child =
-                command.stdin(Stdio::null()).stdout(output.try_clone()?).stderr(errors.try_clone()?).spawn()?;
+            command
+                .current_dir(&self.root)
+                .args(arguments)
+                .envs(NO_PROMPTS)
+                .env("GIT_OPTIONAL_LOCKS", "0");
+            let mut child = command
+                .stdin(Stdio::null())
+                .stdout(output.try_clone()?)
+                .stderr(errors.try_clone()?)
+                .spawn()?;
             let Some(status) = child.wait_timeout(TIME_LIMIT)? else {
                 child.kill()?;
                 child.wait()?;
                 return Err(io::ErrorKind::TimedOut.into());
             };
-            let (mut file, mut bytes) = (if status.success() { output } else { errors }, Vec::new());
+            let (mut file, mut bytes) =
+                (if status.success() { output } else { errors }, Vec::new());
             file.rewind()?;
             file.read_to_end(&mut bytes)?;
             Ok((status.success(), String::from_utf8_lossy(&bytes).into_owned()))
@@ -132,8 +150,11 @@ impl Program {
         match run().map_err(|error| format!("git: {error}"))? {
             (true, output) => Ok(output),
             (false, errors) => {
-                let complaint = errors.lines().find(|line| !line.starts_with("To ")).unwrap_or_default();
-                Err(CREDENTIALS.replace_all(complaint.trim().trim_start_matches("fatal: "), "://").into())
+                let complaint =
+                    errors.lines().find(|line| !line.starts_with("To ")).unwrap_or_default();
+                Err(CREDENTIALS
+                    .replace_all(complaint.trim().trim_start_matches("fatal: "), "://")
+                    .into())
             }
         }
     }

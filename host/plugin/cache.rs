@@ -1,7 +1,9 @@
 //! Machine code for the plugins that came without any that fits, kept between runs. Whatever goes wrong here costs
 //! only a compilation.
 
-use crate::{ci, paths, tree};
+use crate::ci;
+use crate::files;
+use crate::model::paths;
 use etcetera::BaseStrategy;
 use sha2::{Digest, Sha256};
 use std::fs;
@@ -12,9 +14,19 @@ use wasmtime::{Engine, component::Component};
 use xxhash_rust::xxh3::Xxh3Builder;
 
 /// `sha256` is that of `portable`.
-pub fn compile(engine: &Engine, portable: &[u8], sha256: &str, checkout: &Path) -> wasmtime::Result<Component> {
-    let key = format!("{sha256}-{:016x}", Xxh3Builder::new().hash_one(engine.precompile_compatibility_hash()));
-    let Some(file) = folder(checkout).map(|folder| folder.join(&key)) else { return Component::new(engine, portable) };
+pub fn compile(
+    engine: &Engine,
+    portable: &[u8],
+    sha256: &str,
+    checkout: &Path,
+) -> wasmtime::Result<Component> {
+    let key = format!(
+        "{sha256}-{:016x}",
+        Xxh3Builder::new().hash_one(engine.precompile_compatibility_hash())
+    );
+    let Some(file) = folder(checkout).map(|folder| folder.join(&key)) else {
+        return Component::new(engine, portable);
+    };
     let seal = |compiled: &[u8]| Sha256::new().chain_update(&key).chain_update(compiled).finalize();
 
     let stored = fs::read(&file).unwrap_or_default();
@@ -34,9 +46,12 @@ pub fn compile(engine: &Engine, portable: &[u8], sha256: &str, checkout: &Path) 
 /// None if it would lie in the checkout, where a pull request could plant machine code, even by way of a link.
 fn folder(checkout: &Path) -> Option<PathBuf> {
     let usual = || Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("mutjury"));
-    let folder = std::path::absolute(ci::variable("MUTJURY_CACHE_DIR").map(PathBuf::from).or_else(usual)?).ok()?;
-    let folder = PathBuf::from(paths::join("", &tree::slashed(&folder)));
-    let is_inside = |above: &Path| dunce::canonicalize(above).is_ok_and(|real| real.starts_with(checkout));
+    let folder =
+        std::path::absolute(ci::variable("MUTJURY_CACHE_DIR").map(PathBuf::from).or_else(usual)?)
+            .ok()?;
+    let folder = PathBuf::from(paths::join("", &files::slashed(&folder)));
+    let is_inside =
+        |above: &Path| dunce::canonicalize(above).is_ok_and(|real| real.starts_with(checkout));
     (!folder.ancestors().any(is_inside)).then(|| folder.join("plugins"))
 }
 

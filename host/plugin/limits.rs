@@ -1,7 +1,7 @@
 //! How much time, memory and output one call has. Time and output grow with what it reads, so that a large report on
 //! a slow machine is not mistaken for a plugin that has run away.
 
-use crate::finding::Breach;
+use crate::diagnostics::SandboxViolation;
 use std::collections::HashSet;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -49,10 +49,13 @@ impl Default for Limits {
 }
 
 impl Limits {
-    pub fn tick(&mut self) -> Result<(), Breach> {
+    pub fn tick(&mut self) -> Result<(), SandboxViolation> {
         self.quiet_for += TICK;
-        self.time_left =
-            self.time_left.checked_sub(TICK).filter(|_| self.quiet_for <= self.patience).ok_or(Breach::Time)?;
+        self.time_left = self
+            .time_left
+            .checked_sub(TICK)
+            .filter(|_| self.quiet_for <= self.patience)
+            .ok_or(SandboxViolation::OutOfTime)?;
         Ok(())
     }
 
@@ -72,32 +75,45 @@ impl Limits {
             let megabytes = bytes as f64 / 1e6;
             self.time_left += TIME_PER_FILE + TIME_PER_MEGABYTE.mul_f64(megabytes);
             self.patience += QUIET_TIME_PER_MEGABYTE.mul_f64(megabytes);
-            self.output_left = self.output_left.saturating_add(bytes.saturating_mul(OUTPUT_PER_BYTE));
+            self.output_left =
+                self.output_left.saturating_add(bytes.saturating_mul(OUTPUT_PER_BYTE));
         }
     }
 
-    pub fn spend_output(&mut self, bytes: usize) -> Result<(), Breach> {
-        self.output_left = self.output_left.checked_sub(bytes as u64).ok_or(Breach::Flood)?;
+    pub fn spend_output(&mut self, bytes: usize) -> Result<(), SandboxViolation> {
+        self.output_left =
+            self.output_left.checked_sub(bytes as u64).ok_or(SandboxViolation::TooMuchOutput)?;
         Ok(())
     }
 
     fn spend_memory(&mut self, bytes: usize) -> wasmtime::Result<bool> {
-        self.memory_left = self.memory_left.checked_sub(bytes).ok_or(Breach::Memory)?;
+        self.memory_left =
+            self.memory_left.checked_sub(bytes).ok_or(SandboxViolation::OutOfMemory)?;
         Ok(true)
     }
 }
 
 impl ResourceLimiter for Limits {
-    fn memory_growing(&mut self, current: usize, desired: usize, _: Option<usize>) -> wasmtime::Result<bool> {
+    fn memory_growing(
+        &mut self,
+        current: usize,
+        desired: usize,
+        _: Option<usize>,
+    ) -> wasmtime::Result<bool> {
         self.spend_memory(desired - current)
     }
 
     /// The machine has less to give than the limit allows.
     fn memory_grow_failed(&mut self, _: wasmtime::Error) -> wasmtime::Result<()> {
-        Err(Breach::Memory.into())
+        Err(SandboxViolation::OutOfMemory.into())
     }
 
-    fn table_growing(&mut self, current: usize, desired: usize, _: Option<usize>) -> wasmtime::Result<bool> {
+    fn table_growing(
+        &mut self,
+        current: usize,
+        desired: usize,
+        _: Option<usize>,
+    ) -> wasmtime::Result<bool> {
         self.spend_memory((desired - current).saturating_mul(size_of::<usize>()))
     }
 }

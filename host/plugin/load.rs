@@ -1,11 +1,10 @@
 //! Loads the built-in plugins, then those that the configuration pins, then those that flags name.
 
-use super::lend::Loan;
-use super::{Kinds, Plugin, answers, bindings, cache, engine, limits, memory, runner};
-use crate::config;
-use crate::disguise::Disguise;
-use crate::finding::{Breach, Misuse, PluginFault, Reason};
-use crate::tree::Tree;
+use super::host_api::CallState;
+use super::{FilePatterns, Plugin, bindings, cache, engine, limits, memory, runner, validate};
+use crate::config::PluginConfig;
+use crate::diagnostics::{Error, PluginLoadError, Reason, SandboxViolation, UnreadableFormat};
+use crate::files::{self, WorkingTree};
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 use std::path::{Path, PathBuf};
@@ -19,40 +18,53 @@ const PARSER: (&str, u32) = ("mutjury:plugin/parser@", 1);
 
 /// The file of a third-party plugin.
 #[derive(Clone)]
-pub struct Origin {
+pub struct ThirdPartyFile {
     pub path: String,
     pub sha256: String,
     is_pinned: bool,
 }
 
 /// The plugins, and a reason for each that crashed before it had described itself.
-pub fn load(tree: &Tree, pinned: &[config::Plugin], named: &[PathBuf]) -> Result<(Vec<Plugin>, Vec<Reason>), Misuse> {
-    let linker = start().map_err(|error| Misuse::Plugins { cause: format!("{error:#}") })?;
-    let built_in = embedded().par_iter().map(|(compiled, portable)| built_in(&linker, tree, compiled, portable));
-    let mut plugins: Vec<_> = built_in.collect::<Result<_, _>>().map_err(|cause| Misuse::Plugins { cause })?;
+pub fn load(
+    tree: &WorkingTree,
+    pinned: &[PluginConfig],
+    named: &[PathBuf],
+) -> Result<(Vec<Plugin>, Vec<Reason>), Error> {
+    let linker = start().map_err(|error| Error::PluginRuntime { cause: format!("{error:#}") })?;
+    let built_in = embedded()
+        .par_iter()
+        .map(|(compiled, portable)| built_in(&linker, tree, compiled, portable));
+    let mut plugins: Vec<_> =
+        built_in.collect::<Result<_, _>>().map_err(|cause| Error::PluginRuntime { cause })?;
 
-    let mut crashes = Vec::new();
+    let mut plugin_failures = Vec::new();
     let pinned = pinned.iter().map(|entry| (tree.root.join(&entry.path), Some(entry)));
     for (file, entry) in pinned.chain(named.iter().map(|file| (file.clone(), None))) {
         let path = tree.label(&file);
-        match third_party(&linker, tree, &file, entry).and_then(|plugin| add(&mut plugins, plugin)) {
+        match third_party(&linker, tree, &file, entry).and_then(|plugin| add(&mut plugins, plugin))
+        {
             Ok(()) => {}
-            Err(PluginFault::Crashed(breach)) => crashes.push(Reason::PluginStillborn { path, breach }),
-            Err(fault) => return Err(Misuse::Plugin { path, fault }),
+            Err(PluginLoadError::Crashed(violation)) => {
+                plugin_failures.push(Reason::PluginLoadFailed { path, violation })
+            }
+            Err(error) => return Err(Error::Plugin { path, error }),
         }
     }
-    Ok((plugins, crashes))
+    Ok((plugins, plugin_failures))
 }
 
 /// A flag's plugin stands in for a pinned one of its name, and either for a built-in one.
-fn add(plugins: &mut Vec<Plugin>, plugin: Plugin) -> Result<(), PluginFault> {
+fn add(plugins: &mut Vec<Plugin>, plugin: Plugin) -> Result<(), PluginLoadError> {
     let Some(other) = plugins.iter_mut().find(|other| other.name() == plugin.name()) else {
         plugins.push(plugin);
         return Ok(());
     };
     match other.origin.as_ref().zip(plugin.origin.as_ref()) {
         Some((old, new)) if old.is_pinned == new.is_pinned && old.sha256 != new.sha256 => {
-            Err(PluginFault::SameName { name: plugin.about.name.clone(), other: old.path.clone() })
+            Err(PluginLoadError::SameName {
+                name: plugin.about.name.clone(),
+                other: old.path.clone(),
+            })
         }
         _ => {
             *other = plugin;
@@ -61,11 +73,14 @@ fn add(plugins: &mut Vec<Plugin>, plugin: Plugin) -> Result<(), PluginFault> {
     }
 }
 
-fn start() -> wasmtime::Result<Linker<Loan>> {
+fn start() -> wasmtime::Result<Linker<CallState>> {
     let mut config = engine::config();
     if memory::is_address_space_capped() {
         // Gigabytes that are reserved and never used are what spares a plugin a check on each access to its memory.
-        config.memory_reservation(0).memory_reservation_for_growth(32 << 20).memory_guard_size(64 << 10);
+        config
+            .memory_reservation(0)
+            .memory_reservation_for_growth(32 << 20)
+            .memory_guard_size(64 << 10);
     }
     let engine = Engine::new(&config)?;
     let ticked = engine.clone();
@@ -80,42 +95,63 @@ fn start() -> wasmtime::Result<Linker<Loan>> {
     Ok(linker)
 }
 
-fn built_in(linker: &Linker<Loan>, tree: &Tree, compiled: &'static [u8], portable: &[u8]) -> Result<Plugin, String> {
+fn built_in(
+    linker: &Linker<CallState>,
+    tree: &WorkingTree,
+    compiled: &'static [u8],
+    portable: &[u8],
+) -> Result<Plugin, String> {
     // SAFETY: these bytes are wasmtime's own output, made by `build.rs`.
     let precompiled = unsafe { Component::deserialize(linker.engine(), compiled) };
     memory::release(compiled);
-    let component =
-        precompiled.or_else(|_| cache::compile(linker.engine(), portable, &sha256_of(portable), &tree.root));
-    describe(linker, &component.map_err(|error| format!("{error:#}"))?, None).map_err(|fault| fault.to_string())
+    let component = precompiled
+        .or_else(|_| cache::compile(linker.engine(), portable, &sha256_of(portable), &tree.root));
+    describe(linker, &component.map_err(|error| format!("{error:#}"))?, None)
+        .map_err(|error| error.to_string())
 }
 
 fn third_party(
-    linker: &Linker<Loan>,
-    tree: &Tree,
+    linker: &Linker<CallState>,
+    tree: &WorkingTree,
     file: &Path,
-    entry: Option<&config::Plugin>,
-) -> Result<Plugin, PluginFault> {
+    entry: Option<&PluginConfig>,
+) -> Result<Plugin, PluginLoadError> {
     // The bytes that are hashed are the bytes that run.
-    let portable = fs::read(file).map_err(|error| PluginFault::Unreadable(error.to_string()))?;
+    let portable =
+        fs::read(file).map_err(|error| PluginLoadError::Unreadable(error.to_string()))?;
     match portable.get(..8) {
         Some([0, b'a', b's', b'm', _, _, 1, 0]) => {}
         Some([0, b'a', b's', b'm', ..]) if portable.windows(5).any(|bytes| bytes == b"wasi_") => {
-            return Err(PluginFault::Module { uses_wasi: true });
+            return Err(PluginLoadError::CoreModule { uses_wasi: true });
         }
-        Some([0, b'a', b's', b'm', ..]) => return Err(PluginFault::Module { uses_wasi: false }),
+        Some([0, b'a', b's', b'm', ..]) => {
+            return Err(PluginLoadError::CoreModule { uses_wasi: false });
+        }
         _ => {
-            let disguise = Disguise::of(&String::from_utf8_lossy(&portable));
-            return Err(PluginFault::NotWasm { is_lfs_pointer: matches!(disguise, Some(Disguise::LfsPointer)) });
+            let format = files::sniff_text(&String::from_utf8_lossy(&portable));
+            return Err(PluginLoadError::NotWasm {
+                is_lfs_pointer: matches!(format, Some(UnreadableFormat::LfsPointer)),
+            });
         }
     }
     let sha256 = sha256_of(&portable);
-    if let Some(entry) = entry.filter(|it| !it.sha256.as_ref().is_some_and(|pin| pin.eq_ignore_ascii_case(&sha256))) {
-        return Err(PluginFault::Pin { path: entry.path.clone(), pinned: entry.sha256.clone(), sha256 });
+    if let Some(entry) =
+        entry.filter(|it| !it.sha256.as_ref().is_some_and(|pin| pin.eq_ignore_ascii_case(&sha256)))
+    {
+        return Err(PluginLoadError::Pin {
+            path: entry.path.clone(),
+            pinned: entry.sha256.clone(),
+            sha256,
+        });
     }
     let component = cache::compile(linker.engine(), &portable, &sha256, &tree.root)
-        .map_err(|error| PluginFault::Damaged(error.root_cause().to_string()))?;
+        .map_err(|error| PluginLoadError::Damaged(error.root_cause().to_string()))?;
     check_interface(linker.engine(), &component)?;
-    describe(linker, &component, Some(Origin { path: tree.label(file), sha256, is_pinned: entry.is_some() }))
+    describe(
+        linker,
+        &component,
+        Some(ThirdPartyFile { path: tree.label(file), sha256, is_pinned: entry.is_some() }),
+    )
 }
 
 fn sha256_of(portable: &[u8]) -> String {
@@ -123,31 +159,49 @@ fn sha256_of(portable: &[u8]) -> String {
 }
 
 /// Says more than the linker's error would, and before any of the plugin's code has run.
-fn check_interface(engine: &Engine, component: &Component) -> Result<(), PluginFault> {
+fn check_interface(engine: &Engine, component: &Component) -> Result<(), PluginLoadError> {
     let types = component.component_type();
     if let Some((import, _)) = types.imports(engine).find(|(name, _)| name.starts_with("wasi:")) {
-        return Err(PluginFault::Wasi { import: import.into() });
+        return Err(PluginLoadError::Wasi { import: import.into() });
     }
     let version = types.exports(engine).find_map(|(name, _)| name.strip_prefix(PARSER.0));
-    let version = version.ok_or(PluginFault::NoParser)?;
+    let version = version.ok_or(PluginLoadError::NoParser)?;
     match version.split('.').next().and_then(|major| major.parse::<u32>().ok()) {
         Some(major) if major == PARSER.1 => Ok(()),
-        major => Err(PluginFault::Version { version: version.into(), is_newer: major > Some(PARSER.1) }),
+        major => Err(PluginLoadError::Version {
+            version: version.into(),
+            is_newer: major > Some(PARSER.1),
+        }),
     }
 }
 
-fn describe(linker: &Linker<Loan>, component: &Component, origin: Option<Origin>) -> Result<Plugin, PluginFault> {
+fn describe(
+    linker: &Linker<CallState>,
+    component: &Component,
+    origin: Option<ThirdPartyFile>,
+) -> Result<Plugin, PluginLoadError> {
     let link = || {
         let linked = linker.instantiate_pre(component)?;
         Ok((runner::link(&linked)?, bindings::PluginPre::new(linked)?))
     };
-    let (runner, code) = link().map_err(|error: wasmtime::Error| PluginFault::Mismatch(format!("{error:#}")))?;
-    let about = super::call_parser(&code, Loan::default(), |parser, store| parser.call_describe(store));
-    let about = about.map_err(PluginFault::Crashed)?;
-    answers::description(&about).map_err(PluginFault::Description)?;
-    let kinds =
-        Kinds::new(&about).map_err(|value| PluginFault::Description(Breach::Invalid { what: "glob", value }))?;
-    Ok(Plugin { about, kinds: Arc::new(kinds), origin, code, runner, is_hung: OnceLock::new() })
+    let (runner, code) =
+        link().map_err(|error: wasmtime::Error| PluginLoadError::Mismatch(format!("{error:#}")))?;
+    let about = super::call_parser(&code, CallState::default(), |parser, store| {
+        parser.call_describe(store)
+    });
+    let about = about.map_err(PluginLoadError::Crashed)?;
+    validate::description(&about).map_err(PluginLoadError::Description)?;
+    let patterns = FilePatterns::new(&about).map_err(|value| {
+        PluginLoadError::Description(SandboxViolation::Invalid { what: "glob", value })
+    })?;
+    Ok(Plugin {
+        about,
+        patterns: Arc::new(patterns),
+        origin,
+        code,
+        runner,
+        is_hung: OnceLock::new(),
+    })
 }
 
 /// Each built-in plugin as machine code and as WebAssembly. A constant would be copied into the library's metadata,

@@ -4,7 +4,8 @@
 pub fn is_address_space_capped() -> bool {
     #[cfg(unix)]
     {
-        let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
+        let mut limit =
+            libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
         // SAFETY: it only writes to `limit`.
         unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut limit) };
         limit.rlim_cur != libc::RLIM_INFINITY
@@ -22,6 +23,12 @@ pub fn release(embedded: &'static [u8]) {
     #[cfg(target_os = "linux")]
     if let Some(pages) = embedded.get(embedded.as_ptr().align_offset(PAGE)..) {
         // SAFETY: these pages are never written to, and are read from the executable again if they are needed.
-        unsafe { libc::madvise(pages.as_ptr().cast_mut().cast(), pages.len() / PAGE * PAGE, libc::MADV_DONTNEED) };
+        unsafe {
+            libc::madvise(
+                pages.as_ptr().cast_mut().cast(),
+                pages.len() / PAGE * PAGE,
+                libc::MADV_DONTNEED,
+            )
+        };
     }
 }

@@ -1,7 +1,7 @@
 //! One survivor as people see it.
 
-use crate::model::Status;
-use crate::result::Survivor;
+use crate::render::filters;
+use crate::schema::Survivor;
 
 /// The longest piece of code that is shown, in characters.
 const CODE_WIDTH: usize = 60;
@@ -29,9 +29,16 @@ pub struct Mark {
 
 impl<'a> Entry<'a> {
     pub fn new(survivor: &'a Survivor<'a>, more: usize) -> Self {
-        let [original, replacement] = [&survivor.original, &survivor.replacement].map(|it| it.as_deref().map(one_line));
-        let (head, tail) = original.as_ref().zip(replacement.as_ref()).map_or((0, 0), |(old, new)| spare(old, new));
-        let words = [&survivor.description, &survivor.mutator, &survivor.replacement].into_iter().flatten().next();
+        let [original, replacement] =
+            [&survivor.original, &survivor.replacement].map(|it| it.as_deref().map(one_line));
+        let (head, tail) = original
+            .as_ref()
+            .zip(replacement.as_ref())
+            .map_or((0, 0), |(old, new)| spare(old, new));
+        let words = [&survivor.description, &survivor.mutator, &survivor.replacement]
+            .into_iter()
+            .flatten()
+            .next();
         Self {
             survivor,
             original: original.map(|code| excerpt(&code, head, tail, CODE_WIDTH)),
@@ -47,32 +54,28 @@ impl<'a> Entry<'a> {
     }
 }
 
-impl Survivor<'_> {
-    pub fn is_new(&self) -> bool {
-        self.new == Some(true)
-    }
-
-    pub fn is_uncovered(&self) -> bool {
-        self.status == Status::NoCoverage
-    }
-
-    /// `file:line`, as far as it is known.
-    pub fn line_place(&self) -> String {
-        let file = self.file.as_ref().unwrap_or(&self.engine);
-        self.line.map_or_else(|| file.to_string(), |line| format!("{file}:{line}"))
-    }
-
-    /// `file:line:column`, as far as it is known.
-    pub fn place(&self) -> String {
-        self.line_place() + &self.column.map_or(String::new(), |column| format!(":{column}"))
-    }
-
-    pub fn mark(&self) -> Mark {
-        let (line, column) = (self.line.unwrap_or(1), self.column.unwrap_or(1));
-        let width = self.original.iter().flat_map(|code| code.chars()).take_while(|letter| *letter != '\n').count();
-        let end = self.end_column.filter(|_| self.end_line == self.line).unwrap_or(column.saturating_add(width as u32));
+impl Mark {
+    pub fn of(survivor: &Survivor) -> Mark {
+        let (line, column) = (survivor.line.unwrap_or(1), survivor.column.unwrap_or(1));
+        let width = survivor
+            .original
+            .iter()
+            .flat_map(|code| code.chars())
+            .take_while(|letter| *letter != '\n')
+            .count();
+        let end = survivor
+            .end_column
+            .filter(|_| survivor.end_line == survivor.line)
+            .unwrap_or(column.saturating_add(width as u32));
         Mark { line, column, end_column: end.max(column.saturating_add(1)) }
     }
+}
+
+/// A survivor in one sentence of plain text, for a format that says where it is by other means.
+#[derive(askama::Template)]
+#[template(path = "survivor.txt")]
+pub struct Sentence<'a> {
+    pub entry: &'a Entry<'a>,
 }
 
 fn one_line(code: &str) -> Vec<char> {

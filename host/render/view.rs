@@ -1,16 +1,16 @@
 //! The bounded lists of a result that people see, survivors aside.
 
-use crate::result::{Document, File, Message, Package};
+use crate::schema::{FileScore, Message, PackageScore, ResultDocument};
 use std::cmp::Reverse;
 
 pub struct View<'a> {
-    pub result: &'a Document<'a>,
+    pub result: &'a ResultDocument<'a>,
     pub reasons: Bounded<&'a Message>,
     pub warnings: Bounded<&'a Message>,
     /// Those with the most survivors first, if not all fit.
-    pub packages: Bounded<&'a Package>,
+    pub packages: Bounded<&'a PackageScore>,
     /// Those with survivors, the most first.
-    pub files: Bounded<&'a File<'a>>,
+    pub files: Bounded<&'a FileScore<'a>>,
 }
 
 pub struct Bounded<T> {
@@ -22,12 +22,15 @@ pub struct Bounded<T> {
 const PACKAGES_SHOWN: usize = 10;
 
 impl<'a> View<'a> {
-    pub fn new(result: &'a Document<'a>, limit: usize) -> Self {
-        let mut files: Vec<_> = result.files.iter().filter(|file| file.counts.survivors() > 0).collect();
+    pub fn new(result: &'a ResultDocument<'a>, limit: usize) -> Self {
+        let mut files: Vec<_> =
+            result.files.iter().filter(|file| file.counts.survivors() > 0).collect();
         files.sort_by_key(|file| Reverse(file.counts.survivors()));
         let mut packages: Vec<_> = result.packages.iter().collect();
         if packages.len() > PACKAGES_SHOWN {
-            packages.sort_by_key(|package| (package.verdict != result.verdict, Reverse(package.counts.survivors())));
+            packages.sort_by_key(|package| {
+                (package.verdict != result.verdict, Reverse(package.counts.survivors()))
+            });
         }
         Self {
             result,

@@ -1,8 +1,10 @@
 //! The disposable copy of the working tree. Ignored files are in it too, since tests need generated code and `.env`.
 
-use crate::finding::RunFault;
+use crate::diagnostics::RunError;
+use crate::files;
+use crate::model::paths;
 use crate::project::Project;
-use crate::{manifest, paths, tree};
+use crate::schema::MANIFEST_FILE;
 use std::path::{Path, PathBuf};
 use std::{fs, io, time::SystemTime};
 use walkdir::{DirEntry, WalkDir};
@@ -34,23 +36,26 @@ impl<'a> WorkingCopy<'a> {
         project: &'a Project,
         root: PathBuf,
         collect: Option<&Path>,
-        may_go_on: impl Fn() -> Result<(), RunFault>,
-    ) -> Result<Self, RunFault> {
+        may_go_on: impl Fn() -> Result<(), RunError>,
+    ) -> Result<Self, RunError> {
         fs::create_dir_all(&root)?;
         let mut copy = Self { root, environments: Vec::new(), project, stamps: Vec::new() };
-        let (original, collect) = (&project.tree.root, collect.map(|folder| project.tree.label(folder)));
+        let (original, collect) =
+            (&project.tree.root, collect.map(|folder| project.tree.label(folder)));
         let mut entries = WalkDir::new(original).min_depth(1).into_iter();
         while let Some(entry) = entries.next() {
             may_go_on()?;
             // What cannot be listed is not known to git either. It is often a container's volume.
             let Ok(entry) = entry else { continue };
             let relative = entry.path().strip_prefix(original).unwrap_or(entry.path());
-            let (path, to) = (tree::slashed(relative), copy.root.join(relative));
-            let is_piece =
-                collect.as_deref() == Some(paths::parent(&path)) && entry.path().join(manifest::FILE_NAME).exists();
+            let (path, to) = (files::slashed(relative), copy.root.join(relative));
+            let is_piece = collect.as_deref() == Some(paths::parent(&path))
+                && entry.path().join(MANIFEST_FILE).exists();
             let treatment = if is_piece { Treatment::Leave } else { copy.treatment(&entry, &path) };
-            copy.environments
-                .extend((treatment == Treatment::Link && is_environment(entry.path())).then(|| path.clone()));
+            copy.environments.extend(
+                (treatment == Treatment::Link && is_environment(entry.path()))
+                    .then(|| path.clone()),
+            );
             let done = match treatment {
                 Treatment::Leave => Ok(()),
                 Treatment::Link => link(entry.path(), &to),
@@ -59,10 +64,16 @@ impl<'a> WorkingCopy<'a> {
                 Treatment::Copy => copy_file(entry.path(), &to),
             };
             match done {
-                Err(error) if !project.tree.has(&path) && is_unreadable(&error) => {}
-                Err(error) => return Err(RunFault::Disk { cause: format!("{path}: {error}") }),
-                Ok(()) if treatment != Treatment::Copy && entry.file_type().is_dir() => entries.skip_current_dir(),
-                Ok(()) if treatment == Treatment::Copy && entry.file_type().is_file() && project.tree.has(&path) => {
+                Err(error) if !project.tree.has_file(&path) && is_unreadable(&error) => {}
+                Err(error) => return Err(RunError::Disk { cause: format!("{path}: {error}") }),
+                Ok(()) if treatment != Treatment::Copy && entry.file_type().is_dir() => {
+                    entries.skip_current_dir()
+                }
+                Ok(())
+                    if treatment == Treatment::Copy
+                        && entry.file_type().is_file()
+                        && project.tree.has_file(&path) =>
+                {
                     copy.stamps.push((relative.into(), stamp(&to)));
                 }
                 Ok(()) => {}
@@ -74,7 +85,9 @@ impl<'a> WorkingCopy<'a> {
 
     /// Undoes what tests or an engine did to the project's files, so that the next engine sees the user's.
     pub fn restore(&self) -> io::Result<()> {
-        for (path, _) in self.stamps.iter().filter(|(path, made)| stamp(&self.root.join(path)) != *made) {
+        for (path, _) in
+            self.stamps.iter().filter(|(path, made)| stamp(&self.root.join(path)) != *made)
+        {
             let file = self.root.join(path);
             _ = fs::remove_file(&file);
             fs::create_dir_all(file.parent().unwrap_or(&self.root))?;
@@ -86,7 +99,10 @@ impl<'a> WorkingCopy<'a> {
 
     /// Of an absolute path within the user's tree.
     pub fn place_of(&self, original: &Path) -> Option<PathBuf> {
-        Some(self.root.join(self.project.tree.relative(original).filter(|_| original.is_absolute())?))
+        Some(
+            self.root
+                .join(self.project.tree.relative(original).filter(|_| original.is_absolute())?),
+        )
     }
 
     /// Never through a link that has the name already.
@@ -97,27 +113,33 @@ impl<'a> WorkingCopy<'a> {
     }
 
     fn treatment(&self, entry: &DirEntry, path: &str) -> Treatment {
-        let (project, name, kind) = (self.project, paths::name(path), entry.file_type());
+        let (project, name, kind) = (self.project, paths::file_name(path), entry.file_type());
         let has = |file: &str| entry.path().join(file).exists();
-        let is_ignored = || !project.tree.holds(path);
+        let is_ignored = || !project.tree.has_file_or_folder(path);
         // Its own folders are real ones, so that a workspace's links lead to the copy and caches stay in it.
         let above = paths::parent(path);
         let is_group = |name: &str| name.starts_with('@') || name == ".bin";
-        let is_installed = paths::name(above) == "node_modules"
-            || (is_group(paths::name(above)) && paths::name(paths::parent(above)) == "node_modules");
+        let is_installed = paths::file_name(above) == "node_modules"
+            || (is_group(paths::file_name(above))
+                && paths::file_name(paths::parent(above)) == "node_modules");
         let is_folder = kind.is_dir() || (kind.is_symlink() && entry.path().is_dir());
         match name {
             ".git" => Treatment::Leave,
             _ if !(kind.is_dir() || kind.is_file() || kind.is_symlink()) => Treatment::Leave,
-            _ if project.copies.contains(path) && !is_installed => Treatment::Leave,
+            _ if project.generated_files.contains(path) && !is_installed => Treatment::Leave,
             _ if project.config.run.leave_out.matches(path) && is_ignored() => Treatment::Leave,
             _ if project.config.run.link.matches(path) && is_ignored() => Treatment::Link,
             _ if !is_folder => Treatment::Copy,
             _ if is_installed && CACHES.contains(&name) => Treatment::Leave,
             _ if is_installed && kind.is_dir() && !is_group(name) => Treatment::Link,
             _ if is_environment(entry.path()) && is_ignored() => Treatment::Link,
-            _ if project.is_scratch_folder(name) || name == "__pycache__" => Treatment::Leave,
-            _ if has("CACHEDIR.TAG") && (is_ignored() || project.is_foreign(&paths::join(path, "file"))) => {
+            _ if project.classify().is_scratch_folder(name) || name == "__pycache__" => {
+                Treatment::Leave
+            }
+            _ if has("CACHEDIR.TAG")
+                && (is_ignored()
+                    || project.classify().is_vendored_or_built(&paths::join(path, "file"))) =>
+            {
                 Treatment::Leave
             }
             _ => Treatment::Copy,
@@ -128,11 +150,13 @@ impl<'a> WorkingCopy<'a> {
     fn copy_link(&self, from: &Path, to: &Path) -> io::Result<()> {
         let (original, written) = (&self.project.tree.root, fs::read_link(from)?);
         let folder = from.parent().unwrap_or(original);
-        let by_name = |_| paths::join(&tree::slashed(folder), &tree::slashed(&written)).into();
+        let by_name = |_| paths::join(&files::slashed(folder), &files::slashed(&written)).into();
         let target = dunce::canonicalize(from).unwrap_or_else(by_name);
-        let depth = folder.strip_prefix(original).map(tree::slashed).unwrap_or_default();
+        let depth = folder.strip_prefix(original).map(files::slashed).unwrap_or_default();
         match target.strip_prefix(original) {
-            Ok(_) if !paths::leaves_root(&paths::join(&depth, &tree::slashed(&written))) => link_as(&written, to, from),
+            Ok(_) if !paths::escapes_root(&paths::join(&depth, &files::slashed(&written))) => {
+                link_as(&written, to, from)
+            }
             Ok(rest) => link_as(&self.root.join(rest), to, from),
             Err(_) if target.is_file() => copy_file(&target, to),
             Err(_) => link(&target, to),

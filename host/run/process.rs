@@ -1,8 +1,9 @@
 //! Starts commands, without a shell, and waits for them unless the run is ended first.
 
-use super::recipe::Recipe;
+use super::commands::EngineCommands;
 use super::{Scratch, copy::WorkingCopy, environment, reaper};
-use crate::finding::{Progress, RunFault};
+use crate::diagnostics::{RunError, RunProgress};
+use crate::files;
 use signal_hook::consts;
 use std::ffi::OsString;
 use std::io::{self, Read, Seek};
@@ -24,50 +25,62 @@ pub struct Processes<'a> {
     scratch: &'a Scratch,
     deadline: Option<Instant>,
     is_interrupted: Arc<AtomicBool>,
-    tell: &'a dyn Fn(Progress),
+    tell: &'a dyn Fn(RunProgress),
 }
 
 /// One of a recipe's commands.
 pub struct Step<'a> {
     pub copy: &'a WorkingCopy<'a>,
-    pub recipe: &'a Recipe<'a>,
+    pub recipe: &'a EngineCommands<'a>,
     pub command: &'a [String],
 }
 
 impl<'a> Processes<'a> {
     /// From here on, a signal ends the run and not the process.
-    pub fn new(scratch: &'a Scratch, timeout: Option<Duration>, tell: &'a dyn Fn(Progress)) -> io::Result<Self> {
+    pub fn new(
+        scratch: &'a Scratch,
+        timeout: Option<Duration>,
+        tell: &'a dyn Fn(RunProgress),
+    ) -> io::Result<Self> {
         let is_interrupted = Arc::new(AtomicBool::new(false));
         for signal in consts::TERM_SIGNALS.iter().copied().chain(hangup()) {
             signal_hook::flag::register(signal, Arc::clone(&is_interrupted))?;
         }
-        Ok(Self { scratch, deadline: timeout.map(|timeout| Instant::now() + timeout), is_interrupted, tell })
+        Ok(Self {
+            scratch,
+            deadline: timeout.map(|timeout| Instant::now() + timeout),
+            is_interrupted,
+            tell,
+        })
     }
 
-    pub fn may_go_on(&self) -> Result<(), RunFault> {
+    pub fn may_go_on(&self) -> Result<(), RunError> {
         match self.deadline {
-            _ if self.is_interrupted.load(Ordering::Relaxed) => Err(RunFault::Interrupted),
-            Some(deadline) if Instant::now() >= deadline => Err(RunFault::TimedOut),
+            _ if self.is_interrupted.load(Ordering::Relaxed) => Err(RunError::Interrupted),
+            Some(deadline) if Instant::now() >= deadline => Err(RunError::TimedOut),
             _ => Ok(()),
         }
     }
 
     /// The exit code and the last lines of output. Nothing that it started is left running.
-    pub fn run(&self, step: &Step) -> (Result<i32, RunFault>, String) {
+    pub fn run(&self, step: &Step) -> (Result<i32, RunError>, String) {
         let log = self.scratch.log();
         _ = fs::remove_file(&log);
-        (self.may_go_on().and_then(|()| self.start_and_wait(step, &log)), tail(&log).unwrap_or_default())
+        (
+            self.may_go_on().and_then(|()| self.start_and_wait(step, &log)),
+            tail(&log).unwrap_or_default(),
+        )
     }
 
     /// All that the last command printed.
     pub fn output(&self) -> io::Result<String> {
-        crate::tree::read_text(&self.scratch.log())
+        files::read_text(&self.scratch.log())
     }
 
-    fn start_and_wait(&self, step: &Step, log: &Path) -> Result<i32, RunFault> {
+    fn start_and_wait(&self, step: &Step, log: &Path) -> Result<i32, RunError> {
         let (job, name) = (step.recipe.name.clone(), step.command[0].clone());
         let Some(program) = step.program() else {
-            return Err(RunFault::NotInstalled { job, program: name, remedy: String::new() });
+            return Err(RunError::NotInstalled { job, program: name, install_hint: String::new() });
         };
         let mut command = Command::new(program);
         command
@@ -89,8 +102,11 @@ impl<'a> Processes<'a> {
         command.stdin(Stdio::null()).stdout(file.try_clone()?).stderr(file);
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut child =
-            command.spawn().map_err(|it| RunFault::Unstartable { job, program: name, cause: it.to_string() })?;
+        let mut child = command.spawn().map_err(|it| RunError::CannotStart {
+            job,
+            program: name,
+            cause: it.to_string(),
+        })?;
 
         let (start, mut beats) = (Instant::now(), 1);
         let mut wait = || loop {
@@ -99,8 +115,9 @@ impl<'a> Processes<'a> {
             if let Some(status) = status {
                 return Ok(code(status));
             } else if start.elapsed() >= HEARTBEAT * beats {
-                let last_line = tail(log).unwrap_or_default().lines().last().unwrap_or_default().trim().into();
-                (self.tell)(Progress::Waiting { seconds: start.elapsed().as_secs(), last_line });
+                let last_line =
+                    tail(log).unwrap_or_default().lines().last().unwrap_or_default().trim().into();
+                (self.tell)(RunProgress::Waiting { seconds: start.elapsed().as_secs(), last_line });
                 beats += 1;
             }
         };
@@ -133,7 +150,8 @@ fn tail(log: &Path) -> io::Result<String> {
     file.seek(io::SeekFrom::Start(file.metadata()?.len().saturating_sub(TAIL_BYTES)))?;
     file.take(TAIL_BYTES).read_to_end(&mut bytes)?;
     let text = anstream::adapter::strip_str(&String::from_utf8_lossy(&bytes)).to_string();
-    let lines: Vec<_> = text.trim_end().lines().filter_map(|line| line.trim_end().rsplit('\r').next()).collect();
+    let lines: Vec<_> =
+        text.trim_end().lines().filter_map(|line| line.trim_end().rsplit('\r').next()).collect();
     Ok(lines[lines.len().saturating_sub(TAIL_LINES)..].join("\n").replace('\t', "    "))
 }
 

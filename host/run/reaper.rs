@@ -4,7 +4,9 @@
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::time::{Duration, Instant};
-use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, Signal, System, UpdateKind};
+use sysinfo::{
+    Pid, Process, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, Signal, System, UpdateKind,
+};
 
 /// For each to clean up after itself, and then for the kernel.
 const GRACE: Duration = Duration::from_secs(2);
@@ -18,9 +20,13 @@ struct Family {
 /// Those that have the variable `mark` or are in the group that `leader` started, with their children and groups.
 pub fn end_all(mark: &str, leader: Option<u32>) {
     let Ok(mut system) = System::new() else { return };
-    let mut family =
-        Family { mark: format!("{mark}=1").into(), members: HashSet::new(), groups: HashSet::from_iter(leader) };
-    let wanted = ProcessRefreshKind::nothing().without_tasks().with_environ(UpdateKind::OnlyIfNotSet);
+    let mut family = Family {
+        mark: format!("{mark}=1").into(),
+        members: HashSet::new(),
+        groups: HashSet::from_iter(leader),
+    };
+    let wanted =
+        ProcessRefreshKind::nothing().without_tasks().with_environ(UpdateKind::OnlyIfNotSet);
     for signal in [Signal::Term, Signal::Kill] {
         let (start, mut told) = (Instant::now(), HashSet::new());
         while start.elapsed() < GRACE {
@@ -42,12 +48,17 @@ impl Family {
         let own_group = group_of(Pid::from_u32(std::process::id()));
         self.members.retain(|id| all.contains_key(id));
         loop {
-            let found: Vec<_> = all.values().filter(|it| self.takes_in(it)).map(Process::pid).collect();
+            let found: Vec<_> =
+                all.values().filter(|it| self.takes_in(it)).map(Process::pid).collect();
             if found.is_empty() {
                 let members = self.members.iter().map(|id| &all[id]);
-                return members.filter(|process| process.status() != ProcessStatus::Zombie).collect();
+                return members
+                    .filter(|process| process.status() != ProcessStatus::Zombie)
+                    .collect();
             }
-            self.groups.extend(found.iter().filter_map(|id| group_of(*id)).filter(|it| Some(*it) != own_group));
+            self.groups.extend(
+                found.iter().filter_map(|id| group_of(*id)).filter(|it| Some(*it) != own_group),
+            );
             self.members.extend(found);
         }
     }
@@ -64,7 +75,9 @@ impl Family {
 #[cfg(unix)]
 fn group_of(process: Pid) -> Option<u32> {
     // SAFETY: it only reads.
-    u32::try_from(unsafe { libc::getpgid(process.as_u32() as libc::pid_t) }).ok().filter(|group| *group > 1)
+    u32::try_from(unsafe { libc::getpgid(process.as_u32() as libc::pid_t) })
+        .ok()
+        .filter(|group| *group > 1)
 }
 
 #[cfg(not(unix))]

@@ -9,11 +9,16 @@ pub struct Snapshot(BTreeMap<String, Option<Stamp>>);
 
 impl Snapshot {
     pub fn take(project: &Project) -> Self {
-        let Ok((repository, tree)) = project::look_around() else { return Self(BTreeMap::new()) };
-        let tracked: BTreeSet<_> = repository.iter().flat_map(|it| &it.status.tracked).map(String::as_str).collect();
+        let Ok((repository, tree)) = project::open_working_tree() else {
+            return Self(BTreeMap::new());
+        };
+        let tracked: BTreeSet<_> =
+            repository.iter().flat_map(|it| &it.status.tracked).map(String::as_str).collect();
         // Any other may be where our own output is sent.
-        let is_watched = |path: &&str| tracked.contains(path) || project.is_source(path);
-        let entry = |path: &str| (path.into(), Some(path).filter(is_watched).and_then(|it| stamp(&tree.root.join(it))));
+        let is_watched = |path: &&str| tracked.contains(path) || project.classify().is_source(path);
+        let entry = |path: &str| {
+            (path.into(), Some(path).filter(is_watched).and_then(|it| stamp(&tree.root.join(it))))
+        };
         Self(tree.files().map(entry).collect())
     }
 

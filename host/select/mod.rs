@@ -1,169 +1,206 @@
 //! Which production files a change answers for. `select` prints this, and `report` judges by it.
 
-mod request;
+mod selection;
 mod targets;
 mod triggers;
 
-pub use request::Request;
+pub use selection::{Changes, Selection};
 
 use crate::ci;
-use crate::disguise::Disguise;
-use crate::finding::{BaseFault, BaselineFault, DiffFault, Misuse, Warning, Why};
-use crate::git::{self, Change, Repository};
-use crate::progress::{Stage, Task};
+use crate::diagnostics::{
+    Activity, BaseError, DiffError, Error, NightlyBaseError, SelectionReason, Warning,
+};
+use crate::files;
+use crate::git::{self, Repository};
+use crate::model::{FileChange, SelectionMode};
 use crate::project::{self, Project};
-use schemars::JsonSchema;
-use serde::Serialize;
+use crate::schema::{ChangeRequest, DiffText};
+use crate::terminal::ProgressIndicator;
 use std::collections::{BTreeMap, HashSet};
-
-#[derive(Clone, Copy, PartialEq, Serialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum Mode {
-    Selected,
-    Full,
-    Skip,
-}
-
-pub struct Selection {
-    pub mode: Mode,
-    pub why: Why,
-    pub base: Option<String>,
-    pub head: Option<String>,
-    pub since_baseline: bool,
-    pub paths: Vec<String>,
-    /// Every file that was added or changed, by its head path. None if there is no diff.
-    pub changes: Option<BTreeMap<String, Change>>,
-    /// The packages whose tests changed.
-    pub retested: HashSet<String>,
-    /// The file that the changes were read from.
-    pub diff_file: Option<String>,
-    /// The change that was asked about cannot be seen, and judging everything would answer another question.
-    pub is_blind: bool,
-    pub warnings: Vec<Warning>,
-}
+use std::path::Path;
 
 /// `own_output` are files that this very run writes, which are no change.
-pub fn select(project: &Project, request: &Request, own_output: &[String]) -> Result<Selection, Misuse> {
-    let (_stage, pull_request) = (Stage::new(Task::Diffing, 0), ci::pull_request());
+pub fn select(
+    project: &Project,
+    request: &ChangeRequest,
+    own_output: &[String],
+) -> Result<Selection, Error> {
+    let (_stage, pull_request) = (ProgressIndicator::new(Activity::Diffing, 0), ci::pull_request());
     let found = match (request, &pull_request) {
-        (Request::Targets(given), _) => return Ok(of_targets(project, targets::resolve(project, given)?)),
-        (Request::Baseline { lane, commit }, _) => return Ok(since_baseline(project, lane, commit, own_output)),
-        (Request::Diff { file, text }, _) => read_diff(project, file, text).map(|changes| (None, changes)),
-        (Request::Base(revision), _) => since(project, revision, |repository| {
+        (ChangeRequest::Targets(given), _) => {
+            return Ok(of_targets(project, targets::resolve(project, given)?));
+        }
+        (ChangeRequest::NightlyBase { lane, commit }, _) => {
+            return Ok(since_baseline(project, lane, commit, own_output));
+        }
+        (ChangeRequest::Diff { file, text }, _) => {
+            read_diff(project, file, text).map(|changes| (None, changes))
+        }
+        (ChangeRequest::Base(revision), _) => since(project, revision, |repository| {
             let base = repository.base_from(revision)?;
             // A build can judge a repository other than its own.
-            let is_own =
-                |it: &&ci::PullRequest| it.built.as_ref().is_some_and(|built| repository.commit(built).is_some());
-            pull_request.as_ref().filter(is_own).map_or(Ok(()), |it| repository.check_holds(it)).map(|()| base)
+            let is_own = |it: &&ci::PullRequest| {
+                it.built.as_ref().is_some_and(|built| repository.commit(built).is_some())
+            };
+            pull_request
+                .as_ref()
+                .filter(is_own)
+                .map_or(Ok(()), |it| repository.check_holds(it))
+                .map(|()| base)
         }),
-        (Request::Unsaid, Some(it)) => since(project, it.target.as_deref().unwrap_or_default(), |repository| {
-            let base = repository.base_of(it);
-            repository.check_holds(it).and(base)
-        }),
-        (Request::Unsaid, None) | (Request::Nothing, _) => Err(Why::NoDiffAsked),
+        (ChangeRequest::FromCi, Some(it)) => {
+            since(project, it.target.as_deref().unwrap_or_default(), |repository| {
+                let base = repository.base_of(it);
+                repository.check_holds(it).and(base)
+            })
+        }
+        (ChangeRequest::FromCi, None) | (ChangeRequest::NoDiff, _) => {
+            Err(SelectionReason::NoDiffRequested)
+        }
     };
     Ok(match found {
         Ok((base, changes)) => {
-            let diff_file = if let Request::Diff { file, .. } = request { Some(file.clone()) } else { None };
-            let empty = diff_file.clone().filter(|_| changes.is_empty()).map(|file| Warning::EmptyDiff { file });
-            let mut selection = of_changes(project, without_output(project, changes, own_output), true);
-            selection.warnings.extend(empty);
+            let diff_file = if let ChangeRequest::Diff { file, .. } = request {
+                Some(file.clone())
+            } else {
+                None
+            };
+            let empty = diff_file
+                .clone()
+                .filter(|_| changes.is_empty())
+                .map(|file| Warning::EmptyDiff { file });
+            let mut selection =
+                of_changes(project, without_output(project, changes, own_output), true);
+            selection.diff_warning = empty;
             Selection { base, diff_file, ..selection }
         }
         Err(why) => Selection {
-            is_blind: !matches!(request, Request::Unsaid | Request::Nothing)
-                || matches!(why, Why::NoBase { fault: BaseFault::HeadAbsent(_), .. }),
-            ..Selection::new(project, Mode::Full, why, all_production(project))
+            changes: match (request, &why) {
+                (_, SelectionReason::NoDiffRequested) => Changes::NotRequested,
+                (_, SelectionReason::NoBase { error: BaseError::HeadNotCheckedOut(_), .. }) => {
+                    Changes::Unavailable
+                }
+                (ChangeRequest::FromCi, _) => Changes::BaseNotFound,
+                _ => Changes::Unavailable,
+            },
+            ..new_selection(project, SelectionMode::Full, why, all_production(project))
         },
     })
 }
 
-impl Selection {
-    /// The changes, unless they are only files that the user named.
-    pub fn diff(&self) -> Option<&BTreeMap<String, Change>> {
-        self.changes.as_ref().filter(|_| !matches!(self.why, Why::Targets { .. }))
-    }
+pub fn read_diff_file(file: &Path) -> ChangeRequest {
+    let text =
+        if file == "-" { files::decode_all(std::io::stdin()) } else { files::read_text(file) };
+    let text = text.map_or_else(|error| DiffText::Unreadable(error.to_string()), DiffText::Read);
+    ChangeRequest::Diff { file: file.display().to_string(), text }
+}
 
-    /// This is a pull request, but what it changed could not be found out.
-    pub fn has_lost_base(&self) -> bool {
-        matches!(self.why, Why::NoBase { .. }) && !self.is_blind
-    }
-
-    fn new(project: &Project, mode: Mode, why: Why, paths: Vec<String>) -> Self {
-        let head = project.repository.as_ref().ok().and_then(|repository| repository.commit("HEAD"));
-        let warnings = project.unused_globs().map(|glob| Warning::UnusedGlob { glob }).collect();
-        Self {
-            mode,
-            why,
-            base: None,
-            head,
-            since_baseline: false,
-            paths,
-            changes: None,
-            retested: HashSet::new(),
-            diff_file: None,
-            is_blind: false,
-            warnings,
-        }
+fn new_selection(
+    project: &Project,
+    mode: SelectionMode,
+    reason: SelectionReason,
+    paths: Vec<String>,
+) -> Selection {
+    Selection {
+        mode,
+        reason,
+        base: None,
+        head: project.repository.as_ref().ok().and_then(|repository| repository.commit("HEAD")),
+        since_baseline: false,
+        paths,
+        changes: Changes::Unavailable,
+        packages_with_changed_tests: HashSet::new(),
+        diff_file: None,
+        unused_globs: project.unused_globs().collect(),
+        unknown_language: Vec::new(),
+        outside_packages: Vec::new(),
+        diff_warning: None,
     }
 }
 
 fn since(
     project: &Project,
     name: &str,
-    find_base: impl FnOnce(&Repository) -> Result<String, BaseFault>,
-) -> Result<(Option<String>, Vec<Change>), Why> {
+    find_base: impl FnOnce(&Repository) -> Result<String, BaseError>,
+) -> Result<(Option<String>, Vec<FileChange>), SelectionReason> {
     let read = || {
         let repository = project.repository.as_ref().map_err(Clone::clone)?;
         let base = find_base(repository)?;
-        let changes = repository.changes(&base, |path| project.tree.has(path) && project.is_production(path));
-        Ok((Some(base), changes.map_err(BaseFault::GitFailed)?))
+        let changes = repository.changes(&base, |path| {
+            project.tree.has_file(path) && project.classify().is_production(path)
+        });
+        Ok((Some(base), changes.map_err(BaseError::GitFailed)?))
     };
-    read().map_err(|fault| Why::NoBase { base: name.into(), fault })
+    read().map_err(|error| SelectionReason::NoBase { base: name.into(), error })
 }
 
 /// Neither a changed test nor a lost baseline turns a nightly delta into a sweep of everything.
-fn since_baseline(project: &Project, lane: &str, commit: &Option<String>, own_output: &[String]) -> Selection {
+fn since_baseline(
+    project: &Project,
+    lane: &str,
+    commit: &Option<String>,
+    own_output: &[String],
+) -> Selection {
     let read = || {
-        let repository = project.repository.as_ref().map_err(|_| BaselineFault::NoRepository);
+        let repository = project.repository.as_ref().map_err(|_| NightlyBaseError::NoRepository);
         let baseline = repository.and_then(|repository| repository.baseline(lane, commit.clone()));
-        let baseline = baseline.map_err(|fault| Why::NoBaseline { lane: lane.into(), fault })?;
+        let baseline =
+            baseline.map_err(|error| SelectionReason::NoBaseline { lane: lane.into(), error })?;
         let (base, changes) = since(project, &baseline.commit, |_| Ok(baseline.commit.clone()))?;
-        let mut selection = of_changes(project, without_output(project, changes, own_output), false);
-        selection.warnings.extend(baseline.unasked.map(|cause| Warning::LocalBaseline { cause }));
+        let mut selection =
+            of_changes(project, without_output(project, changes, own_output), false);
+        selection.diff_warning = baseline.unasked.map(|cause| Warning::LocalBaseline { cause });
         Ok(Selection { base, ..selection })
     };
-    let blind = |why| Selection { is_blind: true, ..Selection::new(project, Mode::Skip, why, Vec::new()) };
+    let blind = |why| new_selection(project, SelectionMode::Skip, why, Vec::new());
     Selection { since_baseline: true, ..read().unwrap_or_else(blind) }
 }
 
-fn read_diff(project: &Project, file: &str, text: &Result<String, String>) -> Result<Vec<Change>, Why> {
+fn read_diff(
+    project: &Project,
+    file: &str,
+    text: &DiffText,
+) -> Result<Vec<FileChange>, SelectionReason> {
     let read = || {
-        let text = text.as_ref().map_err(|cause| DiffFault::Unreadable(cause.clone()))?;
-        let changes = git::parse_patch(text).map_err(|fault| match fault {
-            DiffFault::NotADiff => Disguise::of(text).map_or(fault, DiffFault::Disguised),
-            _ => fault,
+        let text = match text {
+            DiffText::Read(text) => text,
+            DiffText::Unreadable(cause) => return Err(DiffError::Unreadable(cause.clone())),
+        };
+        let changes = git::parse_patch(text).map_err(|error| match error {
+            DiffError::NotADiff => files::sniff_text(text).map_or(error, DiffError::WrongFormat),
+            _ => error,
         })?;
         // A diff made in a subfolder, or the wrong way round, would select nothing and so pass.
-        let gone: HashSet<_> = changes.iter().filter(|it| it.old != it.new).filter_map(|it| it.old.as_ref()).collect();
+        let gone: HashSet<_> =
+            changes.iter().filter(|it| it.old != it.new).filter_map(|it| it.old.as_ref()).collect();
         let is_absent = |path: &&String| {
-            project.is_known_source(path) && !gone.contains(path) && !project.tree.root.join(path).exists()
+            project.classify().is_known_source(path)
+                && !gone.contains(path)
+                && !project.tree.root.join(path).exists()
         };
         match changes.iter().filter_map(|change| change.new.as_ref()).find(is_absent) {
-            Some(path) => Err(DiffFault::Disagrees { path: path.clone() }),
+            Some(path) => Err(DiffError::DoesNotMatchTree { path: path.clone() }),
             None => Ok(changes),
         }
     };
-    read().map_err(|fault| Why::BadDiff { file: file.into(), fault })
+    read().map_err(|error| SelectionReason::BadDiff { file: file.into(), error })
 }
 
-fn without_output(project: &Project, mut changes: Vec<Change>, own_output: &[String]) -> Vec<Change> {
+fn without_output(
+    project: &Project,
+    mut changes: Vec<FileChange>,
+    own_output: &[String],
+) -> Vec<FileChange> {
     // Copies of source are known already. Any other report can only be mistaken for a test.
     let untracked = project.repository.iter().flat_map(|repository| &repository.status.untracked);
-    let among_tests: Vec<_> = untracked.map(String::as_str).filter(|path| project.is_test(path)).collect();
+    let among_tests: Vec<_> =
+        untracked.map(String::as_str).filter(|path| project.classify().is_test(path)).collect();
     let reports = project::engine_output(&project.tree, &among_tests, project.plugins.iter());
-    let is_output =
-        |path: &String| project.copies.contains(path) || reports.contains(path) || own_output.contains(path);
+    let is_output = |path: &String| {
+        project.generated_files.contains(path)
+            || reports.contains(path)
+            || own_output.contains(path)
+    };
     for change in &mut changes {
         change.new.take_if(|path| is_output(path));
         change.old.take_if(|path| is_output(path));
@@ -172,40 +209,73 @@ fn without_output(project: &Project, mut changes: Vec<Change>, own_output: &[Str
 }
 
 fn all_production(project: &Project) -> Vec<String> {
-    project.production().into_iter().map(Into::into).collect()
+    project.classify().production().into_iter().map(Into::into).collect()
 }
 
 fn of_targets(project: &Project, paths: Vec<String>) -> Selection {
-    let changes = Some(paths.iter().map(|path| (path.clone(), Change::added(path))).collect());
-    Selection { changes, ..Selection::new(project, Mode::Selected, Why::Targets { files: paths.len() }, paths) }
+    let changes = Changes::Targets(
+        paths.iter().map(|path| (path.clone(), FileChange::added(path))).collect(),
+    );
+    Selection {
+        changes,
+        ..new_selection(
+            project,
+            SelectionMode::Selected,
+            SelectionReason::Targets { files: paths.len() },
+            paths,
+        )
+    }
 }
 
-fn of_changes(project: &Project, changes: Vec<Change>, may_widen: bool) -> Selection {
+fn of_changes(project: &Project, changes: Vec<FileChange>, may_widen: bool) -> Selection {
     let widened = may_widen.then(|| triggers::why_full(project, &changes)).flatten();
-    let tests = changes.iter().flat_map(Change::paths).filter(|path| project.is_test(path));
-    let retested = tests.map(|path| project.package_of(path).into()).collect();
+    let tests =
+        changes.iter().flat_map(FileChange::paths).filter(|path| project.classify().is_test(path));
+    let retested = tests.map(|path| project.classify().package_of(path).into()).collect();
     let mut by_path = BTreeMap::new();
     for change in changes {
         if let Some(path) = change.new.clone() {
             // In a series of patches a file can come twice, and the first one's line numbers no longer hold.
-            by_path.entry(path).and_modify(|first: &mut Change| first.hunks = None).or_insert(change);
+            by_path
+                .entry(path)
+                .and_modify(|first: &mut FileChange| first.hunks = None)
+                .or_insert(change);
         }
     }
-    let changed = |test: &dyn Fn(&str) -> bool| by_path.keys().filter(|path| test(path)).cloned().collect::<Vec<_>>();
-    let selected = changed(&|path| project.is_production(path));
+    let changed = |test: &dyn Fn(&str) -> bool| {
+        by_path.keys().filter(|path| test(path)).cloned().collect::<Vec<_>>()
+    };
+    let selected = changed(&|path| project.classify().is_production(path));
     let unknown = changed(&|path| {
-        project.is_source(path) && !project.is_known_source(path) && project.lies_like_production(path)
+        project.classify().is_source(path)
+            && !project.classify().is_known_source(path)
+            && project.classify().has_production_path(path)
     });
     let outside = changed(&|path| {
-        project.is_known_source(path) && project.lies_like_production(path) && !project.is_packaged(path)
+        project.classify().is_known_source(path)
+            && project.classify().has_production_path(path)
+            && !project.classify().is_in_package(path)
     });
     let selection = match widened {
-        Some(why) => Selection::new(project, Mode::Full, why, all_production(project)),
-        None if selected.is_empty() => Selection::new(project, Mode::Skip, Why::NoProductionChanged, selected),
-        None => Selection::new(project, Mode::Selected, Why::Changed { files: selected.len() }, selected),
+        Some(why) => new_selection(project, SelectionMode::Full, why, all_production(project)),
+        None if selected.is_empty() => new_selection(
+            project,
+            SelectionMode::Skip,
+            SelectionReason::NoProductionChanged,
+            selected,
+        ),
+        None => new_selection(
+            project,
+            SelectionMode::Selected,
+            SelectionReason::Changed { files: selected.len() },
+            selected,
+        ),
     };
-    let mut selection = Selection { changes: Some(by_path), retested, ..selection };
-    selection.warnings.extend((!unknown.is_empty()).then_some(Warning::UnknownLanguage { paths: unknown }));
-    selection.warnings.extend((!outside.is_empty()).then_some(Warning::OutsidePackages { paths: outside }));
-    selection
+    Selection {
+        changes: Changes::Diff(by_path),
+        packages_with_changed_tests: retested,
+        unknown_language: unknown,
+        outside_packages: outside,
+        ..selection
+    }
 }

@@ -1,110 +1,209 @@
-//! Applies the gates.
+//! Applies the gates: the thresholds for scores and the maximums for survivors.
 
-use crate::config::Gate;
-use crate::finding::{Reason, Subject};
-use crate::model::Counts;
-use crate::scope::{self, Judged};
+use super::{JudgedFile, new_survivors};
+use crate::diagnostics::{GateSubject, Reason};
+use crate::model::{Counts, Gate, Percent};
+use crate::scope::ScopedFile;
 use std::collections::BTreeMap;
 
+/// Every gate in force.
 pub struct Gates<'a> {
-    pub gates: &'a [Gate],
-    /// They must also hold over the changed files alone, or touching a test would dilute them.
+    applied: Vec<AppliedGate<'a>>,
     pub is_widened: bool,
 }
 
-impl Gates<'_> {
-    /// The gates that are missed when each file's counts are read through `view`.
-    pub fn misses(&self, files: &[&Judged], view: impl Fn(Counts) -> Counts) -> Vec<Reason> {
-        let mut misses = Vec::new();
-        for (gate, changed_only) in self.applications() {
-            let matched = || files.iter().filter(|judged| may_match(gate, judged, changed_only));
-            let is_certain = |judged: &&&Judged| judged.file.path.is_some() || (gate.paths.is_none() && !changed_only);
-            let counts = view(matched().filter(is_certain).map(|judged| judged.counts).sum());
-            let paths = gate.paths.as_ref().map_or(Vec::new(), |globs| globs.patterns.clone());
-            let over = || Subject { paths: paths.clone(), engine: gate.engine.clone(), changed_only };
+/// A gate together with the files that it is applied to.
+struct AppliedGate<'a> {
+    gate: &'a Gate,
+    changed_only: bool,
+}
 
-            if let Some(bar) = gate.threshold.filter(|bar| counts.kills_to_reach(*bar) > 0) {
-                misses.push(Reason::BelowThreshold { over: over(), counts, bar });
+/// How timeouts are counted. They are kills, and are counted as survivors only to find out whether
+/// a pass depends on them.
+#[derive(Clone, Copy)]
+pub enum Timeouts {
+    AreKills,
+    AreSurvivors,
+}
+
+impl<'a> Gates<'a> {
+    /// In a widened scope each gate is also applied to the changed files alone. Otherwise an author
+    /// could hide untested code among the project's old kills by touching a test.
+    pub fn new(gates: &'a [Gate], is_widened: bool) -> Self {
+        let mut applied: Vec<_> =
+            gates.iter().map(|gate| AppliedGate { gate, changed_only: false }).collect();
+        if is_widened {
+            applied.extend(gates.iter().map(|gate| AppliedGate { gate, changed_only: true }));
+        }
+        Self { applied, is_widened }
+    }
+
+    /// A reason for each threshold or maximum that these files miss.
+    pub fn misses(&self, files: &[JudgedFile], timeouts: Timeouts) -> Vec<Reason> {
+        self.applied.iter().flat_map(|gate| gate.misses(files, timeouts)).collect()
+    }
+
+    /// For each report, by index, how many mutants have no location although a gate needs one.
+    pub fn mutants_without_needed_location(&self, files: &[JudgedFile]) -> BTreeMap<usize, u64> {
+        let mut by_report = BTreeMap::new();
+        for JudgedFile { scoped, .. } in files {
+            let gates = self.applied.iter().filter(|gate| gate.may_match(scoped));
+            let count = gates.map(|gate| gate.locations_needed(scoped)).max().unwrap_or(0);
+            if count > 0
+                && let Some(origin) = scoped.file.origins.first()
+            {
+                *by_report.entry(origin.report).or_default() += count;
             }
-            // The others cannot be missed over some of the files unless they are missed over all.
-            if changed_only {
+        }
+        by_report
+    }
+
+    /// A problem if `max_new` applies to survivors that are known to be neither new nor old.
+    pub fn survivors_of_unknown_age(&self, files: &[JudgedFile]) -> Option<Reason> {
+        let mut count = 0;
+        let mut paths = Vec::new();
+        for JudgedFile { scoped, history } in files {
+            let mut gates = self.applied.iter().filter(|applied| applied.gate.max_new.is_some());
+            if !gates.any(|gate| gate.may_match(scoped)) {
                 continue;
             }
-            if let Some(bar) = gate.file_threshold {
-                let by_path = scope::counts_by_path(matched().copied()).into_iter();
-                let short =
-                    by_path.map(|(path, counts)| (path, view(counts))).filter(|(_, it)| it.kills_to_reach(bar) > 0);
-                let files: Vec<_> = short.map(|(path, counts)| (path.into(), counts)).collect();
-                misses.extend((!files.is_empty()).then(|| Reason::BelowFileThreshold { over: over(), files, bar }));
+            let of_known_age = history.map_or(0, |history| history.new + history.known);
+            let unknown = scoped.counts.survivors() - of_known_age;
+            if unknown > 0 {
+                count += unknown;
+                paths.extend(scoped.file.path.clone());
             }
-            if let Some(allowed) = gate.max_survivors.filter(|allowed| counts.survivors() > *allowed) {
-                misses.push(Reason::TooManySurvivors { over: over(), survivors: counts.survivors(), allowed });
-            }
-            let new = scope::total(matched().copied(), |history| history.new).unwrap_or(0);
-            if let Some(allowed) = gate.max_new.filter(|allowed| new > *allowed) {
-                misses.push(Reason::TooManyNew { over: over(), new, allowed });
-            }
-        }
-        misses
-    }
-
-    /// For each input, how many of its mutants a gate would need the location of.
-    pub fn unattributable(&self, files: &[&Judged]) -> BTreeMap<usize, u64> {
-        let mut by_input = BTreeMap::new();
-        for judged in files {
-            let needed_by = |(gate, changed_only): (&Gate, bool)| {
-                let unplaced = if judged.file.path.is_none() { judged.file.counts() } else { judged.uncertain };
-                let unsure = if gate.paths.is_some() || changed_only { unplaced } else { judged.uncertain };
-                let survivors = if changed_only { 0 } else { unsure.survivors() };
-                let needs = [
-                    gate.threshold.map(|_| unsure.valid()),
-                    gate.file_threshold.map(|_| unplaced.valid()),
-                    gate.max_survivors.or(gate.max_new).map(|_| survivors),
-                ];
-                needs.into_iter().flatten().max().filter(|_| may_match(gate, judged, changed_only))
-            };
-            let needed = self.applications().filter_map(needed_by).max().filter(|count| *count > 0);
-            if let (Some(count), Some((input, _))) = (needed, judged.file.origins.first()) {
-                *by_input.entry(*input).or_default() += count;
-            }
-        }
-        by_input
-    }
-
-    /// The survivors that a gate counts if they are new, and that are not known to be new or old.
-    pub fn uncomparable(&self, files: &[&Judged]) -> Option<Reason> {
-        let is_gated = |judged| self.gates.iter().any(|gate| gate.max_new.is_some() && may_match(gate, judged, false));
-        let (mut count, mut paths) = (0, Vec::new());
-        for judged in files.iter().filter(|judged| is_gated(judged)) {
-            let unknown = judged.counts.survivors() - judged.history.as_ref().map_or(0, |it| it.new + it.known);
-            count += unknown;
-            paths.extend(judged.file.path.clone().filter(|_| unknown > 0));
         }
         paths.dedup();
         (count > 0).then_some(Reason::CannotCompare { count, paths })
     }
+}
 
-    /// Each gate, and whether it is applied to the changed files alone.
-    fn applications(&self) -> impl Iterator<Item = (&Gate, bool)> {
-        let passes = [false, true].into_iter().filter(|changed_only| !changed_only || self.is_widened);
-        passes.flat_map(|changed_only| self.gates.iter().map(move |gate| (gate, changed_only)))
+impl AppliedGate<'_> {
+    fn misses(&self, files: &[JudgedFile], timeouts: Timeouts) -> Vec<Reason> {
+        let matched: Vec<_> = files.iter().filter(|file| self.may_match(file.scoped)).collect();
+        let mut counts = Counts::default();
+        for JudgedFile { scoped, .. } in &matched {
+            if scoped.file.path.is_some() || !self.depends_on_paths() {
+                counts += timeouts.apply(scoped.counts);
+            }
+        }
+
+        let mut misses = Vec::new();
+        if let Some(threshold) = self.gate.threshold
+            && counts.kills_to_reach(threshold) > 0
+        {
+            misses.push(Reason::BelowThreshold { subject: self.subject(), counts, threshold });
+        }
+        // The changed files cannot miss the other limits unless all files together miss them too.
+        if self.changed_only {
+            return misses;
+        }
+        if let Some(threshold) = self.gate.file_threshold {
+            let files = files_below(threshold, &matched, timeouts);
+            if !files.is_empty() {
+                misses.push(Reason::BelowFileThreshold {
+                    subject: self.subject(),
+                    files,
+                    threshold,
+                });
+            }
+        }
+        let survivors = counts.survivors();
+        if let Some(allowed) = self.gate.max_survivors
+            && survivors > allowed
+        {
+            misses.push(Reason::TooManySurvivors { subject: self.subject(), survivors, allowed });
+        }
+        let new = new_survivors(matched).unwrap_or(0);
+        if let Some(allowed) = self.gate.max_new
+            && new > allowed
+        {
+            misses.push(Reason::TooManyNew { subject: self.subject(), new, allowed });
+        }
+        misses
+    }
+
+    /// Whether the gate applies to the file. For mutants without a path, whether the gate applies
+    /// to any file that they may be in.
+    fn may_match(&self, scoped: &ScopedFile) -> bool {
+        if self.changed_only && !scoped.is_changed {
+            return false;
+        }
+        if self.gate.engine.as_ref().is_some_and(|engine| *engine != scoped.file.engine) {
+            return false;
+        }
+        let Some(globs) = &self.gate.paths else { return true };
+        scoped.paths.is_empty() || scoped.paths.iter().any(|path| globs.matches(path))
+    }
+
+    /// Whether a mutant's path decides if the gate applies to it.
+    fn depends_on_paths(&self) -> bool {
+        self.gate.paths.is_some() || self.changed_only
+    }
+
+    /// How many of a file's mutants this gate cannot count, because their location is unknown.
+    fn locations_needed(&self, scoped: &ScopedFile) -> u64 {
+        let without_location =
+            if scoped.file.path.is_none() { scoped.file.counts() } else { scoped.uncertain };
+        let may_count = if self.depends_on_paths() { without_location } else { scoped.uncertain };
+
+        let mut needed = 0;
+        if self.gate.threshold.is_some() {
+            needed = may_count.valid();
+        }
+        if self.gate.file_threshold.is_some() {
+            needed = needed.max(without_location.valid());
+        }
+        let limits_survivors = self.gate.max_survivors.is_some() || self.gate.max_new.is_some();
+        if limits_survivors && !self.changed_only {
+            needed = needed.max(may_count.survivors());
+        }
+        needed
+    }
+
+    fn subject(&self) -> GateSubject {
+        GateSubject {
+            paths: self.gate.paths.as_ref().map_or(Vec::new(), |globs| globs.patterns.clone()),
+            engine: self.gate.engine.clone(),
+            changed_only: self.changed_only,
+        }
     }
 }
 
-fn may_match(gate: &Gate, judged: &Judged, changed_only: bool) -> bool {
-    let in_paths =
-        |globs: &crate::paths::Globs| judged.paths.is_empty() || judged.paths.iter().any(|path| globs.matches(path));
-    (judged.is_changed || !changed_only)
-        && gate.engine.as_ref().is_none_or(|engine| *engine == judged.file.engine)
-        && gate.paths.as_ref().is_none_or(in_paths)
+impl Timeouts {
+    fn apply(self, counts: Counts) -> Counts {
+        match self {
+            Self::AreKills => counts,
+            Self::AreSurvivors => {
+                Counts { timeout: 0, survived: counts.survived + counts.timeout, ..counts }
+            }
+        }
+    }
+}
+
+/// The files whose score, over all engines together, is below the threshold.
+fn files_below(
+    threshold: Percent,
+    files: &[&JudgedFile],
+    timeouts: Timeouts,
+) -> Vec<(String, Counts)> {
+    let mut by_path: BTreeMap<&str, Counts> = BTreeMap::new();
+    for JudgedFile { scoped, .. } in files {
+        if let Some(path) = &scoped.file.path {
+            *by_path.entry(path).or_default() += timeouts.apply(scoped.counts);
+        }
+    }
+    by_path.retain(|_, counts| counts.kills_to_reach(threshold) > 0);
+    by_path.into_iter().map(|(path, counts)| (path.into(), counts)).collect()
 }
 
 /// How many more kills would meet a gate that was missed.
-pub fn shortfall(miss: &Reason) -> u64 {
+pub fn kills_needed(miss: &Reason) -> u64 {
     match miss {
-        Reason::BelowThreshold { counts, bar, .. } => counts.kills_to_reach(*bar),
-        Reason::BelowFileThreshold { files, bar, .. } => {
-            files.iter().map(|(_, counts)| counts.kills_to_reach(*bar)).sum()
+        Reason::BelowThreshold { counts, threshold, .. } => counts.kills_to_reach(*threshold),
+        Reason::BelowFileThreshold { files, threshold, .. } => {
+            files.iter().map(|(_, counts)| counts.kills_to_reach(*threshold)).sum()
         }
         Reason::TooManySurvivors { survivors, allowed, .. } => survivors - allowed,
         Reason::TooManyNew { new, allowed, .. } => new - allowed,

@@ -1,130 +1,178 @@
-//! The verdict, as a pure function of the scope, the evidence and the gates.
+//! Decides the verdict. This stage is a pure function: it reads no file, no clock and no variable.
 
 mod gates;
 mod packages;
+#[cfg(test)]
+mod tests;
 
-pub use packages::Package;
+pub use packages::PackageVerdict;
 
-use crate::config::Gate;
-use crate::evidence::{Evidence, Input};
-use crate::finding::{Breach, Reason, Subject, Warning};
-use crate::model::Counts;
-use crate::scope::{Judged, Scope};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use crate::check::CheckResult;
+use crate::compare::{Comparison, History};
+use crate::diagnostics::{GateSubject, Reason, SandboxViolation, Warning};
+use crate::ingest::{Evidence, ReportSummary};
+use crate::model::{Counts, Gate, Verdict};
+use crate::scope::{Scope, ScopedFile};
+use gates::{Gates, Timeouts};
 use std::collections::{BTreeMap, BTreeSet};
 
-/// So many mutants without one that is valid are no longer bad luck.
-const SUSPICIOUSLY_MANY: u64 = 10;
+/// With this many unviable mutants and no valid one, the engine's build is taken to be broken.
+const MIN_SUSPICIOUS_UNVIABLE: u64 = 10;
 
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "kebab-case")]
-pub enum Verdict {
-    Pass,
-    Fail,
-    Indeterminate,
-    NotApplicable,
-}
-
+/// The verdict with its reasons and figures.
 pub struct Judgement {
     pub verdict: Verdict,
     pub reasons: Vec<Reason>,
     pub warnings: Vec<Warning>,
     pub counts: Counts,
+    /// How many more mutants must be killed to meet the gate that is missed by the most.
     pub kills_needed: u64,
-    pub packages: Vec<Package>,
+    pub packages: Vec<PackageVerdict>,
 }
 
-/// What stays the same whichever files are judged.
-struct Court<'a> {
-    inputs: &'a [Input],
-    gates: gates::Gates<'a>,
+/// A file in scope, with its comparison to an earlier result if there is one.
+#[derive(Clone, Copy)]
+struct JudgedFile<'a> {
+    scoped: &'a ScopedFile<'a>,
+    history: Option<&'a History>,
 }
 
-pub fn judge(scope: &Scope, evidence: &Evidence, gates: &[Gate]) -> Judgement {
-    let court = Court { inputs: &evidence.inputs, gates: gates::Gates { gates, is_widened: scope.is_widened } };
-    let files: Vec<_> = scope.files.iter().collect();
-    if scope.is_empty {
-        let reason = Reason::NothingChanged { inert: scope.unmeasured.clone() };
+pub fn judge(
+    evidence: &Evidence,
+    scope: &Scope,
+    checks: &CheckResult,
+    comparison: &Comparison,
+    gates: &[Gate],
+) -> Judgement {
+    if checks.has_nothing_to_judge {
+        let has_production_files = !checks.unmeasured.is_empty();
         return Judgement {
-            warnings: scope.warnings.clone(),
-            ..Judgement::new(Verdict::NotApplicable, vec![reason], &[])
+            verdict: Verdict::NotApplicable,
+            reasons: vec![Reason::NothingChanged { has_production_files }],
+            warnings: [&checks.warnings[..], &comparison.warnings].concat(),
+            counts: Counts::default(),
+            kills_needed: 0,
+            packages: Vec::new(),
         };
     }
-    let doubts: Vec<_> = evidence.doubts.iter().chain(&scope.doubts).cloned().collect();
-    let mut judgement = court.judge(&files, doubts.clone());
-    // Once a plugin has hung, every later call of it is refused for that same cause.
-    let mut hung = BTreeSet::new();
-    judgement.reasons.retain(|reason| match reason {
-        Reason::PluginFailed { plugin, breach: Breach::Time, .. } => hung.insert(plugin.clone()),
+
+    let gates = Gates::new(gates, scope.is_widened);
+    let problems = [&evidence.problems[..], &checks.problems, &comparison.problems].concat();
+    let mut files = Vec::with_capacity(scope.files.len());
+    for (index, scoped) in scope.files.iter().enumerate() {
+        files.push(JudgedFile { scoped, history: comparison.history(index) });
+    }
+
+    let mut judgement = judge_files(&files, problems.clone(), evidence, &gates);
+    judgement.packages = packages::judge(&files, &problems, evidence, &gates);
+    drop_repeated_timeouts(&mut judgement.reasons);
+    for warnings in [&evidence.warnings, &checks.warnings, &comparison.warnings] {
+        judgement.warnings.extend_from_slice(warnings);
+    }
+    judgement
+}
+
+/// Judges all the files in scope, or those of one package, given the problems that concern them.
+fn judge_files(
+    files: &[JudgedFile],
+    mut problems: Vec<Reason>,
+    evidence: &Evidence,
+    gates: &Gates,
+) -> Judgement {
+    problems.extend(pending_mutants(files, evidence));
+    problems.extend(broken_engines(files, gates.is_widened));
+    for (report, count) in gates.mutants_without_needed_location(files) {
+        let input = evidence.reports[report].label.clone();
+        problems.push(Reason::CannotAttribute { input, count });
+    }
+    problems.extend(gates.survivors_of_unknown_age(files));
+
+    let counts: Counts = files.iter().map(|file| file.scoped.counts).sum();
+    let misses = gates.misses(files, Timeouts::AreKills);
+    let kills_needed = misses.iter().map(gates::kills_needed).max().unwrap_or(0);
+
+    let (verdict, reasons) = if !problems.is_empty() {
+        (Verdict::Indeterminate, problems)
+    } else if counts.valid() == 0 {
+        (Verdict::NotApplicable, vec![Reason::NoMutants])
+    } else if !misses.is_empty() {
+        (Verdict::Fail, misses)
+    } else {
+        (Verdict::Pass, Vec::new())
+    };
+
+    let mut warnings = Vec::new();
+    if verdict == Verdict::Pass && !gates.misses(files, Timeouts::AreSurvivors).is_empty() {
+        warnings.push(Warning::DependsOnTimeouts { timeouts: counts.timeout });
+    }
+    Judgement { verdict, reasons, warnings, counts, kills_needed, packages: Vec::new() }
+}
+
+/// A problem for each report that left mutants in scope untried. A report whose run failed is left
+/// out, because that failure is already a problem and explains the pending mutants.
+fn pending_mutants(files: &[JudgedFile], evidence: &Evidence) -> Vec<Reason> {
+    let unfinished =
+        files.iter().filter(|file| file.scoped.counts.pending + file.scoped.uncertain.pending > 0);
+    let mut problems = Vec::new();
+    for report in reports_of(unfinished, evidence) {
+        if report.counts.pending > 0 && report.ended_well() {
+            let input = report.label.clone();
+            problems.push(Reason::Incomplete { input, counts: report.counts, cause: None });
+        }
+    }
+    problems
+}
+
+/// The reports that these files come from, each once.
+fn reports_of<'a, 'e>(
+    files: impl IntoIterator<Item = &'a JudgedFile<'a>>,
+    evidence: &'e Evidence,
+) -> Vec<&'e ReportSummary> {
+    let origins = files.into_iter().flat_map(|file| &file.scoped.file.origins);
+    let indices: BTreeSet<_> = origins.map(|origin| origin.report).collect();
+    indices.into_iter().map(|index| &evidence.reports[index]).collect()
+}
+
+/// In a widened scope, the sound mutants of unchanged files must not hide that the changed files
+/// have only broken ones.
+fn broken_engines(files: &[JudgedFile], is_widened: bool) -> Vec<Reason> {
+    let problems = mostly_broken(files, false);
+    if problems.is_empty() && is_widened { mostly_broken(files, true) } else { problems }
+}
+
+/// A problem for each engine whose mutants mostly failed to build or to run.
+fn mostly_broken(files: &[JudgedFile], changed_only: bool) -> Vec<Reason> {
+    let mut by_engine: BTreeMap<&str, Counts> = BTreeMap::new();
+    for JudgedFile { scoped, .. } in files {
+        if scoped.is_changed || !changed_only {
+            *by_engine.entry(&scoped.file.engine).or_default() += scoped.counts;
+        }
+    }
+    let mut problems = Vec::new();
+    for (engine, counts) in by_engine {
+        let is_all_unviable = counts.valid() == 0 && counts.unviable >= MIN_SUSPICIOUS_UNVIABLE;
+        if counts.error > counts.valid() || is_all_unviable {
+            let subject =
+                GateSubject { paths: Vec::new(), engine: Some(engine.into()), changed_only };
+            problems.push(Reason::MostlyBroken { subject, counts });
+        }
+    }
+    problems
+}
+
+/// Once a plugin has run out of time, every later call of it is refused with the same cause. Only
+/// the first of those reasons is worth reading.
+fn drop_repeated_timeouts(reasons: &mut Vec<Reason>) {
+    let mut named = BTreeSet::new();
+    reasons.retain(|reason| match reason {
+        Reason::PluginFailed { plugin, violation: SandboxViolation::OutOfTime, .. } => {
+            named.insert(plugin.clone())
+        }
         _ => true,
     });
-    judgement.warnings.extend(evidence.warnings.iter().chain(&scope.warnings).cloned());
-    Judgement { packages: packages::judge(&court, &files, &doubts), ..judgement }
 }
 
-impl Judgement {
-    fn new(verdict: Verdict, reasons: Vec<Reason>, files: &[&Judged]) -> Self {
-        let counts = files.iter().map(|judged| judged.counts).sum();
-        Self { verdict, reasons, warnings: Vec::new(), counts, kills_needed: 0, packages: Vec::new() }
-    }
-}
-
-impl Court<'_> {
-    /// The first of these that applies decides.
-    fn judge(&self, files: &[&Judged], mut doubts: Vec<Reason>) -> Judgement {
-        doubts.extend(self.pending(files));
-        let broken = mostly_broken(files, false);
-        doubts.extend(if broken.is_empty() && self.gates.is_widened { mostly_broken(files, true) } else { broken });
-        let unattributable = self.gates.unattributable(files).into_iter();
-        doubts.extend(
-            unattributable
-                .map(|(input, count)| Reason::CannotAttribute { input: self.inputs[input].label.clone(), count }),
-        );
-        doubts.extend(self.gates.uncomparable(files));
-
-        let misses = self.gates.misses(files, |counts| counts);
-        let kills_needed = misses.iter().map(gates::shortfall).max().unwrap_or(0);
-        let mut judgement = Judgement { kills_needed, ..Judgement::new(Verdict::Pass, Vec::new(), files) };
-        if !doubts.is_empty() {
-            (judgement.verdict, judgement.reasons) = (Verdict::Indeterminate, doubts);
-        } else if judgement.counts.valid() == 0 {
-            (judgement.verdict, judgement.reasons) = (Verdict::NotApplicable, vec![Reason::NoMutants]);
-        } else if !misses.is_empty() {
-            (judgement.verdict, judgement.reasons) = (Verdict::Fail, misses);
-        } else if !self.gates.misses(files, timeouts_as_survivors).is_empty() {
-            judgement.warnings.push(Warning::DependsOnTimeouts { timeouts: judgement.counts.timeout });
-        }
-        judgement
-    }
-
-    /// The inputs that left mutants in scope unjudged, unless their own doubt already says why.
-    fn pending(&self, files: &[&Judged]) -> Vec<Reason> {
-        let unjudged = files.iter().filter(|judged| judged.counts.pending + judged.uncertain.pending > 0);
-        let inputs =
-            self.origins(unjudged.copied()).into_iter().filter(|it| it.counts.pending > 0 && it.doubt().is_none());
-        inputs
-            .map(|input| Reason::Incomplete { input: input.label.clone(), counts: input.counts, cause: None })
-            .collect()
-    }
-
-    /// The inputs that these files come from, each once.
-    fn origins<'j>(&self, files: impl Iterator<Item = &'j Judged<'j>>) -> Vec<&Input> {
-        let indices: BTreeSet<_> = files.flat_map(|judged| &judged.file.origins).map(|(input, _)| *input).collect();
-        indices.into_iter().map(|input| &self.inputs[input]).collect()
-    }
-}
-
-fn timeouts_as_survivors(counts: Counts) -> Counts {
-    Counts { timeout: 0, survived: counts.survived + counts.timeout, ..counts }
-}
-
-fn mostly_broken(files: &[&Judged], changed_only: bool) -> Vec<Reason> {
-    let mut by_engine: BTreeMap<&str, Counts> = BTreeMap::new();
-    for judged in files.iter().filter(|judged| judged.is_changed || !changed_only) {
-        *by_engine.entry(&judged.file.engine).or_default() += judged.counts;
-    }
-    by_engine.retain(|_, it| it.error > it.valid() || (it.valid() == 0 && it.unviable >= SUSPICIOUSLY_MANY));
-    let over = |engine: &str| Subject { paths: Vec::new(), engine: Some(engine.into()), changed_only };
-    by_engine.into_iter().map(|(engine, counts)| Reason::MostlyBroken { over: over(engine), counts }).collect()
+/// How many survivors of these files are new, or `None` without an earlier result.
+fn new_survivors<'a>(files: impl IntoIterator<Item = &'a JudgedFile<'a>>) -> Option<u64> {
+    files.into_iter().map(|file| Some(file.history?.new)).sum()
 }

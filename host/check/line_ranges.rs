@@ -1,0 +1,50 @@
+//! Checks the files of which an engine was told to mutate only some lines. A changed line outside
+//! those lines is a gap.
+
+use super::{CheckInput, Findings};
+use crate::diagnostics::{Reason, Warning};
+use crate::ingest::Evidence;
+
+pub fn check(input: &CheckInput) -> Findings {
+    let mut findings = Findings::default();
+    for report in &input.evidence.reports {
+        let (mut gaps, mut others) = (Vec::new(), Vec::new());
+        for path in report.partly_mutated.keys().filter(|path| input.scope.has_results_for(path)) {
+            if !input.allow_unmeasured && has_unmutated_change(input, path) {
+                gaps.push(path.clone());
+            } else {
+                others.push(path.clone());
+            }
+        }
+        let label = &report.label;
+        if !gaps.is_empty() {
+            findings.problems.push(Reason::LinesNotMutated { input: label.clone(), paths: gaps });
+        }
+        if !others.is_empty() {
+            findings.warnings.push(Warning::PartlyMutated { input: label.clone(), paths: others });
+        }
+    }
+    findings
+}
+
+/// A line with only brackets or white space cannot have a mutant, and is not counted.
+fn has_unmutated_change(input: &CheckInput, path: &str) -> bool {
+    let Some(change) = input.selection.change_to(path) else { return false };
+    for hunk in change.hunks_that_add() {
+        for (text, line) in hunk.added.iter().zip(hunk.start..) {
+            if text.contains(char::is_alphanumeric) && !is_mutated(input.evidence, path, line) {
+                return true;
+            }
+        }
+    }
+    false
+}
+
+/// Several reports may each cover a part of one file, so any of them counts.
+fn is_mutated(evidence: &Evidence, path: &str, line: u32) -> bool {
+    let mut reports = evidence.results_for(path).iter().flat_map(|file| evidence.reports_of(file));
+    reports.any(|report| match report.mutated_lines(path) {
+        Some(ranges) => ranges.iter().any(|range| range.contains(line)),
+        None => true,
+    })
+}

@@ -1,0 +1,144 @@
+//! The options that several commands share: what changed, and how it is judged.
+
+use super::output::OutputArgs;
+use super::values;
+use crate::model::{DEFAULT_LANE, Gate, Percent, ScopeMode};
+use crate::pipeline::{JudgeOptions, ScopeOption};
+use crate::schema::ChangeRequest;
+use crate::select;
+use clap::builder::NonEmptyStringValueParser;
+use clap::{Args, ValueEnum};
+use std::path::PathBuf;
+
+#[derive(Args)]
+#[command(next_help_heading = "What changed")]
+pub struct ChangeArgs {
+    /// Since the merge base with REF [default: a pull request's target, from the CI system]
+    #[arg(long, value_name = "REF", group = "source", value_parser = NonEmptyStringValueParser::new())]
+    base: Option<String>,
+    /// What this unified diff says; - reads standard input
+    #[arg(long, value_name = "FILE", group = "source")]
+    diff: Option<PathBuf>,
+    /// Since this lane's baseline, the last good nightly run
+    #[arg(long, group = "source")]
+    since_baseline: bool,
+    /// This file, from the repository root, the current folder or by a unique suffix (repeatable)
+    #[arg(long, value_name = "PATH", group = "source")]
+    target: Vec<PathBuf>,
+    /// Only this engine: its inputs, and the files of its languages
+    #[arg(long, value_name = "NAME")]
+    pub engine: Option<String>,
+    #[command(flatten)]
+    pub lane: LaneArg,
+}
+
+#[derive(Args)]
+pub struct LaneArg {
+    /// The name of this gate, where a project has several [default: default]
+    #[arg(long = "lane", id = "lane", value_name = "NAME", value_parser = values::lane)]
+    pub given: Option<String>,
+}
+
+#[derive(Args)]
+pub struct JudgeArgs {
+    #[command(flatten)]
+    pub change: ChangeArgs,
+    /// Which mutants to judge [default: auto]
+    #[arg(long)]
+    scope: Option<ScopeChoice>,
+
+    /// The lowest score that passes [default: 80, if no other gate is set]
+    #[arg(long, value_name = "N", help_heading = "Gates")]
+    threshold: Option<Percent>,
+    /// The lowest score that each file must reach
+    #[arg(long, value_name = "N", help_heading = "Gates")]
+    file_threshold: Option<Percent>,
+    /// The most survivors that pass
+    #[arg(long, value_name = "N", help_heading = "Gates")]
+    max_survivors: Option<u64>,
+    /// The most new survivors that pass
+    #[arg(long, value_name = "N", requires = "compare", help_heading = "Gates")]
+    max_new: Option<u64>,
+    /// An earlier JSON result, against which survivors are new, known or fixed
+    #[arg(long, value_name = "RESULT", help_heading = "Gates")]
+    compare: Option<PathBuf>,
+    /// Exit 0 on fail; indeterminate still exits 3
+    #[arg(long, help_heading = "Gates")]
+    pub advisory: bool,
+    /// Whether a changed file may lack mutants without an explanation
+    #[arg(long, value_name = "POLICY", default_value = "deny", help_heading = "Gates")]
+    unmeasured: UnmeasuredPolicy,
+
+    #[command(flatten)]
+    pub output: OutputArgs,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum ScopeChoice {
+    /// What `select` would mutate
+    Auto,
+    /// Those of the changed files
+    Files,
+    /// Those that touch an added or changed line
+    Lines,
+    /// Every one
+    All,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum UnmeasuredPolicy {
+    Deny,
+    Allow,
+}
+
+impl ChangeArgs {
+    /// clap has made sure that at most one of the options is given.
+    pub fn request(&self) -> ChangeRequest {
+        if let Some(base) = &self.base {
+            ChangeRequest::Base(base.clone())
+        } else if let Some(file) = &self.diff {
+            select::read_diff_file(file)
+        } else if self.since_baseline {
+            ChangeRequest::NightlyBase { lane: self.lane.name().into(), commit: None }
+        } else if !self.target.is_empty() {
+            ChangeRequest::Targets(self.target.clone())
+        } else {
+            ChangeRequest::FromCi
+        }
+    }
+}
+
+impl LaneArg {
+    pub fn name(&self) -> &str {
+        self.given.as_deref().unwrap_or(DEFAULT_LANE)
+    }
+}
+
+impl JudgeArgs {
+    /// `None` for `auto`, whether that is given or the default.
+    pub fn scope_mode(&self) -> Option<ScopeMode> {
+        match self.scope? {
+            ScopeChoice::Auto => None,
+            ScopeChoice::Files => Some(ScopeMode::Files),
+            ScopeChoice::Lines => Some(ScopeMode::Lines),
+            ScopeChoice::All => Some(ScopeMode::All),
+        }
+    }
+
+    pub fn options(&self) -> JudgeOptions<'_> {
+        let scope = match self.scope_mode() {
+            Some(mode) => ScopeOption::Fixed(mode),
+            None if self.scope.is_some() => ScopeOption::Auto,
+            None => ScopeOption::NotGiven,
+        };
+        let &Self { threshold, file_threshold, max_survivors, max_new, .. } = self;
+        JudgeOptions {
+            scope,
+            lane: self.change.lane.given.as_deref(),
+            gate: Gate { threshold, file_threshold, max_survivors, max_new, ..Gate::default() },
+            skip_gates: false,
+            compare: self.compare.as_deref(),
+            allow_unmeasured: self.unmeasured == UnmeasuredPolicy::Allow,
+        }
+    }
+}

@@ -1,0 +1,67 @@
+//! `mutjury report`: judges the reports of engines that have already run.
+
+use super::options::JudgeArgs;
+use super::{Exit, GlobalArgs, values};
+use crate::diagnostics::Error;
+use crate::ingest::{Evidence, IngestOptions, Keyed};
+use crate::pipeline;
+use crate::project::Project;
+use crate::select::Selection;
+use clap::Args;
+use std::path::PathBuf;
+
+pub const EXAMPLES: &str = "Examples:
+  mutjury report                                       # every report in the engines' usual places
+  mutjury report --base main --scope lines             # only the lines that this branch changed
+  mutjury report pricing/mutants.out --threshold 90
+  mutjury report --out json=result.json                # keep the result, to publish it
+  mutjury report --compare main.json --max-new 0       # allow the survivors that main has";
+
+#[derive(Args)]
+pub struct ReportArgs {
+    /// Reports, engines' folders, folders of CI artifacts, globs, or - [default: the configured
+    /// ones, else those in the engines' usual places]
+    #[arg(value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    #[command(flatten)]
+    judge: JudgeArgs,
+    /// How many shards each sweep, or this one, has (repeatable)
+    #[arg(long, value_name = "[SWEEP=]N", help_heading = "Evidence")]
+    #[arg(value_parser = values::keyed::<u64>)]
+    shards: Vec<Keyed<u64>>,
+    /// The engine's exit code, for all inputs or for one, named by path or engine (repeatable)
+    #[arg(long, value_name = "[INPUT=]CODE", help_heading = "Evidence")]
+    #[arg(value_parser = values::keyed::<i32>, allow_negative_numbers = true)]
+    engine_exit: Vec<Keyed<i32>>,
+    /// The folder that a report's paths start from (repeatable)
+    #[arg(long, value_name = "[INPUT=]DIR", help_heading = "Evidence")]
+    #[arg(value_parser = values::keyed::<PathBuf>)]
+    root: Vec<Keyed<PathBuf>>,
+}
+
+pub fn execute(global: &GlobalArgs, args: &ReportArgs) -> Result<Exit, Error> {
+    let project = global.open_project(args.judge.change.engine.as_deref())?;
+    let options = IngestOptions {
+        inputs: &args.inputs,
+        roots: &args.root,
+        exits: &args.engine_exit,
+        shards: &args.shards,
+        own_output: &args.judge.output.own_output(&project.tree),
+        labels_from: None,
+    };
+    let change = args.judge.change.request();
+    let (selection, evidence) = pipeline::read_reports(project, change, &options)?;
+    judge(project, &selection, &evidence, &args.judge)
+}
+
+/// Judges the evidence and writes the result. `run` ends with this too.
+pub fn judge(
+    project: &Project,
+    selection: &Selection,
+    evidence: &Evidence,
+    args: &JudgeArgs,
+) -> Result<Exit, Error> {
+    let analysis = pipeline::analyse(project, selection, evidence, &args.options())?;
+    args.output.write(&analysis)?;
+    Ok(Exit::of_verdict(analysis.judgement.verdict, args.advisory))
+}

@@ -1,0 +1,68 @@
+//! Template filters that word lists and numbers.
+
+use askama::{Result, Values};
+use std::fmt::Display;
+
+/// How many items of a list a message names.
+const MAX_ITEMS: usize = 5;
+/// How many characters of a report's text a message quotes.
+const MAX_QUOTE_LENGTH: usize = 1000;
+
+/// The first few items of a list, and how many more it has.
+#[askama::filter_fn]
+pub fn few<T: Display>(items: &[T], _: &dyn Values) -> Result<String> {
+    let named: Vec<_> = items.iter().take(MAX_ITEMS).map(T::to_string).collect();
+    let named = named.join(", ");
+    if items.len() > MAX_ITEMS {
+        return Ok(format!("{named} and {} more", items.len() - MAX_ITEMS));
+    }
+    Ok(named)
+}
+
+/// A number with its noun: `3 files`, `1 file`.
+#[askama::filter_fn]
+pub fn counted(count: impl Display, _: &dyn Values, noun: &str) -> Result<String> {
+    let count = count.to_string();
+    Ok(format!("{count} {noun}{}", if count == "1" { "" } else { "s" }))
+}
+
+/// The first few paths as a TOML list of globs that match exactly those paths.
+#[askama::filter_fn]
+pub fn globs(paths: &[String], _: &dyn Values) -> Result<String> {
+    let mut globs = Vec::new();
+    for path in paths.iter().take(MAX_ITEMS) {
+        globs.push(toml_string(&globset::escape(&path.replace('\\', "\\\\"))));
+    }
+    Ok(format!("[{}]", globs.join(", ")))
+}
+
+/// Text as a TOML string.
+#[askama::filter_fn]
+pub fn quoted(text: &str, _: &dyn Values) -> Result<String> {
+    Ok(toml_string(text))
+}
+
+/// Text from a report, which may have any length, cut to what a person would read.
+#[askama::filter_fn]
+pub fn clip(text: impl Display, _: &dyn Values) -> Result<String> {
+    Ok(shortened(&text.to_string(), MAX_QUOTE_LENGTH))
+}
+
+/// A commit id, abbreviated.
+#[askama::filter_fn]
+pub fn short(commit: &str, _: &dyn Values) -> Result<String> {
+    Ok(commit.chars().take(10).collect())
+}
+
+/// Cuts text to so many characters, and marks the cut with an ellipsis.
+pub fn shortened(text: &str, characters: usize) -> String {
+    match text.char_indices().nth(characters) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into(),
+    }
+}
+
+/// A JSON string is also a TOML string, and it always stays on one line.
+fn toml_string(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}

@@ -1,0 +1,26 @@
+//! Everything that mutjury tells people, as data: errors, reasons, warnings and progress.
+//!
+//! The words for each type are in the file in `templates/messages/` that its `#[template]` names.
+//! Those templates do not escape their values. A message is escaped later, for the terminal or the
+//! format that shows it.
+
+mod error;
+pub mod filters;
+mod input;
+mod plugin;
+mod progress;
+mod publish;
+mod reason;
+mod run;
+mod selection;
+mod warning;
+
+pub use error::{AddressError, ConfigError, Error, LedgerError, TargetError};
+pub use input::{InputError, ManifestError, SavedResultError, SizeLimit, UnreadableFormat};
+pub use plugin::{PluginLoadError, SandboxViolation};
+pub use progress::{Activity, RunProgress};
+pub use publish::{NightlyBaseUpdate, PostError, Posted, SkipReason};
+pub use reason::{GateSubject, Reason, ReportKind};
+pub use run::{JobName, RunError};
+pub use selection::{BaseError, DiffError, NightlyBaseError, SelectionReason, Trigger};
+pub use warning::Warning;

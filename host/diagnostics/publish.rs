@@ -1,0 +1,70 @@
+//! What `publish` and `baseline set` did, or why they could not.
+
+use askama::Template;
+
+/// What `publish` did.
+#[derive(Debug, Template)]
+#[template(path = "messages/posted.txt", escape = "none")]
+pub enum Posted {
+    Created { url: String },
+    CreatedByOtherAuthor { url: String, author: String },
+    Edited { url: String },
+    Unchanged { url: String },
+    Closed { url: String },
+    Nothing,
+}
+
+/// Why `publish` could not post. Each `message` is the forge's own.
+#[derive(Debug, Template)]
+#[template(path = "messages/post-error.txt", escape = "none")]
+pub enum PostError {
+    NoToken {
+        variable: &'static str,
+    },
+    Refused {
+        request: String,
+        status: u16,
+        message: String,
+    },
+    /// The token may read but not write.
+    ReadOnly {
+        request: String,
+        message: String,
+    },
+    RateLimited {
+        request: String,
+        seconds: u64,
+    },
+    /// The forge gave no answer, or a server error. It may have acted on the request all the same.
+    NoAnswer {
+        request: String,
+        cause: String,
+    },
+    Redirected {
+        request: String,
+        origin: String,
+    },
+    BadAnswer {
+        request: String,
+    },
+}
+
+/// What `baseline set` did.
+#[derive(Debug, Template)]
+#[template(path = "messages/baseline-update.txt", escape = "none")]
+pub enum NightlyBaseUpdate {
+    Set { lane: String, commit: String, remote: Option<String> },
+    Skipped { lane: String, reason: SkipReason },
+    Failed { lane: String, cause: String },
+    NotPushed { lane: String, remote: String, cause: String },
+    NoRemote,
+}
+
+/// Why a result does not move its lane's baseline.
+#[derive(Debug, PartialEq)]
+pub enum SkipReason {
+    NotGreen,
+    JudgesAChange,
+    JudgesOneEngine,
+    NoCommit,
+}

@@ -1,0 +1,150 @@
+//! The reasons for a verdict, and their codes.
+
+use super::{
+    InputError, ManifestError, SandboxViolation, SavedResultError, SelectionReason, filters,
+};
+use crate::model::{Counts, Percent, StopKind};
+use askama::Template;
+
+/// Why the verdict is not `pass`.
+///
+/// A reason that makes the verdict indeterminate is called a problem. Each `input` is the label of
+/// a report, and each `paths` lists source files.
+#[derive(Clone, Debug, Template)]
+#[template(path = "messages/reason.txt", escape = "none")]
+pub enum Reason {
+    // The verdict is not-applicable.
+    NothingChanged { has_production_files: bool },
+    NoMutants,
+
+    // An input is missing or cannot be read.
+    BadInput { input: String, error: InputError },
+    NoReport { engines: Vec<String>, places: Vec<String> },
+    EngineWithoutReport { engine: String, root: String },
+    BadResult { input: String, error: SavedResultError },
+    DiffUnavailable(SelectionReason),
+    PluginFailed { input: String, plugin: String, violation: SandboxViolation },
+    PluginLoadFailed { path: String, violation: SandboxViolation },
+
+    // An engine's run went wrong, or a part of it is missing.
+    TestsRed { input: String },
+    Incomplete { input: String, counts: Counts, cause: Option<String> },
+    EngineFailed { input: String, code: i32, interrupted: bool },
+    ExitWithoutReport { input: String, code: i32 },
+    MissingShard { sweep: String, seen: u64, expected: u64, missing: Vec<u64>, copies: Vec<u64> },
+    MissingRun { engines: Vec<String>, shards: Vec<String>, paths: Vec<String> },
+    JobStopped { kind: StopKind, cause: String, paths: Vec<String> },
+    NoRunner { paths: Vec<String>, usual_engine: Option<String> },
+    MostlyBroken { subject: GateSubject, counts: Counts },
+
+    // The reports are about other code than the code in scope.
+    OtherSelection { input: String, other: String },
+    OtherCommit { input: String, commit: String, paths: Vec<String> },
+    Stale { input: String, paths: Vec<String> },
+    CarriedOver { input: String, paths: Vec<String> },
+    Gap { engine: String, paths: Vec<String>, report: ReportKind },
+    LinesNotMutated { input: String, paths: Vec<String> },
+
+    // The reports lack the detail that the scope or a gate needs.
+    CannotAttribute { input: String, count: u64 },
+    CannotCompare { count: u64, paths: Vec<String> },
+    Overlap { input: String, other: String },
+
+    // A gate is missed, so the verdict is fail.
+    BelowThreshold { subject: GateSubject, counts: Counts, threshold: Percent },
+    BelowFileThreshold { subject: GateSubject, files: Vec<(String, Counts)>, threshold: Percent },
+    TooManySurvivors { subject: GateSubject, survivors: u64, allowed: u64 },
+    TooManyNew { subject: GateSubject, new: u64, allowed: u64 },
+}
+
+impl Reason {
+    /// The code in JSON. A released code never changes.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::NothingChanged { .. } => "nothing-changed",
+            Self::NoMutants => "no-mutants",
+            Self::BadInput { .. }
+            | Self::NoReport { .. }
+            | Self::EngineWithoutReport { .. }
+            | Self::BadResult { .. }
+            | Self::DiffUnavailable(SelectionReason::BadDiff { .. }) => "bad-input",
+            Self::DiffUnavailable(SelectionReason::NoBaseline { .. }) => "no-baseline",
+            Self::DiffUnavailable(_) => "no-base",
+            Self::PluginFailed { .. } | Self::PluginLoadFailed { .. } => "plugin-failed",
+            Self::TestsRed { .. } => "tests-red",
+            Self::Incomplete { .. } => "incomplete",
+            Self::EngineFailed { .. } | Self::ExitWithoutReport { .. } => "engine-failed",
+            Self::MissingShard { .. } | Self::MissingRun { .. } | Self::OtherSelection { .. } => {
+                "missing-shard"
+            }
+            Self::JobStopped { kind, .. } => match kind {
+                StopKind::NoRunner => "no-runner",
+                StopKind::TestsRed => "tests-red",
+                StopKind::EngineFailed => "engine-failed",
+                StopKind::Incomplete => "incomplete",
+                StopKind::PluginFailed => "plugin-failed",
+            },
+            Self::NoRunner { .. } => "no-runner",
+            Self::MostlyBroken { .. } => "mostly-broken",
+            Self::Stale { .. } | Self::CarriedOver { .. } | Self::OtherCommit { .. } => "stale",
+            Self::Gap { .. } | Self::LinesNotMutated { .. } => "gap",
+            Self::CannotAttribute { .. } | Self::CannotCompare { .. } | Self::Overlap { .. } => {
+                "cannot-attribute"
+            }
+            Self::BelowThreshold { .. } => "below-threshold",
+            Self::BelowFileThreshold { .. } => "below-file-threshold",
+            Self::TooManySurvivors { .. } => "too-many-survivors",
+            Self::TooManyNew { .. } => "too-many-new",
+        }
+    }
+
+    /// The label of the input, if the reason is about an input as a whole.
+    pub fn input(&self) -> Option<&String> {
+        match self {
+            Self::BadInput { input, .. }
+            | Self::PluginFailed { input, .. }
+            | Self::TestsRed { input }
+            | Self::Incomplete { input, .. }
+            | Self::EngineFailed { input, .. }
+            | Self::CannotAttribute { input, .. }
+            | Self::Overlap { input, .. } => Some(input),
+            _ => None,
+        }
+    }
+
+    /// The source files that the reason is about.
+    pub fn paths(&self) -> &[String] {
+        match self {
+            Self::Stale { paths, .. }
+            | Self::CarriedOver { paths, .. }
+            | Self::Gap { paths, .. }
+            | Self::MissingRun { paths, .. }
+            | Self::OtherCommit { paths, .. }
+            | Self::JobStopped { paths, .. }
+            | Self::NoRunner { paths, .. }
+            | Self::LinesNotMutated { paths, .. } => paths,
+            _ => &[],
+        }
+    }
+}
+
+/// The kind of report that should have listed a file and did not. It decides which remedy the
+/// message for a gap gives. Of several reports, the kind that comes last here is named.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ReportKind {
+    NoReport,
+    Report,
+    /// The engine exited cleanly, but the file was not among its targets.
+    ReportWithCleanExit,
+    /// A console log, which names only the files that have survivors.
+    Log,
+}
+
+/// Describes the mutants that a gate was applied to.
+#[derive(Clone, Debug, Template)]
+#[template(path = "messages/gate-subject.txt", escape = "none")]
+pub struct GateSubject {
+    pub paths: Vec<String>,
+    pub engine: Option<String>,
+    pub changed_only: bool,
+}

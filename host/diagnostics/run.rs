@@ -1,0 +1,86 @@
+//! What can go wrong when `run` starts an engine.
+
+use super::{Reason, filters};
+use crate::model::StopKind;
+use askama::Template;
+
+/// Names a job, which is one engine running in one folder.
+#[derive(Clone, Debug, Template)]
+#[template(path = "messages/job-name.txt", escape = "none")]
+pub struct JobName {
+    pub engine: String,
+    pub root: String,
+}
+
+/// Why a job has no results.
+#[derive(Clone, Debug, Template)]
+#[template(path = "messages/run-error.txt", escape = "none")]
+pub enum RunError {
+    /// The engine has no default for the `[[engine]]` key `key`, and the user set none.
+    MissingCommand {
+        job: JobName,
+        key: &'static str,
+    },
+    /// The command contains `{args}`, but the plugin has no arguments to put there.
+    ArgsUnsupported {
+        job: JobName,
+    },
+    ReportsOutside {
+        job: JobName,
+    },
+    /// The plugin cannot start its engine, and `cause` is the plugin's own message.
+    Refused {
+        job: JobName,
+        cause: String,
+    },
+    NotInstalled {
+        job: JobName,
+        program: String,
+        install_hint: String,
+    },
+    CannotStart {
+        job: JobName,
+        program: String,
+        cause: String,
+    },
+    TestsRed {
+        job: JobName,
+        command: String,
+        exit: i32,
+    },
+    NoReport {
+        job: JobName,
+        exit: i32,
+        places: Vec<String>,
+    },
+    Disk {
+        cause: String,
+    },
+    Interrupted,
+    TimedOut,
+    Plugin(Box<Reason>),
+}
+
+impl RunError {
+    /// The kind under which a collected run stores this error.
+    pub fn kind(&self) -> StopKind {
+        match self {
+            Self::MissingCommand { .. }
+            | Self::ArgsUnsupported { .. }
+            | Self::ReportsOutside { .. }
+            | Self::Refused { .. }
+            | Self::NotInstalled { .. }
+            | Self::CannotStart { .. } => StopKind::NoRunner,
+            Self::TestsRed { .. } => StopKind::TestsRed,
+            Self::NoReport { .. } | Self::Disk { .. } => StopKind::EngineFailed,
+            Self::Interrupted | Self::TimedOut => StopKind::Incomplete,
+            Self::Plugin(_) => StopKind::PluginFailed,
+        }
+    }
+}
+
+impl From<std::io::Error> for RunError {
+    fn from(error: std::io::Error) -> Self {
+        Self::Disk { cause: error.to_string() }
+    }
+}

@@ -1,0 +1,66 @@
+//! Warnings and their codes.
+
+use super::{SelectionReason, filters};
+use askama::Template;
+
+/// Something that people should know and that does not alter the verdict.
+#[derive(Clone, Debug, Template)]
+#[template(path = "messages/warning.txt", escape = "none")]
+pub enum Warning {
+    FromPlugin { input: String, code: String, message: String },
+    NoSources { input: String },
+    UncheckedSource { input: String, paths: Vec<String> },
+    CarriedOver { input: String, paths: Vec<String> },
+    BaselineSkipped { inputs: Vec<String> },
+    DependsOnTimeouts { timeouts: u64 },
+    Disagreement { mutants: u64 },
+    NoShardZero { sweep: String },
+    ExitCoversRoot { input: String, paths: Vec<String> },
+    UnusedExit { input: String },
+    UnchangedUnmeasured { paths: Vec<String> },
+    UnknownLanguage { paths: Vec<String> },
+    UnusedEquivalent { entry: String },
+    UnusedGlob { glob: String },
+    PartlyMutated { input: String, paths: Vec<String> },
+    OutsidePackages { paths: Vec<String> },
+    NoBase(SelectionReason),
+    LocalBaseline { cause: String },
+    EmptyDiff { file: String },
+    UnusedMaxNew,
+    TreeChanged { paths: Vec<String> },
+    NoComment { cause: Option<String> },
+    NoSummary { cause: String },
+    ResultOfOtherCommit { input: String, commit: String, base: String },
+}
+
+impl Warning {
+    /// The code in JSON. A released code never changes.
+    pub fn code(&self) -> &str {
+        match self {
+            Self::FromPlugin { code, .. } => code,
+            Self::NoSources { .. } => "no-sources",
+            Self::UncheckedSource { .. } => "unchecked-source",
+            Self::CarriedOver { .. } => "carried-over",
+            Self::BaselineSkipped { .. } => "baseline-skipped",
+            Self::DependsOnTimeouts { .. } => "depends-on-timeouts",
+            Self::Disagreement { .. } => "inputs-disagree",
+            Self::NoShardZero { .. } => "no-shard-zero",
+            Self::ExitCoversRoot { .. } => "vouched-root",
+            Self::UnusedExit { .. } => "unused-engine-exit",
+            Self::UnchangedUnmeasured { .. } => "unchanged-unmeasured",
+            Self::UnknownLanguage { .. } => "unknown-language",
+            Self::UnusedEquivalent { .. } => "unused-equivalent",
+            Self::UnusedGlob { .. } => "unused-glob",
+            Self::PartlyMutated { .. } => "partly-mutated",
+            Self::OutsidePackages { .. } => "outside-packages",
+            Self::NoBase(_) => "no-base",
+            Self::LocalBaseline { .. } => "local-baseline",
+            Self::EmptyDiff { .. } => "empty-diff",
+            Self::UnusedMaxNew => "unused-max-new",
+            Self::TreeChanged { .. } => "tree-changed",
+            Self::NoComment { .. } => "no-comment",
+            Self::NoSummary { .. } => "no-summary",
+            Self::ResultOfOtherCommit { .. } => "not-of-base",
+        }
+    }
+}

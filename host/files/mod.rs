@@ -1,0 +1,13 @@
+//! Reading, listing and writing files.
+
+mod atomic_write;
+mod listing;
+mod sniff;
+mod text;
+mod tree;
+
+pub use atomic_write::write_atomically;
+pub use listing::{Listing, glob, list, slashed};
+pub use sniff::{sniff_file, sniff_text};
+pub use text::{decode, decode_all, limited, read_text};
+pub use tree::WorkingTree;

@@ -1,0 +1,145 @@
+//! The project's files as they are now.
+
+use super::{list, read_text, slashed};
+use crate::model::{FileResults, paths, with_line_feeds};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+
+/// A git working tree or, outside a repository, the current folder.
+pub struct WorkingTree {
+    pub root: PathBuf,
+    /// The tracked and untracked files, but not the ignored ones.
+    files: BTreeSet<String>,
+    /// The paths of the files with each name. It is built when it is first needed.
+    by_name: OnceLock<HashMap<String, Vec<String>>>,
+    /// The folders that are known to be reached without following a link.
+    real_folders: Mutex<HashSet<String>>,
+}
+
+impl WorkingTree {
+    pub fn new(root: PathBuf, files: impl IntoIterator<Item = String>) -> Self {
+        let files = files.into_iter().collect();
+        Self { root, files, by_name: OnceLock::new(), real_folders: Mutex::default() }
+    }
+
+    /// Lists a folder that is not in a repository. Without git to say what is ignored, hidden
+    /// folders and Cargo's `target` are left out.
+    pub fn of_folder(root: PathBuf) -> Self {
+        let is_ignored =
+            |name: &str| (name.starts_with('.') && name != ".cargo") || name == "target";
+        let files = list(&root, is_ignored).files;
+        Self::new(root, files)
+    }
+
+    /// Takes files off the list. Nothing changes on the disk.
+    pub fn remove_files(&mut self, files: &HashSet<String>) {
+        self.files.retain(|path| !files.contains(path));
+        self.by_name.take();
+    }
+
+    /// Every file, sorted.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().map(String::as_str)
+    }
+
+    pub fn has_file(&self, path: &str) -> bool {
+        self.files.contains(path)
+    }
+
+    /// Whether the path is one of the files, or a folder that contains one.
+    pub fn has_file_or_folder(&self, path: &str) -> bool {
+        let folder = format!("{path}/");
+        let next_file = self.files.range(folder.clone()..).next();
+        self.has_file(path) || next_file.is_some_and(|file| file.starts_with(&folder))
+    }
+
+    /// The files whose path is `suffix` or ends in it.
+    pub fn files_ending_in(&self, suffix: &str) -> impl Iterator<Item = &str> {
+        let by_name = self.by_name.get_or_init(|| self.index_by_name());
+        let same_name = by_name.get(paths::file_name(suffix)).into_iter().flatten();
+        same_name
+            .map(String::as_str)
+            .filter(move |path| paths::folder_before(path, suffix).is_some())
+    }
+
+    /// Turns a path that the user gave into a path from the root. `None` if it is outside the root.
+    pub fn relative(&self, path: &Path) -> Option<String> {
+        let absolute = std::path::absolute(path).ok()?;
+        self.strip_root(&absolute).or_else(|| self.strip_root(&dunce::canonicalize(path).ok()?))
+    }
+
+    /// How messages and results name a path that the user gave: from the root if it is inside the
+    /// root, and otherwise as an absolute path.
+    pub fn label(&self, path: &Path) -> String {
+        if let Some(relative) = self.relative(path) {
+            return relative;
+        }
+        let absolute = std::path::absolute(path).unwrap_or_else(|_| path.into());
+        paths::normalise(&slashed(&absolute))
+    }
+
+    /// A file's text, with LF for line ends. Nothing is read through a link that leaves the tree.
+    pub fn read(&self, path: &str) -> Option<String> {
+        let mut file = self.root.join(path);
+        // Resolving links examines every folder of the path, so it is skipped if there is no link.
+        let has_no_link = self.has_file(path)
+            && self.is_real_folder(paths::parent(path))
+            && file.symlink_metadata().is_ok_and(|metadata| metadata.is_file());
+        if !has_no_link {
+            file = self.root.join(self.resolve_links(path)?);
+            if !file.is_file() {
+                return None;
+            }
+        }
+        Some(with_line_feeds(&read_text(&file).ok()?).into())
+    }
+
+    /// The current text of the file that these results are about, if it can be read.
+    pub fn source_of(&self, results: &FileResults) -> Option<String> {
+        self.read(results.path.as_ref()?)
+    }
+
+    /// A hash of a file's text, which is the same on every machine that checks the file out.
+    /// Collected runs store this hash.
+    pub fn content_hash(&self, path: &str) -> String {
+        let text = self.read(path).unwrap_or_default();
+        format!("{:032x}", xxhash_rust::xxh3::xxh3_128(text.as_bytes()))
+    }
+
+    /// Where a path leads once links are followed. `None` if that is missing or outside the root.
+    pub fn resolve_links(&self, path: &str) -> Option<String> {
+        let target = dunce::canonicalize(self.root.join(path)).ok()?;
+        Some(slashed(target.strip_prefix(&self.root).ok()?))
+    }
+
+    fn strip_root(&self, absolute: &Path) -> Option<String> {
+        let path = paths::normalise(&slashed(absolute));
+        paths::relative(&slashed(&self.root), &path).map(String::from)
+    }
+
+    fn index_by_name(&self) -> HashMap<String, Vec<String>> {
+        let mut by_name: HashMap<_, Vec<_>> = HashMap::new();
+        for path in self.files() {
+            by_name.entry(paths::file_name(path).into()).or_default().push(path.into());
+        }
+        by_name
+    }
+
+    /// git may still list the tracked files of a folder that has been replaced by a link.
+    fn is_real_folder(&self, folder: &str) -> bool {
+        if folder.is_empty() || self.real_folders().contains(folder) {
+            return true;
+        }
+        let is_real = self.is_real_folder(paths::parent(folder))
+            && self.root.join(folder).symlink_metadata().is_ok_and(|metadata| metadata.is_dir());
+        if is_real {
+            self.real_folders().insert(folder.into());
+        }
+        is_real
+    }
+
+    fn real_folders(&self) -> MutexGuard<'_, HashSet<String>> {
+        self.real_folders.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,78 @@
+//! What the ingest stage returns.
+
+use super::{CollectedRuns, ReportSummary};
+use crate::diagnostics::{Error, Reason, Warning};
+use crate::model::{FileResults, Strings, paths};
+use crate::schema::Sweep;
+use std::collections::BTreeMap;
+
+/// The mutants of all reports, merged and with paths from the repository root, together with
+/// everything that is wrong with the reports.
+#[derive(Default)]
+pub struct Evidence {
+    /// Sorted by label, so that the order in which the reports were given changes nothing.
+    pub reports: Vec<ReportSummary>,
+    /// One entry for each path and engine, sorted by path and then by engine.
+    pub files: Vec<FileResults>,
+    /// The text of all mutants.
+    pub strings: Strings,
+    pub sweeps: Vec<Sweep>,
+    pub runs: CollectedRuns,
+    pub problems: Vec<Reason>,
+    pub warnings: Vec<Warning>,
+    /// Whether some input is missing, damaged or unrecognised, or made its plugin fail.
+    pub has_unreadable_input: bool,
+    /// Whether a language-agnostic report has a problem. Such a report could be about any file, so
+    /// no changed file can then be assumed to be unaffected.
+    pub has_language_agnostic_problem: bool,
+    /// The problems for the `reports` of an `[[engine]]` that do not exist, by the entry's index.
+    /// They count only if that engine has files in scope.
+    pub missing_configured_reports: BTreeMap<usize, Vec<Reason>>,
+    /// An error that counts only if there turns out to be something to judge.
+    pub usage_error: Option<Error>,
+}
+
+impl Evidence {
+    /// Each engine's results for a file.
+    pub fn results_for(&self, path: &str) -> &[FileResults] {
+        let start = self.files.partition_point(|file| file.path.as_deref() < Some(path));
+        let rest = &self.files[start..];
+        let count = rest.iter().take_while(|file| file.path.as_deref() == Some(path)).count();
+        &rest[..count]
+    }
+
+    /// The reports that these results come from.
+    pub fn reports_of(&self, file: &FileResults) -> impl Iterator<Item = &ReportSummary> {
+        file.origins.iter().map(|origin| &self.reports[origin.report])
+    }
+
+    /// The reports that could list a file, because it is in their language and below their root.
+    pub fn reports_over(&self, path: &str) -> impl Iterator<Item = &ReportSummary> {
+        self.reports.iter().filter(move |report| {
+            report.covers_language_of(path)
+                && report.root.as_ref().is_some_and(|root| paths::contains(root, path))
+        })
+    }
+
+    /// Whether these results have mutants. Results of a run over only some of the file's lines
+    /// count as having mutants, even if those lines had none.
+    pub fn is_measured(&self, file: &FileResults) -> bool {
+        if file.has_mutants() {
+            return true;
+        }
+        let Some(path) = &file.path else { return false };
+        self.reports_of(file).any(|report| report.mutated_lines(path).is_some())
+    }
+
+    /// Whether any engine's results for this file are measured.
+    pub fn has_mutants_for(&self, path: &str) -> bool {
+        self.results_for(path).iter().any(|file| self.is_measured(file))
+    }
+
+    /// Whether a complete log may have counted this file's mutants without naming the file. A log
+    /// names only the files that have survivors.
+    pub fn may_be_in_tally(&self, path: &str) -> bool {
+        self.reports_over(path)
+            .any(|report| report.has_mutants_without_file && report.is_complete())
+    }
+}

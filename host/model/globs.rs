@@ -1,0 +1,101 @@
+//! Lists of globs, as the configuration and the plugins give them.
+
+use super::paths;
+use globset::{Glob, GlobBuilder, GlobSet};
+use schemars::JsonSchema;
+use serde::Deserialize;
+use std::collections::HashSet;
+
+/// Globs from the repository root, in which `*` stays within a name. A plain folder stands for all that it holds.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(try_from = "Vec<String>")]
+#[schemars(inline)]
+pub struct Globs {
+    pub patterns: Vec<String>,
+    /// Has two globs for each pattern: the pattern itself, and its contents if it is a folder.
+    #[schemars(skip)]
+    set: GlobSet,
+}
+
+impl Globs {
+    /// Builds globs in which a pattern without a `/` matches a name at any depth.
+    pub fn at_any_depth(patterns: &[impl AsRef<str>]) -> Result<Self, String> {
+        let mut from_root = Vec::new();
+        for pattern in patterns {
+            let pattern = pattern.as_ref();
+            let prefix = if pattern.contains('/') { "" } else { "**/" };
+            from_root.push(format!("{prefix}{pattern}"));
+        }
+        Self::try_from(from_root)
+    }
+
+    pub fn matches(&self, path: &str) -> bool {
+        self.set.is_match(path)
+    }
+
+    /// The patterns that match none of these paths.
+    pub fn unmatched<'a>(&self, paths: impl Iterator<Item = &'a str>) -> Vec<String> {
+        let matched_globs = paths.flat_map(|path| self.set.matches(path));
+        let matched_patterns: HashSet<_> = matched_globs.map(|index| index / 2).collect();
+        let mut unmatched = Vec::new();
+        for (index, pattern) in self.patterns.iter().enumerate() {
+            if !matched_patterns.contains(&index) {
+                unmatched.push(pattern.clone());
+            }
+        }
+        unmatched
+    }
+}
+
+impl TryFrom<Vec<String>> for Globs {
+    type Error = String;
+
+    fn try_from(patterns: Vec<String>) -> Result<Self, String> {
+        let mut set = GlobSet::builder();
+        for pattern in &patterns {
+            if pattern.is_empty() || pattern.starts_with('!') {
+                return Err(format!(
+                    "the glob {pattern:?} is empty or negated; to leave files out, use exclude"
+                ));
+            }
+            let glob = pattern.trim_start_matches("./").trim_matches('/');
+            let may_be_folder = pattern.ends_with('/') || !glob.contains(['*', '?', '[', '{']);
+            let contents = if may_be_folder { paths::join(glob, "**") } else { glob.into() };
+            set.add(compile(glob)?).add(compile(&contents)?);
+        }
+        let set = set.build().map_err(|error| error.to_string())?;
+        Ok(Self { patterns, set })
+    }
+}
+
+fn compile(glob: &str) -> Result<Glob, String> {
+    let compiled = GlobBuilder::new(glob).literal_separator(true).empty_alternates(true).build();
+    compiled.map_err(|error| error.to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn globs(patterns: &[&str]) -> Result<Globs, String> {
+        Globs::try_from(Vec::from_iter(patterns.iter().map(|pattern| pattern.to_string())))
+    }
+
+    #[test]
+    fn a_plain_folder_matches_its_contents_and_a_star_stays_within_a_name() {
+        let globs = globs(&["./web/", "src/*.rs"]).unwrap();
+        assert!(globs.matches("web/deep/a.ts") && globs.matches("src/a.rs"));
+        assert!(!globs.matches("website/a.ts") && !globs.matches("src/deep/a.rs"));
+    }
+
+    #[test]
+    fn patterns_that_match_nothing_are_listed() {
+        let globs = globs(&["web", "lib", "*.rs"]).unwrap();
+        assert_eq!(globs.unmatched(["web/a.ts", "a.rs"].into_iter()), ["lib"]);
+    }
+
+    #[test]
+    fn empty_and_negated_patterns_are_refused() {
+        assert!(globs(&[""]).is_err() && globs(&["!src"]).is_err());
+    }
+}

@@ -1,0 +1,25 @@
+//! The data that every other module works with. Nothing here reads a file or starts a process.
+
+mod diff;
+mod engine;
+mod file_results;
+mod globs;
+mod id;
+mod judging;
+mod lane;
+pub mod limits;
+mod mutant;
+pub mod paths;
+mod score;
+mod strings;
+
+pub use diff::{FileChange, Hunk, LineRange};
+pub use engine::{CleanTestRun, ExitMeaning, Mutability, StopKind};
+pub use file_results::{FileResults, Origin, SeenSource};
+pub use globs::Globs;
+pub use id::{IdBuilder, MutantId};
+pub use judging::{Gate, ScopeMode, SelectionMode, Verdict};
+pub use lane::{DEFAULT_LANE, is_valid_lane};
+pub use mutant::{Mutant, Position, Status, TEST_SEPARATOR};
+pub use score::{Counts, Percent};
+pub use strings::{StringId, Strings, with_line_feeds};

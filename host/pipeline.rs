@@ -1,0 +1,106 @@
+//! Calls the stages in order. This is the diagram in `docs/architecture.md` as code.
+//!
+//! A command first gets a selection and evidence, with [`read_reports`] or [`run_engines`], and then
+//! hands both to [`analyse`].
+
+use crate::diagnostics::Error;
+use crate::ingest::{self, Evidence, IngestOptions};
+use crate::model::{DEFAULT_LANE, Gate, ScopeMode};
+use crate::project::Project;
+use crate::run::{self, FinishedRun, RunOptions};
+use crate::schema::ChangeRequest;
+use crate::select::{self, Selection};
+use crate::summary::Analysis;
+use crate::{check, compare, scope, verdict};
+use std::path::Path;
+
+/// How the evidence is to be judged.
+#[derive(Default)]
+pub struct JudgeOptions<'a> {
+    pub scope: ScopeOption,
+    pub lane: Option<&'a str>,
+    /// The limits that were given as flags. They override those of the configuration.
+    pub gate: Gate,
+    /// Apply no gate at all, for a command that wants the survivors and not a verdict.
+    pub skip_gates: bool,
+    /// An earlier result to compare with.
+    pub compare: Option<&'a Path>,
+    pub allow_unmeasured: bool,
+}
+
+/// The value of `--scope`.
+#[derive(Clone, Copy, Default)]
+pub enum ScopeOption {
+    /// The scope of the collected runs, if the evidence comes from any, and otherwise `auto`.
+    #[default]
+    NotGiven,
+    Auto,
+    Fixed(ScopeMode),
+}
+
+/// Reads the reports of engines that have already run, and finds out what changed.
+pub fn read_reports(
+    project: &Project,
+    change: ChangeRequest,
+    options: &IngestOptions,
+) -> Result<(Selection, Evidence), Error> {
+    let evidence = ingest::ingest(project, options)?;
+    // Collected runs remember their change, so the job that joins them need not repeat it.
+    let change = match (&change, evidence.runs.first()) {
+        (ChangeRequest::FromCi, Some(manifest)) => &manifest.selection,
+        _ => &change,
+    };
+    let selection = select::select(project, change, options.own_output)?;
+    Ok((selection, evidence))
+}
+
+/// Finds out what changed, runs the engines on it, and reads their reports like any others. So a
+/// direct run and a CI matrix are judged by the same code.
+pub fn run_engines(
+    project: &Project,
+    options: RunOptions,
+    own_output: &[String],
+) -> Result<(Selection, Evidence, FinishedRun), Error> {
+    let selection = select::select(project, &options.change, own_output)?;
+    let run = run::run(project, &selection, options)?;
+    let folder = [run.folder()];
+    let output =
+        IngestOptions { inputs: &folder, labels_from: Some(&folder[0]), ..Default::default() };
+    let evidence = ingest::ingest(project, &output)?;
+    run.show_output_of(&evidence.runs.failed_jobs);
+    Ok((selection, evidence, run))
+}
+
+/// Judges the evidence. `summary` turns the analysis into the documents that `render` prints.
+pub fn analyse<'a>(
+    project: &'a Project,
+    selection: &'a Selection,
+    evidence: &'a Evidence,
+    options: &JudgeOptions<'a>,
+) -> Result<Analysis<'a>, Error> {
+    let scope = scope::scope(project, selection, evidence, requested_scope(options, evidence));
+    let checks = check::check(project, selection, evidence, &scope, options.allow_unmeasured);
+    if let Some(error) = &evidence.usage_error
+        && !checks.has_nothing_to_judge
+    {
+        return Err(error.clone());
+    }
+    let comparison = compare::compare(project, selection, evidence, &scope, options.compare);
+    let gates = if options.skip_gates {
+        Vec::new()
+    } else {
+        project.config.gates(&options.gate, options.compare.is_some())
+    };
+    let judgement = verdict::judge(evidence, &scope, &checks, &comparison, &gates);
+
+    let lane = options.lane.or(evidence.runs.lane()).unwrap_or(DEFAULT_LANE);
+    Ok(Analysis { project, selection, evidence, scope, checks, comparison, gates, judgement, lane })
+}
+
+fn requested_scope(options: &JudgeOptions, evidence: &Evidence) -> Option<ScopeMode> {
+    match options.scope {
+        ScopeOption::NotGiven => evidence.runs.first()?.scope,
+        ScopeOption::Auto => None,
+        ScopeOption::Fixed(mode) => Some(mode),
+    }
+}

@@ -1,0 +1,188 @@
+//! The result, which `--format json` prints and from which every other format is made. The doc
+//! comments on these types are the descriptions in `schemas/result.schema.json`.
+
+use crate::diagnostics::{Reason, Warning};
+use crate::model::{Counts, Percent, ScopeMode, Status, Verdict};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+
+pub const RESULT_VERSION: u32 = 1;
+
+/// The result of `mutjury report`. Counts, files and survivors cover the scope only. Unknown values are null.
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "Result")]
+pub struct ResultDocument<'a> {
+    #[schemars(extend("const" = 1))]
+    pub schema_version: u32,
+    pub verdict: Verdict,
+    pub lane: String,
+    /// Why the verdict is not `pass`.
+    pub reasons: Vec<Message>,
+    pub warnings: Vec<Message>,
+    pub scope: ResultScope,
+    /// 100 × detected / valid to two decimals, never rounded up to a bar that it misses.
+    pub score: Option<Percent>,
+    pub threshold: Option<Percent>,
+    pub detected: u64,
+    pub valid: u64,
+    /// The largest shortfall of any gate.
+    pub kills_needed: u64,
+    /// How many survivors an earlier result lacks. Null without one.
+    pub new: Option<u64>,
+    /// How many survivors of an earlier result are now killed. Null without one.
+    pub fixed: Option<u64>,
+    pub counts: Counts,
+    pub files: Vec<FileScore<'a>>,
+    pub packages: Vec<PackageScore>,
+    /// Changed production files that have no mutants.
+    pub unmeasured: Vec<String>,
+    /// Sorted by file, line and column.
+    pub survivors: Vec<Survivor<'a>>,
+    pub inputs: Vec<ResultInput<'a>>,
+    pub sweeps: Vec<Sweep>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Message {
+    /// Stable; the words of `message` are not.
+    pub code: String,
+    pub message: String,
+    /// Every source file that it is about, where the message names only the first few.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub paths: Vec<String>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "Scope")]
+pub struct ResultScope {
+    pub mode: ScopeMode,
+    pub reason: String,
+    /// The commit that the change is measured from.
+    pub base: Option<String>,
+    pub head: Option<String>,
+    /// It is a nightly delta, and `base` is the baseline.
+    pub since_baseline: bool,
+    /// `--engine`, if that left out production files or an `[[engine]]`.
+    pub only_engine: Option<String>,
+    /// The address of the judged files on their forge, to which a path is added. Null if they are not committed.
+    pub source_url: Option<String>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "File")]
+pub struct FileScore<'a> {
+    pub path: Cow<'a, str>,
+    /// Those that have mutants for it.
+    pub engines: Vec<Cow<'a, str>>,
+    pub score: Option<Percent>,
+    pub counts: Counts,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "Package")]
+pub struct PackageScore {
+    pub name: String,
+    pub verdict: Verdict,
+    pub score: Option<Percent>,
+    pub counts: Counts,
+    pub new: Option<u64>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+pub struct Survivor<'a> {
+    /// Made from content, so that it stays the same when lines move.
+    #[schemars(pattern("^[0-9a-f]{12}$"))]
+    pub id: String,
+    pub engine: Cow<'a, str>,
+    /// From the repository root.
+    pub file: Option<Cow<'a, str>>,
+    /// From 1, as git counts.
+    pub line: Option<u32>,
+    /// From 1, in Unicode code points.
+    pub column: Option<u32>,
+    pub end_line: Option<u32>,
+    /// Just past the mutated text.
+    pub end_column: Option<u32>,
+    pub status: Status,
+    pub mutator: Option<Cow<'a, str>>,
+    /// The function or method that holds it.
+    pub symbol: Option<Cow<'a, str>>,
+    pub original: Option<Cow<'a, str>>,
+    /// Empty for a deletion.
+    pub replacement: Option<Cow<'a, str>>,
+    /// The engine's own words for the change.
+    pub description: Option<Cow<'a, str>>,
+    pub hint: String,
+    /// At most three of the tests that reach it.
+    pub covering_tests: Vec<Cow<'a, str>>,
+    pub covering_tests_overflow: u32,
+    /// Whether it touches an added or changed line. Null without a diff.
+    pub changed: Option<bool>,
+    /// Whether an earlier result lacks it. Null without one, or if that one cannot tell.
+    pub new: Option<bool>,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "Input")]
+pub struct ResultInput<'a> {
+    pub path: Cow<'a, str>,
+    pub engine: Cow<'a, str>,
+    /// The folder that its paths start from. Null if its sources are not at hand.
+    pub root: Option<Cow<'a, str>>,
+    /// Its run ended, with every mutant judged.
+    pub complete: bool,
+}
+
+/// Reports whose names differ only in a number.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Sweep {
+    pub name: String,
+    /// How many of its shards were read.
+    pub seen: u64,
+    /// How many there should be, by `--shards` or by their numbers.
+    pub expected: u64,
+}
+
+impl From<&Reason> for Message {
+    fn from(reason: &Reason) -> Self {
+        Self {
+            code: reason.code().into(),
+            message: reason.to_string(),
+            paths: reason.paths().into(),
+        }
+    }
+}
+
+impl From<&Warning> for Message {
+    fn from(warning: &Warning) -> Self {
+        Self { code: warning.code().into(), message: warning.to_string(), paths: Vec::new() }
+    }
+}
+
+impl Survivor<'_> {
+    pub fn is_new(&self) -> bool {
+        self.new == Some(true)
+    }
+
+    pub fn is_uncovered(&self) -> bool {
+        self.status == Status::NoCoverage
+    }
+
+    /// `file:line`, as far as it is known. The engine's name is used if the file is unknown.
+    pub fn line_place(&self) -> String {
+        let file = self.file.as_ref().unwrap_or(&self.engine);
+        match self.line {
+            Some(line) => format!("{file}:{line}"),
+            None => file.to_string(),
+        }
+    }
+
+    /// `file:line:column`, as far as it is known.
+    pub fn place(&self) -> String {
+        match self.column {
+            Some(column) => format!("{}:{column}", self.line_place()),
+            None => self.line_place(),
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! What the select stage returns.
+
+use crate::diagnostics::{SelectionReason, Warning};
+use crate::model::{FileChange, SelectionMode};
+use std::collections::{BTreeMap, HashSet};
+
+/// The change, and the production files that the engines should mutate because of it.
+pub struct Selection {
+    pub mode: SelectionMode,
+    pub reason: SelectionReason,
+    /// The commit that the change is measured from.
+    pub base: Option<String>,
+    pub head: Option<String>,
+    /// Whether the change is a nightly delta, whose base is the lane's baseline.
+    pub since_baseline: bool,
+    /// The selected production files, sorted.
+    pub paths: Vec<String>,
+    pub changes: Changes,
+    /// The folders of the packages in which a test changed.
+    pub packages_with_changed_tests: HashSet<String>,
+    /// The file given with `--diff`.
+    pub diff_file: Option<String>,
+    /// The configured globs that match no source file.
+    pub(super) unused_globs: Vec<String>,
+    /// Changed source files in a language that no plugin knows.
+    pub(super) unknown_language: Vec<String>,
+    /// Changed source files that are in no package.
+    pub(super) outside_packages: Vec<String>,
+    /// A warning that the diff or its base may not be the intended one.
+    pub(super) diff_warning: Option<Warning>,
+}
+
+/// What is known about the change. Each map has the added and changed files, by their new path.
+pub enum Changes {
+    Diff(BTreeMap<String, FileChange>),
+    /// The user named these files with `--target`, and all their lines count as changed.
+    Targets(BTreeMap<String, FileChange>),
+    /// No change was asked about, so everything is judged.
+    NotRequested,
+    /// CI is building a pull request whose base was not found, so everything is judged.
+    BaseNotFound,
+    /// The change that was asked about cannot be seen. Judging everything would answer another
+    /// question, so the verdict is indeterminate.
+    Unavailable,
+}
+
+impl Selection {
+    /// The changed files, from a diff or from `--target`.
+    pub fn changed_files(&self) -> Option<&BTreeMap<String, FileChange>> {
+        match &self.changes {
+            Changes::Diff(files) | Changes::Targets(files) => Some(files),
+            Changes::NotRequested | Changes::BaseNotFound | Changes::Unavailable => None,
+        }
+    }
+
+    /// The changed files, if they come from a real diff.
+    pub fn diff(&self) -> Option<&BTreeMap<String, FileChange>> {
+        match &self.changes {
+            Changes::Diff(files) => Some(files),
+            _ => None,
+        }
+    }
+
+    /// The paths of the changed files, sorted.
+    pub fn changed_paths(&self) -> impl Iterator<Item = &str> {
+        self.changed_files().into_iter().flat_map(BTreeMap::keys).map(String::as_str)
+    }
+
+    pub fn change_to(&self, path: &str) -> Option<&FileChange> {
+        self.changed_files()?.get(path)
+    }
+
+    pub fn is_diff_unavailable(&self) -> bool {
+        matches!(self.changes, Changes::Unavailable)
+    }
+
+    /// A changed file that was not selected needs no warning if `is_judged` says that some report
+    /// has results for it all the same.
+    pub fn warnings(&self, is_judged: impl Fn(&str) -> bool) -> Vec<Warning> {
+        let not_judged = |paths: &[String]| -> Vec<String> {
+            paths.iter().filter(|path| !is_judged(path)).cloned().collect()
+        };
+        let mut warnings = Vec::new();
+        for glob in &self.unused_globs {
+            warnings.push(Warning::UnusedGlob { glob: glob.clone() });
+        }
+        let paths = not_judged(&self.unknown_language);
+        if !paths.is_empty() {
+            warnings.push(Warning::UnknownLanguage { paths });
+        }
+        let paths = not_judged(&self.outside_packages);
+        if !paths.is_empty() {
+            warnings.push(Warning::OutsidePackages { paths });
+        }
+        warnings.extend(self.diff_warning.clone());
+        warnings
+    }
+}

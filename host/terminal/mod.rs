@@ -1,0 +1,60 @@
+//! Standard output and standard error. No other module prints.
+
+pub mod escape;
+mod progress;
+mod verbose;
+
+pub use progress::{ProgressIndicator, ProgressItem};
+pub use verbose::enable_verbose_output;
+
+use crate::diagnostics::{Error, Reason, Warning};
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::Path;
+
+pub fn has_colour() -> bool {
+    anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
+}
+
+/// Writes text that is already escaped to standard output.
+///
+/// A closed pipe is not an error: a reader such as `head` must not change the verdict's exit code.
+pub fn print(text: &str) -> Result<(), Error> {
+    let mut stdout = anstream::AutoStream::always(io::stdout().lock());
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Error::cannot_write(Path::new("standard output"), &error))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Escapes a message and writes it to standard output.
+pub fn print_message(message: &impl Display) -> Result<(), Error> {
+    print(&escape::lines(&message.to_string()))
+}
+
+/// Writes text that is already escaped to standard error.
+pub fn eprint(text: &str) {
+    // If standard error cannot be written, there is nowhere left to say so.
+    _ = io::stderr().write_all(text.as_bytes());
+}
+
+/// Escapes a message and writes it to standard error.
+pub fn eprint_message(message: &impl Display) {
+    eprint(&escape::lines(&message.to_string()));
+}
+
+/// An error keeps its line breaks, since the TOML parser's messages take several lines.
+pub fn eprint_error(error: &impl Display) {
+    eprint_message(&format_args!("error: {error}"));
+}
+
+pub fn eprint_warning(warning: &Warning) {
+    eprint(&escape::line(&format!("warning: {warning}")));
+}
+
+/// Shows a reason for a command that has no result to put it in.
+pub fn eprint_reason(reason: &Reason) {
+    eprint(&escape::line(&format!("{}: {reason}", reason.code())));
+}
