@@ -188,6 +188,7 @@ pub fn log<'a>(engines: impl Iterator<Item = &'a EngineStatuses<'a>>) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use std::collections::BTreeSet;
 
     const EXIT: CoveringExit = CoveringExit { report: 0, is_whole_root: false };
 
@@ -233,5 +234,15 @@ mod tests {
             set_fact(&mut facts);
             assert_eq!(file_status(&facts), status);
         }
+    }
+
+    #[test]
+    fn every_status_has_words() {
+        use ReportKind::*;
+        let mut statuses = Vec::from(RULES.map(|(_, status)| status));
+        statuses.push(FileStatus::CoveredByExitCode(CoveringExit { is_whole_root: true, ..EXIT }));
+        statuses.extend([NoReport, Report, ReportWithCleanExit, Log].map(FileStatus::Gap));
+        let lines: BTreeSet<_> = statuses.iter().map(|status| format!("{status}\n")).collect();
+        insta::assert_snapshot!(String::from_iter(lines));
     }
 }

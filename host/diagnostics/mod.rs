@@ -24,3 +24,6 @@ pub use reason::{GateSubject, Reason, ReportKind};
 pub use run::{JobName, RunError};
 pub use selection::{BaseError, DiffError, NightlyBaseError, SelectionReason, Trigger};
 pub use warning::Warning;
+
+#[cfg(test)]
+mod tests;

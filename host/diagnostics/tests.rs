@@ -1,0 +1,468 @@
+//! Shows every message in a snapshot, so that a reviewer sees each change of wording in a diff.
+
+use super::*;
+use crate::model::{Counts, Percent, StopKind};
+use regex::Regex;
+use std::fmt::{Debug, Display};
+use std::{fs, path::Path};
+
+/// A snapshot of the messages of one type.
+#[derive(Default)]
+struct Samples {
+    /// Each message, after a label.
+    text: String,
+    /// The `Debug` form of each sample, which names its variants.
+    variants: String,
+}
+
+impl Samples {
+    fn add<T: Debug + Display>(&mut self, label: &str, sample: &T) {
+        self.text += &format!("{label}: {sample}\n\n");
+        self.variants += &format!("{sample:?}\n");
+    }
+
+    fn of<T: Debug + Display>(label: &str, samples: impl IntoIterator<Item = T>) -> Self {
+        let mut all = Self::default();
+        for sample in samples {
+            all.add(label, &sample);
+        }
+        all
+    }
+
+    /// Fails if these templates word a variant that has no sample, or if the snapshot differs.
+    #[track_caller]
+    fn check(self, templates: &[&str]) {
+        let arm = Regex::new(r"when \w+::(\w+)").unwrap();
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("templates/messages");
+        for template in templates {
+            let text = fs::read_to_string(folder.join(format!("{template}.txt"))).unwrap();
+            for found in arm.captures_iter(&text) {
+                let mut names = self.variants.split(|character: char| !character.is_alphanumeric());
+                assert!(names.any(|name| name == &found[1]), "add a sample for `{}`", &found[0]);
+            }
+        }
+        insta::assert_snapshot!(templates[0], self.text);
+    }
+}
+
+fn strings(items: &[&str]) -> Vec<String> {
+    items.iter().map(|item| item.to_string()).collect()
+}
+
+fn input() -> String {
+    "web/mutation.json".into()
+}
+
+fn files() -> Vec<String> {
+    strings(&["web/src/cart.ts", "web/src/tax.ts"])
+}
+
+fn engine() -> String {
+    "stryker".into()
+}
+
+fn lane() -> String {
+    "nightly".into()
+}
+
+fn commit() -> String {
+    "3fce3b5a9d0e1dabf9314d760591d0a46fd36c30".into()
+}
+
+/// Stands for the words of the operating system, git, a forge or a plugin.
+fn cause() -> String {
+    "CAUSE".into()
+}
+
+fn job() -> JobName {
+    JobName { engine: engine(), root: "web".into() }
+}
+
+fn violations() -> Vec<SandboxViolation> {
+    use SandboxViolation::*;
+    vec![
+        OutOfTime,
+        OutOfMemory,
+        StackOverflow,
+        TooMuchOutput,
+        TooManyOpenFiles,
+        ForbiddenFile(".env".into()),
+        Link("link.json".into()),
+        Invalid { what: "line", value: "0".into() },
+        Trap(cause()),
+        TooLarge(SizeLimit::Input),
+    ]
+}
+
+fn input_errors() -> Vec<InputError> {
+    use InputError::*;
+    use UnreadableFormat::*;
+    let mut errors = vec![Missing, NoMatch, Empty, Unreadable(cause()), Link, Rejected(cause())];
+    let formats = [Compressed, LfsPointer, Utf16WithoutMark, Timestamps, Colour].map(Some);
+    for format in [None].into_iter().chain(formats) {
+        errors.push(Unrecognised { engines: strings(&["stryker", "pit"]), format });
+    }
+    errors.extend([SizeLimit::Input, SizeLimit::Text, SizeLimit::Mutants].map(TooLarge));
+    errors.extend([
+        Manifest(ManifestError::Unreadable(cause())),
+        Manifest(ManifestError::Invalid { field: "shard", value: "4/4".into() }),
+        Manifest(ManifestError::TooNew),
+    ]);
+    errors
+}
+
+fn reasons_about_inputs() -> Vec<Reason> {
+    use Reason::*;
+    let mut reasons = Vec::new();
+    for error in input_errors() {
+        reasons.push(BadInput { input: input(), error });
+    }
+    for error in [
+        SavedResultError::Missing,
+        SavedResultError::Invalid(cause()),
+        SavedResultError::BadLane("a b".into()),
+        SavedResultError::Version(2),
+    ] {
+        reasons.push(BadResult { input: "result.json".into(), error });
+    }
+    for violation in violations() {
+        reasons.push(PluginFailed { input: input(), plugin: "csv 1.0.0".into(), violation });
+    }
+    reasons.extend([
+        PluginLoadFailed { path: "csv.wasm".into(), violation: SandboxViolation::OutOfTime },
+        NoReport { engines: vec![engine()], places: strings(&["reports/mutation"]) },
+        NoReport { engines: strings(&["stryker", "pit"]), places: strings(&["reports", "target"]) },
+        EngineWithoutReport { engine: engine(), root: "web".into() },
+        DiffUnavailable(SelectionReason::NoDiffRequested),
+    ]);
+    reasons
+}
+
+fn reasons_about_runs() -> Vec<Reason> {
+    use Reason::*;
+    let tried = Counts { killed: 5, survived: 3, ..Counts::default() };
+    let shards = |sweep: &str, copies| MissingShard {
+        sweep: sweep.into(),
+        seen: 2,
+        expected: 4,
+        missing: vec![3],
+        copies,
+    };
+    let mut reasons = vec![
+        TestsRed { input: input() },
+        Incomplete { input: input(), counts: Counts { pending: 4, ..tried }, cause: None },
+        Incomplete { input: input(), counts: tried, cause: Some(cause()) },
+        EngineFailed { input: input(), code: 130, interrupted: true },
+        EngineFailed { input: input(), code: 70, interrupted: false },
+        ExitWithoutReport { input: engine(), code: 1 },
+        ExitWithoutReport { input: String::new(), code: 1 },
+        shards("mutants-web", vec![1]),
+        shards("", vec![]),
+        MissingRun { engines: vec![engine()], shards: strings(&["1/4"]), paths: files() },
+        MissingRun { engines: vec![engine()], shards: vec![], paths: files() },
+        JobStopped { kind: StopKind::Incomplete, cause: cause(), paths: files() },
+        NoRunner { paths: files(), usual_engine: Some(engine()) },
+        NoRunner { paths: vec![], usual_engine: None },
+        OtherSelection { input: "run-all-0of2".into(), other: "run-all-1of2".into() },
+        OtherCommit { input: "run-all-0of2".into(), commit: commit(), paths: files() },
+        Stale { input: input(), paths: files() },
+        Stale { input: String::new(), paths: strings(&["web/src/cart.ts"]) },
+        CarriedOver { input: input(), paths: files() },
+        LinesNotMutated { input: input(), paths: files() },
+        CannotAttribute { input: "mutants.log".into(), count: 40 },
+        CannotCompare { count: 3, paths: files() },
+        Overlap { input: "mutants.log".into(), other: "mutants.out".into() },
+    ];
+    for report in
+        [ReportKind::NoReport, ReportKind::Report, ReportKind::ReportWithCleanExit, ReportKind::Log]
+    {
+        reasons.push(Gap { engine: engine(), paths: files(), report });
+    }
+    reasons
+}
+
+fn reasons_about_mutants() -> Vec<Reason> {
+    use Reason::*;
+    let all = || GateSubject { paths: vec![], engine: None, changed_only: false };
+    let some = GateSubject { paths: strings(&["web"]), engine: Some(engine()), changed_only: true };
+    let counts = Counts { killed: 5, survived: 3, ..Counts::default() };
+    let threshold = Percent::whole(80);
+    let below = files().into_iter().map(|path| (path, counts)).collect();
+    vec![
+        NothingChanged { has_production_files: false },
+        NothingChanged { has_production_files: true },
+        NoMutants,
+        MostlyBroken { subject: all(), counts: Counts { error: 9, unviable: 2, ..counts } },
+        BelowThreshold { subject: all(), counts, threshold },
+        BelowThreshold { subject: some, counts, threshold },
+        BelowFileThreshold { subject: all(), files: below, threshold },
+        TooManySurvivors { subject: all(), survivors: 3, allowed: 1 },
+        TooManyNew { subject: all(), new: 1, allowed: 0 },
+    ]
+}
+
+#[test]
+fn reasons() {
+    let mut samples = Samples::default();
+    for reason in [reasons_about_inputs(), reasons_about_runs(), reasons_about_mutants()].concat() {
+        samples.add(reason.code(), &reason);
+    }
+    samples.check(&["reason", "sandbox-violation", "size-limit", "unreadable-format"]);
+}
+
+#[test]
+fn warnings() {
+    use Warning::*;
+    let no_base = SelectionReason::NoBase { base: "main".into(), error: BaseError::NoMergeBase };
+    let mut samples = Samples::default();
+    for warning in [
+        FromPlugin { input: input(), code: "own-code".into(), message: cause() },
+        NoSources { input: input() },
+        UncheckedSource { input: input(), paths: files() },
+        CarriedOver { input: input(), paths: files() },
+        BaselineSkipped { inputs: vec![input()] },
+        DependsOnTimeouts { timeouts: 3 },
+        Disagreement { mutants: 2 },
+        NoShardZero { sweep: "mutants-web".into() },
+        ExitCoversRoot { input: input(), paths: files() },
+        UnusedExit { input: String::new() },
+        UnusedExit { input: engine() },
+        UnchangedUnmeasured { paths: strings(&["a", "b", "c", "d", "e", "f", "g"]) },
+        UnknownLanguage { paths: strings(&["lib/price.rb"]) },
+        UnusedEquivalent { entry: "0e1dabf9314d".into() },
+        UnusedGlob { glob: "wbe/*".into() },
+        PartlyMutated { input: input(), paths: files() },
+        OutsidePackages { paths: strings(&["tool.py"]) },
+        NoBase(no_base),
+        LocalBaseline { cause: cause() },
+        EmptyDiff { file: "change.diff".into() },
+        UnusedMaxNew,
+        TreeChanged { paths: files() },
+        NoComment { cause: Some(cause()) },
+        NoComment { cause: None },
+        NoSummary { cause: cause() },
+        ResultOfOtherCommit { input: "main.json".into(), commit: commit(), base: "0a46fd3".into() },
+    ] {
+        samples.add(warning.code(), &warning);
+    }
+    samples.check(&["warning"]);
+}
+
+#[test]
+fn selection_reasons() {
+    use SelectionReason::*;
+    let mut reasons = vec![
+        Changed { files: 2 },
+        ChangedLines { files: 2 },
+        UnknownLanguage { files: 1 },
+        Targets { files: 1 },
+        NoProductionChanged,
+        NoDiffRequested,
+        AllRequested,
+    ];
+    for (trigger, path, others) in [
+        (Trigger::Test, "web/test/cart.test.ts", 2),
+        (Trigger::Configuration, "mutjury.toml", 0),
+        (Trigger::Script, "ci/mutate.sh", 0),
+        (Trigger::Manifest, "web/package.json", 0),
+        (Trigger::FullRunGlob, "data/rates.csv", 0),
+    ] {
+        reasons.push(Triggered { path: path.into(), trigger, others });
+    }
+    for error in [
+        BaseError::NoRepository,
+        BaseError::NoRemote,
+        BaseError::NoTarget,
+        BaseError::FetchFailed(cause()),
+        BaseError::NoMergeBase,
+        BaseError::HeadInTarget,
+        BaseError::HeadNotCheckedOut(commit()),
+        BaseError::GitFailed(cause()),
+    ] {
+        reasons.push(NoBase { base: "main".into(), error });
+    }
+    for error in [
+        NightlyBaseError::NoRepository,
+        NightlyBaseError::Unset,
+        NightlyBaseError::NoAncestor(commit()),
+        NightlyBaseError::FetchFailed(cause()),
+    ] {
+        reasons.push(NoBaseline { lane: lane(), error });
+    }
+    for error in [
+        DiffError::Unreadable(cause()),
+        DiffError::NotADiff,
+        DiffError::WrongFormat(UnreadableFormat::Compressed),
+        DiffError::Malformed { line: 12 },
+        DiffError::DoesNotMatchTree { path: "web/src/cart.ts".into() },
+    ] {
+        reasons.push(BadDiff { file: "change.diff".into(), error });
+    }
+    Samples::of("selection", reasons).check(&["selection-reason"]);
+}
+
+fn plugin_load_errors() -> Vec<PluginLoadError> {
+    use PluginLoadError::*;
+    let pin = |pinned| Pin { path: "csv.wasm".into(), pinned, sha256: "ACTUAL".into() };
+    vec![
+        Unreadable(cause()),
+        pin(Some("PINNED".into())),
+        pin(None),
+        NotWasm { is_lfs_pointer: true },
+        NotWasm { is_lfs_pointer: false },
+        CoreModule { uses_wasi: true },
+        CoreModule { uses_wasi: false },
+        Damaged(cause()),
+        Wasi { import: "wasi:io/poll".into() },
+        NoParser,
+        Version { version: "2.0.0".into(), is_newer: true },
+        Version { version: "0.1.0".into(), is_newer: false },
+        Mismatch(cause()),
+        Description(SandboxViolation::Invalid { what: "name", value: "My Engine".into() }),
+        Crashed(SandboxViolation::OutOfMemory),
+        SameName { name: "csv".into(), other: "other.wasm".into() },
+    ]
+}
+
+#[test]
+fn errors() {
+    use Error::*;
+    let mut errors = vec![
+        Folder { path: "web".into(), cause: cause() },
+        UnknownEngine { name: "striker".into(), known: strings(&["stryker", "pit"]) },
+        BadRoot { given: "wbe".into() },
+        AmbiguousRoot { input: input(), roots: strings(&["admin", "web"]) },
+        Output { path: "result.json".into(), cause: cause() },
+        Threads { cause: cause() },
+        PluginRuntime { cause: cause() },
+        UnknownSurvivor { id: "0e1dabf9314d".into() },
+        Address(AddressError::MissingOption("--repo")),
+        Address(AddressError::BadUrl),
+        Address(AddressError::BadRepository("shop".into())),
+        Address(AddressError::BadToken),
+        TemporaryFolder { folder: "/tmp".into(), cause: cause() },
+        TemporaryFolderInProject { folder: "/shop/tmp".into() },
+        UnknownCommit { revision: "v9".into() },
+        OtherLane { input: "result.json".into(), lane: lane() },
+    ];
+    for error in [
+        ConfigError::Unreadable(cause()),
+        ConfigError::Invalid(cause()),
+        ConfigError::RuleWithoutGate,
+        ConfigError::BadCommand,
+        ConfigError::EquivalentWithoutReason,
+        ConfigError::EquivalentWithoutTarget,
+        ConfigError::NoProduction,
+    ] {
+        errors.push(Config { file: "mutjury.toml".into(), error });
+    }
+    for error in [
+        TargetError::Missing,
+        TargetError::Outside,
+        TargetError::Ambiguous(strings(&["admin/cart.ts", "web/cart.ts"])),
+        TargetError::NotProduction("test/cart.ts".into()),
+    ] {
+        errors.push(Target { given: "cart.ts".into(), error });
+    }
+    for error in [
+        LedgerError::Unreadable(cause()),
+        LedgerError::NotUtf8,
+        LedgerError::Markers,
+        LedgerError::Conflict,
+    ] {
+        errors.push(Ledger { file: "green.md".into(), error });
+    }
+    for error in plugin_load_errors() {
+        errors.push(Plugin { path: "csv.wasm".into(), error });
+    }
+    Samples::of("error", errors).check(&["error", "plugin-load-error"]);
+}
+
+#[test]
+fn run_errors() {
+    use RunError::*;
+    let missing =
+        |hint: &str| NotInstalled { job: job(), program: "node".into(), install_hint: hint.into() };
+    let violation = SandboxViolation::OutOfTime;
+    let errors = [
+        MissingCommand { job: job(), key: "command" },
+        MissingCommand { job: job(), key: "test" },
+        ArgsUnsupported { job: job() },
+        ReportsOutside { job: job() },
+        Refused { job: job(), cause: cause() },
+        missing(""),
+        missing("INSTALL HINT"),
+        CannotStart { job: job(), program: "node".into(), cause: cause() },
+        TestsRed { job: job(), command: "npm test".into(), exit: 1 },
+        NoReport { job: job(), exit: 1, places: strings(&["reports/mutation"]) },
+        Disk { cause: cause() },
+        Interrupted,
+        TimedOut,
+        Plugin(Reason::PluginFailed { input: "web".into(), plugin: engine(), violation }.into()),
+    ];
+    Samples::of("run", errors).check(&["run-error"]);
+}
+
+#[test]
+fn progress() {
+    use Activity::*;
+    let mut samples =
+        Samples::of("bar", [Listing, Searching, Reading, Diffing, Checking, DescribingSurvivors]);
+    for line in [
+        RunProgress::Copying,
+        RunProgress::Testing { job: job(), command: "npm test".into() },
+        RunProgress::Mutating { job: job(), files: 2 },
+        RunProgress::Waiting { seconds: 65, last_line: "LAST LINE".into() },
+        RunProgress::Output { job: job(), tail: "ONE\nTWO".into() },
+        RunProgress::Collected { folder: "collected/run-all-0of2".into() },
+    ] {
+        samples.add("run", &line);
+    }
+    samples.check(&["run-progress", "activity"]);
+}
+
+#[test]
+fn posting() {
+    use PostError::*;
+    let (url, request) = (|| "URL".to_owned(), || "GET https://forge.example/user".to_owned());
+    let posted = [
+        Posted::Created { url: url() },
+        Posted::CreatedByOtherAuthor { url: url(), author: "bot".into() },
+        Posted::Edited { url: url() },
+        Posted::Unchanged { url: url() },
+        Posted::Closed { url: url() },
+        Posted::Nothing,
+    ];
+    let mut samples = Samples::of("done", posted);
+    for status in [401, 403, 404, 410, 422] {
+        samples.add("error", &Refused { request: request(), status, message: cause() });
+    }
+    for error in [
+        NoToken { variable: "GITHUB_TOKEN" },
+        ReadOnly { request: request(), message: cause() },
+        RateLimited { request: request(), seconds: 900 },
+        NoAnswer { request: request(), cause: cause() },
+        Redirected { request: request(), origin: "https://other.example".into() },
+        BadAnswer { request: request() },
+    ] {
+        samples.add("error", &error);
+    }
+    samples.check(&["posted", "post-error"]);
+}
+
+#[test]
+fn baseline_updates() {
+    use NightlyBaseUpdate::*;
+    use SkipReason::*;
+    let mut updates = vec![
+        Set { lane: lane(), commit: commit(), remote: Some("origin".into()) },
+        Set { lane: lane(), commit: commit(), remote: None },
+        Failed { lane: lane(), cause: cause() },
+        NotPushed { lane: lane(), remote: "origin".into(), cause: cause() },
+        NoRemote,
+    ];
+    for reason in [NotGreen, JudgesAChange, JudgesOneEngine, NoCommit] {
+        updates.push(Skipped { lane: lane(), reason });
+    }
+    Samples::of("baseline", updates).check(&["baseline-update"]);
+}
