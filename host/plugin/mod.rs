@@ -10,6 +10,7 @@ mod load;
 mod memory;
 mod patterns;
 mod runner;
+mod types;
 mod validate;
 
 mod bindings {
@@ -20,7 +21,7 @@ pub use bindings::mutjury::plugin::types as wit;
 pub use host_api::{Receiver, ReportFiles};
 pub use load::{ThirdPartyFile, load};
 pub use patterns::{FilePatterns, LanguagePatterns};
-pub use runner::{Job, Plan};
+pub use types::{JobRequest, Preparation, RunPlan};
 
 use crate::diagnostics::{InputError, Reason, SandboxViolation};
 use crate::files::WorkingTree;

@@ -1,7 +1,7 @@
 //! The optional interface by which a plugin says how its engine is started.
 
 use super::host_api::CallState;
-use super::{Crash, Plugin, validate};
+use super::{Crash, JobRequest, Plugin, Preparation, RunPlan, validate};
 use crate::files::WorkingTree;
 use crate::model::ExitMeaning;
 use bindings::exports::mutjury::plugin::runner::{Guest, Setup};
@@ -45,23 +45,31 @@ impl Plugin {
         self.call_runner(code, loan, |runner, store| runner.call_detect(store, &files))
     }
 
-    /// None if it has no such interface. The inner error is its account of why the engine cannot be started.
-    pub fn prepare(
-        &self,
-        job: &Job,
-        tree: &Arc<WorkingTree>,
-    ) -> Result<Option<Result<Plan, String>>, Crash> {
-        let Some(code) = &self.runner else { return Ok(None) };
+    /// Asks the plugin how to run the tests and the engine for a job.
+    pub fn prepare(&self, job: &JobRequest, tree: &Arc<WorkingTree>) -> Result<Preparation, Crash> {
+        let Some(code) = &self.runner else { return Ok(Preparation::NoRunner) };
         let loan = CallState::default()
             .with_time_for(job.targets.len())
             .with_sources(tree, &self.patterns);
-        let plan = self.call_runner(code, loan, |runner, store| {
-            Ok(validate::plan(runner.call_prepare(store, job)?)?)
+        let job = Job {
+            root: job.root.clone(),
+            targets: job.targets.clone(),
+            surroundings: job.nearby_files.clone(),
+            command: job.command.clone(),
+            extra: Vec::new(),
+        };
+        let answer = self.call_runner(code, loan, |runner, store| {
+            Ok(validate::plan(runner.call_prepare(store, &job)?)?)
         })?;
-        // A stranger's plugin chooses no program, nor anything that would change which program runs.
-        let disarmed =
-            |Plan { args, files, reports, .. }| Plan { args, files, reports, ..Plan::default() };
-        Ok(Some(if self.is_trusted() { plan } else { plan.map(disarmed) }))
+        let plan = match answer {
+            Ok(plan) if self.is_trusted() => run_plan(plan),
+            // A third-party plugin chooses no program, nor anything that would change which runs.
+            Ok(Plan { args, files, reports, .. }) => {
+                RunPlan { args, files, reports, ..RunPlan::default() }
+            }
+            Err(cause) => return Ok(Preparation::Refused(cause)),
+        };
+        Ok(Preparation::Plan(Box::new(plan)))
     }
 
     pub fn conclude(&self, exit: i32, output: &str) -> Result<Option<ExitMeaning>, Crash> {
@@ -87,34 +95,18 @@ impl Plugin {
     }
 }
 
-impl Default for Plan {
-    fn default() -> Self {
-        let (
-            test,
-            command,
-            args,
-            files,
-            reports,
-            listing,
-            probe,
-            remedy,
-            programs,
-            variables,
-            extra,
-        ) = Default::default();
-        Self {
-            test,
-            command,
-            args,
-            files,
-            reports,
-            lists_every_file: false,
-            listing,
-            probe,
-            remedy,
-            programs,
-            variables,
-            extra,
-        }
+fn run_plan(plan: Plan) -> RunPlan {
+    RunPlan {
+        test: plan.test,
+        command: plan.command,
+        args: plan.args,
+        files: plan.files,
+        reports: plan.reports,
+        lists_every_file: plan.lists_every_file,
+        listing: plan.listing,
+        probe: plan.probe,
+        install_hint: plan.remedy,
+        program_folders: plan.programs,
+        variables: plan.variables,
     }
 }

@@ -1,6 +1,7 @@
 //! What a plugin says is checked before the host builds on it. wasmtime has checked only its types.
 
-use super::{Plan, ReportFiles, wit};
+use super::runner::Plan;
+use super::{ReportFiles, wit};
 use crate::diagnostics::SandboxViolation;
 use crate::model::paths;
 

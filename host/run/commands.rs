@@ -4,8 +4,7 @@ use super::assign::Engine;
 use crate::config::{ARGS, TARGETS};
 use crate::diagnostics::{JobName, RunError};
 use crate::model::{Mutability, paths};
-use crate::plugin::Job;
-use crate::plugin::{Crash, Plan, Plugin};
+use crate::plugin::{Crash, JobRequest, Plugin, Preparation, RunPlan};
 use crate::project::Project;
 use crate::schema::ExitCoverage;
 use std::fs;
@@ -14,7 +13,7 @@ pub struct EngineCommands<'a> {
     pub name: JobName,
     pub plugin: &'a Plugin,
     /// Its commands are whole, and its `reports` are all the places to look in, as globs from the root.
-    pub plan: Plan,
+    pub plan: RunPlan,
     /// Those of them that have to be written.
     pub required: Vec<String>,
     pub skips_tests: bool,
@@ -45,22 +44,25 @@ impl<'a> EngineCommands<'a> {
 
         let targets: Vec<String> =
             targets.iter().filter_map(|path| paths::relative(root, path)).map(Into::into).collect();
-        let question = Job {
+        let question = JobRequest {
             root: root.clone(),
             targets: targets.clone(),
-            surroundings: surroundings(project, plugin, root),
+            nearby_files: surroundings(project, plugin, root),
             command: command.clone().unwrap_or_default(),
-            extra: Vec::new(),
         };
         let plan = plugin.prepare(&question, &project.tree).map_err(crashed)?;
         let has_usual_tests = plugin.can_be_detected();
-        let plan = plan.transpose().map_err(|cause| RunError::Refused { job: job(), cause })?;
+        let plan = match plan {
+            Preparation::NoRunner => None,
+            Preparation::Refused(cause) => return Err(RunError::Refused { job: job(), cause }),
+            Preparation::Plan(plan) => Some(*plan),
+        };
         let has_args = plan.is_some();
         let mut plan = plan.unwrap_or_default();
 
         let skips_tests = test.as_ref().is_some_and(Vec::is_empty);
         if let Some(command) = command {
-            (plan.command, plan.probe, plan.remedy) = (command, Vec::new(), String::new());
+            (plan.command, plan.probe, plan.install_hint) = (command, Vec::new(), String::new());
         }
         let takes = |mark: &str| plan.command.iter().any(|word| word == mark);
         let (takes_args, is_targeted) = (takes(ARGS), takes(ARGS) || takes(TARGETS));

@@ -88,10 +88,10 @@ impl Executor<'_> {
         };
         // A path may be that of a program which the tests build.
         if !plan.command[0].contains('/') && self.step(recipe, &plan.command).program().is_none() {
-            return Err(lacks(plan.command[0].clone(), plan.remedy.clone()));
+            return Err(lacks(plan.command[0].clone(), plan.install_hint.clone()));
         }
         if !plan.probe.is_empty() && self.execute(recipe, &plan.probe, output)?.0 != 0 {
-            return Err(lacks(recipe.name.engine.clone(), plan.remedy.clone()));
+            return Err(lacks(recipe.name.engine.clone(), plan.install_hint.clone()));
         }
         Ok(())
     }

@@ -139,7 +139,7 @@ impl Step<'_> {
 
     fn search_path(&self) -> OsString {
         let usual = env::var_os("PATH").unwrap_or_default();
-        let own = self.recipe.plan.programs.iter().map(|folder| self.copy.root.join(folder));
+        let own = self.recipe.plan.program_folders.iter().map(|folder| self.copy.root.join(folder));
         env::join_paths(own.chain(env::split_paths(&usual))).unwrap_or(usual)
     }
 }
