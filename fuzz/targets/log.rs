@@ -1,4 +1,5 @@
-//! The reader of cargo-mutants' log does not panic, and what CI adds to the lines changes nothing.
+//! Checks that the reader of cargo-mutants' log does not panic, and that the timestamps and colours
+//! of a CI log do not change its results.
 
 #![no_main]
 #![allow(dead_code)]
@@ -9,19 +10,25 @@ mod console;
 mod excerpt;
 #[path = "../../plugins/crates/cargo-mutants/src/log.rs"]
 mod log;
-#[path = "../../plugins/crates/cargo-mutants/src/mutation.rs"]
-mod mutation;
+#[path = "../../plugins/crates/cargo-mutants/src/mutant.rs"]
+mod mutant;
 #[path = "../../plugins/crates/cargo-mutants/src/name.rs"]
 mod name;
 
-fn summary(log: &str) -> String {
-    let (run, mutations, tally) = log::follow(console::lines(log));
-    let listed = Vec::from_iter(mutations.iter().map(|it| (&it.file, it.start.line, it.status, &it.description)));
+fn results_as_text(log: &str) -> String {
+    let log::LogResults { run, mutants, tally } = log::summarise(console::parse_lines(log));
+    let listed: Vec<_> = mutants
+        .iter()
+        .map(|mutant| (&mutant.file, mutant.start.line, mutant.status, &mutant.description))
+        .collect();
     format!("{run:?} {listed:?} {tally:?}")
 }
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let log = String::from_utf8_lossy(data);
-    let stamp = |line| format!("2026-12-20T07:00:06.3Z \x1b[1m{line}\r\n");
-    assert_eq!(summary(&String::from_iter(log.split(['\n', '\r']).map(stamp))), summary(&log));
+    let mut ci_log = String::new();
+    for line in log.split(['\n', '\r']) {
+        ci_log.extend(["2026-12-20T07:00:06.3Z \x1b[1m", line, "\r\n"]);
+    }
+    assert_eq!(results_as_text(&ci_log), results_as_text(&log));
 });

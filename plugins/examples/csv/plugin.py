@@ -1,4 +1,4 @@
-"""An example plugin in Python. It reads a table with one row for each mutant and a total, as in sample.csv."""
+"""An example plugin in Python. It reads a table like sample.csv, with a row for each mutant and a total."""
 
 import csv
 import io
@@ -7,17 +7,27 @@ from componentize_py_types import Err
 from wit_world import exports
 from wit_world.imports import host, types
 
-HEADER = "file,line,original,replacement,outcome"
+HEADER = b"file,line,original,replacement,outcome"
 STATUSES = {"killed": types.Status.KILLED, "survived": types.Status.SURVIVED}
 
 
-def read(path: str, limit: int | None = None) -> str:
+def is_report(path: str) -> bool:
     with host.InputFile.open(path, as_text=True) as file:
-        data = file.read(limit) if limit else b"".join(iter(lambda: file.read(1 << 20), b""))
-    return data.decode(errors="replace")
+        return file.read(len(HEADER)) == HEADER
 
 
-def mutant(line: str, original: str, replacement: str, outcome: str) -> types.Mutant:
+def read_rows(path: str) -> list[list[str]]:
+    """Return the rows of a table, without its header."""
+    chunks = []
+    with host.InputFile.open(path, as_text=True) as file:
+        while chunk := file.read(1 << 20):
+            chunks.append(chunk)
+    text = b"".join(chunks).decode(errors="replace")
+    rows = list(csv.reader(io.StringIO(text, newline="")))
+    return rows[1:]
+
+
+def make_mutant(line: str, original: str, replacement: str, outcome: str) -> types.Mutant:
     return types.Mutant(
         id=None,
         status=STATUSES.get(outcome, types.Status.PENDING),
@@ -35,7 +45,7 @@ def mutant(line: str, original: str, replacement: str, outcome: str) -> types.Mu
     )
 
 
-def source_file(path: str, mutants: list[types.Mutant]) -> types.File:
+def make_file(path: str, mutants: list[types.Mutant]) -> types.File:
     return types.File(
         path=path,
         path_is_suffix=False,
@@ -49,6 +59,8 @@ def source_file(path: str, mutants: list[types.Mutant]) -> types.File:
 
 
 class Parser(exports.Parser):
+    """The functions that mutjury calls. The interface `parser` in plugin.wit describes each."""
+
     def describe(self) -> types.Description:
         ruby = types.Language(extensions=["rb"], manifests=["Gemfile"], tests=["*_spec.rb"], tooling=[], extra=[])
         return types.Description(
@@ -65,25 +77,25 @@ class Parser(exports.Parser):
         )
 
     def find(self) -> list[types.Report]:
-        tables = [path for path in host.input_files() if read(path, len(HEADER)) == HEADER]
+        tables = [path for path in host.input_files() if is_report(path)]
         return [types.Report(path=path, form="csv", richer_at=[], is_divisible=False, extra=[]) for path in tables]
 
     def parse(self, form: str) -> types.Run:
         files: dict[str, list[types.Mutant]] = {}
         total = None
         try:
-            for row in list(csv.reader(io.StringIO(read(host.input_files()[0]), newline="")))[1:]:
+            for row in read_rows(host.input_files()[0]):
                 match row:
                     case [path, line, original, replacement, outcome]:
-                        files.setdefault(path, []).append(mutant(line, original, replacement, outcome))
+                        files.setdefault(path, []).append(make_mutant(line, original, replacement, outcome))
                     case ["total", count]:
                         total = int(count)
         except (csv.Error, ValueError) as error:
-            raise Err(f"the table is damaged ({error}); write it again") from error
-        host.emit([source_file(path, mutants) for path, mutants in files.items()])
-        is_whole = total == sum(len(mutants) for mutants in files.values())
+            raise Err(f"the table is damaged ({error}); run the engine again") from error
+        host.emit([make_file(path, mutants) for path, mutants in files.items()])
+        is_complete = total == sum(len(mutants) for mutants in files.values())
         return types.Run(
-            unfinished=None if is_whole else "its total is missing, or disagrees with its rows",
+            unfinished=None if is_complete else "the total is missing, or is not the number of rows",
             baseline=types.Baseline.UNKNOWN,
             project_root=None,
             targets=None,

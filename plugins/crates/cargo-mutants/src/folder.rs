@@ -1,25 +1,29 @@
-//! `mutants.out`: the plan in `mutants.json`, and what became of it in `outcomes.json`.
+//! Reads the `mutants.out` folder. `mutants.json` lists the planned mutants, and `outcomes.json`
+//! has the results of those that were tested.
 
-use crate::mutation::{self, Mutation, Point};
-use crate::{excerpt::Excerpts, name};
-use mutjury_sdk::{json::Stream, *};
+use crate::excerpt::ExcerptsByPath;
+use crate::mutant::{self, LineColumn, RustMutant};
+use crate::name;
+use mutjury_sdk::json::Stream;
+use mutjury_sdk::{Baseline, Result, Run, Status, input, path};
 use serde::Deserialize;
 use serde_json::Value;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 const PLAN: &str = "mutants.json";
 const OUTCOMES: &str = "outcomes.json";
 
+/// A mutant as both JSON files describe it.
 #[derive(Deserialize)]
-struct Planned {
+struct MutantRecord {
     name: Option<String>,
     package: Option<String>,
     file: String,
-    /// An object; before 23.12, a name.
+    /// An object that describes the function. Before version 23.12, this is only its name.
     #[serde(default)]
     function: Value,
     span: Option<Span>,
-    /// In place of the span before 23.12.
+    /// Versions before 23.12 write this in place of the span.
     line: Option<usize>,
     replacement: Option<String>,
     genre: Option<String>,
@@ -28,94 +32,111 @@ struct Planned {
 
 #[derive(Deserialize)]
 struct Span {
-    start: Point,
-    end: Point,
+    start: LineColumn,
+    end: LineColumn,
 }
 
 #[derive(Deserialize)]
-struct Outcome {
+struct ScenarioOutcome {
     scenario: Scenario,
     summary: Option<String>,
     diff_path: Option<String>,
 }
 
+/// The code that cargo-mutants tested. The first two variants are the unmutated code.
 #[derive(Deserialize)]
 enum Scenario {
     SourceTree,
     Baseline,
-    Mutant(Box<Planned>),
+    Mutant(Box<MutantRecord>),
 }
 
-/// Whether the file shows its folder to be cargo-mutants'. One that a kill left empty counts too.
-pub fn is_marker(file: &str) -> bool {
-    let sign = match path::name(file) {
+/// Whether a file shows that cargo-mutants wrote its folder. An empty plan or an empty list of
+/// outcomes counts too, because a run that is killed can leave one.
+pub fn identifies_output_folder(file: &str) -> bool {
+    let typical_key = match path::file_name(file) {
         OUTCOMES => "\"scenario\"",
         PLAN => "\"genre\"",
         "lock.json" => return input::head(file).contains("cargo_mutants_version"),
         _ => return false,
     };
     let head = input::head(file);
-    head.contains(sign) || head.contains("\"total_mutants\"") || matches!(head.trim(), "" | "[]")
+    head.contains(typical_key)
+        || head.contains("\"total_mutants\"")
+        || matches!(head.trim(), "" | "[]")
 }
 
-/// Whether a path within the folder is one of the engine's own files.
-pub fn owns(path: &str) -> bool {
-    path.starts_with("log/")
-        || path.starts_with("diff/")
-        || matches!(path, PLAN | OUTCOMES | "debug.log" | "missed.txt")
+/// Whether a file is part of one of these output folders, and so not a report of its own.
+pub fn is_part_of_any(file: &str, output_folders: &BTreeSet<&str>) -> bool {
+    path::ancestors(file).any(|(folder, relative_path)| {
+        let is_engine_file = relative_path.starts_with("log/")
+            || relative_path.starts_with("diff/")
+            || matches!(relative_path, PLAN | OUTCOMES | "debug.log" | "missed.txt");
+        is_engine_file && output_folders.contains(folder)
+    })
+}
+
+/// Reads the folder that is the current input, and emits its mutants.
+pub fn read() -> Result<Run> {
+    let mut reader = FolderReader::default();
+    let has_plan = input::exists(PLAN);
+    let mut plan = Vec::new();
+    if has_plan {
+        plan = reader.read_plan().map_err(|cause| format!("{PLAN}: {cause}"))?;
+    }
+    if input::exists(OUTCOMES) {
+        reader.read_outcomes().map_err(|cause| format!("{OUTCOMES}: {cause}"))?;
+    }
+
+    let untested = untested_mutants(plan, &reader.mutants);
+    if !has_plan && reader.has_ended.is_none() {
+        let reason =
+            "mutants.json is missing, so nothing shows that the run ended; keep all of mutants.out";
+        reader.run.unfinished = Some(reason.into());
+    } else if !untested.is_empty() || reader.has_ended == Some(false) {
+        reader.run.unfinished = Some("the run was cut short".into());
+    }
+    reader.mutants.extend(untested);
+    reader.add_previously_caught();
+    mutant::emit_all(reader.mutants, reader.excerpts);
+    Ok(reader.run)
 }
 
 #[derive(Default)]
-struct Folder {
-    mutations: Vec<Mutation>,
-    excerpts: Excerpts,
+struct FolderReader {
+    mutants: Vec<RustMutant>,
+    excerpts: ExcerptsByPath,
     run: Run,
-    /// From 26.0, whether the run recorded its end.
+    /// Whether `outcomes.json` has an end time. Versions before 26.0 do not write that key.
     has_ended: Option<bool>,
 }
 
-pub fn read() -> Result<Run> {
-    let mut folder = Folder::default();
-    let named = |file| move |cause| format!("{file}: {cause}");
-    let plan = input::exists(PLAN).then(|| folder.read_plan().map_err(named(PLAN))).transpose()?;
-    if input::exists(OUTCOMES) {
-        folder.read_outcomes(folder.excerpts.is_empty()).map_err(named(OUTCOMES))?;
-    }
-    let unfinished = match (plan, folder.has_ended) {
-        (None, None) => Some("without mutants.json nothing shows that the run ended, so keep all of mutants.out"),
-        (plan, has_ended) => {
-            let left = folder.add_unjudged(plan.unwrap_or_default());
-            (left > 0 || has_ended == Some(false)).then_some("the run was cut short")
-        }
-    };
-    folder.run.unfinished = unfinished.map(Into::into);
-    folder.add_previously_caught();
-    mutation::emit_all(folder.mutations, folder.excerpts);
-    Ok(folder.run)
-}
-
-impl Folder {
-    fn read_plan(&mut self) -> Result<Vec<Mutation>> {
-        let (mut stream, mut plan) = (Stream::open(PLAN)?, Vec::new());
-        stream.array()?;
+impl FolderReader {
+    fn read_plan(&mut self) -> Result<Vec<RustMutant>> {
+        let mut stream = Stream::open(PLAN)?;
+        let mut plan = Vec::new();
+        stream.begin_array()?;
         while stream.next_item()? {
-            plan.push(self.convert(Status::Pending, stream.value()?));
+            plan.push(self.convert(stream.value()?, Status::Pending));
         }
-        stream.end().map(|()| plan)
+        stream.expect_end()?;
+        Ok(plan)
     }
 
-    /// Before 26.2 the plan has no diffs, and they are read from `diff/`.
-    fn read_outcomes(&mut self, wants_diffs: bool) -> Result<()> {
+    fn read_outcomes(&mut self) -> Result<()> {
+        // Before version 26.2 the plan has no diffs, so they must be read from `diff/`.
+        let needs_diff_files = self.excerpts.is_empty();
         let mut stream = Stream::open(OUTCOMES)?;
-        let (mut has_outcomes, mut total) = (false, None);
-        stream.object()?;
+        let mut has_outcomes = false;
+        let mut total = None;
+        stream.begin_object()?;
         while let Some(key) = stream.next_key()? {
             match key.as_str() {
                 "outcomes" => {
                     has_outcomes = true;
-                    stream.array()?;
+                    stream.begin_array()?;
                     while stream.next_item()? {
-                        self.add(stream.value()?, wants_diffs)?;
+                        self.add_outcome(stream.value()?, needs_diff_files)?;
                     }
                 }
                 "total_mutants" => total = Some(stream.value::<usize>()?),
@@ -123,10 +144,19 @@ impl Folder {
                 _ => stream.skip()?,
             }
         }
-        stream.end()?;
-        let listed = self.mutations.len();
-        if !has_outcomes || total.is_some_and(|total| total != listed) {
-            return Err(format!("its {listed} outcomes do not agree with its total; pass it as the engine wrote it"));
+        stream.expect_end()?;
+
+        let listed = self.mutants.len();
+        if !has_outcomes {
+            return Err("the file has no `outcomes`; pass it as the engine wrote it".into());
+        }
+        if let Some(total) = total
+            && total != listed
+        {
+            return Err(format!(
+                "the file lists {listed} outcomes, but its total is {total}; \
+                 pass it as the engine wrote it"
+            ));
         }
         if listed > 0 && self.run.baseline == Baseline::Unknown {
             self.run.baseline = Baseline::Skipped;
@@ -134,76 +164,119 @@ impl Folder {
         Ok(())
     }
 
-    fn add(&mut self, outcome: Outcome, wants_diffs: bool) -> Result<()> {
-        let summary = outcome.summary.ok_or("it is from a version before 1.0; upgrade cargo-mutants")?;
-        let Scenario::Mutant(mut planned) = outcome.scenario else {
-            self.run.baseline = if summary == "Success" { Baseline::Passed } else { Baseline::Failed };
+    fn add_outcome(&mut self, outcome: ScenarioOutcome, needs_diff_file: bool) -> Result<()> {
+        let Some(summary) = outcome.summary else {
+            return Err("the file is from a version before 1.0; upgrade cargo-mutants".into());
+        };
+        let Scenario::Mutant(mut record) = outcome.scenario else {
+            let passed = summary == "Success";
+            self.run.baseline = if passed { Baseline::Passed } else { Baseline::Failed };
             return Ok(());
         };
-        let status = match summary.as_str() {
-            "CaughtMutant" => Status::Killed,
-            "MissedMutant" => Status::Survived,
-            "Timeout" => Status::Timeout,
-            "Unviable" => Status::Unviable,
-            "Failure" => Status::Error,
-            // `--check` only compiles.
-            "Success" => Status::Pending,
-            _ => return Err(format!("the outcome `{summary}` is unknown; upgrade mutjury")),
-        };
-        if let Some(path) = outcome.diff_path.filter(|_| wants_diffs) {
-            planned.diff = input::text(&path::slashed(&path)).ok();
+        let status = parse_status(&summary)?;
+        if needs_diff_file && let Some(diff_path) = outcome.diff_path {
+            record.diff = input::text(&path::with_forward_slashes(&diff_path)).ok();
         }
-        let mutation = self.convert(status, *planned);
-        self.mutations.push(mutation);
+        let mutant = self.convert(*record, status);
+        self.mutants.push(mutant);
         Ok(())
     }
 
-    fn convert(&mut self, status: Status, planned: Planned) -> Mutation {
-        let whole_line = Point { line: planned.line.unwrap_or_default(), column: 0 };
-        let start = planned.span.as_ref().map_or(whole_line, |span| span.start);
-        let mut mutation = Mutation::new(status, &planned.file, start);
-        if let Some(diff) = &planned.diff {
-            self.excerpts.entry(mutation.file.clone()).or_default().add(diff);
+    /// Converts a record to a mutant, and adds its diff to the excerpt of its file.
+    fn convert(&mut self, record: MutantRecord, status: Status) -> RustMutant {
+        let start = match &record.span {
+            Some(span) => span.start,
+            None => LineColumn { line: record.line.unwrap_or_default(), column: 0 },
+        };
+        let mut mutant = RustMutant::new(status, &record.file, start);
+        if let Some(diff) = &record.diff {
+            self.excerpts.entry(mutant.file.clone()).or_default().add_diff(diff);
         }
-        // Before 26.1 a mutant has no name, but the header of its diff describes it.
-        let named = planned.name.and_then(|name| name::parse(&name, status)?.description);
-        if let Some(description) = named.as_deref().or_else(|| planned.diff.as_ref()?.lines().nth(1)?.get(4..)) {
-            name::describe(&mut mutation, description);
+        if let Some(description) = record.description() {
+            name::apply_description(&mut mutant, &description);
         }
-        Mutation {
-            package: planned.package,
-            end: planned.span.map(|span| span.end),
-            genre: planned.genre,
-            replacement: planned.replacement,
-            function: planned.function["function_name"].as_str().or(planned.function.as_str()).map(Into::into),
-            ..mutation
+        let function = record.function["function_name"].as_str().or(record.function.as_str());
+        RustMutant {
+            package: record.package,
+            end: record.span.map(|span| span.end),
+            genre: record.genre,
+            replacement: record.replacement,
+            function: function.map(Into::into),
+            ..mutant
         }
     }
 
-    /// Adds the planned mutants that have no outcome, and says how many they are.
-    fn add_unjudged(&mut self, plan: Vec<Mutation>) -> usize {
-        let key = |it: &Mutation| (it.file.clone(), it.start, it.end, it.replacement.clone());
-        let mut judged: BTreeMap<_, i64> = BTreeMap::new();
-        for mutation in &self.mutations {
-            *judged.entry(key(mutation)).or_default() += 1;
-        }
-        let before = self.mutations.len();
-        self.mutations.extend(plan.into_iter().filter(|planned| {
-            let count = judged.entry(key(planned)).or_default();
-            *count -= 1;
-            *count < 0
-        }));
-        self.mutations.len() - before
-    }
-
-    /// `--iterate` does not run again what it caught before; a rate without those would be far too low.
+    /// With `--iterate`, cargo-mutants does not test the mutants that an earlier run caught. The
+    /// score would be far too low without them.
     fn add_previously_caught(&mut self) {
         let names = input::text("previously_caught.txt").unwrap_or_default();
-        let inherited = names.lines().filter_map(|name| name::parse(name, Status::Killed));
-        self.mutations.extend(inherited.map(|mutation| Mutation { is_inherited: true, ..mutation }));
-        if !names.trim().is_empty() {
-            self.run
-                .warn("previously-caught", "the mutants that an earlier run caught or could not build count as killed");
+        for mutant in names.lines().filter_map(|name| name::parse(name, Status::Killed)) {
+            self.mutants.push(RustMutant { is_from_earlier_run: true, ..mutant });
         }
+        if !names.trim().is_empty() {
+            self.run.warn(
+                "previously-caught",
+                "mutants that an earlier run caught or could not build count as killed; \
+                 run without `--iterate` to test them again",
+            );
+        }
+    }
+}
+
+impl MutantRecord {
+    fn description(&self) -> Option<String> {
+        if let Some(name) = &self.name
+            && let Some(named) = name::parse(name, Status::Pending)
+        {
+            return named.description;
+        }
+        // Before version 26.1 a mutant has no name, but the header of its diff describes it.
+        let header = self.diff.as_ref()?.lines().nth(1)?;
+        header.get("+++ ".len()..).map(Into::into)
+    }
+}
+
+fn parse_status(summary: &str) -> Result<Status> {
+    match summary {
+        "CaughtMutant" => Ok(Status::Killed),
+        "MissedMutant" => Ok(Status::Survived),
+        "Timeout" => Ok(Status::Timeout),
+        "Unviable" => Ok(Status::Unviable),
+        "Failure" => Ok(Status::Error),
+        // With `--check`, a mutant is compiled and never tested.
+        "Success" => Ok(Status::Pending),
+        _ => Err(format!("the outcome `{summary}` is unknown; upgrade mutjury")),
+    }
+}
+
+/// Returns the planned mutants that have no outcome. Identical mutants need one outcome each.
+fn untested_mutants(plan: Vec<RustMutant>, tested: &[RustMutant]) -> Vec<RustMutant> {
+    let key = |mutant: &RustMutant| {
+        (mutant.file.clone(), mutant.start, mutant.end, mutant.replacement.clone())
+    };
+    let mut unmatched_outcomes: BTreeMap<_, usize> = BTreeMap::new();
+    for mutant in tested {
+        *unmatched_outcomes.entry(key(mutant)).or_default() += 1;
+    }
+    let mut untested = Vec::new();
+    for mutant in plan {
+        match unmatched_outcomes.get_mut(&key(&mutant)) {
+            Some(count) if *count > 0 => *count -= 1,
+            _ => untested.push(mutant),
+        }
+    }
+    untested
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn one_outcome_does_not_count_for_two_identical_mutants() {
+        let at = |line| RustMutant::new(Status::Pending, "a.rs", LineColumn { line, column: 1 });
+        let untested = untested_mutants(vec![at(1), at(1), at(2), at(3)], &[at(1), at(3)]);
+        let lines: Vec<_> = untested.iter().map(|mutant| mutant.start.line).collect();
+        assert_eq!(lines, [1, 2]);
     }
 }

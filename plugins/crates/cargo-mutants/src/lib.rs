@@ -1,22 +1,30 @@
-//! Reads cargo-mutants' `mutants.out` folder or, where only they were kept, its console log and its lists.
+//! Reads the `mutants.out` folder of cargo-mutants. Where that was not kept, reads its console log
+//! or its lists of mutants.
 
 mod config;
 mod console;
 mod excerpt;
 mod folder;
-mod inert;
 mod lists;
 mod log;
-mod mutation;
+mod mutability;
+mod mutant;
 mod name;
 mod run;
 
-use mutjury_sdk::*;
+use mutjury_sdk::{
+    Description, ExitMeaning, Language, Plugin, Report, Result, Run, input, path, plugin, runner,
+    strings,
+};
 use std::collections::BTreeSet;
 
 pub struct CargoMutants;
 plugin!(CargoMutants);
 runner!(CargoMutants);
+
+const EXIT_MISSED_MUTANTS: i32 = 2;
+const EXIT_TIMEOUTS: i32 = 3;
+const EXIT_BASELINE_FAILED: i32 = 4;
 
 impl Plugin for CargoMutants {
     fn describe() -> Description {
@@ -28,7 +36,12 @@ impl Plugin for CargoMutants {
         Description {
             languages: vec![rust],
             configs: strings(&["mutants.toml"]),
-            keywords: strings(&["cargo-mutants", "cargo mutants", "cargo_mutants", "profile.mutants"]),
+            keywords: strings(&[
+                "cargo-mutants",
+                "cargo mutants",
+                "cargo_mutants",
+                "profile.mutants",
+            ]),
             places: strings(&["mutants.out"]),
             report_files: strings(&["{outcomes,mutants,lock}.json", "*.{txt,log,diff}"]),
             scratch_folders: strings(&["mutants.out.old"]),
@@ -37,17 +50,24 @@ impl Plugin for CargoMutants {
     }
 
     fn find(files: &[String]) -> Vec<Report> {
-        let folders: BTreeSet<_> =
-            files.iter().filter(|file| folder::is_marker(file)).map(|file| path::parent(file)).collect();
-        let is_owned =
-            |file: &&String| path::splits(file).any(|(above, rest)| folder::owns(rest) && folders.contains(above));
-        let loose = || files.iter().filter(|file| !is_owned(file));
-        let logs: Vec<_> = loose().filter(|file| log::is_report(file)).collect();
-        let lists = loose().filter(|file| path::name(file) == "missed.txt").map(|file| path::parent(file));
-        let lists = lists.filter(|folder| logs.iter().all(|log| path::parent(log) != *folder));
+        let output_folders: BTreeSet<&str> = files
+            .iter()
+            .filter(|file| folder::identifies_output_folder(file))
+            .map(|file| path::parent(file))
+            .collect();
+        let other_files: Vec<&String> =
+            files.iter().filter(|file| !folder::is_part_of_any(file, &output_folders)).collect();
+        let logs: Vec<_> = other_files.iter().filter(|file| log::is_report(file)).collect();
 
-        let mut reports: Vec<_> = folders.iter().map(|folder| Report::new(folder, "folder")).collect();
-        reports.extend(lists.map(|folder| Report::new(folder, "lists").poorer_than(&["mutants.out"])));
+        let mut reports: Vec<_> =
+            output_folders.iter().map(|folder| Report::new(folder, "folder")).collect();
+        for list in other_files.iter().filter(|file| path::file_name(file) == "missed.txt") {
+            let folder = path::parent(list);
+            let has_log = logs.iter().any(|log| path::parent(log) == folder);
+            if !has_log {
+                reports.push(Report::new(folder, "lists").superseded_by(&["mutants.out"]));
+            }
+        }
         reports.extend(logs.iter().map(|log| Report::new(log, "log")));
         reports
     }
@@ -58,12 +78,16 @@ impl Plugin for CargoMutants {
             "log" => log::read(&input::only_file()?)?,
             _ => lists::read()?,
         };
-        run.exits.extend([(2, ExitMeaning::Clean), (3, ExitMeaning::Clean), (4, ExitMeaning::TestsRed)]);
+        run.exits.extend([
+            (EXIT_MISSED_MUTANTS, ExitMeaning::Clean),
+            (EXIT_TIMEOUTS, ExitMeaning::Clean),
+            (EXIT_BASELINE_FAILED, ExitMeaning::TestsRed),
+        ]);
         Ok(run)
     }
 
-    fn is_inert(_path: &str, source: &str) -> bool {
-        inert::is_inert(source)
+    fn has_nothing_to_mutate(_path: &str, source: &str) -> bool {
+        mutability::has_nothing_to_mutate(source)
     }
 
     fn is_excluded(path: &str) -> bool {

@@ -1,19 +1,23 @@
-//! `missed.txt` and the lists beside it, where the rest of `mutants.out` was not kept.
+//! Reads `missed.txt` and the lists next to it, for runs that kept nothing else of `mutants.out`.
 
-use crate::{console, excerpt::Excerpts, mutation, name};
-use mutjury_sdk::*;
+use crate::excerpt::ExcerptsByPath;
+use crate::{console, mutant, name};
+use mutjury_sdk::{Result, Run, input};
 
-/// The lists hold no total, so they show survivors and never that the run ended.
+/// Emits the listed mutants. The lists have no total, so the run always counts as unfinished.
 pub fn read() -> Result<Run> {
-    let mut mutations = Vec::new();
-    for (term, status) in console::TERMS {
-        let file = format!("{term}.txt");
-        if input::exists(&file) {
-            let parse = |line: &str| console::labelled(line).or_else(|| name::parse(line, status));
-            mutations.extend(input::text(&file)?.lines().filter_map(|line| parse(&console::plain(line))));
+    let mut mutants = Vec::new();
+    for (word, status) in console::SUMMARY_WORDS {
+        let file = format!("{word}.txt");
+        if !input::exists(&file) {
+            continue;
+        }
+        for line in input::text(&file)?.lines().map(console::without_formatting) {
+            mutants.extend(console::parse_mutant(&line).or_else(|| name::parse(&line, status)));
         }
     }
-    mutation::emit_all(mutation::without_repeats(mutations), Excerpts::new());
-    let why = "missed.txt alone does not show that the run ended, so keep its log or all of mutants.out";
-    Ok(Run { unfinished: Some(why.into()), ..Run::default() })
+    mutant::emit_all(mutant::without_duplicates(mutants), ExcerptsByPath::new());
+    let reason = "missed.txt alone does not show that the run ended; \
+                  keep the console log or all of mutants.out";
+    Ok(Run { unfinished: Some(reason.into()), ..Run::default() })
 }

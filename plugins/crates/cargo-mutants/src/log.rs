@@ -1,71 +1,154 @@
-//! A console log, whose totals tell whether its runs ended and how many mutants it does not list.
+//! Reads a console log, which may contain several runs in a row. The log's totals show whether the
+//! runs ended, and how many mutants it counts without listing them.
 
-use crate::console::{self, Counts, LABELS, Line};
-use crate::excerpt::Excerpts;
-use crate::mutation::{self, Mutation};
-use mutjury_sdk::*;
+use crate::console::{self, LABELS, LogLine, StatusCounts};
+use crate::excerpt::ExcerptsByPath;
+use crate::mutant::{self, RustMutant};
+use mutjury_sdk::{Baseline, File, Result, Run, Status, emit, input};
 
-/// A CI job's log can run for long before the engine starts, so all of it is searched.
+/// Whether a file is a log in which a run starts or ends. The complete file is searched, because a
+/// CI job can print a lot before it starts the engine.
 pub fn is_report(file: &str) -> bool {
-    let is_structured = input::head(file).trim_start().starts_with(['{', '<']);
-    let opens_or_ends_run = |line| matches!(line, Line::Found(_) | Line::Summary { .. });
-    !is_structured
-        && input::lines(file)
-            .is_ok_and(|all| all.map_while(Result::ok).any(|line| console::lines(&line).any(opens_or_ends_run)))
-}
-
-pub fn read(file: &str) -> Result<Run> {
-    let mut telling = Vec::new();
-    for line in input::lines(file)? {
-        telling.extend(console::lines(&line?));
+    let is_json_or_xml = input::head(file).trim_start().starts_with(['{', '<']);
+    if is_json_or_xml {
+        return false;
     }
-    let (run, mutations, tally) = follow(telling);
-    mutation::emit_all(mutations, Excerpts::new());
-    emit([File { tally, ..File::unknown() }]);
-    Ok(run)
+    let Ok(lines) = input::lines(file) else { return false };
+    lines.map_while(Result::ok).any(|text| {
+        console::parse_lines(&text)
+            .any(|line| matches!(line, LogLine::Found(_) | LogLine::Summary { .. }))
+    })
 }
 
-/// The run, the mutants that it lists and those that it only counts. One log may hold several runs in a row.
-pub fn follow(lines: impl IntoIterator<Item = Line>) -> (Run, Vec<Mutation>, Vec<(Status, u32)>) {
+/// Reads a log and emits its mutants.
+pub fn read(file: &str) -> Result<Run> {
+    let mut lines = Vec::new();
+    for text in input::lines(file)? {
+        lines.extend(console::parse_lines(&text?));
+    }
+    let results = summarise(lines);
+    mutant::emit_all(results.mutants, ExcerptsByPath::new());
+    emit([File { tally: results.tally, ..File::without_path() }]);
+    Ok(results.run)
+}
+
+/// The combined results of all runs in a log.
+pub struct LogResults {
+    pub run: Run,
+    /// The mutants that the log lists by name.
+    pub mutants: Vec<RustMutant>,
+    /// The numbers of further mutants, which the log only counts.
+    pub tally: Vec<(Status, u32)>,
+}
+
+/// Combines the lines of a log, and checks them against its totals.
+pub fn summarise(lines: impl IntoIterator<Item = LogLine>) -> LogResults {
     let mut run = Run::default();
-    let (mut planned, mut counted, mut started, mut ended) = (0_u32, Counts::default(), 0, 0);
-    let (mut mutations, mut has_baseline, mut open) = (Vec::new(), false, None);
+    let mut mutants = Vec::new();
+    let mut totals = LogTotals::default();
     for line in lines {
         match line {
-            Line::Found(count) => {
-                planned = planned.saturating_add(count);
-                started += usize::from(count > 0);
-                open = Some(count).filter(|count| *count > 0);
-            }
-            Line::Baseline { passed } => {
-                has_baseline = true;
-                run.baseline =
-                    if passed && run.baseline != Baseline::Failed { Baseline::Passed } else { Baseline::Failed };
-            }
-            Line::Mutant(mutation) => mutations.push(*mutation),
-            Line::Summary { total, counts } => {
-                // The Bazel runner prints a summary and no plan.
-                ended += usize::from(open.is_some_and(|found| found == total));
-                planned = planned.saturating_add(if open.take().is_none() { total } else { 0 });
-                counted = std::array::from_fn(|status| counted[status].saturating_add(counts[status]));
+            LogLine::Found(count) => totals.start_run(count),
+            LogLine::Summary { total, counts } => totals.end_run(total, counts),
+            LogLine::Mutant(mutant) => mutants.push(*mutant),
+            LogLine::Baseline { passed } => {
+                let any_failed = !passed || run.baseline == Baseline::Failed;
+                run.baseline = if any_failed { Baseline::Failed } else { Baseline::Passed };
             }
         }
     }
-    if started > 0 && !has_baseline {
+    if totals.runs_started > 0 && run.baseline == Baseline::Unknown {
         run.baseline = Baseline::Skipped;
     }
-    if ended < started {
-        run.unfinished = Some("the log has no summary line for all of its mutants".into());
+
+    let mutants = mutant::without_duplicates(mutants);
+    let mut tally = Vec::new();
+    let mut with_result = mutants.len() as u32;
+    for (_, status) in LABELS {
+        let listed = mutants.iter().filter(|mutant| mutant.status == status).count() as u32;
+        let unlisted = totals.counts[status as usize].saturating_sub(listed);
+        tally.push((status, unlisted));
+        with_result = with_result.saturating_add(unlisted);
+    }
+    tally.push((Status::Pending, totals.planned.saturating_sub(with_result)));
+
+    if with_result > totals.planned {
+        let reason = "the log lists more mutants than it counts, so part of it is missing";
+        run.unfinished = Some(reason.into());
+    } else if totals.runs_ended < totals.runs_started {
+        let reason = "a run in the log has no summary line that counts all of its mutants";
+        run.unfinished = Some(reason.into());
+    }
+    LogResults { run, mutants, tally }
+}
+
+/// The sums of the lines that start and end the runs of a log.
+#[derive(Default)]
+struct LogTotals {
+    planned: u32,
+    counts: StatusCounts,
+    runs_started: usize,
+    runs_ended: usize,
+    /// The number of mutants that the current run planned, until its summary is read.
+    current_plan: Option<u32>,
+}
+
+impl LogTotals {
+    fn start_run(&mut self, planned: u32) {
+        self.planned = self.planned.saturating_add(planned);
+        if planned > 0 {
+            self.runs_started += 1;
+            self.current_plan = Some(planned);
+        } else {
+            // A run without mutants prints no summary.
+            self.current_plan = None;
+        }
     }
 
-    let mutations = mutation::without_repeats(mutations);
-    let listed = |status| mutations.iter().filter(|mutation| mutation.status == status).count() as u32;
-    let mut tally: Vec<_> =
-        LABELS.iter().map(|&(_, status)| (status, counted[status as usize].saturating_sub(listed(status)))).collect();
-    let known = tally.iter().fold(mutations.len() as u32, |sum, (_, count)| sum.saturating_add(*count));
-    tally.push((Status::Pending, planned.saturating_sub(known)));
-    if known > planned {
-        run.unfinished = Some("the log lists more mutants than it counts, so part of it is missing".into());
+    fn end_run(&mut self, total: u32, counts: StatusCounts) {
+        match self.current_plan.take() {
+            Some(planned) if planned == total => self.runs_ended += 1,
+            Some(_) => {}
+            // The Bazel runner prints a summary without a `Found` line before it.
+            None => self.planned = self.planned.saturating_add(total),
+        }
+        for (sum, count) in self.counts.iter_mut().zip(counts) {
+            *sum = sum.saturating_add(count);
+        }
     }
-    (run, mutations, tally)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const START: &str = "Found 3 mutants to test\nok Unmutated baseline\n";
+    const MISSED: &str = "MISSED a.rs:9:2: delete ! in f\n";
+    const END: &str = "3 mutants tested in 2s: 1 missed, 2 caught\n";
+
+    fn results(parts: &[&str]) -> LogResults {
+        let mut results = summarise(console::parse_lines(&parts.concat()));
+        results.tally.retain(|(_, count)| *count > 0);
+        results
+    }
+
+    #[test]
+    fn a_repeated_survivor_counts_once_and_unlisted_mutants_are_tallied() {
+        let log = results(&[START, MISSED, END, MISSED]);
+        assert_eq!((log.run.unfinished, log.run.baseline), (None, Baseline::Passed));
+        assert_eq!((log.mutants.len(), log.tally), (1, vec![(Status::Killed, 2)]));
+    }
+
+    #[test]
+    fn a_run_without_a_summary_is_unfinished_even_if_a_later_run_ends() {
+        let log = results(&[START, START, MISSED, END]);
+        assert!(log.run.unfinished.is_some());
+        assert_eq!(log.tally, [(Status::Killed, 2), (Status::Pending, 3)]);
+    }
+
+    #[test]
+    fn a_failed_baseline_is_not_hidden_by_a_later_run() {
+        let log = results(&["FAILED Unmutated baseline\n", START, MISSED, END]);
+        assert_eq!(log.run.baseline, Baseline::Failed);
+    }
 }

@@ -1,51 +1,97 @@
-//! A mutant's name, such as `src/fee.rs:2:14: replace > with >= in fee`, which is all that logs and lists hold.
+//! Parses a mutant's name, such as `src/fee.rs:2:14: replace > with >= in fee`. Logs and lists
+//! identify a mutant by nothing else.
 
-use crate::mutation::{Mutation, Point};
+use crate::mutant::{LineColumn, RustMutant};
 use mutjury_sdk::Status;
 
-pub fn parse(name: &str, status: Status) -> Option<Mutation> {
-    let (place, description) = name.match_indices(": ").find_map(|(at, _)| {
-        let description = &name[at + 2..];
-        (description.starts_with("replace ") || description.starts_with("delete "))
-            .then_some((&name[..at], description))
-    })?;
-    let (place, last) = numbered(place)?;
-    // Before 23.12 a name had no column.
-    let (file, line, column) = numbered(place).map_or((place, last, 0), |(file, line)| (file, line, last));
-    let mut mutation = Mutation::new(status, file, Point { line, column });
-    describe(&mut mutation, description);
-    Some(mutation)
+/// Returns `None` if the text is not the name of a mutant.
+pub fn parse(name: &str, status: Status) -> Option<RustMutant> {
+    let (location, description) = split_name(name)?;
+    let (rest, last_number) = split_last_number(location)?;
+    let (file, start) = match split_last_number(rest) {
+        Some((file, line)) => (file, LineColumn { line, column: last_number }),
+        // Before version 23.12 a name has no column.
+        None => (rest, LineColumn { line: last_number, column: 0 }),
+    };
+    let mut mutant = RustMutant::new(status, file, start);
+    apply_description(&mut mutant, description);
+    Some(mutant)
 }
 
-fn numbered(place: &str) -> Option<(&str, usize)> {
-    let (rest, number) = place.rsplit_once(':')?;
+/// Splits a name into its location and its description. A path may contain the separator too.
+fn split_name(name: &str) -> Option<(&str, &str)> {
+    for (offset, separator) in name.match_indices(": ") {
+        let description = &name[offset + separator.len()..];
+        if description.starts_with("replace ") || description.starts_with("delete ") {
+            return Some((&name[..offset], description));
+        }
+    }
+    None
+}
+
+fn split_last_number(location: &str) -> Option<(&str, usize)> {
+    let (rest, number) = location.rsplit_once(':')?;
     Some((rest, number.parse().ok()?))
 }
 
-/// Takes a description apart. Guards and types hold arbitrary source, so the fixed words are sought from the right.
-pub fn describe(mutation: &mut Mutation, description: &str) {
-    let (change, function) = description.rsplit_once(" in ").map_or((description, None), |(a, b)| (a, Some(b)));
-    let replaced = change.strip_prefix("replace ").and_then(|change| change.rsplit_once(" with "));
-    let (genre, operator, replacement, function) = match (replaced, change.strip_prefix("delete ")) {
-        (Some((old, new)), _) if is_operator(old) => ("BinaryOperator", Some(old), new, function),
-        (Some((old, new)), _) if old.starts_with("match guard ") => ("MatchArmGuard", None, new, function),
-        // The Bazel runner writes `replace <function or ?> with <replacement>` whatever was replaced.
-        (Some((name, new)), _) if is_operator(new) => ("BinaryOperator", None, new, Some(name)),
-        (Some((signature, new)), _) => ("FnValue", None, new, signature.split(" -> ").next()),
-        (_, Some(old)) if is_operator(old) => ("UnaryOperator", Some(old), "", function),
-        (_, Some(old)) if old.starts_with("match arm") => ("MatchArm", None, "", function),
-        (_, Some(old)) if old.starts_with("field ") => ("StructField", None, "", function),
-        _ => return mutation.description = Some(description.into()),
-    };
-    mutation.description = Some(description.into());
-    mutation.genre = Some(genre.into());
-    mutation.operator = operator.map(Into::into);
-    mutation.replacement = Some(replacement.into());
-    mutation.function = function.filter(|name| *name != "?").map(Into::into);
+/// Sets the mutant's description, and the fields that can be derived from it.
+pub fn apply_description(mutant: &mut RustMutant, description: &str) {
+    mutant.description = Some(description.into());
+    let Some(parts) = parse_description(description) else { return };
+    mutant.genre = Some(parts.genre.into());
+    mutant.operator = parts.operator.map(Into::into);
+    mutant.replacement = Some(parts.replacement.into());
+    mutant.function = parts.function.filter(|name| *name != "?").map(Into::into);
 }
 
-pub fn is_operator(text: &str) -> bool {
-    !text.is_empty() && text.chars().all(|letter| "+-*/%^&|<>=!".contains(letter))
+struct DescriptionParts<'a> {
+    genre: &'static str,
+    operator: Option<&'a str>,
+    replacement: &'a str,
+    function: Option<&'a str>,
+}
+
+/// Match guards and types can contain any source code, so ` in ` and ` with ` are searched for from
+/// the right.
+fn parse_description(description: &str) -> Option<DescriptionParts<'_>> {
+    let (change, function) = match description.rsplit_once(" in ") {
+        Some((change, function)) => (change, Some(function)),
+        None => (description, None),
+    };
+
+    if let Some(deleted) = change.strip_prefix("delete ") {
+        let (genre, operator) = if is_operator(deleted) {
+            ("UnaryOperator", Some(deleted))
+        } else if deleted.starts_with("match arm") {
+            ("MatchArm", None)
+        } else if deleted.starts_with("field ") {
+            ("StructField", None)
+        } else {
+            return None;
+        };
+        return Some(DescriptionParts { genre, operator, replacement: "", function });
+    }
+
+    let (replaced, replacement) = change.strip_prefix("replace ")?.rsplit_once(" with ")?;
+    let (genre, operator, function) = if is_operator(replaced) {
+        ("BinaryOperator", Some(replaced), function)
+    } else if replaced.starts_with("match guard ") {
+        ("MatchArmGuard", None, function)
+    } else if is_operator(replacement) {
+        // The Bazel runner writes `replace <function or ?> with <replacement>` for every genre.
+        ("BinaryOperator", None, Some(replaced))
+    } else {
+        ("FnValue", None, replaced.split(" -> ").next())
+    };
+    Some(DescriptionParts { genre, operator, replacement, function })
+}
+
+fn is_operator(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(is_operator_char)
+}
+
+pub fn is_operator_char(character: char) -> bool {
+    "+-*/%^&|<>=!".contains(character)
 }
 
 #[cfg(test)]
@@ -53,17 +99,25 @@ mod tests {
     use super::*;
 
     fn parts(description: &str) -> [String; 4] {
-        let mutation = parse(&format!("src/a: b.rs:3:9: {description}"), Status::Survived).unwrap();
-        assert_eq!((mutation.file.as_str(), mutation.start.line, mutation.start.column), ("src/a: b.rs", 3, 9));
-        [mutation.genre, mutation.operator, mutation.replacement, mutation.function].map(Option::unwrap_or_default)
+        let mutant = parse(&format!("src/a: b.rs:3:9: {description}"), Status::Survived).unwrap();
+        assert_eq!(mutant.file, "src/a: b.rs");
+        assert_eq!((mutant.start.line, mutant.start.column), (3, 9));
+        [mutant.genre, mutant.operator, mutant.replacement, mutant.function]
+            .map(Option::unwrap_or_default)
     }
 
     #[test]
-    fn every_genre_is_told_from_its_description() {
+    fn every_genre_is_derived_from_its_description() {
         assert_eq!(parts("replace < with <= in A::f"), ["BinaryOperator", "<", "<=", "A::f"]);
         assert_eq!(parts("replace * with +"), ["BinaryOperator", "*", "+", ""]);
-        assert_eq!(parts("replace <impl X for Y>::f -> u8 with 0"), ["FnValue", "", "0", "<impl X for Y>::f"]);
-        assert_eq!(parts("replace match guard s == \" in \" with true in f"), ["MatchArmGuard", "", "true", "f"]);
+        assert_eq!(
+            parts("replace <impl X for Y>::f -> u8 with 0"),
+            ["FnValue", "", "0", "<impl X for Y>::f"]
+        );
+        assert_eq!(
+            parts("replace match guard s == \" in \" with true in f"),
+            ["MatchArmGuard", "", "true", "f"]
+        );
         assert_eq!(parts("delete ! in f"), ["UnaryOperator", "!", "", "f"]);
         assert_eq!(parts("delete match arm 1 | 2 in f"), ["MatchArm", "", "", "f"]);
         assert_eq!(parts("replace f with |"), ["BinaryOperator", "", "|", "f"]);

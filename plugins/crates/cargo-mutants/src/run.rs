@@ -1,105 +1,207 @@
-//! Starts cargo-mutants, once for each workspace.
+//! Tells `mutjury run` how to start cargo-mutants, once for each Cargo workspace.
 
 use crate::{CargoMutants, config};
 use mutjury_sdk::run::{self, Job, Plan, Runner, Setup};
-use mutjury_sdk::*;
-use std::{borrow::Borrow, collections::BTreeMap};
+use mutjury_sdk::{Result, glob, path, source, strings};
+use std::borrow::Borrow;
+use std::collections::BTreeMap;
 use toml::{Table, Value};
 
-const NARROWED: &str = "mutjury.mutants.toml";
+/// A copy of the project's configuration without its `examine_globs`.
+const CONFIG_COPY: &str = "mutjury.mutants.toml";
+
+/// Each default argument, with the options of the user's command that take its place.
+const DEFAULT_ARGS: [(&str, &[&str]); 3] = [
+    // The engine already runs in a copy of the project, in which the tests have just been built.
+    ("--in-place", &["--in-place", "--jobs", "-j"]),
+    ("--workspace", &["--workspace", "--package", "-p"]),
+    ("--output=.", &["--output", "-o"]),
+];
 
 impl Runner for CargoMutants {
-    /// A project can use it without any trace, so it is the probe that decides.
+    /// Returns every workspace, because a project can use cargo-mutants without mentioning it. The
+    /// plan's probe then checks whether the engine is installed.
     fn detect(files: &[String]) -> Vec<Setup> {
-        let manifests = files.iter().filter(|file| path::name(file) == "Cargo.toml");
-        let manifests: BTreeMap<_, _> = manifests.map(|file| (path::parent(file), table(source::read(file)))).collect();
-        run::setups(files, |file| root_of(file, |folder| manifests.get(folder)))
+        let manifests: BTreeMap<&str, Value> = files
+            .iter()
+            .filter(|file| path::file_name(file) == "Cargo.toml")
+            .map(|file| (path::parent(file), parse_toml(&source::read(file).unwrap_or_default())))
+            .collect();
+        run::group_by_root(files, |file| workspace_root(file, |folder| manifests.get(folder)))
     }
 
     fn prepare(job: &Job) -> Result<Plan> {
-        let inside = path::join(&job.root, "file");
-        let manifest = |folder: &str| Some(table(Some(source::read(&path::join(folder, "Cargo.toml"))?)));
-        if let Some(root) = root_of(&inside, manifest).filter(|root| *root != job.root) {
-            return Err(format!("it works from the top of its workspace; set root = {root:?} in its [[engine]]"));
-        }
-        let gives = |flags: &[&str]| job.command.iter().any(|word| flags.iter().any(|flag| word.starts_with(flag)));
-        let mut settings = table(job.read(config::FILE));
-        let mut plan = Plan::new(&["cargo", "mutants"], Vec::new(), "mutants.out");
-        plan.test = test_command(&settings, &table(job.read("Cargo.toml")));
+        check_root(&job.root)?;
+        let mut settings = parse_toml(&job.read(config::FILE).unwrap_or_default());
+        let manifest = parse_toml(&job.read("Cargo.toml").unwrap_or_default());
+        let mut plan = Plan::new(&["cargo", "mutants"], file_args(job), "mutants.out");
+        plan.test = test_command(&settings, &manifest);
 
-        // With no `--file` at all it would mutate everything, and `/` is the path of none.
-        let wanted = job.targets.iter().filter(|file| !config::excludes(&path::join(&job.root, file)));
-        plan.args.extend(wanted.map(|file| pattern(file)).chain(["/".into()]).map(|glob| format!("--file={glob}")));
-        // From version 27, `--file` adds to these.
-        if settings.as_table_mut().and_then(|it| it.remove("examine_globs")).is_some()
-            && !gives(&["--config", "--no-config"])
-        {
-            plan.files.push((NARROWED.into(), toml::to_string(&settings).map_err(|error| error.to_string())?));
-            plan.args.push(format!("--config={NARROWED}"));
+        // From version 27, `--file` adds to `examine_globs`, so they would widen the run.
+        let examine_globs = settings.as_table_mut().and_then(|table| table.remove("examine_globs"));
+        if examine_globs.is_some() && !has_option(job, &["--config", "--no-config"]) {
+            let text = toml::to_string(&settings).map_err(|error| {
+                format!("{} cannot be copied ({error}); check its contents", config::FILE)
+            })?;
+            plan.files.push((CONFIG_COPY.into(), text));
+            plan.args.push(format!("--config={CONFIG_COPY}"));
         }
-        // It is in a copy already, in which the tests have just been built.
-        let defaults: [(_, &[_]); 3] = [
-            ("--in-place", &["--in-place", "--jobs", "-j"]),
-            ("--workspace", &["--workspace", "--package", "-p"]),
-            ("--output=.", &["--output", "-o"]),
-        ];
-        plan.args.extend(defaults.iter().filter(|(_, rivals)| !gives(rivals)).map(|(flag, _)| flag.to_string()));
+        for (argument, alternatives) in DEFAULT_ARGS {
+            if !has_option(job, alternatives) {
+                plan.args.push(argument.into());
+            }
+        }
 
-        plan.listing =
-            plan.args.iter().filter(|it| *it == "--workspace").cloned().chain(["--list-files".into()]).collect();
+        if plan.args.iter().any(|argument| argument == "--workspace") {
+            plan.listing.push("--workspace".into());
+        }
+        plan.listing.push("--list-files".into());
         plan.probe = strings(&["cargo", "mutants", "--version"]);
         plan.remedy = "run `cargo install --locked cargo-mutants`".into();
-        // In a build folder that is shared with the user's tree, Cargo could take a mutant for their code.
-        Ok(plan.with_variables(&[
-            ("CARGO_TARGET_DIR", "target"),
-            ("CARGO_BUILD_BUILD_DIR", "target"),
-            ("CARGO_MUTANTS_JOBS", ""),
-        ]))
+        // If the copy shared a build folder with the user's tree, Cargo could later reuse the build
+        // of a mutant for the user's own code.
+        plan.set_variable("CARGO_TARGET_DIR", "target");
+        plan.set_variable("CARGO_BUILD_BUILD_DIR", "target");
+        plan.set_variable("CARGO_MUTANTS_JOBS", "");
+        Ok(plan)
     }
 }
 
-/// The workspace of the package that holds a file, or that package if it stands alone.
-fn root_of<M: Borrow<Value>>(file: &str, manifest: impl Fn(&str) -> Option<M>) -> Option<&str> {
-    let above = || path::splits(file).filter_map(|(folder, rest)| Some((folder, rest, manifest(folder)?)));
-    let (package, ..) = above().next().filter(|(.., it)| it.borrow().get("package").is_some())?;
-    let includes = |(_, rest, it): &(&str, &str, M)| {
-        let holds =
-            |folder: &String| rest.starts_with(&format!("{}/", folder.trim_start_matches("./").trim_end_matches('/')));
-        let names = |key| list(&it.borrow()["workspace"], key).iter().any(holds);
-        names("members") || !names("exclude")
-    };
-    let workspace = above().find(|(.., it)| it.borrow().get("workspace").is_some());
-    Some(workspace.filter(includes).map_or(package, |(root, ..)| root))
+/// Fails if the folder is inside a workspace or a package, and not its top folder.
+fn check_root(root: &str) -> Result<()> {
+    let file_in_root = path::join(root, "any-file");
+    let workspace = workspace_root(&file_in_root, |folder| {
+        source::read(&path::join(folder, "Cargo.toml")).map(|text| parse_toml(&text))
+    });
+    match workspace {
+        Some(workspace) if workspace != root => Err(format!(
+            "cargo-mutants must run in the top folder of the workspace; \
+             set root = {workspace:?} in its [[engine]]"
+        )),
+        _ => Ok(()),
+    }
 }
 
-/// A glob without a `/` would match at any depth.
-fn pattern(file: &str) -> String {
-    let glob = glob::bracketed(file, "*?[]{}\\");
-    if file.contains('/') { glob } else { format!("{{{},/}}", glob::bracketed(&glob, ",")) }
+/// Returns the folder of the workspace that contains a file, or of the file's package if that is in
+/// no workspace. Returns `None` if the nearest manifest does not describe a package.
+fn workspace_root<M: Borrow<Value>>(
+    file: &str,
+    manifest_in: impl Fn(&str) -> Option<M>,
+) -> Option<&str> {
+    let mut package = None;
+    for (folder, relative_path) in path::ancestors(file) {
+        let Some(manifest) = manifest_in(folder) else { continue };
+        let manifest: &Value = manifest.borrow();
+        if package.is_none() {
+            manifest.get("package")?;
+            package = Some(folder);
+        }
+        if let Some(workspace) = manifest.get("workspace") {
+            let is_member = is_in_any(relative_path, &string_list(workspace, "members"))
+                || !is_in_any(relative_path, &string_list(workspace, "exclude"));
+            return if is_member { Some(folder) } else { package };
+        }
+    }
+    package
 }
 
-/// With the features and arguments that the project gives the engine's own runs of its tests.
+fn is_in_any(file: &str, folders: &[String]) -> bool {
+    folders.iter().any(|folder| {
+        let folder = folder.trim_start_matches("./").trim_end_matches('/');
+        file.starts_with(&format!("{folder}/"))
+    })
+}
+
+/// Whether the command that the user configured has one of these options.
+fn has_option(job: &Job, options: &[&str]) -> bool {
+    job.command.iter().any(|word| options.iter().any(|option| word.starts_with(option)))
+}
+
+/// Returns a `--file` argument for each target that the project's configuration does not exclude.
+fn file_args(job: &Job) -> Vec<String> {
+    let mut args = Vec::new();
+    for target in &job.targets {
+        if !config::excludes(&path::join(&job.root, target)) {
+            args.push(format!("--file={}", exact_glob(target)));
+        }
+    }
+    // Without any `--file` the engine would mutate everything. This one matches no file.
+    args.push("--file=/".into());
+    args
+}
+
+/// Returns a glob that matches only this file. A glob without a `/` would match at any depth, so a
+/// file in the top folder gets a second alternative, `/`, that matches nothing.
+fn exact_glob(file: &str) -> String {
+    let escaped = glob::escape(file, "*?[]{}\\");
+    if file.contains('/') { escaped } else { format!("{{{},/}}", glob::escape(&escaped, ",")) }
+}
+
+/// Returns the command for the unmutated tests, with the features and arguments that the project
+/// configures for the engine's own test runs.
 fn test_command(settings: &Value, manifest: &Value) -> Vec<String> {
     let is_nextest = settings.get("test_tool").and_then(Value::as_str) == Some("nextest");
-    let mut command =
-        strings(if is_nextest { &["cargo", "nextest", "run", "--no-tests=pass"] } else { &["cargo", "test"] });
-    if manifest.get("workspace").is_some_and(|workspace| workspace.get("default-members").is_none()) {
+    let mut command = if is_nextest {
+        strings(&["cargo", "nextest", "run", "--no-tests=pass"])
+    } else {
+        strings(&["cargo", "test"])
+    };
+    if let Some(workspace) = manifest.get("workspace")
+        && workspace.get("default-members").is_none()
+    {
         command.push("--workspace".into());
     }
-    for key in ["all_features", "no_default_features"] {
-        command.extend((settings.get(key) == Some(&true.into())).then(|| format!("--{}", key.replace('_', "-"))));
+    for (key, option) in
+        [("all_features", "--all-features"), ("no_default_features", "--no-default-features")]
+    {
+        if settings.get(key).and_then(Value::as_bool) == Some(true) {
+            command.push(option.into());
+        }
     }
-    let profile = if is_nextest { "cargo-profile" } else { "profile" };
-    command.extend(settings.get("profile").and_then(Value::as_str).map(|name| format!("--{profile}={name}")));
-    command.extend(list(settings, "features").iter().map(|feature| format!("--features={feature}")));
-    [command, list(settings, "additional_cargo_args"), list(settings, "additional_cargo_test_args")].concat()
+    if let Some(profile) = settings.get("profile").and_then(Value::as_str) {
+        let option = if is_nextest { "--cargo-profile" } else { "--profile" };
+        command.push(format!("{option}={profile}"));
+    }
+    for feature in string_list(settings, "features") {
+        command.push(format!("--features={feature}"));
+    }
+    command.extend(string_list(settings, "additional_cargo_args"));
+    command.extend(string_list(settings, "additional_cargo_test_args"));
+    command
 }
 
-/// Cargo and the engine say better than we could what is wrong with one that does not parse.
-fn table(text: Option<String>) -> Value {
-    text.and_then(|text| text.parse::<Table>().ok()).unwrap_or_default().into()
+/// Invalid TOML becomes an empty table, because Cargo and the engine will explain the error better.
+fn parse_toml(text: &str) -> Value {
+    text.parse::<Table>().unwrap_or_default().into()
 }
 
-fn list(table: &Value, key: &str) -> Vec<String> {
-    table.get(key).and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_str).map(Into::into).collect()
+fn string_list(table: &Value, key: &str) -> Vec<String> {
+    let Some(Value::Array(items)) = table.get(key) else { return Vec::new() };
+    items.iter().filter_map(Value::as_str).map(Into::into).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_package_runs_in_its_workspace_unless_that_excludes_it() {
+        let manifest_in = |folder: &str| match folder {
+            "" => Some(parse_toml("[workspace]\nexclude = ['./tools/']")),
+            "core" | "tools/gen" => Some(parse_toml("[package]")),
+            _ => None,
+        };
+        assert_eq!(workspace_root("core/src/a.rs", manifest_in), Some(""));
+        assert_eq!(workspace_root("tools/gen/src/a.rs", manifest_in), Some("tools/gen"));
+        assert_eq!(workspace_root("scripts/a.rs", manifest_in), None);
+    }
+
+    #[test]
+    fn the_test_command_follows_the_engines_settings() {
+        let settings = parse_toml("test_tool = 'nextest'\nprofile = 'fast'\nall_features = true");
+        assert_eq!(
+            test_command(&settings, &parse_toml("[workspace]")).join(" "),
+            "cargo nextest run --no-tests=pass --workspace --all-features --cargo-profile=fast"
+        );
+    }
 }

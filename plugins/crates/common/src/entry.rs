@@ -1,28 +1,28 @@
-//! One item of `files`.
+//! Converts one item of the report's `files`.
 
-use mutjury_sdk::*;
+use mutjury_sdk::{File, Mutant, Position, Result, Run, Seen, Status, path};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Entry {
+pub struct FileEntry {
     path: Option<String>,
     engine: Option<String>,
     package: Option<String>,
     source: Option<String>,
     lines: Option<Vec<(u32, u32)>>,
     carried_over: Option<bool>,
-    mutants: Vec<Listed>,
-    tally: Option<BTreeMap<Fate, u32>>,
+    mutants: Vec<MutantEntry>,
+    tally: Option<BTreeMap<StatusName, u32>>,
 }
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Listed {
+struct MutantEntry {
     id: Option<String>,
-    status: Fate,
+    status: StatusName,
     line: Option<NonZeroU32>,
     column: Option<NonZeroU32>,
     end_line: Option<NonZeroU32>,
@@ -39,7 +39,7 @@ struct Listed {
 
 #[derive(Deserialize, PartialEq, Eq, PartialOrd, Ord)]
 #[serde(rename_all = "snake_case")]
-enum Fate {
+enum StatusName {
     Killed,
     Timeout,
     Survived,
@@ -50,67 +50,101 @@ enum Fate {
     Pending,
 }
 
-impl Entry {
-    /// What it says of the run goes into `run`.
+impl FileEntry {
+    /// Converts the entry. If the file was partly mutated or carried over, records that in `run`.
     pub fn into_file(self, run: &mut Run) -> Result<File> {
-        let path = self.path.as_deref().map(path::slashed);
+        let path = self.path.as_deref().map(path::with_forward_slashes);
         if let Some(path) = &path {
             if path.is_empty() {
-                return Err("a file's `path` is empty; give one, or leave the key out".into());
+                return Err("a file's `path` is empty; give a path, or leave the key out".into());
             }
-            run.partly_mutated.extend(self.lines.map(|lines| (path.clone(), lines)));
-            run.carried_over.extend((self.carried_over == Some(true)).then(|| path.clone()));
+            if let Some(lines) = self.lines {
+                run.partly_mutated.push((path.clone(), lines));
+            }
+            if self.carried_over == Some(true) {
+                run.carried_over.push(path.clone());
+            }
         }
-        let is_word = |word: &str| !word.is_empty() && word.bytes().all(|it| matches!(it, b'a'..=b'z' | b'0'..=b'9'));
-        if let Some(engine) = self.engine.as_ref().filter(|name| !name.split(['-', '_', '.']).all(is_word)) {
-            return Err(format!("its engine `{engine}` is no name; use lower-case letters, digits and hyphens"));
+        if let Some(engine) = &self.engine
+            && !is_valid_engine_name(engine)
+        {
+            return Err(format!(
+                "`{engine}` is not a valid engine name; use lower-case letters, digits and hyphens"
+            ));
         }
+        let tally = self.tally.unwrap_or_default();
         Ok(File {
             path,
             engine: self.engine,
             package: self.package,
             seen: self.source.map_or(Seen::Unknown, Seen::Text),
             mutants: self.mutants.into_iter().map(Into::into).collect(),
-            tally: self.tally.into_iter().flatten().map(|(fate, count)| (fate.into(), count)).collect(),
-            ..File::unknown()
+            tally: tally.into_iter().map(|(status, count)| (status.into(), count)).collect(),
+            ..File::without_path()
         })
     }
 }
 
-impl From<Listed> for Mutant {
-    fn from(listed: Listed) -> Self {
-        let at = |line: Option<NonZeroU32>, column: Option<NonZeroU32>| {
-            line.map(|line| Position { line: line.get(), column: column.map(Into::into) })
+fn is_valid_engine_name(name: &str) -> bool {
+    name.split(['-', '_', '.']).all(|word| {
+        !word.is_empty() && word.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9'))
+    })
+}
+
+impl From<MutantEntry> for Mutant {
+    fn from(entry: MutantEntry) -> Self {
+        let end_line = match (entry.end_line, entry.end_column) {
+            // An end column without an end line is on the mutant's first line.
+            (None, Some(_)) => entry.line,
+            (end_line, _) => end_line,
         };
         let mut mutant = Self {
-            id: listed.id,
-            start: at(listed.line, listed.column),
-            end: at(listed.end_line.or(listed.end_column.and(listed.line)), listed.end_column),
-            mutator: listed.mutator,
-            symbol: listed.symbol,
-            original: listed.original,
-            replacement: listed.replacement,
-            description: listed.description,
-            killed_by: listed.killed_by,
-            ..Self::new(listed.status.into())
+            id: entry.id,
+            start: position(entry.line, entry.column),
+            end: position(end_line, entry.end_column),
+            mutator: entry.mutator,
+            symbol: entry.symbol,
+            original: entry.original,
+            replacement: entry.replacement,
+            description: entry.description,
+            killed_by: entry.killed_by,
+            ..Self::new(entry.status.into())
         };
-        mutant.cover(listed.covering_tests.unwrap_or_default());
-        mutant.covered_by_count = mutant.covered_by_count.saturating_add(listed.covering_tests_overflow.unwrap_or(0));
+        mutant.set_covering_tests(entry.covering_tests.unwrap_or_default());
+        let unlisted_tests = entry.covering_tests_overflow.unwrap_or(0);
+        mutant.covered_by_count = mutant.covered_by_count.saturating_add(unlisted_tests);
         mutant
     }
 }
 
-impl From<Fate> for Status {
-    fn from(fate: Fate) -> Self {
-        match fate {
-            Fate::Killed => Self::Killed,
-            Fate::Timeout => Self::Timeout,
-            Fate::Survived => Self::Survived,
-            Fate::NoCoverage => Self::NoCoverage,
-            Fate::Unviable => Self::Unviable,
-            Fate::Error => Self::Error,
-            Fate::Ignored => Self::Ignored,
-            Fate::Pending => Self::Pending,
+fn position(line: Option<NonZeroU32>, column: Option<NonZeroU32>) -> Option<Position> {
+    Some(Position { line: line?.get(), column: column.map(NonZeroU32::get) })
+}
+
+impl From<StatusName> for Status {
+    fn from(name: StatusName) -> Self {
+        match name {
+            StatusName::Killed => Self::Killed,
+            StatusName::Timeout => Self::Timeout,
+            StatusName::Survived => Self::Survived,
+            StatusName::NoCoverage => Self::NoCoverage,
+            StatusName::Unviable => Self::Unviable,
+            StatusName::Error => Self::Error,
+            StatusName::Ignored => Self::Ignored,
+            StatusName::Pending => Self::Pending,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_engine_name_is_lower_case_words_with_separators() {
+        assert!(is_valid_engine_name("my-engine_2.x"));
+        for name in ["", "My", "a b", "a--b", "-a"] {
+            assert!(!is_valid_engine_name(name), "{name}");
         }
     }
 }

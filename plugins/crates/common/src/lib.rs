@@ -1,20 +1,26 @@
-//! Reads the common report of `schemas/common.schema.json`. Unknown keys are refused: in what a script writes, they
-//! are slips, and a `line` or an `unfinished` that is passed over could turn a verdict.
+//! Reads the common report, which `schemas/common.schema.json` describes.
+//!
+//! Unknown keys are refused. In a file that a script writes they are usually typing errors, and
+//! ignoring a misspelt `line` or `unfinished` could change the verdict.
 
 mod entry;
 
-use entry::Entry;
-use mutjury_sdk::{json::Stream, *};
+use entry::FileEntry;
+use mutjury_sdk::json::Stream;
+use mutjury_sdk::{
+    Baseline, Description, Plugin, Report, Result, Run, emit, input, plugin, strings,
+};
 use serde::Deserialize;
 
 pub struct Common;
 plugin!(Common);
 
-const MARKER: &str = "mutjury_common";
+/// The key that identifies the format. Its value is the version.
+const VERSION_KEY: &str = "mutjury_common";
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Unmutated {
+enum BaselineName {
     Passed,
     Failed,
     Skipped,
@@ -30,39 +36,53 @@ impl Plugin for Common {
     }
 
     fn find(files: &[String]) -> Vec<Report> {
-        files.iter().filter(|file| is_report(file).unwrap_or(false)).map(|file| Report::new(file, "json")).collect()
+        let reports = files.iter().filter(|file| is_report(file).unwrap_or(false));
+        reports.map(|file| Report::new(file, "json")).collect()
     }
 
     fn parse(_form: &str) -> Result<Run> {
-        let (mut stream, mut run, mut has_files) = (Stream::open(&input::only_file()?)?, Run::default(), false);
-        stream.object()?;
+        let mut stream = Stream::open(&input::only_file()?)?;
+        let mut run = Run::default();
+        let mut has_files = false;
+        stream.begin_object()?;
         while let Some(key) = stream.next_key()? {
             match key.as_str() {
-                MARKER if stream.value::<u32>()? == 1 => {}
-                MARKER => return Err(format!("its {MARKER} is not 1, the only version known; upgrade mutjury")),
+                VERSION_KEY => check_version(stream.value()?)?,
                 "$schema" => stream.skip()?,
                 "unfinished" => run.unfinished = stream.value()?,
-                "baseline" => run.baseline = baseline(stream.value()?),
-                "files" => has_files = read_files(&mut stream, &mut run).map(|()| true)?,
-                _ => return Err(format!("it has the unknown key `{key}`; mutjury schema common lists the known")),
+                "baseline" => run.baseline = convert_baseline(stream.value()?),
+                "files" => {
+                    read_files(&mut stream, &mut run)?;
+                    has_files = true;
+                }
+                _ => {
+                    return Err(format!(
+                        "the report has the unknown key `{key}`; \
+                         use only the keys that `mutjury schema common` lists"
+                    ));
+                }
             }
         }
-        stream.end()?;
-        if has_files { Ok(run) } else { Err("it has no `files`; write a list, even an empty one".into()) }
+        stream.expect_end()?;
+        if !has_files {
+            return Err("the report has no `files`; add that list, even if it is empty".into());
+        }
+        Ok(run)
     }
 }
 
-/// The marker may come last. Any other key tells another format at once, however large its file.
+/// The version key may come last, so the file may have to be read to its end. A key of another
+/// format ends that search at once, however large the file is.
 fn is_report(file: &str) -> Result<bool> {
     let mut stream = Stream::open(file)?;
-    stream.object()?;
+    stream.begin_object()?;
     while let Some(key) = stream.next_key()? {
         match key.as_str() {
-            MARKER => return Ok(true),
+            VERSION_KEY => return Ok(true),
             "files" => {
-                stream.array()?;
+                stream.begin_array()?;
                 while stream.next_item()? {
-                    // With sorted keys, a file that is cut off has lost its marker.
+                    // If the keys are sorted, a file that is cut off has lost its version key.
                     if stream.skip().is_err() {
                         let head = input::head(file);
                         return Ok(head.contains("\"mutants\"") && head.contains("\"status\""));
@@ -73,22 +93,32 @@ fn is_report(file: &str) -> Result<bool> {
             _ => break,
         }
     }
-    Ok(input::head(file).contains(&format!("\"{MARKER}\":")))
+    Ok(input::head(file).contains(&format!("\"{VERSION_KEY}\":")))
+}
+
+fn check_version(version: u32) -> Result<()> {
+    if version == 1 {
+        return Ok(());
+    }
+    Err(format!(
+        "the report's `{VERSION_KEY}` is {version}, and only version 1 is known; upgrade mutjury"
+    ))
 }
 
 fn read_files(stream: &mut Stream, run: &mut Run) -> Result<()> {
-    stream.array()?;
+    stream.begin_array()?;
     while stream.next_item()? {
-        emit([stream.value::<Entry>()?.into_file(run)?]);
+        let entry: FileEntry = stream.value()?;
+        emit([entry.into_file(run)?]);
     }
     Ok(())
 }
 
-fn baseline(outcome: Option<Unmutated>) -> Baseline {
-    match outcome {
-        Some(Unmutated::Passed) => Baseline::Passed,
-        Some(Unmutated::Failed) => Baseline::Failed,
-        Some(Unmutated::Skipped) => Baseline::Skipped,
+fn convert_baseline(name: Option<BaselineName>) -> Baseline {
+    match name {
+        Some(BaselineName::Passed) => Baseline::Passed,
+        Some(BaselineName::Failed) => Baseline::Failed,
+        Some(BaselineName::Skipped) => Baseline::Skipped,
         None => Baseline::Unknown,
     }
 }

@@ -1,36 +1,61 @@
-//! A dump: one job and its result on each line, with no header and no total.
+//! Reads a dump. Each line has one job and its result, and there is no header or total.
 
-use crate::job::{Item, Job, Outcome};
-use crate::sites;
-use mutjury_sdk::{json::Stream, python::Module, source::Lines, *};
+use crate::job::{MutationJob, WorkItem, WorkResult};
+use crate::mutability;
+use mutjury_sdk::json::Stream;
+use mutjury_sdk::python::Module;
+use mutjury_sdk::source::{self, LineIndex};
+use mutjury_sdk::{Baseline, File, Result, Run, Seen, declare, emit};
 use std::collections::{BTreeMap, BTreeSet};
 
+/// Reads a dump and emits its mutants.
 pub fn read(file: &str) -> Result<Run> {
-    let (mut stream, mut ids) = (Stream::open(file)?, BTreeSet::new());
-    let mut files: BTreeMap<String, Vec<Job>> = BTreeMap::new();
-    while stream.next_document()? {
-        let (item, outcome): (Item, Option<Outcome>) = stream.value()?;
-        if !ids.insert(item.job_id.clone()) {
-            return Err("it lists a job twice, as when one dump is appended to another; write it afresh".into());
-        }
-        let job = Job::new(item, outcome).ok_or("a job has no mutation; pass the file as the engine wrote it")?;
-        files.entry(job.path()).or_default().push(job);
-    }
-
-    declare(&Vec::from_iter(files.keys().cloned()));
+    let files = read_jobs_by_path(file)?;
+    declare(files.keys());
     for (path, jobs) in &files {
-        let seen = Seen::compared(source::read(path).map(|source| fit(jobs, &source)));
-        emit([File { seen, mutants: jobs.iter().map(Job::mutant).collect(), ..File::new(path) }]);
+        let matches = source::read(path).map(|source| jobs_match(jobs, &source));
+        emit([File {
+            seen: Seen::from_comparison(matches),
+            mutants: jobs.iter().map(MutationJob::to_mutant).collect(),
+            ..File::new(path)
+        }]);
     }
-    // It never runs the unmutated tests, and failing ones would leave no survivor.
+    // cosmic-ray does not run the unmutated tests. If they failed, every mutant would look killed,
+    // so only a survivor rules that out.
     let has_survivor = files.values().flatten().any(|job| job.status.is_survivor());
-    Ok(Run { baseline: if has_survivor { Baseline::Unknown } else { Baseline::Skipped }, ..Run::default() })
+    let baseline = if has_survivor { Baseline::Unknown } else { Baseline::Skipped };
+    Ok(Run { baseline, ..Run::default() })
 }
 
-/// A dump lists even the jobs that were skipped, so a function that lacks any was written after it.
-fn fit(jobs: &[Job], source: &str) -> bool {
-    let (lines, module) = (Lines::new(source), Module::scan(source));
-    let mutated: BTreeSet<_> = jobs.iter().map(|job| job.line().saturating_sub(1)).collect();
-    let mut without_jobs = module.functions.iter().filter(|it| mutated.range(it.lines.clone()).next().is_none());
-    jobs.iter().all(|job| job.fits(&lines)) && !without_jobs.any(|function| sites::surely_holds_one(&module, function))
+fn read_jobs_by_path(file: &str) -> Result<BTreeMap<String, Vec<MutationJob>>> {
+    let mut stream = Stream::open(file)?;
+    let mut job_ids = BTreeSet::new();
+    let mut files: BTreeMap<String, Vec<MutationJob>> = BTreeMap::new();
+    while stream.next_document()? {
+        let (item, result): (WorkItem, Option<WorkResult>) = stream.value()?;
+        if !job_ids.insert(item.job_id.clone()) {
+            let message = "the dump lists a job twice, perhaps because two dumps were joined; \
+                           write the dump again, to an empty file";
+            return Err(message.into());
+        }
+        let job = MutationJob::new(item, result)
+            .ok_or("a job in the dump has no mutation; pass the file as the engine wrote it")?;
+        files.entry(job.path()).or_default().push(job);
+    }
+    Ok(files)
+}
+
+/// Whether the jobs were made from this source. A dump lists even the jobs that were skipped, so a
+/// function that has something to mutate and no job was added after the run.
+fn jobs_match(jobs: &[MutationJob], source: &str) -> bool {
+    let lines = LineIndex::new(source);
+    if !jobs.iter().all(|job| job.matches(&lines)) {
+        return false;
+    }
+    let module = Module::scan(source);
+    let mutated_lines: BTreeSet<_> = jobs.iter().map(|job| job.line().saturating_sub(1)).collect();
+    module.functions.iter().all(|function| {
+        let has_job = mutated_lines.range(function.lines.clone()).next().is_some();
+        has_job || !mutability::certainly_has_mutants(&module, function)
+    })
 }

@@ -1,112 +1,184 @@
-//! One job, whose diff is all that is kept of the source and of the replacement.
+//! Converts one job of a dump to a mutant. The job's diff is the only record of the source and of
+//! the replacement.
 
-use mutjury_sdk::diff::{Row, Side};
-use mutjury_sdk::{json::Text, source::Lines, *};
+use mutjury_sdk::diff::{self, RowKind};
+use mutjury_sdk::json::LossyStr;
+use mutjury_sdk::source::LineIndex;
+use mutjury_sdk::{Mutant, Position, Status, path};
 use serde::Deserialize;
 
 const DIFF_HEADER: &str = "--- mutation diff ---";
 
+/// The first half of a line of the dump, which says what was mutated.
 #[derive(Deserialize)]
-pub struct Item {
+pub struct WorkItem {
     pub job_id: String,
-    mutations: Vec<Mutation>,
+    mutations: Vec<MutationSpec>,
 }
 
+/// In both positions, the line counts from 1 and the column from 0.
 #[derive(Deserialize)]
-struct Mutation {
+struct MutationSpec {
     module_path: String,
     operator_name: String,
-    /// A line from 1 and a column from 0.
     start_pos: (usize, usize),
     end_pos: (usize, usize),
     definition_name: Option<String>,
 }
 
+/// The second half of a line of the dump, which is `null` if the job has not run.
 #[derive(Deserialize)]
-pub struct Outcome<'a> {
+pub struct WorkResult<'a> {
     worker_outcome: String,
     test_outcome: Option<String>,
     #[serde(borrow)]
-    output: Option<Text<'a>>,
+    output: Option<LossyStr<'a>>,
     #[serde(borrow)]
-    diff: Option<Text<'a>>,
+    diff: Option<LossyStr<'a>>,
 }
 
-/// A job of several mutations is one mutant, which stands where the first does.
-pub struct Job {
+/// A job with its result. A job with several mutations counts as one mutant, at the first of them.
+pub struct MutationJob {
     pub status: Status,
-    mutation: Mutation,
+    mutation: MutationSpec,
     diff: String,
 }
 
-impl Job {
-    pub fn new(item: Item, outcome: Option<Outcome>) -> Option<Self> {
-        let diffs = outcome.as_ref().and_then(|outcome| outcome.diff.as_ref()).map_or("", |diffs| &diffs.0);
-        Some(Self {
-            status: outcome.as_ref().map_or(Status::Pending, Outcome::status),
-            mutation: item.mutations.into_iter().next()?,
-            diff: diffs.split(DIFF_HEADER).nth(1).unwrap_or_default().replace('\u{feff}', ""),
-        })
+struct MutatedText {
+    original: String,
+    replacement: Option<String>,
+}
+
+impl MutationJob {
+    /// Returns `None` if the item has no mutation.
+    pub fn new(item: WorkItem, result: Option<WorkResult>) -> Option<Self> {
+        let mutation = item.mutations.into_iter().next()?;
+        let Some(result) = result else {
+            return Some(Self { status: Status::Pending, mutation, diff: String::new() });
+        };
+        let all_diffs = result.diff.as_deref().unwrap_or_default();
+        let first_diff = all_diffs.split(DIFF_HEADER).nth(1).unwrap_or_default();
+        Some(Self { status: result.status(), mutation, diff: first_diff.replace('\u{feff}', "") })
     }
 
     pub fn path(&self) -> String {
-        path::slashed(&self.mutation.module_path)
+        path::with_forward_slashes(&self.mutation.module_path)
     }
 
     pub fn line(&self) -> usize {
         self.mutation.start_pos.0
     }
 
-    pub fn fits(&self, source: &Lines) -> bool {
-        // Python reads source in the encoding that it declares, and the host does not.
-        let ascii = |text: &str| text.replace(|letter: char| !letter.is_ascii(), "");
-        let is_same =
-            |line: &str, text: &str| line == text || (line.contains('\u{fffd}') && ascii(line) == ascii(text));
-        let is_there = |row: &Row| is_same(source.line(row.line).unwrap_or_default(), row.text);
-        source.line(self.line()).is_some() && diff::old_side(&diff::rows(&self.diff)).all(is_there)
+    /// Whether the source still has the job's line, and all the lines that its diff shows.
+    pub fn matches(&self, source: &LineIndex) -> bool {
+        let rows = diff::rows(&self.diff);
+        source.line(self.line()).is_some()
+            && diff::old_rows(&rows)
+                .all(|row| is_same_line(source.line(row.line).unwrap_or_default(), row.text))
     }
 
-    pub fn mutant(&self) -> Mutant {
-        let position = |(line, column): (usize, usize)| Some(Position::new(line, column.saturating_add(1)));
-        let (original, replacement) = self.change().unzip();
-        Mutant {
-            start: position(self.mutation.start_pos),
-            end: position(self.mutation.end_pos),
+    pub fn to_mutant(&self) -> Mutant {
+        let mut mutant = Mutant {
+            start: Some(to_position(self.mutation.start_pos)),
+            end: Some(to_position(self.mutation.end_pos)),
             mutator: Some(self.mutation.operator_name.clone()),
             symbol: self.mutation.definition_name.clone(),
-            original,
-            replacement: replacement.flatten(),
             ..Mutant::new(self.status)
+        };
+        if let Some(text) = self.mutated_text() {
+            mutant.original = Some(text.original);
+            mutant.replacement = text.replacement;
         }
+        mutant
     }
 
-    /// The mutated text, and the new side of the diff less what stands before and after that.
-    fn change(&self) -> Option<(String, Option<String>)> {
+    /// Cuts the original out of the old side of the diff. The replacement is the new side, without
+    /// the text that surrounds the original.
+    fn mutated_text(&self) -> Option<MutatedText> {
         let rows = diff::rows(&self.diff);
-        let first = rows.first()?.line;
-        let [old, new] = diff::texts(&rows).map(|lines| String::from_iter(lines.iter().flat_map(|line| [*line, "\n"])));
-        let lines = Lines::new(&old);
-        let offset =
-            |(line, column): (usize, usize)| lines.offset(line.checked_sub(first)? + 1, column.checked_add(1)?);
-        let (start, end) = (offset(self.mutation.start_pos)?, offset(self.mutation.end_pos).unwrap_or(old.len()));
-        // An operator may drop the blanks and comments before its text too.
-        let replacement = match rows.iter().any(|row| row.side == Side::Added) {
-            true => new.strip_prefix(old[..start].trim_end()).and_then(|rest| rest.strip_suffix(&old[end..])),
-            false => Some(""),
+        let first_line = rows.first()?.line;
+        let old = join_lines(&diff::old_lines(&rows));
+        let new = join_lines(&diff::new_lines(&rows));
+        let old_index = LineIndex::new(&old);
+        let offset_in_old = |(line, column): (usize, usize)| {
+            old_index.offset(line.checked_sub(first_line)? + 1, column.checked_add(1)?)
         };
-        Some((old.get(start..end)?.trim().into(), replacement.map(|text| text.trim().into())))
+        let start = offset_in_old(self.mutation.start_pos)?;
+        let end = offset_in_old(self.mutation.end_pos).unwrap_or(old.len());
+
+        let replacement = if rows.iter().any(|row| row.kind == RowKind::Added) {
+            // An operator may also remove the white space and comments before the original.
+            let before = old[..start].trim_end();
+            new.strip_prefix(before).and_then(|rest| rest.strip_suffix(&old[end..]))
+        } else {
+            Some("")
+        };
+        Some(MutatedText {
+            original: old.get(start..end)?.trim().into(),
+            replacement: replacement.map(|text| text.trim().into()),
+        })
     }
 }
 
-impl Outcome<'_> {
+impl WorkResult<'_> {
     fn status(&self) -> Status {
         match (self.worker_outcome.as_str(), self.test_outcome.as_deref()) {
             ("skipped", _) => Status::Ignored,
             ("exception" | "abnormal" | "no-test", _) | (_, Some("incompetent")) => Status::Error,
-            ("normal", Some("killed")) if self.output.as_ref().is_some_and(|it| it.0 == "timeout") => Status::Timeout,
+            ("normal", Some("killed")) if self.output.as_deref() == Some("timeout") => {
+                Status::Timeout
+            }
             ("normal", Some("killed")) => Status::Killed,
             ("normal", Some("survived")) => Status::Survived,
             _ => Status::Pending,
         }
+    }
+}
+
+fn to_position((line, column): (usize, usize)) -> Position {
+    Position::new(line, column.saturating_add(1))
+}
+
+fn join_lines(lines: &[&str]) -> String {
+    lines.iter().flat_map(|line| [*line, "\n"]).collect()
+}
+
+/// Python decodes a file in the encoding that the file declares, and the host does not. In a line
+/// that the host could not decode, only the ASCII characters are compared.
+fn is_same_line(in_source: &str, in_diff: &str) -> bool {
+    if in_source.contains('\u{fffd}') {
+        in_source.chars().filter(char::is_ascii).eq(in_diff.chars().filter(char::is_ascii))
+    } else {
+        in_source == in_diff
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn job() -> MutationJob {
+        let mutation = MutationSpec {
+            module_path: "a.py".into(),
+            operator_name: "core/ReplaceComparisonOperator_GtE_Gt".into(),
+            start_pos: (3, 11),
+            end_pos: (3, 13),
+            definition_name: None,
+        };
+        let diff = "@@ -2,2 +2,2 @@\n def é():\n-  return a >= 1\n+  return a > 1\n".into();
+        MutationJob { status: Status::Survived, mutation, diff }
+    }
+
+    #[test]
+    fn the_original_and_the_replacement_come_from_the_diff() {
+        let mutant = job().to_mutant();
+        assert_eq!(mutant.original.as_deref(), Some(">="));
+        assert_eq!(mutant.replacement.as_deref(), Some(">"));
+    }
+
+    #[test]
+    fn an_undecodable_character_matches_and_an_edit_does_not() {
+        assert!(job().matches(&LineIndex::new("\ndef \u{fffd}():\n  return a >= 1\n")));
+        assert!(!job().matches(&LineIndex::new("\ndef é():\n  return a >= 2\n")));
     }
 }

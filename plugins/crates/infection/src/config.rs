@@ -1,33 +1,75 @@
-//! The files that `source` in Infection's configuration leaves out.
+//! Decides which files the `source` section of Infection's configuration excludes.
 
 use mutjury_sdk::{glob, path, source};
 use serde::Deserialize;
 
-/// The manifest comes last: it ends the search, since a package does not use the configuration of the one above.
-const FILES: &[&str] =
-    &["infection.json5", "infection.json", "infection.json5.dist", "infection.json.dist", "composer.json"];
+/// `composer.json` ends the search, because a package does not use the configuration of the package
+/// above it.
+const FILES: &[&str] = &[
+    "infection.json5",
+    "infection.json",
+    "infection.json5.dist",
+    "infection.json.dist",
+    "composer.json",
+];
 
 #[derive(Deserialize)]
-struct Config {
-    source: Source,
+struct InfectionConfig {
+    source: SourceSection,
 }
 
 #[derive(Deserialize)]
-struct Source {
+struct SourceSection {
     directories: Vec<String>,
     #[serde(default)]
     excludes: Vec<String>,
 }
 
-pub fn excludes(file: &str) -> bool {
-    let Some((_, text, file)) = source::nearest(file, FILES) else { return false };
-    let Ok(Config { source }) = json5::from_str(&text) else { return false };
-    // Any part of the path below a directory excludes it. A regular expression is not run, and so excludes nothing.
-    let is_excluded = |below: &str| source.excludes.iter().any(|part| !part.starts_with('/') && below.contains(part));
-    let takes_in = |directory: &String| match directory.trim_start_matches("./").trim_end_matches('/') {
-        "" | "." => !is_excluded(file),
-        elsewhere if elsewhere.starts_with(['.', '/']) => true,
-        pattern => path::splits(file).any(|(folder, below)| glob::matches(pattern, folder) && !is_excluded(below)),
-    };
-    !source.directories.is_empty() && !source.directories.iter().any(takes_in)
+/// Whether the nearest configuration above a file excludes it.
+pub fn excludes(path: &str) -> bool {
+    let Some(config) = source::nearest_config(path, FILES) else { return false };
+    let Ok(InfectionConfig { source }) = json5::from_str(&config.text) else { return false };
+    !source.includes(config.relative_path)
+}
+
+impl SourceSection {
+    fn includes(&self, file: &str) -> bool {
+        self.directories.is_empty()
+            || self.directories.iter().any(|directory| self.directory_includes(directory, file))
+    }
+
+    fn directory_includes(&self, directory: &str, file: &str) -> bool {
+        let directory = directory.trim_start_matches("./").trim_end_matches('/');
+        if matches!(directory, "" | ".") {
+            return !self.is_excluded(file);
+        }
+        // A path that is absolute or leads upwards could contain any file.
+        if directory.starts_with(['.', '/']) {
+            return true;
+        }
+        path::ancestors(file).any(|(folder, relative_path)| {
+            glob::matches(directory, folder) && !self.is_excluded(relative_path)
+        })
+    }
+
+    /// An entry of `excludes` matches any part of a file's path below its source directory. An
+    /// entry that starts with `/` is a regular expression, which is not evaluated and so excludes
+    /// nothing.
+    fn is_excluded(&self, relative_path: &str) -> bool {
+        self.excludes.iter().any(|entry| !entry.starts_with('/') && relative_path.contains(entry))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn excludes_apply_only_below_a_source_directory() {
+        let text = "{directories: ['./lib/*/src/'], excludes: ['Config', '/A/']}";
+        let section: SourceSection = json5::from_str(text).unwrap();
+        assert!(section.includes("lib/Config/src/x/A/B.php"));
+        assert!(!section.includes("lib/a/src/Config/B.php"));
+        assert!(!section.includes("app/B.php"));
+    }
 }

@@ -1,4 +1,4 @@
-//! Reads the JSON log that Infection writes for PHP where `logs.json` says.
+//! Reads the JSON log of Infection, for PHP. Infection's `logs.json` setting says where it is.
 
 mod change;
 mod config;
@@ -6,10 +6,25 @@ mod file;
 mod log;
 mod php;
 
-use mutjury_sdk::*;
+use mutjury_sdk::{
+    Description, Language, Plugin, Report, Result, Run, input, manifest, plugin, strings,
+};
 
 pub struct Infection;
 plugin!(Infection);
+
+/// The word `infection` alone is too common, so these are Infection's commands and file names.
+const KEYWORDS: &[&str] = &[
+    "bin/infection",
+    "composer infection",
+    ": infection",
+    "infection --",
+    "infection run",
+    "infection/infection",
+    "infection.phar",
+    "infection.json",
+    "infection-log",
+];
 
 impl Plugin for Infection {
     fn describe() -> Description {
@@ -18,13 +33,10 @@ impl Plugin for Infection {
             tooling: strings(&["{.*,rector,ecs,scoper.inc,deploy}.php"]),
             ..Language::new(&["php"], &["composer.json"])
         };
-        // The bare word is too common.
-        let commands = ["bin/infection", "composer infection", ": infection", "infection --", "infection run"];
-        let files = ["infection/infection", "infection.phar", "infection.json", "infection-log"];
         Description {
             languages: vec![php],
             configs: strings(&["infection.{json,json5}{,.dist}"]),
-            keywords: strings(&[&commands[..], &files].concat()),
+            keywords: strings(KEYWORDS),
             places: strings(&["infection-log.json"]),
             report_files: strings(&["*.json"]),
             ..Description::new("infection", env!("CARGO_PKG_VERSION"))
@@ -32,15 +44,16 @@ impl Plugin for Infection {
     }
 
     fn find(files: &[String]) -> Vec<Report> {
-        files.iter().filter(|file| log::is_report(file)).map(|file| Report::new(file, "json")).collect()
+        let reports = files.iter().filter(|file| log::is_report(file));
+        reports.map(|file| Report::new(file, "json")).collect()
     }
 
     fn parse(_form: &str) -> Result<Run> {
         log::read(&input::only_file()?)
     }
 
-    fn is_inert(_path: &str, source: &str) -> bool {
-        php::is_inert(source)
+    fn has_nothing_to_mutate(_path: &str, source: &str) -> bool {
+        php::has_nothing_to_mutate(source)
     }
 
     fn is_excluded(path: &str) -> bool {
@@ -48,6 +61,6 @@ impl Plugin for Infection {
     }
 
     fn settings(_path: &str, text: &str) -> String {
-        manifest::json_mentions(text, "infection")
+        manifest::json_members_mentioning(text, "infection")
     }
 }

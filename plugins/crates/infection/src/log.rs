@@ -1,11 +1,12 @@
-//! The top level of a log: totals, and a list for each status. Each entry holds its whole file twice.
+//! Reads the top level of a log, which has the totals in `stats` and a list of mutants for each
+//! status. Each mutant contains its complete file twice, so they are read one at a time.
 
-use crate::file::{Entry, Mutated};
+use crate::file::{LogEntry, PhpFile};
 use mutjury_sdk::json::{self, Head, Stream};
-use mutjury_sdk::*;
+use mutjury_sdk::{File, Result, Run, Status, declare, emit};
 use std::collections::BTreeMap;
 
-/// Each list, with its total in `stats`.
+/// The key of each list, the key of its total in `stats`, and the status of its mutants.
 const LISTS: [(&str, &str, Status); 8] = [
     ("killed", "killedCount", Status::Killed),
     ("killedByStaticAnalysis", "killedByStaticAnalysisCount", Status::Killed),
@@ -19,81 +20,133 @@ const LISTS: [(&str, &str, Status); 8] = [
 
 type Stats = BTreeMap<String, f64>;
 
-/// Infection's summary has the same totals and no lists. go-mutesting has both, for Go.
+/// Whether a file is Infection's log, even a damaged one.
 pub fn is_report(file: &str) -> bool {
-    let lists_php = || -> Result<bool> {
-        let (mut stream, mut has_list) = (Stream::open(file)?, false);
-        stream.object()?;
-        while let Some(key) = stream.next_key()? {
-            if LISTS.iter().all(|(list, ..)| *list != key) || stream.array().is_err() {
-                stream.skip()?;
-            } else if stream.next_item()? {
-                return Ok(!stream.value::<Entry>()?.path().ends_with(".go"));
-            } else {
-                has_list = true;
-            }
-        }
-        Ok(has_list)
-    };
-    let head = Head::of(file);
-    let is_alike = head.has("totalMutantsCount") || head.has("originalSourceCode") || head.has("mutatedSourceCode");
-    (is_alike && lists_php().unwrap_or(true)) || head.breaks_off_near("{\"stats\":{\"totalMutantsCount\":")
+    let head = Head::read(file);
+    let has_typical_key = ["totalMutantsCount", "originalSourceCode", "mutatedSourceCode"]
+        .iter()
+        .any(|key| head.has_key(key));
+    (has_typical_key && has_php_lists(file).unwrap_or(true))
+        || head.is_truncated_and_starts_like("{\"stats\":{\"totalMutantsCount\":")
 }
 
-pub fn read(file: &str) -> Result<Run> {
-    let (mut stream, mut stats) = (Stream::open(file)?, None::<Stats>);
-    let (mut files, mut listed) = (BTreeMap::<String, Mutated>::new(), BTreeMap::new());
-    stream.object()?;
+/// Rules out two formats with the same keys. Infection's summary has the totals and no lists.
+/// go-mutesting's report has both, but its files are Go.
+fn has_php_lists(file: &str) -> Result<bool> {
+    let mut stream = Stream::open(file)?;
+    let mut has_list = false;
+    stream.begin_object()?;
     while let Some(key) = stream.next_key()? {
-        match LISTS.iter().find(|(list, ..)| *list == key) {
-            Some(&(_, total, status)) => {
-                stream.array()?;
-                while stream.next_item()? {
-                    let entry: Entry = stream.value()?;
-                    files.entry(entry.path()).or_default().add(entry, status);
-                    *listed.entry(total).or_default() += 1;
-                }
+        let is_list_key = LISTS.iter().any(|(list_key, ..)| *list_key == key);
+        if !is_list_key || stream.begin_array().is_err() {
+            stream.skip()?;
+            continue;
+        }
+        if stream.next_item()? {
+            let first: LogEntry = stream.value()?;
+            return Ok(!first.path().ends_with(".go"));
+        }
+        has_list = true;
+    }
+    Ok(has_list)
+}
+
+/// Reads a log and emits its mutants.
+pub fn read(file: &str) -> Result<Run> {
+    let mut stream = Stream::open(file)?;
+    let mut stats: Option<Stats> = None;
+    let mut files: BTreeMap<String, PhpFile> = BTreeMap::new();
+    let mut listed: BTreeMap<&str, u64> = BTreeMap::new();
+    stream.begin_object()?;
+    while let Some(key) = stream.next_key()? {
+        if let Some(&(_, total_key, status)) = LISTS.iter().find(|(list, ..)| *list == key) {
+            stream.begin_array()?;
+            while stream.next_item()? {
+                let entry: LogEntry = stream.value()?;
+                files.entry(entry.path()).or_default().add(entry, status);
+                *listed.entry(total_key).or_default() += 1;
             }
-            None if key == "stats" => stats = Some(stream.value()?),
-            None => stream.skip()?,
+        } else if key == "stats" {
+            stats = Some(stream.value()?);
+        } else {
+            stream.skip()?;
         }
     }
-    stream.end()?;
-    let stats = stats.ok_or("it has no `stats`; pass the file as the engine wrote it")?;
-    let unlisted = unlisted(&stats, &listed)?;
+    stream.expect_end()?;
+    let stats = stats.ok_or("the log has no `stats`; pass the file as the engine wrote it")?;
+    let tally = unlisted_mutants(&stats, &listed)?;
 
-    declare(&Vec::from_iter(files.keys().cloned()));
-    files.into_iter().for_each(|(path, mutated)| emit([mutated.into_file(&path)]));
-    emit([File { tally: unlisted, ..File::unknown() }]);
-    Ok(run(&stats))
+    declare(files.keys());
+    for (path, file) in files {
+        emit([file.into_file(&path)]);
+    }
+    emit([File { tally, ..File::without_path() }]);
+    Ok(describe_run(&stats))
 }
 
-/// Skipped mutants are never listed, nor uncovered ones in some runs. Any other difference is damage.
-fn unlisted(stats: &Stats, listed: &BTreeMap<&str, u64>) -> Result<Vec<(Status, u32)>> {
-    let mut unlisted = vec![(Status::Ignored, count(stats, "skippedCount"))];
-    for (_, total, status) in LISTS {
-        match listed.get(total).copied().unwrap_or(0) {
-            0 if status == Status::NoCoverage => unlisted.push((status, count(stats, total))),
-            listed => json::check_total(total, count(stats, total).into(), listed)?,
+/// Counts the mutants that are only in the totals. Infection never lists skipped mutants, and some
+/// runs do not list uncovered ones. Any other difference means that the log is damaged.
+///
+/// `listed` has the length of each list, by the key of its total.
+fn unlisted_mutants(stats: &Stats, listed: &BTreeMap<&str, u64>) -> Result<Vec<(Status, u32)>> {
+    let mut unlisted = vec![(Status::Ignored, total(stats, "skippedCount"))];
+    for (_, total_key, status) in LISTS {
+        let stated = total(stats, total_key);
+        let length = listed.get(total_key).copied().unwrap_or(0);
+        if status == Status::NoCoverage && length == 0 {
+            unlisted.push((status, stated));
+        } else {
+            json::check_total(total_key, stated.into(), length)?;
         }
     }
-    let all = listed.values().copied().chain(unlisted.iter().map(|(_, count)| u64::from(*count))).sum();
-    json::check_total("totalMutantsCount", count(stats, "totalMutantsCount").into(), all).map(|()| unlisted)
+    let all_listed: u64 = listed.values().sum();
+    let all_unlisted: u64 = unlisted.iter().map(|(_, count)| u64::from(*count)).sum();
+    let stated = total(stats, "totalMutantsCount");
+    json::check_total("totalMutantsCount", stated.into(), all_listed + all_unlisted)?;
+    Ok(unlisted)
 }
 
-fn run(stats: &Stats) -> Run {
+fn describe_run(stats: &Stats) -> Run {
     let mut run = Run::default();
-    if count(stats, "notCoveredCount") == 0 {
-        // An untested file may then lack mutants for that very reason, so a clean exit must vouch for none.
+    if total(stats, "notCoveredCount") == 0 {
+        // The run may have left out untested code. A file could then have no mutants just because
+        // it has no tests, so a clean exit must cover no file.
         run.targets = Some(vec![]);
-        run.warn("uncovered-unknown", "no mutant is uncovered; without `--with-uncovered`, untested code has none");
+        run.warn(
+            "uncovered-unknown",
+            "the log has no uncovered mutants, so untested code may be missing from the score; \
+             run Infection with `--with-uncovered`",
+        );
     }
-    if let skipped @ 1.. = count(stats, "skippedCount") {
-        run.warn("skipped", format!("{skipped} skipped for slow tests count as ignored; raise Infection's `timeout`"));
+    let skipped = total(stats, "skippedCount");
+    if skipped > 0 {
+        let message = format!(
+            "Infection skipped {skipped} of the mutants because their tests are too slow, \
+             and they count as ignored; raise Infection's `timeout`"
+        );
+        run.warn("skipped", message);
     }
     run
 }
 
-fn count(stats: &Stats, key: &str) -> u32 {
+fn total(stats: &Stats, key: &str) -> u32 {
     stats.get(key).map_or(0, |count| *count as u32)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_skipped_and_uncovered_mutants_may_be_unlisted() {
+        let stats = Stats::from([
+            ("totalMutantsCount".into(), 6.0),
+            ("escapedCount".into(), 1.0),
+            ("skippedCount".into(), 2.0),
+            ("notCoveredCount".into(), 3.0),
+        ]);
+        let unlisted = unlisted_mutants(&stats, &BTreeMap::from([("escapedCount", 1)]));
+        assert_eq!(unlisted, Ok(vec![(Status::Ignored, 2), (Status::NoCoverage, 3)]));
+        assert!(unlisted_mutants(&stats, &BTreeMap::new()).unwrap_err().contains("escapedCount"));
+    }
 }

@@ -1,13 +1,18 @@
-//! Reads what Mutasaurus yields for Deno: the value of `run()` saved as JSON, and the extended report.
+//! Reads the two JSON outputs of Mutasaurus, for Deno: the saved value of `run()`, and the extended
+//! report.
 //!
-//! Both forms list every mutant alike, so the host counts those of one run once. Neither gives way to the other: only
-//! the first shows failing tests, and only the second the files without mutants.
+//! Both describe each mutant in the same way, so the host counts it once if it is given both.
+//! Neither supersedes the other: only the value of `run()` shows failing tests, and only the
+//! extended report shows the files that have no mutants.
 
 mod mutants;
 mod operators;
 mod report;
 
-use mutjury_sdk::{json::Head, *};
+use mutjury_sdk::json::Head;
+use mutjury_sdk::{
+    Description, Plugin, Report, Result, Run, input, manifest, plugin, script, source, strings,
+};
 
 pub struct Mutasaurus;
 plugin!(Mutasaurus);
@@ -16,7 +21,7 @@ impl Plugin for Mutasaurus {
     fn describe() -> Description {
         Description {
             languages: vec![script::language()],
-            // It is a library, so its configuration is the script that calls it.
+            // Mutasaurus is a library, so its configuration is the script that calls it.
             configs: strings(&["mutasaurus*.{ts,mts,js,mjs}"]),
             places: strings(&["mutasaurus.json", "reports/mutasaurus"]),
             report_files: strings(&["*.json"]),
@@ -26,38 +31,54 @@ impl Plugin for Mutasaurus {
     }
 
     fn find(files: &[String]) -> Vec<Report> {
-        let recognise = |file: &String| {
-            let head = Head::of(file);
-            let is_json = head.has("erroneousMutations")
-                || (head.has("totalMutations") && head.has("overallMutationScore") && head.has("sourceFiles"))
-                || head.breaks_off_near("{\"totalMutations\":")
-                || head.breaks_off_near("{\"metadata\":{\"timestamp\":");
-            let is_text = || {
-                let text = head.text();
-                text.trim_start().starts_with("Mutation Testing Report") && text.contains("Erroneous Mutations:")
-            };
-            (is_json || is_text()).then(|| Report::new(file, if is_json { "json" } else { "text" }))
-        };
-        files.iter().filter_map(recognise).collect()
+        let mut reports = Vec::new();
+        for file in files {
+            let head = Head::read(file);
+            if is_json_report(&head) {
+                reports.push(Report::new(file, "json"));
+            } else if is_text_report(head.text()) {
+                reports.push(Report::new(file, "text"));
+            }
+        }
+        reports
     }
 
     fn parse(form: &str) -> Result<Run> {
         if form == "text" {
-            return Err("Mutasaurus's text report has only totals; save the value of `run()` as JSON".into());
+            let message =
+                "Mutasaurus's text report has only totals; save the value of `run()` as JSON";
+            return Err(message.into());
         }
         report::read(&input::only_file()?)
     }
 
-    fn is_inert(path: &str, source: &str) -> bool {
-        script::is_inert(path, source)
+    fn has_nothing_to_mutate(path: &str, source: &str) -> bool {
+        script::has_nothing_to_mutate(path, source)
     }
 
-    /// Code without operators is not called inert, which would excuse it from Stryker too.
+    /// A file without operators counts as excluded. Saying that it has nothing to mutate would
+    /// exempt it from Stryker too.
     fn is_excluded(path: &str) -> bool {
-        source::read(path).is_some_and(|source| !operators::may_hold_any(&source))
+        source::read(path).is_some_and(|source| !operators::may_contain_any(&source))
     }
 
     fn settings(_path: &str, text: &str) -> String {
-        manifest::json_mentions(text, "mutasaurus")
+        manifest::json_members_mentioning(text, "mutasaurus")
     }
+}
+
+fn is_json_report(head: &Head) -> bool {
+    let is_extended_report = ["totalMutations", "overallMutationScore", "sourceFiles"]
+        .iter()
+        .all(|key| head.has_key(key));
+    is_extended_report
+        || head.has_key("erroneousMutations")
+        || head.is_truncated_and_starts_like("{\"totalMutations\":")
+        || head.is_truncated_and_starts_like("{\"metadata\":{\"timestamp\":")
+}
+
+/// The text report is recognised only so that `parse` can tell the user what to pass in its place.
+fn is_text_report(head: &str) -> bool {
+    head.trim_start().starts_with("Mutation Testing Report")
+        && head.contains("Erroneous Mutations:")
 }

@@ -1,12 +1,13 @@
-//! The top level of either JSON form.
+//! Reads the top level of either JSON output.
 
-use crate::mutants::{Files, Source};
+use crate::mutants::{FilesByPath, SourceFile};
 use mutjury_sdk::json::{self, Stream};
-use mutjury_sdk::*;
+use mutjury_sdk::{Baseline, Result, Run, Status, short_list};
 use serde::{Deserialize, de::IgnoredAny};
 
-/// The names of totals in the value of `run()`, and of each file's lists in the extended report.
-const GROUPS: [(&str, Status); 6] = [
+/// In the value of `run()`, these keys have totals. In each file of the extended report, they have
+/// lists of mutants.
+const STATUS_KEYS: [(&str, Status); 6] = [
     ("killedMutations", Status::Killed),
     ("timedOutMutations", Status::Timeout),
     ("survivedMutations", Status::Survived),
@@ -21,17 +22,21 @@ struct Metadata {
     total_mutations: u64,
 }
 
+/// Reads a report and emits its mutants.
 pub fn read(file: &str) -> Result<Run> {
-    // A file that no test imports gets no mutants, so a clean exit must vouch for none.
+    // A file that no test imports gets no mutants, so a clean exit must cover no file.
     let mut run = Run { targets: Some(vec![]), ..Run::default() };
-    let (mut stream, mut files) = (Stream::open(file)?, Files::default());
-    let (mut total, mut subtotals, mut timed_out) = (None, Vec::new(), false);
-    stream.object()?;
+    let mut stream = Stream::open(file)?;
+    let mut files = FilesByPath::default();
+    let mut total = None;
+    let mut subtotals = Vec::new();
+    let mut timed_out = false;
+    stream.begin_object()?;
     while let Some(key) = stream.next_key()? {
         match key.as_str() {
             "mutations" => files.read_mutants(&mut stream)?,
             "sourceFiles" => {
-                stream.array()?;
+                stream.begin_array()?;
                 while stream.next_item()? {
                     read_source_file(&mut stream, &mut files, &mut run)?;
                 }
@@ -40,59 +45,77 @@ pub fn read(file: &str) -> Result<Run> {
             "metadata" => total = Some(stream.value::<Metadata>()?.total_mutations),
             "globalTimeoutHit" => timed_out = stream.value()?,
             "errors" => {
-                let is_red = !stream.value::<Vec<IgnoredAny>>()?.is_empty();
-                run.baseline = if is_red { Baseline::Failed } else { Baseline::Passed };
+                let errors: Vec<IgnoredAny> = stream.value()?;
+                run.baseline = if errors.is_empty() { Baseline::Passed } else { Baseline::Failed };
             }
-            _ => match GROUPS.iter().find(|(name, _)| *name == key) {
-                Some(group) => subtotals.push((group, stream.value()?)),
+            _ => match status_of_key(&key) {
+                Some(status) => subtotals.push((key, status, stream.value()?)),
                 None => stream.skip()?,
             },
         }
     }
-    stream.end()?;
+    stream.expect_end()?;
 
-    let total = total.ok_or("it has no `totalMutations`; save the whole value of `run()`")?;
-    json::check_total("totalMutations", total, files.count(|_| true))?;
-    for ((name, status), stated) in subtotals {
-        json::check_total(name, stated, files.count(|it| it == *status))?;
+    let total =
+        total.ok_or("the report has no `totalMutations`; save the complete value of `run()`")?;
+    json::check_total("totalMutations", total, files.count_all())?;
+    for (key, status, stated) in subtotals {
+        json::check_total(&key, stated, files.count(status))?;
     }
-    note_faults(&mut run, &files, timed_out);
+    record_problems(&mut run, &files, timed_out);
     files.emit();
     Ok(run)
 }
 
-fn read_source_file(stream: &mut Stream, files: &mut Files, run: &mut Run) -> Result<()> {
-    let (mut source, mut is_imported) = (None, false);
-    stream.object()?;
+fn status_of_key(key: &str) -> Option<Status> {
+    STATUS_KEYS.iter().find(|(known, _)| *known == key).map(|(_, status)| *status)
+}
+
+/// Reads one item of the extended report's `sourceFiles`.
+fn read_source_file(stream: &mut Stream, files: &mut FilesByPath, run: &mut Run) -> Result<()> {
+    let mut source = None;
+    let mut is_imported_by_test = false;
+    stream.begin_object()?;
     while let Some(key) = stream.next_key()? {
         match key.as_str() {
-            "sourceFile" => source = Some(stream.value::<Source>()?.into_owned()),
-            "coverage" => is_imported = !stream.value::<Vec<IgnoredAny>>()?.is_empty(),
-            _ if GROUPS.iter().any(|(name, _)| *name == key) => files.read_mutants(stream)?,
+            "sourceFile" => source = Some(stream.value::<SourceFile>()?.into_owned()),
+            "coverage" => is_imported_by_test = !stream.value::<Vec<IgnoredAny>>()?.is_empty(),
+            key if status_of_key(key).is_some() => files.read_mutants(stream)?,
             _ => stream.skip()?,
         }
     }
-    if let Some(source) = source {
-        run.project_root = source.root().or(run.project_root.take());
-        // Mutasaurus looked for mutants only in the files that a test imports.
-        if is_imported {
-            files.entry(&source);
-        }
+    let Some(source) = source else { return Ok(()) };
+    if let Some(root) = source.project_root() {
+        run.project_root = Some(root);
+    }
+    // Mutasaurus looks for mutants only in the files that a test imports.
+    if is_imported_by_test {
+        files.get_or_insert(&source);
     }
     Ok(())
 }
 
-fn note_faults(run: &mut Run, files: &Files, timed_out: bool) {
-    let type_errors = files.count(|status| status == Status::Unviable);
-    if timed_out || files.count(|status| status == Status::Pending) > 0 {
-        run.unfinished = Some("it reached its `globalTimeout`".into());
-    } else if type_errors > 0 && type_errors == files.count(|_| true) {
-        run.unfinished = Some("all are type errors, as when `sourceFiles` leaves out an imported file".into());
-    } else {
-        let message = "every mutant is a type error, as when `sourceFiles` leaves out an imported file";
-        run.warn_of("only-type-errors", message, &files.with_only(Status::Unviable));
+fn record_problems(run: &mut Run, files: &FilesByPath, timed_out: bool) {
+    let type_errors = files.count(Status::Unviable);
+    let with_only_type_errors = files.names_with_only(Status::Unviable);
+    if timed_out || files.count(Status::Pending) > 0 {
+        run.unfinished = Some("Mutasaurus reached its `globalTimeout`".into());
+    } else if type_errors > 0 && type_errors == files.count_all() {
+        let reason =
+            "all mutants are type errors; check that `sourceFiles` has every imported file";
+        run.unfinished = Some(reason.into());
+    } else if !with_only_type_errors.is_empty() {
+        let message = format!(
+            "every mutant is a type error in {}; check that `sourceFiles` has every imported file",
+            short_list(&with_only_type_errors)
+        );
+        run.warn("only-type-errors", message);
     }
     if run.baseline == Baseline::Unknown {
-        run.warn("baseline-unknown", "this form does not show failing tests; only the saved value of `run()` does");
+        run.warn(
+            "baseline-unknown",
+            "this report does not show whether the tests pass without mutations; \
+             pass the saved value of `run()`, which does",
+        );
     }
 }

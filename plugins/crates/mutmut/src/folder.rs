@@ -1,105 +1,150 @@
-//! mutmut 3's `mutants` folder: for each source `a.py`, a mutated copy `a.py` and the verdicts in `a.py.meta`.
+//! Reads the `mutants` folder of mutmut 3. For each source file `a.py`, the folder has a mutated
+//! copy `a.py`, and the results of its mutants in `a.py.meta`.
 
-use crate::comparison::{self, Comparison};
+use crate::mutated_copy::{self, MutatedCopy, VERSION_SEPARATOR};
+use mutjury_sdk::json::Stream;
 use mutjury_sdk::python::Module;
-use mutjury_sdk::{json::Stream, *};
+use mutjury_sdk::{
+    File, Mutant, Result, Run, Seen, Status, declare, emit, input, short_list, source,
+};
+use serde::de::DeserializeOwned;
 use std::collections::{BTreeMap, BTreeSet};
 
-pub const STATS: &str = "mutmut-stats.json";
-pub const VERDICTS: &str = "exit_code_by_key";
+/// The file that says which tests cover each function.
+pub const STATS_FILE: &str = "mutmut-stats.json";
+/// The key under which a `.meta` file has its results.
+pub const RESULTS_KEY: &str = "exit_code_by_key";
 
+/// The exit code of each mutant's tests, or `None` if they have not run. The keys are mutants'
+/// names, such as `shop.fee.x_fee__mutmut_7`.
+type ExitCodes = BTreeMap<String, Option<i64>>;
+/// The tests that cover each function. The keys are names such as `shop.fee.x_fee`.
+type TestsByFunction = BTreeMap<String, Vec<String>>;
+
+/// Reads the folder that is the current input, and emits its mutants.
 pub fn read() -> Result<Run> {
-    let paths: Vec<String> =
-        input::files().iter().filter_map(|file| file.strip_suffix(".meta")).map(Into::into).collect();
+    let files = input::files();
+    let paths: Vec<&str> = files.iter().filter_map(|file| file.strip_suffix(".meta")).collect();
     if paths.is_empty() {
-        return Err("it holds no .py.meta files; keep the whole `mutants` folder".into());
+        return Err("the folder has no .py.meta files; keep the complete `mutants` folder".into());
     }
-    let tests = if input::exists(STATS) {
-        covering_tests().map_err(|cause| format!("{STATS}: {cause}"))?
-    } else {
-        BTreeMap::new()
-    };
-    check_no_verdicts_are_lost(&paths)?;
+    let tests = read_covering_tests().map_err(|cause| format!("{STATS_FILE}: {cause}"))?;
+    check_for_missing_results(&files, &paths)?;
     declare(&paths);
-    let has_sources = paths.iter().any(|path| source::read(path).is_some());
+    let has_any_source = paths.iter().any(|path| source::read(path).is_some());
 
     let mut leftovers = Vec::new();
     for path in paths {
-        let source = source::read(&path);
-        let is_gone = has_sources && source.is_none();
-        match if is_gone { Entry::Leftover } else { read_file(&path, source.as_deref(), &tests)? } {
-            Entry::File(file) => emit([file]),
-            Entry::Leftover => leftovers.push(path),
-            Entry::Unread => {}
+        let source = source::read(path);
+        if has_any_source && source.is_none() {
+            // The source file was deleted or renamed after an earlier run.
+            leftovers.push(path.into());
+            continue;
+        }
+        match read_file(path, source.as_deref(), &tests)? {
+            FileOutcome::Current(file) => emit([file]),
+            FileOutcome::Leftover => leftovers.push(path.into()),
+            FileOutcome::NotParsed => {}
         }
     }
     let mut run = Run::default();
-    run.warn_of("leftovers", "results left from an earlier run are ignored for", &leftovers);
+    if !leftovers.is_empty() {
+        let message = format!(
+            "the results for {} are left over from an earlier run, and are ignored; \
+             delete the `mutants` folder before you run mutmut",
+            short_list(&leftovers)
+        );
+        run.warn("leftovers", message);
+    }
     Ok(run)
 }
 
-/// Tests and files that were left out are copied too, without mutants and without verdicts.
-fn check_no_verdicts_are_lost(judged: &[String]) -> Result<()> {
-    let judged: BTreeSet<_> = judged.iter().collect();
-    for copy in input::files().iter().filter(|file| file.ends_with(".py") && !judged.contains(file)) {
-        if Module::scan(&input::text(copy)?)
-            .functions
-            .iter()
-            .any(|function| comparison::mutated_name(function).is_some())
-        {
-            return Err(format!("{copy} holds mutants, but {copy}.meta is missing; keep the whole folder"));
+/// Fails if a copy has mutants and no `.meta` file. A copy with neither is normal, because mutmut
+/// also copies tests and excluded files.
+fn check_for_missing_results(files: &[String], paths_with_results: &[&str]) -> Result<()> {
+    let paths_with_results: BTreeSet<&str> = paths_with_results.iter().copied().collect();
+    for path in files {
+        if !path.ends_with(".py") || paths_with_results.contains(path.as_str()) {
+            continue;
+        }
+        let text = input::text(path)?;
+        if mutated_copy::mutated_functions(&Module::scan(&text)).next().is_some() {
+            return Err(format!(
+                "{path} contains mutants, but {path}.meta is missing; keep the complete folder"
+            ));
         }
     }
     Ok(())
 }
 
-enum Entry {
-    File(File),
-    /// Verdicts of mutants that the copy no longer holds, or of a source that is gone.
+enum FileOutcome {
+    Current(File),
+    /// The results are those of mutants that the copy no longer contains.
     Leftover,
-    Unread,
+    /// mutmut could not parse the source file, so nothing is known about it.
+    NotParsed,
 }
 
-fn read_file(path: &str, source: Option<&str>, tests: &BTreeMap<String, Vec<String>>) -> Result<Entry> {
-    let meta = format!("{path}.meta");
-    let verdicts = verdicts(&meta).map_err(|cause| format!("{meta}: {cause}"))?;
-    let copy = input::text(path).map_err(|_| format!("the mutated copy {path} is missing; keep the whole folder"))?;
-    // A file whose syntax mutmut cannot read is copied as it is, with no verdicts, like one that has no mutants.
-    let was_read = copy.contains("_mutmut_");
-    let (copy, source) = (Module::scan(&copy), source.map(Module::scan));
-    let comparison = Comparison::new(&copy, source.as_ref());
+fn read_file(path: &str, source: Option<&str>, tests: &TestsByFunction) -> Result<FileOutcome> {
+    let meta_path = format!("{path}.meta");
+    let results = read_exit_codes(&meta_path).map_err(|cause| format!("{meta_path}: {cause}"))?;
+    let copy_text = input::text(path)
+        .map_err(|_| format!("the mutated copy {path} is missing; keep the complete folder"))?;
+    let copy_module = Module::scan(&copy_text);
+    let source_module = source.map(Module::scan);
+    let copy = MutatedCopy::new(&copy_module, source_module.as_ref());
+    let file = File { seen: Seen::from_comparison(copy.matches_source()), ..File::new(path) };
 
+    let mutants_in_copy = copy.count_mutants();
+    if mutants_in_copy == 0 {
+        // Neither a file without mutants nor one that mutmut cannot parse has results. The
+        // difference is that mutmut copies the second without adding its own code.
+        let was_parsed = copy_text.contains("_mutmut_");
+        return Ok(if matches!(file.seen, Seen::Differs) {
+            FileOutcome::Current(file)
+        } else if !results.is_empty() {
+            FileOutcome::Leftover
+        } else if was_parsed {
+            FileOutcome::Current(file)
+        } else {
+            FileOutcome::NotParsed
+        });
+    }
+
+    let mutants = convert_results(&results, &copy, tests);
+    // Without this check, a truncated copy or incomplete results would silently lose mutants.
+    if mutants.len() != mutants_in_copy || mutants.len() != results.len() {
+        return Err(format!(
+            "the {} results in {meta_path} do not match the {mutants_in_copy} mutants in its copy; \
+             delete the folder and run mutmut again",
+            results.len()
+        ));
+    }
+    Ok(FileOutcome::Current(File { mutants, ..file }))
+}
+
+/// Returns a mutant for each result whose mutant is in the copy.
+fn convert_results(
+    results: &ExitCodes,
+    copy: &MutatedCopy,
+    tests: &TestsByFunction,
+) -> Vec<Mutant> {
     let mut mutants = Vec::new();
-    for (key, &exit_code) in &verdicts {
-        let Some((function, number)) = key.rsplit_once("__mutmut_") else { continue };
+    for (name, &exit_code) in results {
+        let Some((function, number)) = name.rsplit_once(VERSION_SEPARATOR) else { continue };
         let mangled = function.rsplit('.').next().unwrap_or(function);
-        let Some(mut mutant) = comparison.mutant(mangled, number, status(exit_code)) else { continue };
-        if let Some(tests) = tests.get(function).filter(|_| mutant.status.is_survivor()) {
-            mutant.cover(tests);
+        let Some(mut mutant) = copy.mutant(mangled, number, status_of(exit_code)) else { continue };
+        if mutant.status.is_survivor()
+            && let Some(tests) = tests.get(function)
+        {
+            mutant.set_covering_tests(tests);
         }
         mutants.push(mutant);
     }
-    // A copy that is cut off, or verdicts that are, would otherwise lose mutants without a word.
-    let names =
-        copy.functions.iter().filter_map(|function| Some((function.name, function.name.rsplit_once("__mutmut_")?.1)));
-    let copied: BTreeSet<_> = names.filter(|(_, number)| number.parse::<u32>().is_ok()).collect();
-    let seen = Seen::compared(comparison.source_matches());
-    match (copied.len(), mutants.len()) {
-        (0, _) if matches!(seen, Seen::Differs) || (verdicts.is_empty() && was_read) => {
-            Ok(Entry::File(File { seen, ..File::new(path) }))
-        }
-        (0, _) => Ok(if verdicts.is_empty() { Entry::Unread } else { Entry::Leftover }),
-        (copied, found) if found == copied && found == verdicts.len() => {
-            Ok(Entry::File(File { mutants, seen, ..File::new(path) }))
-        }
-        (copied, _) => Err(format!(
-            "{meta} has {} verdicts but its copy has {copied} mutants; delete the folder and run mutmut again",
-            verdicts.len()
-        )),
-    }
+    mutants
 }
 
-fn status(exit_code: Option<i64>) -> Status {
+fn status_of(exit_code: Option<i64>) -> Status {
     match exit_code {
         None => Status::Pending,
         Some(0) => Status::Survived,
@@ -112,30 +157,44 @@ fn status(exit_code: Option<i64>) -> Status {
     }
 }
 
-fn verdicts(meta: &str) -> Result<BTreeMap<String, Option<i64>>> {
-    member(meta, VERDICTS)?.ok_or_else(|| format!("it has no `{VERDICTS}`; run mutmut again"))
+fn read_exit_codes(meta_path: &str) -> Result<ExitCodes> {
+    read_object(meta_path, RESULTS_KEY)?
+        .ok_or_else(|| format!("the file has no `{RESULTS_KEY}`; run mutmut again"))
 }
 
-fn covering_tests() -> Result<BTreeMap<String, Vec<String>>> {
-    let mut tests: BTreeMap<String, Vec<String>> = member(STATS, "tests_by_mangled_function_name")?.unwrap_or_default();
-    tests.values_mut().for_each(|tests| tests.sort());
-    Ok(tests)
+fn read_covering_tests() -> Result<TestsByFunction> {
+    if !input::exists(STATS_FILE) {
+        return Ok(TestsByFunction::new());
+    }
+    let mut tests_by_function: TestsByFunction =
+        read_object(STATS_FILE, "tests_by_mangled_function_name")?.unwrap_or_default();
+    for tests in tests_by_function.values_mut() {
+        tests.sort();
+    }
+    Ok(tests_by_function)
 }
 
-/// One object of a file. It is read entry by entry, so that it may be larger than one value may.
-fn member<T: serde::de::DeserializeOwned>(file: &str, wanted: &str) -> Result<Option<BTreeMap<String, T>>> {
-    let (mut stream, mut found) = (Stream::open(file)?, None::<BTreeMap<_, _>>);
-    stream.object()?;
+/// Reads the object under one top-level key of a JSON file. It is read member by member, so that
+/// the size limit applies only to each member.
+fn read_object<T: DeserializeOwned>(
+    file: &str,
+    wanted_key: &str,
+) -> Result<Option<BTreeMap<String, T>>> {
+    let mut stream = Stream::open(file)?;
+    let mut object = None;
+    stream.begin_object()?;
     while let Some(key) = stream.next_key()? {
-        if key != wanted {
+        if key != wanted_key {
             stream.skip()?;
             continue;
         }
-        stream.object()?;
-        let entries = found.insert(BTreeMap::new());
+        let mut members = BTreeMap::new();
+        stream.begin_object()?;
         while let Some(name) = stream.next_key()? {
-            entries.insert(name, stream.value()?);
+            members.insert(name, stream.value()?);
         }
+        object = Some(members);
     }
-    stream.end().map(|()| found)
+    stream.expect_end()?;
+    Ok(object)
 }

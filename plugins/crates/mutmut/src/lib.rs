@@ -1,14 +1,16 @@
-//! Reads mutmut 3's `mutants` folder and mutmut 2's JUnit XML, with no Python.
+//! Reads the `mutants` folder of mutmut 3 and the JUnit XML of mutmut 2, without running Python.
 
 mod change;
-mod comparison;
 mod config;
 mod folder;
 mod junit;
+mod mutated_copy;
 mod run;
 mod search;
 
-use mutjury_sdk::*;
+use mutjury_sdk::{
+    Description, Plugin, Report, Result, Run, input, plugin, python, runner, strings,
+};
 
 pub struct Mutmut;
 plugin!(Mutmut);
@@ -20,24 +22,31 @@ impl Plugin for Mutmut {
             languages: vec![python::language()],
             configs: strings(&["mutmut_config.py"]),
             places: strings(&["mutants"]),
-            report_files: strings(&["*.{py,py.meta,xml}", folder::STATS]),
+            report_files: strings(&["*.{py,py.meta,xml}", folder::STATS_FILE]),
             ..Description::new("mutmut", env!("CARGO_PKG_VERSION"))
         }
     }
 
     fn find(files: &[String]) -> Vec<Report> {
-        let folders = search::folders(files).into_iter().map(|folder| Report::new(folder, "folder"));
-        folders
-            .chain(files.iter().filter(|file| junit::is_report(file)).map(|file| Report::new(file, "junit")))
-            .collect()
+        let mut reports = Vec::new();
+        for folder in search::output_folders(files) {
+            reports.push(Report::new(folder, "folder"));
+        }
+        for file in files.iter().filter(|file| junit::is_report(file)) {
+            reports.push(Report::new(file, "junit"));
+        }
+        reports
     }
 
     fn parse(form: &str) -> Result<Run> {
-        if form == "folder" { folder::read() } else { junit::read(&input::text(&input::only_file()?)?) }
+        match form {
+            "folder" => folder::read(),
+            _ => junit::read(&input::only_file()?),
+        }
     }
 
-    fn is_inert(_path: &str, source: &str) -> bool {
-        python::Module::scan(source).is_inert()
+    fn has_nothing_to_mutate(_path: &str, source: &str) -> bool {
+        python::Module::scan(source).has_nothing_to_mutate()
     }
 
     fn is_excluded(path: &str) -> bool {

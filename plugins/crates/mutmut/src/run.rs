@@ -1,58 +1,115 @@
-//! Starts mutmut 3.
+//! Tells `mutjury run` how to start mutmut 3.
 
-use crate::{Mutmut, config};
+use crate::Mutmut;
+use crate::config::Settings;
 use mutjury_sdk::run::{self, Job, Plan, Runner, Setup};
-use mutjury_sdk::*;
+use mutjury_sdk::{ExitMeaning, Result, glob, manifest, path, source, strings};
 use std::collections::{BTreeMap, BTreeSet};
+
+const PACKAGE_MANIFESTS: &[&str] = &["pyproject.toml", "setup.cfg", "setup.py"];
 
 impl Runner for Mutmut {
     fn detect(files: &[String]) -> Vec<Setup> {
-        let is_package = |file: &&String| ["pyproject.toml", "setup.cfg", "setup.py"].contains(&path::name(file));
-        let packages: BTreeSet<_> = files.iter().filter(is_package).map(|file| path::parent(file)).collect();
-        let names_mutmut = |file: &&String| {
-            !file.ends_with(".py")
-                && source::read(file).is_some_and(|it| !manifest::mentions(&it, &strings(&["mutmut"])).is_empty())
-        };
-        let folders = files.iter().filter(names_mutmut).map(|file| path::parent(file));
-        let roots: BTreeMap<_, _> = folders.map(|it| (it, config::settings_in(it).unwrap_or_default())).collect();
-        run::setups(files, |file| {
-            let (root, rest) = path::splits(file).find(|(folder, _)| roots.contains_key(folder))?;
-            // A package further down is the root's only if the root's settings take its file in.
-            let is_nested =
-                path::splits(file).any(|(folder, _)| folder.len() > root.len() && packages.contains(folder));
-            let has_paths = ["source_paths", "paths_to_mutate"].iter().any(|key| roots[root].contains_key(*key));
-            (!is_nested || (has_paths && !config::leaves_out(&roots[root], rest))).then_some(root)
-        })
+        let mut packages = BTreeSet::new();
+        let mut roots = BTreeMap::new();
+        for file in files {
+            let folder = path::parent(file);
+            if PACKAGE_MANIFESTS.contains(&path::file_name(file)) {
+                packages.insert(folder);
+            }
+            if !file.ends_with(".py") && mentions_mutmut(file) {
+                roots.insert(folder, Settings::read(folder).unwrap_or_default());
+            }
+        }
+        run::group_by_root(files, |file| root_of(file, &roots, &packages))
     }
 
     fn prepare(job: &Job) -> Result<Plan> {
-        let settings = config::settings_in(&job.root).unwrap_or_default();
-        let values = |key: &str| settings.get(key).cloned().unwrap_or_default();
-        // It takes no paths, only the names of mutants. Limited by `only_mutate`, it would fail on an untested file.
-        let names = job.targets.iter().flat_map(|file| ["x_*", "xǁ*"].map(|rest| format!("{}.{rest}", module(file))));
-        let folder = values("mutants_dir").pop().unwrap_or("mutants".into());
-        let mut plan = Plan::new(&["mutmut", "run"], names.collect(), &folder);
+        let settings = Settings::read(&job.root).unwrap_or_default();
+        // mutmut accepts no paths, only patterns for the names of mutants. Limiting it with
+        // `only_mutate` would make it fail on a file without tests.
+        let mut name_patterns = Vec::new();
+        for target in &job.targets {
+            let module = module_pattern(target);
+            name_patterns.push(format!("{module}.x_*"));
+            name_patterns.push(format!("{module}.xǁ*"));
+        }
+        let output_folder = settings.list("mutants_dir").last().map_or("mutants", String::as_str);
+        let mut plan = Plan::new(&["mutmut", "run"], name_patterns, output_folder);
         plan.lists_every_file = true;
 
-        let selection = ["pytest_add_cli_args", "pytest_add_cli_args_test_selection", "tests_dir"].map(values);
-        plan.test = [strings(&["python3", "-m", "pytest"]), selection.concat()].concat();
-        plan.programs = job.around(&[".venv", "venv"]).iter().map(|folder| path::join(folder, "bin")).collect();
-        plan.remedy = "install mutmut in the package's .venv, or start mutjury in the environment that has it".into();
+        plan.test = strings(&["python3", "-m", "pytest"]);
+        for key in ["pytest_add_cli_args", "pytest_add_cli_args_test_selection", "tests_dir"] {
+            plan.test.extend_from_slice(settings.list(key));
+        }
+        let environments = job.find_nearby(&[".venv", "venv"]);
+        plan.programs = environments.iter().map(|folder| path::join(folder, "bin")).collect();
+        plan.remedy = "install mutmut in the package's .venv, \
+                       or start mutjury in an environment that has mutmut"
+            .into();
         Ok(plan)
     }
 
-    fn conclude(code: i32, output: &str) -> Option<ExitMeaning> {
-        match code {
-            1 if output.contains("Filtered for specific mutants, but nothing matches") => Some(ExitMeaning::Clean),
-            1 if output.contains("Failed to run clean test") => Some(ExitMeaning::TestsRed),
-            _ => None,
+    fn classify_exit(code: i32, output: &str) -> Option<ExitMeaning> {
+        if code != 1 {
+            None
+        } else if output.contains("Filtered for specific mutants, but nothing matches") {
+            Some(ExitMeaning::Clean)
+        } else if output.contains("Failed to run clean test") {
+            Some(ExitMeaning::TestsRed)
+        } else {
+            None
         }
     }
 }
 
-/// As a pattern. A leading dash would make it an option.
-fn module(file: &str) -> String {
+fn mentions_mutmut(file: &str) -> bool {
+    let Some(text) = source::read(file) else { return false };
+    !manifest::lines_mentioning(&text, &strings(&["mutmut"])).is_empty()
+}
+
+/// Returns the nearest root above a file. A file in a package further down belongs to that root
+/// only if the root's settings list source paths and do not exclude the file.
+fn root_of<'a>(
+    file: &'a str,
+    roots: &BTreeMap<&str, Settings>,
+    packages: &BTreeSet<&str>,
+) -> Option<&'a str> {
+    let mut is_in_nested_package = false;
+    for (folder, relative_path) in path::ancestors(file) {
+        if let Some(settings) = roots.get(folder) {
+            let belongs = !is_in_nested_package
+                || (settings.has_source_paths() && !settings.excludes(relative_path));
+            return belongs.then_some(folder);
+        }
+        is_in_nested_package |= packages.contains(folder);
+    }
+    None
+}
+
+/// Returns a pattern that matches only the module of this file. Dashes are escaped too, because an
+/// argument that starts with one would be an option.
+fn module_pattern(file: &str) -> String {
     let dotted = file.strip_suffix(".py").unwrap_or(file).replace('/', ".");
     let module = dotted.strip_prefix("src.").unwrap_or(&dotted);
-    glob::bracketed(module.strip_suffix(".__init__").unwrap_or(module), "*?[-")
+    glob::escape(module.strip_suffix(".__init__").unwrap_or(module), "*?[-")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_module_is_named_without_src_and_init() {
+        assert_eq!(module_pattern("src/shop/__init__.py"), "shop");
+        assert_eq!(module_pattern("-a/b.py"), "[-]a.b");
+    }
+
+    #[test]
+    fn a_nested_package_does_not_belong_to_a_root_without_source_paths() {
+        let roots = BTreeMap::from([("", Settings::default())]);
+        let packages = BTreeSet::from(["", "tools"]);
+        assert_eq!(root_of("shop/a.py", &roots, &packages), Some(""));
+        assert_eq!(root_of("tools/a.py", &roots, &packages), None);
+    }
 }

@@ -1,13 +1,13 @@
-//! Reads PIT's `mutations.xml` for Java and Kotlin.
+//! Reads PIT's `mutations.xml`, for Java and Kotlin.
 
 mod build_file;
-mod inert;
+mod mutability;
 mod mutation;
 mod operators;
 mod report;
-mod runs;
+mod timestamped;
 
-use mutjury_sdk::*;
+use mutjury_sdk::{Description, Language, Plugin, Report, Result, Run, input, plugin, strings};
 
 pub struct Pit;
 plugin!(Pit);
@@ -17,13 +17,23 @@ impl Plugin for Pit {
         let jvm = Language {
             tests: strings(&["**/src/{*Test,*Tests,test?*,it}/{java,kotlin}/**"]),
             tooling: strings(&["{buildSrc,build-logic,src/jmh}/**"]),
-            ..Language::new(&["java", "kt"], &["pom.xml", "build.gradle", "build.gradle.kts", "*.versions.toml"])
+            ..Language::new(
+                &["java", "kt"],
+                &["pom.xml", "build.gradle", "build.gradle.kts", "*.versions.toml"],
+            )
         };
         Description {
             languages: vec![jvm],
-            // A bare `pitest` is part of `apitest`.
-            keywords: strings(&[" pitest", ".pitest", ":pitest", "/pitest", "-ppitest", "mutationcoverage"]),
-            // Folders, since each run may have one of its own in them.
+            // `pitest` alone would also match `apitest`.
+            keywords: strings(&[
+                " pitest",
+                ".pitest",
+                ":pitest",
+                "/pitest",
+                "-ppitest",
+                "mutationcoverage",
+            ]),
+            // These are folders, because PIT may write each run to a folder of its own inside them.
             places: strings(&["target/pit-reports", "build/reports/pitest"]),
             report_files: strings(&["*.xml"]),
             paths_are_suffixes: true,
@@ -32,22 +42,34 @@ impl Plugin for Pit {
     }
 
     fn find(files: &[String]) -> Vec<Report> {
-        runs::newest(&Vec::from_iter(files.iter().map(String::as_str).filter(|file| report::is_report(file))))
+        let reports: Vec<&str> =
+            files.iter().map(String::as_str).filter(|file| report::is_report(file)).collect();
+        timestamped::without_older_runs(&reports)
     }
 
     fn parse(form: &str) -> Result<Run> {
-        if form == runs::UNDATED {
-            return Err("dated runs lie beside it, and any may be the last; delete the old reports".into());
+        if form == timestamped::UNDATED_FORM {
+            let message = "there are timestamped runs next to this report, so it is not clear \
+                           which run is the newest; delete the old reports";
+            return Err(message.into());
         }
         let mut run = report::read(&input::only_file()?)?;
-        if form == runs::NEWEST {
-            run.warn("older-runs", "the older runs in the folders beside it are not read");
+        if form == timestamped::NEWEST_FORM {
+            run.warn(
+                "older-runs",
+                "the older runs next to this report are ignored; \
+                 delete them, or turn off `timestampedReports`",
+            );
         }
         Ok(run)
     }
 
-    fn is_inert(path: &str, source: &str) -> bool {
-        if path.ends_with(".kt") { inert::kotlin(source) } else { inert::java(source) }
+    fn has_nothing_to_mutate(path: &str, source: &str) -> bool {
+        if path.ends_with(".kt") {
+            mutability::kotlin_has_nothing_to_mutate(source)
+        } else {
+            mutability::java_has_nothing_to_mutate(source)
+        }
     }
 
     fn settings(path: &str, text: &str) -> String {

@@ -1,19 +1,22 @@
-//! A whole `mutations.xml`. It keeps no source and no totals.
+//! Reads a `mutations.xml`. The report contains neither the source nor any totals.
 
-use crate::{mutation::Mutation, operators};
+use crate::mutation::BytecodeMutation;
+use crate::operators;
 use mutjury_sdk::code::{self, Dialect, Token};
-use mutjury_sdk::{source::Lines, *};
+use mutjury_sdk::source::{self, LineIndex};
+use mutjury_sdk::{File, Result, Run, Seen, declare, emit, input, path, short_list};
 use quick_xml::{DeError, Error, Reader, de::Deserializer, events::Event};
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Deserialize)]
-struct Mutations {
+struct MutationsElement {
     #[serde(default)]
-    mutation: Vec<Mutation>,
+    mutation: Vec<BytecodeMutation>,
 }
 
-/// By its root element or, if it breaks off before that, by its name.
+/// Recognises a report by its root element. A file that is cut off before that element is
+/// recognised by its name.
 pub fn is_report(file: &str) -> bool {
     let head = input::head(file);
     let mut reader = Reader::from_str(&head);
@@ -22,47 +25,80 @@ pub fn is_report(file: &str) -> bool {
             Ok(Event::Start(root) | Event::Empty(root)) => {
                 return head.trim_start().starts_with('<') && root.name().as_ref() == "mutations";
             }
-            Ok(Event::Eof) | Err(_) => return path::name(file) == "mutations.xml",
+            Ok(Event::Eof) | Err(_) => return path::file_name(file) == "mutations.xml",
             Ok(_) => {}
         }
     }
 }
 
+/// Reads a report and emits its mutants.
 pub fn read(file: &str) -> Result<Run> {
-    let (inlined, mut mutations): (Vec<_>, Vec<_>) = parse(file)?.into_iter().partition(Mutation::is_inlined);
-    mutations.sort_by(|one, other| one.order().cmp(&other.order()));
-    let mut files: BTreeMap<String, Vec<Mutation>> = BTreeMap::new();
-    mutations.into_iter().for_each(|mutation| files.entry(mutation.suffix()).or_default().push(mutation));
+    let mut files: BTreeMap<String, Vec<BytecodeMutation>> = BTreeMap::new();
+    let mut inlined_from = BTreeSet::new();
+    for mutation in parse_xml(file)? {
+        if mutation.is_inlined() {
+            inlined_from.insert(mutation.source_file);
+        } else {
+            files.entry(mutation.path_suffix()).or_default().push(mutation);
+        }
+    }
 
-    declare(&Vec::from_iter(files.keys().cloned()));
-    files.iter().for_each(|(suffix, mutations)| emit([convert(suffix, mutations)]));
+    declare(files.keys());
+    for (path_suffix, mut mutations) in files {
+        mutations.sort_by(|left, right| left.sort_key().cmp(&right.sort_key()));
+        emit([convert_file(&path_suffix, &mutations)]);
+    }
     let mut run = Run::default();
-    let origins = Vec::from_iter(BTreeSet::from_iter(inlined.into_iter().map(|mutation| mutation.source_file)));
-    run.warn_of("inlined", "mutants of classes that Kotlin copied from inline functions are left out", &origins);
+    if !inlined_from.is_empty() {
+        let names: Vec<_> = inlined_from.into_iter().collect();
+        let message = format!(
+            "mutants of the classes that Kotlin copied from inline functions in {} are left out; \
+             see PIT's own report for them",
+            short_list(&names)
+        );
+        run.warn("inlined", message);
+    }
     Ok(run)
 }
 
-fn parse(file: &str) -> Result<Vec<Mutation>> {
-    let damaged = |cause: String| {
-        format!("the XML is cut off or malformed ({cause}); run PIT again, and keep the file only after it has ended")
-    };
-    let mut xml = Deserializer::from_reader(input::markup(file)?);
-    let report = Mutations::deserialize(&mut xml).map_err(|error| match error {
+fn parse_xml(file: &str) -> Result<Vec<BytecodeMutation>> {
+    let mut xml = Deserializer::from_reader(input::xml(file)?);
+    let root = MutationsElement::deserialize(&mut xml).map_err(|error| match error {
+        // An error from the input is a complete message already.
         DeError::InvalidXml(Error::Io(cause)) => cause.to_string(),
-        error => damaged(error.to_string()),
+        error => damage_message(&error.to_string()),
     })?;
-    let ends = xml.is_empty() || (String::deserialize(&mut xml).is_ok_and(|it| it.trim().is_empty()) && xml.is_empty());
-    if ends { Ok(report.mutation) } else { Err(damaged("text follows the document".into())) }
+    if !xml.is_empty() {
+        let is_white_space = String::deserialize(&mut xml).is_ok_and(|text| text.trim().is_empty());
+        if !is_white_space || !xml.is_empty() {
+            return Err(damage_message("text follows the document"));
+        }
+    }
+    Ok(root.mutation)
 }
 
-fn convert(suffix: &str, mutations: &[Mutation]) -> File {
-    let mut file = File { mutants: mutations.iter().map(Mutation::mutant).collect(), ..File::new(suffix) };
-    let Some(text) = source::read(suffix) else { return file };
-    let (lines, tokens) = (Lines::new(&text), code::tokens(&text, Dialect::Jvm));
-    let has_moved = suffix.ends_with(".java")
-        && !(stand_on_code(mutations, &lines, &tokens) && keep_their_methods(mutations, &tokens));
-    // So little can be checked that finding no fault does not make a match.
-    if has_moved || package(&tokens) != path::parent(suffix) {
+fn damage_message(cause: &str) -> String {
+    format!(
+        "the XML is cut off or malformed ({cause}); \
+         run PIT again, and wait for it to finish before you copy the file"
+    )
+}
+
+fn convert_file(path_suffix: &str, mutations: &[BytecodeMutation]) -> File {
+    let mut file = File::new(path_suffix);
+    file.mutants = mutations.iter().map(BytecodeMutation::to_mutant).collect();
+    let Some(text) = source::read(path_suffix) else { return file };
+    let lines = LineIndex::new(&text);
+    let tokens = code::tokens(&text, Dialect::Jvm);
+
+    let mut has_changed = package_as_path(&tokens) != path::parent(path_suffix);
+    // Kotlin is not checked further, because it numbers inlined code from the end of the file on.
+    if path_suffix.ends_with(".java") {
+        has_changed |=
+            !are_on_code_lines(mutations, &lines, &tokens) || !methods_exist(mutations, &tokens);
+    }
+    // These checks are too weak to prove a match, so a file that passes them stays `Unknown`.
+    if has_changed {
         file.seen = Seen::Differs;
     } else {
         operators::locate(&mut file.mutants, &lines);
@@ -70,23 +106,45 @@ fn convert(suffix: &str, mutations: &[Mutation]) -> File {
     file
 }
 
-/// With `/` between its names.
-fn package(tokens: &[Token]) -> String {
-    let rest = tokens.iter().skip_while(|token| token.text != "package").skip(1);
-    let names = rest.take_while(|token| token.text != ";" && !token.starts_line).filter(|token| token.text != ".");
-    Vec::from_iter(names.map(|name| name.text.trim_matches('`'))).join("/")
+/// Returns the package that a file declares, with `/` between its names.
+fn package_as_path(tokens: &[Token]) -> String {
+    let mut names = Vec::new();
+    for token in tokens.iter().skip_while(|token| token.text != "package").skip(1) {
+        if token.text == ";" || token.starts_line {
+            break;
+        }
+        if token.text != "." {
+            names.push(token.text.trim_matches('`'));
+        }
+    }
+    names.join("/")
 }
 
-/// Not for Kotlin, which numbers the lines of inlined code from the end of the file on.
-fn stand_on_code(mutations: &[Mutation], source: &Lines, tokens: &[Token]) -> bool {
-    let code = code::lines_with_code(source, tokens);
-    // Generated code is put on line 0 or 1, whatever stands there.
-    mutations.iter().all(|mutation| mutation.line() <= 1 || code.contains(&mutation.line()))
+fn are_on_code_lines(mutations: &[BytecodeMutation], source: &LineIndex, tokens: &[Token]) -> bool {
+    let code_lines = code::lines_with_code(source, tokens);
+    // Generated code is attributed to line 0 or 1, whatever is there.
+    mutations.iter().all(|mutation| mutation.line() <= 1 || code_lines.contains(&mutation.line()))
 }
 
-/// Not where methods are generated: for records, enums, and by annotations such as Lombok's.
-fn keep_their_methods(mutations: &[Mutation], tokens: &[Token]) -> bool {
+/// Whether the source still names each mutated method. This cannot be checked for records, enums
+/// and classes that use Lombok, because those have generated methods.
+fn methods_exist(mutations: &[BytecodeMutation], tokens: &[Token]) -> bool {
     let words: BTreeSet<_> = tokens.iter().map(|token| token.text).collect();
-    ["record", "enum", "lombok"].iter().any(|word| words.contains(word))
-        || mutations.iter().filter_map(Mutation::written_method).all(|method| words.contains(method))
+    if ["record", "enum", "lombok"].iter().any(|word| words.contains(word)) {
+        return true;
+    }
+    let mut methods = mutations.iter().filter_map(BytecodeMutation::method_name_in_source);
+    methods.all(|method| words.contains(method))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_package_ends_at_a_semicolon_or_with_its_line() {
+        for source in ["// package x\npackage a.in; class B {}", "package a.`in`\nclass B"] {
+            assert_eq!(package_as_path(&code::tokens(source, Dialect::Jvm)), "a/in", "{source}");
+        }
+    }
 }

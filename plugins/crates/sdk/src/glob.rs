@@ -1,92 +1,166 @@
-//! The globs in engines' configuration. Stryker's default uses extglobs such as `!(*.spec)`, which the common
-//! Rust libraries do not read.
+//! Matches the globs in engines' configuration files. Stryker's default pattern uses extglobs such
+//! as `!(*.spec)`, which the common Rust libraries do not support.
 
-/// Matches a path: `*` stays within a name, `**` spans folders, and `{a,b}` gives alternatives.
+/// Whether a path matches a glob. `*` stays within one name, `**` spans folders, and `{a,b}` gives
+/// alternatives.
 pub fn matches(pattern: &str, path: &str) -> bool {
     let names: Vec<_> = path.split('/').collect();
-    expand_braces(pattern).iter().any(|pattern| matches_names(&pattern.split('/').collect::<Vec<_>>(), &names))
+    expand_braces(pattern).iter().any(|alternative| {
+        let name_patterns: Vec<_> = alternative.split('/').collect();
+        matches_names(&name_patterns, &names)
+    })
 }
 
-/// Whether a pattern matches itself and nothing else.
-pub fn is_plain(pattern: &str) -> bool {
-    !pattern.contains(['*', '?', '[', '{']) && ["@(", "+(", "!("].iter().all(|opening| !pattern.contains(opening))
+/// Whether a pattern has no special characters, and so matches only itself.
+pub fn is_literal(pattern: &str) -> bool {
+    let has_extglob = ["@(", "+(", "!("].iter().any(|opening| pattern.contains(opening));
+    !has_extglob && !pattern.contains(['*', '?', '[', '{'])
 }
 
-/// Takes the meaning from each of these characters of a glob, by making it a class of one.
-pub fn bracketed(text: &str, special: &str) -> String {
-    text.chars().map(|letter| if special.contains(letter) { format!("[{letter}]") } else { letter.into() }).collect()
+/// Escapes each of the `special` characters by putting it in a character class, as in `[*]`.
+pub fn escape(text: &str, special: &str) -> String {
+    let mut escaped = String::new();
+    for character in text.chars() {
+        if special.contains(character) {
+            escaped.extend(['[', character, ']']);
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped
 }
 
-/// Matches text in which `/` is a character like any other, as Python's `fnmatch` does.
+/// Whether a text matches a glob in which `/` is an ordinary character, as in Python's `fnmatch`.
 pub fn matches_text(pattern: &str, text: &str) -> bool {
     let Some(first) = pattern.chars().next() else { return text.is_empty() };
     let rest = &pattern[first.len_utf8()..];
-    let cuts = || text.char_indices().map(|(at, _)| at).chain([text.len()]);
 
-    if let ('@' | '?' | '+' | '*' | '!', Some((choices, rest))) = (first, group(rest, '(', '|', ')')) {
-        let is_choice = |at: usize| choices.iter().any(|choice| matches_text(choice, &text[..at]));
-        let once = || cuts().any(|at| is_choice(at) && matches_text(rest, &text[at..]));
-        let again = || cuts().skip(1).any(|at| is_choice(at) && matches_text(pattern, &text[at..]));
+    if matches!(first, '@' | '?' | '+' | '*' | '!')
+        && let Some((choices, after_group)) = split_group(rest, '(', '|', ')')
+    {
+        let once = || matches_choice_then(&choices, after_group, text, boundaries(text));
+        // A repetition must consume some text, or the recursion would never end.
+        let repeated = || matches_choice_then(&choices, pattern, text, boundaries(text).skip(1));
         return match first {
             '@' => once(),
-            '?' => once() || matches_text(rest, text),
-            '+' => once() || again(),
-            '*' => matches_text(rest, text) || again(),
-            _ => !once() && cuts().any(|at| matches_text(rest, &text[at..])),
+            '?' => once() || matches_text(after_group, text),
+            '+' => once() || repeated(),
+            '*' => matches_text(after_group, text) || repeated(),
+            _ => !once() && matches_any_suffix(after_group, text),
         };
     }
     if first == '*' {
-        return cuts().any(|at| matches_text(rest.trim_start_matches('*'), &text[at..]));
+        return matches_any_suffix(rest.trim_start_matches('*'), text);
     }
-    let Some(letter) = text.chars().next() else { return false };
-    let (fits, rest) = match first {
-        '?' => (true, rest),
-        '[' => in_class(rest, letter).unwrap_or((letter == '[', rest)),
-        _ => (first == letter, rest),
-    };
-    fits && matches_text(rest, &text[letter.len_utf8()..])
+
+    let Some(character) = text.chars().next() else { return false };
+    let remaining_text = &text[character.len_utf8()..];
+    if first == '['
+        && let Some((class, after_class)) = CharacterClass::split_off(rest)
+    {
+        return class.matches(character) && matches_text(after_class, remaining_text);
+    }
+    (first == '?' || first == character) && matches_text(rest, remaining_text)
+}
+
+/// Returns each offset at which the text can be split, including its start and its end.
+fn boundaries(text: &str) -> impl Iterator<Item = usize> {
+    text.char_indices().map(|(offset, _)| offset).chain([text.len()])
+}
+
+fn matches_any_suffix(pattern: &str, text: &str) -> bool {
+    boundaries(text).any(|offset| matches_text(pattern, &text[offset..]))
+}
+
+/// Whether the text can be split at one of the offsets so that one of the choices matches the first
+/// part and `rest` matches the second.
+fn matches_choice_then(
+    choices: &[&str],
+    rest: &str,
+    text: &str,
+    mut offsets: impl Iterator<Item = usize>,
+) -> bool {
+    offsets.any(|offset| {
+        let (start, end) = text.split_at(offset);
+        choices.iter().any(|choice| matches_text(choice, start)) && matches_text(rest, end)
+    })
 }
 
 fn matches_names(patterns: &[&str], names: &[&str]) -> bool {
     match (patterns, names) {
-        (["**", rest @ ..], _) => (0..=names.len()).any(|skipped| matches_names(rest, &names[skipped..])),
-        ([pattern, patterns @ ..], [name, names @ ..]) => matches_text(pattern, name) && matches_names(patterns, names),
+        (["**", rest @ ..], _) => {
+            (0..=names.len()).any(|skipped| matches_names(rest, &names[skipped..]))
+        }
+        ([pattern, patterns @ ..], [name, names @ ..]) => {
+            matches_text(pattern, name) && matches_names(patterns, names)
+        }
         _ => patterns.is_empty() && names.is_empty(),
     }
 }
 
-/// Whether the class that `pattern` continues holds the letter, and the pattern after it.
-fn in_class(pattern: &str, letter: char) -> Option<(bool, &str)> {
-    let class = pattern.strip_prefix(['!', '^']).unwrap_or(pattern);
-    let (end, _) = class.char_indices().skip(1).find(|&(_, member)| member == ']')?;
-    let members: Vec<char> = class[..end].chars().collect();
-    let in_range = members.windows(3).any(|range| range[1] == '-' && (range[0]..=range[2]).contains(&letter));
-    let is_negated = class.len() < pattern.len();
-    Some(((in_range || members.contains(&letter)) != is_negated, &class[end + 1..]))
+/// A class such as `[a-c_]` or `[!0-9]`.
+struct CharacterClass {
+    members: Vec<char>,
+    is_negated: bool,
 }
 
+impl CharacterClass {
+    /// Splits the text after a `[` into the class and the rest of the pattern. Returns `None` if
+    /// the class is never closed.
+    fn split_off(pattern: &str) -> Option<(Self, &str)> {
+        let is_negated = pattern.starts_with(['!', '^']);
+        let body = if is_negated { &pattern[1..] } else { pattern };
+        // A `]` in the first position is a member, and does not close the class.
+        let (end, _) = body.char_indices().skip(1).find(|&(_, member)| member == ']')?;
+        let class = Self { members: body[..end].chars().collect(), is_negated };
+        Some((class, &body[end + 1..]))
+    }
+
+    fn matches(&self, character: char) -> bool {
+        let mut ranges = self.members.windows(3).filter(|range| range[1] == '-');
+        let is_member = self.members.contains(&character)
+            || ranges.any(|range| (range[0]..=range[2]).contains(&character));
+        is_member != self.is_negated
+    }
+}
+
+/// Expands `a{b,c}` to `ab` and `ac`. Braces without a comma are ordinary characters.
 fn expand_braces(pattern: &str) -> Vec<String> {
-    for (at, _) in pattern.match_indices('{') {
-        if let Some((choices, rest)) = group(&pattern[at..], '{', ',', '}').filter(|(choices, _)| choices.len() > 1) {
-            return choices.iter().flat_map(|choice| expand_braces(&[&pattern[..at], choice, rest].concat())).collect();
+    for (offset, _) in pattern.match_indices('{') {
+        let (before, group) = pattern.split_at(offset);
+        if let Some((choices, after)) = split_group(group, '{', ',', '}')
+            && choices.len() > 1
+        {
+            let alternatives = choices.iter().map(|choice| [before, choice, after].concat());
+            return alternatives.flat_map(|alternative| expand_braces(&alternative)).collect();
         }
     }
     vec![pattern.into()]
 }
 
-/// The choices of the bracketed group that opens `pattern`, and what follows it.
-fn group(pattern: &str, open: char, separator: char, close: char) -> Option<(Vec<&str>, &str)> {
+/// Splits a pattern that starts with a bracketed group into the group's choices and the rest.
+fn split_group(
+    pattern: &str,
+    open: char,
+    separator: char,
+    close: char,
+) -> Option<(Vec<&str>, &str)> {
     let body = pattern.strip_prefix(open)?;
-    let (mut choices, mut start, mut depth) = (Vec::new(), 0, 0);
-    for (at, letter) in body.char_indices() {
-        if depth == 0 && (letter == separator || letter == close) {
-            choices.push(&body[start..at]);
-            start = at + 1;
-            if letter == close {
-                return Some((choices, &body[start..]));
+    let mut choices = Vec::new();
+    let mut choice_start = 0;
+    let mut depth = 0;
+    for (offset, character) in body.char_indices() {
+        if depth == 0 && (character == separator || character == close) {
+            choices.push(&body[choice_start..offset]);
+            choice_start = offset + 1;
+            if character == close {
+                return Some((choices, &body[choice_start..]));
             }
+        } else if character == open {
+            depth += 1;
+        } else if character == close {
+            depth -= 1;
         }
-        depth += i32::from(letter == open) - i32::from(letter == close);
     }
     None
 }
@@ -117,5 +191,12 @@ mod tests {
     fn a_star_crosses_folders_only_in_plain_text() {
         assert!(!matches("src/*.py", "src/a/b.py"));
         assert!(matches_text("src/*.py", "src/a/b.py"));
+    }
+
+    #[test]
+    fn an_escaped_path_matches_only_itself() {
+        let pattern = escape("app/[id]/*.js", "[]*");
+        assert!(matches(&pattern, "app/[id]/*.js"));
+        assert!(!matches(&pattern, "app/[id]/a.js"));
     }
 }

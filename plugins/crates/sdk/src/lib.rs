@@ -1,61 +1,79 @@
-//! Implement [`Plugin`], name the type in [`plugin!`], and build for `wasm32-unknown-unknown`.
-//! The records are described in `schemas/plugin.wit`.
+//! The SDK for mutjury plugins that are written in Rust.
+//!
+//! Implement [`Plugin`], pass the type to [`plugin!`], and build for `wasm32-unknown-unknown`.
+//! The records, such as [`Mutant`] and [`Run`], are generated from `schemas/plugin.wit`, which
+//! describes each field. "The host" is mutjury itself, which calls the plugin.
 
 pub mod code;
 pub mod diff;
 pub mod glob;
 pub mod input;
 pub mod json;
-mod lines;
+mod line_index;
 pub mod manifest;
+mod output;
 pub mod path;
 pub mod python;
 mod records;
 pub mod run;
 pub mod script;
 pub mod source;
-pub mod window;
+pub mod utf8_reader;
 
 #[doc(hidden)]
 pub mod bindings {
-    wit_bindgen::generate!({ path: "../../../schemas/plugin.wit", world: "plugin", pub_export_macro: true });
+    wit_bindgen::generate!({
+        path: "../../../schemas/plugin.wit",
+        world: "plugin",
+        pub_export_macro: true,
+    });
 }
 
-pub use bindings::mutjury::plugin::host::{declare, share};
 pub use bindings::mutjury::plugin::types::*;
-pub use records::{emit, strings};
+pub use output::{Partition, declare, emit, partition};
+pub use records::{short_list, strings};
 
-/// An error is a sentence for the user: the cause, then the remedy.
+use std::collections::BTreeSet;
+
+/// A result whose error is a message for the user. The message says what happened, then what to
+/// do. The host puts the name of the report in front of it.
 pub type Result<T, E = String> = std::result::Result<T, E>;
 
+/// Reads the reports of one mutation engine.
 pub trait Plugin {
+    /// Names the engine, its languages and its files.
     fn describe() -> Description;
 
-    /// The engine's reports among the files of an input.
+    /// Picks the engine's reports from the files of an input. Return damaged reports too, so that
+    /// `parse` can say what is wrong with them.
     fn find(files: &[String]) -> Vec<Report>;
 
-    /// Emits the mutants of one report that `find` returned, whose files are now the input.
+    /// Reads one report that `find` returned, and passes its mutants to [`emit`]. During this call
+    /// the [`input`] is that report alone, and `form` is its [`Report::form`].
     fn parse(form: &str) -> Result<Run>;
 
-    /// Whether the source plainly holds nothing that the engine would mutate. False when in doubt.
-    fn is_inert(_path: &str, _source: &str) -> bool {
+    /// Whether a source file certainly contains nothing to mutate. Return false when unsure,
+    /// because a file for which this is true needs no mutants to pass.
+    fn has_nothing_to_mutate(_path: &str, _source: &str) -> bool {
         false
     }
 
-    /// Whether the engine's configuration file leaves out this path, which starts at the repository root.
+    /// Whether the engine's configuration excludes a file. The path starts at the repository root.
     fn is_excluded(_path: &str) -> bool {
         false
     }
 
-    /// Tells whether a run that recorded these targets took in a path.
-    fn targeting(targets: &[String]) -> impl Fn(&str) -> bool {
-        let targets: std::collections::BTreeSet<_> = targets.iter().map(String::as_str).collect();
+    /// Returns a function that says whether a run with these [`Run::targets`] included a path. By
+    /// default, each target is the path of one file.
+    fn target_matcher(targets: &[String]) -> impl Fn(&str) -> bool {
+        let targets: BTreeSet<_> = targets.iter().map(String::as_str).collect();
         move |path| targets.contains(path)
     }
 
-    /// The part of a manifest that concerns the engine.
+    /// Extracts the part of a package manifest that concerns the engine. A change to that part
+    /// calls for a full run.
     fn settings(_path: &str, text: &str) -> String {
-        manifest::mentions(text, &Self::describe().keywords)
+        manifest::lines_mentioning(text, &Self::describe().keywords)
     }
 }
 
@@ -73,20 +91,26 @@ impl<P: Plugin> bindings::exports::mutjury::plugin::parser::Guest for P {
     }
 
     fn assess(paths: Vec<String>) -> Vec<Prospect> {
-        let assess = |path: &String| match source::read(path) {
-            Some(source) if P::is_inert(path, &source) => Prospect::NothingToMutate,
-            _ if P::is_excluded(path) => Prospect::Excluded,
-            _ => Prospect::Mutable,
-        };
-        paths.iter().map(assess).collect()
+        paths.iter().map(|path| assess_file::<P>(path)).collect()
     }
 
     fn targeted(targets: Vec<String>, paths: Vec<String>) -> Vec<bool> {
-        paths.iter().map(String::as_str).map(P::targeting(&targets)).collect()
+        let is_targeted = P::target_matcher(&targets);
+        paths.iter().map(|path| is_targeted(path)).collect()
     }
 
     fn settings(path: String, text: String) -> String {
         P::settings(&path, &text)
+    }
+}
+
+fn assess_file<P: Plugin>(path: &str) -> Prospect {
+    if source::read(path).is_some_and(|source| P::has_nothing_to_mutate(path, &source)) {
+        Prospect::NothingToMutate
+    } else if P::is_excluded(path) {
+        Prospect::Excluded
+    } else {
+        Prospect::Mutable
     }
 }
 

@@ -1,47 +1,66 @@
-//! The part of a manifest that concerns an engine.
+//! Extracts the part of a package manifest that concerns an engine, for
+//! [`Plugin::settings`](crate::Plugin::settings). Keywords must be in lower case.
 
 use serde_json::Value;
 
-/// The lines of a TOML, INI or plain file that hold a keyword, or stand in a section whose header does.
-pub fn mentions(text: &str, keywords: &[String]) -> String {
-    let names_engine = |line: &str| keywords.iter().any(|keyword| line.to_lowercase().contains(keyword));
-    let mut in_section = false;
+/// Returns the lines of a TOML, INI or plain text file that contain a keyword, and all lines of the
+/// sections whose headers contain one.
+pub fn lines_mentioning(text: &str, keywords: &[String]) -> String {
+    let mut in_engine_section = false;
     let mut kept = String::new();
-    for line in text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#')) {
-        if line.starts_with('[') && line.ends_with(']') {
-            in_section = names_engine(line);
+    for line in text.lines().map(str::trim) {
+        if line.is_empty() || line.starts_with('#') {
+            continue;
         }
-        if in_section {
+        if line.starts_with('[') && line.ends_with(']') {
+            in_engine_section = has_keyword(line, keywords);
+        }
+        if in_engine_section {
             kept.extend([line, "\n"]);
-        } else {
-            // A list of dependencies can stand on one line, and the engine's neighbours are not its concern.
-            let items = line.split("\",").flat_map(|item| item.split("',")).filter(|item| names_engine(item));
-            let items = items.map(|item| item.rsplit_once("[\"").map_or(item, |(_, first)| first));
-            kept.extend(items.flat_map(|item| [item.trim_matches([' ', '"', '\'', ',', ']']), "\n"]));
+            continue;
+        }
+        // One line can list many dependencies, and only the engine's own entry matters.
+        for item in line.split("\",").flat_map(|item| item.split("',")) {
+            if has_keyword(item, keywords) {
+                let item = item.rsplit_once("[\"").map_or(item, |(_, first_item)| first_item);
+                kept.extend([item.trim_matches([' ', '"', '\'', ',', ']']), "\n"]);
+            }
         }
     }
     kept
 }
 
-/// The settings, scripts and dependencies of a manifest that hold a keyword. One that is not JSON is read by lines.
-pub fn json_mentions(text: &str, keyword: &str) -> String {
+/// Returns the settings, scripts and dependencies of a JSON manifest that contain a keyword. Text
+/// that is not JSON is passed to [`lines_mentioning`].
+pub fn json_members_mentioning(text: &str, keyword: &str) -> String {
+    let keywords = [keyword.to_string()];
     match serde_json::from_str(text) {
-        Ok(manifest) => members_naming(&manifest, keyword).join("\n"),
-        Err(_) => mentions(text, &[keyword.into()]),
+        Ok(manifest) => matching_members(&manifest, &keywords).join("\n"),
+        Err(_) => lines_mentioning(text, &keywords),
     }
 }
 
-/// Prose and lists of keywords that name the engine are not settings.
-fn members_naming(value: &Value, keyword: &str) -> Vec<String> {
-    let names_engine = |text: &str| text.to_lowercase().contains(keyword);
-    let members = value.as_object().into_iter().flatten();
+/// A name, a description or a list of keywords can mention the engine, but is not a setting.
+fn matching_members(value: &Value, keywords: &[String]) -> Vec<String> {
+    let Some(object) = value.as_object() else { return Vec::new() };
+    let mut members = Vec::new();
+    for (key, value) in object {
+        if key == "name" || key == "description" {
+            continue;
+        }
+        let value_matches = value.as_str().is_some_and(|text| has_keyword(text, keywords));
+        if value_matches || has_keyword(key, keywords) {
+            members.push(format!("{key}: {value}"));
+        } else {
+            members.extend(matching_members(value, keywords));
+        }
+    }
     members
-        .flat_map(|(key, value)| match value.as_str() {
-            _ if matches!(key.as_str(), "name" | "description") => vec![],
-            text if names_engine(key) || text.is_some_and(names_engine) => vec![format!("{key}: {value}")],
-            _ => members_naming(value, keyword),
-        })
-        .collect()
+}
+
+fn has_keyword(text: &str, keywords: &[String]) -> bool {
+    let text = text.to_lowercase();
+    keywords.iter().any(|keyword| text.contains(keyword))
 }
 
 #[cfg(test)]
@@ -50,10 +69,21 @@ mod tests {
 
     #[test]
     fn only_the_engines_part_of_a_manifest_is_kept() {
-        let keywords = ["mutmut".to_string()];
-        let manifest =
-            |others: &str| format!("dev = [{others}\"mutmut>=3,<4\"]\n[tool.mutmut]\nx = 1\n[tool.b]\ny = 2");
-        assert_eq!(mentions(&manifest(""), &keywords), "mutmut>=3,<4\n[tool.mutmut]\nx = 1\n");
-        assert_eq!(mentions(&manifest("\"ruff\", "), &keywords), mentions(&manifest(""), &keywords));
+        for others in ["", "\"ruff\", "] {
+            let manifest =
+                format!("dev = [{others}\"mutmut>=3,<4\"]\n[tool.mutmut]\nx = 1\n[tool.b]\ny = 2");
+            let kept = lines_mentioning(&manifest, &["mutmut".into()]);
+            assert_eq!(kept, "mutmut>=3,<4\n[tool.mutmut]\nx = 1\n");
+        }
+    }
+
+    #[test]
+    fn the_name_and_keywords_of_a_json_manifest_are_not_settings() {
+        let manifest = r#"{
+            "name": "stryker-demo",
+            "keywords": ["stryker"],
+            "scripts": {"lint": "eslint", "mutate": "Stryker run"}
+        }"#;
+        assert_eq!(json_members_mentioning(manifest, "stryker"), r#"mutate: "Stryker run""#);
     }
 }

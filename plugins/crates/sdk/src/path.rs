@@ -1,23 +1,44 @@
-//! Paths with `/`, as the interface uses them. The empty path is the top folder.
+//! Helpers for the paths of the interface, which use `/`. The empty path is the top folder.
 
-/// A path that an engine wrote, perhaps on Windows.
-pub fn slashed(path: &str) -> String {
+/// Converts a path that an engine wrote, perhaps on Windows.
+pub fn with_forward_slashes(path: &str) -> String {
     path.replace('\\', "/")
 }
 
-pub fn name(path: &str) -> &str {
+/// Returns the last component of a path.
+pub fn file_name(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, name)| name)
 }
 
+/// Returns a path without its last component.
 pub fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(parent, _)| parent)
 }
 
+/// Appends a relative path to a folder.
 pub fn join(folder: &str, path: &str) -> String {
     if folder.is_empty() { path.into() } else { format!("{folder}/{path}") }
 }
 
-/// Each folder above a file, nearest first, with the file's path from there.
-pub fn splits(path: &str) -> impl Iterator<Item = (&str, &str)> {
-    path.rmatch_indices('/').map(|(at, _)| (&path[..at], &path[at + 1..])).chain([("", path)])
+/// Returns each folder above a file, nearest first, with the file's path relative to that folder.
+pub fn ancestors(path: &str) -> impl Iterator<Item = (&str, &str)> {
+    let below_top = path.rmatch_indices('/').map(|(slash, _)| (&path[..slash], &path[slash + 1..]));
+    below_top.chain([("", path)])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ancestors_go_from_the_parent_to_the_top_folder() {
+        let found: Vec<_> = ancestors("a/b/c.rs").collect();
+        assert_eq!(found, [("a/b", "c.rs"), ("a", "b/c.rs"), ("", "a/b/c.rs")]);
+    }
+
+    #[test]
+    fn the_top_folder_is_the_empty_path() {
+        assert_eq!(parent("a.rs"), "");
+        assert_eq!(join("", "a.rs"), "a.rs");
+    }
 }

@@ -1,19 +1,30 @@
-//! Builds and emits the interface's records, so that a plugin names only the fields that it knows.
+//! Constructors for the records of the interface, so that a plugin sets only the fields it knows.
 
-use crate::*;
+use crate::{
+    Baseline, Description, ExitMeaning, File, Language, Mutant, Position, Report, Run, Seen,
+    Status, Warning,
+};
 
+/// A survivor can be covered by thousands of tests, and the user is shown only a few.
+const MAX_COVERING_TESTS: usize = 10;
+const MAX_LISTED_ITEMS: usize = 5;
+
+/// Converts string literals to the owned strings that the records contain.
 pub fn strings(items: &[&str]) -> Vec<String> {
     items.iter().map(|item| item.to_string()).collect()
 }
 
-/// Hands files to the host.
-pub fn emit(files: impl Into<Vec<File>>) {
-    let mut files = files.into();
-    files.iter_mut().flat_map(|file| &mut file.mutants).for_each(Mutant::tidy);
-    bindings::mutjury::plugin::host::emit(&files);
+/// Lists the first few items for a message, as in `a, b, c, d, e and 2 more`.
+pub fn short_list(items: &[String]) -> String {
+    if items.len() <= MAX_LISTED_ITEMS {
+        return items.join(", ");
+    }
+    let (listed, others) = items.split_at(MAX_LISTED_ITEMS);
+    format!("{} and {} more", listed.join(", "), others.len())
 }
 
 impl Description {
+    /// Describes an engine that has no languages and no files. Its name is its only keyword.
     pub fn new(name: &str, version: &str) -> Self {
         Self {
             name: name.into(),
@@ -31,41 +42,58 @@ impl Description {
 }
 
 impl Language {
+    /// Describes a language by its file extensions and the globs for its package manifests.
     pub fn new(extensions: &[&str], manifests: &[&str]) -> Self {
-        let (extensions, manifests) = (strings(extensions), strings(manifests));
-        Self { extensions, manifests, tests: vec![], tooling: vec![], extra: vec![] }
+        Self {
+            extensions: strings(extensions),
+            manifests: strings(manifests),
+            tests: vec![],
+            tooling: vec![],
+            extra: vec![],
+        }
     }
 }
 
 impl Report {
+    /// Creates a report at a path of the input. `form` is any string that `parse` understands.
     pub fn new(path: &str, form: &str) -> Self {
-        Self { path: path.into(), form: form.into(), richer_at: vec![], is_divisible: false, extra: vec![] }
+        Self {
+            path: path.into(),
+            form: form.into(),
+            richer_at: vec![],
+            is_divisible: false,
+            extra: vec![],
+        }
     }
 
-    /// Marks a form whose `parse` emits only the files of its [`share`].
+    /// Promises that `parse` emits only the files of its [`partition`](crate::partition).
     pub fn divisible(self) -> Self {
         Self { is_divisible: true, ..self }
     }
 
-    /// Marks a form that gives way to a report in any of these places.
-    pub fn poorer_than(self, places: &[&str]) -> Self {
-        Self { richer_at: strings(places), ..self }
+    /// Tells the host to prefer a more detailed report of the same run, if it finds one at any of
+    /// these paths. The paths start at the folder that contains this report.
+    pub fn superseded_by(self, paths: &[&str]) -> Self {
+        Self { richer_at: strings(paths), ..self }
     }
 }
 
 impl Status {
+    /// Whether no test detected the mutant, either because all passed or because none ran it.
     pub fn is_survivor(self) -> bool {
         matches!(self, Self::Survived | Self::NoCoverage)
     }
 }
 
 impl Position {
+    /// Creates a position from a line and a column, which both count from 1.
     pub fn new(line: usize, column: usize) -> Self {
         Self { line: line as u32, column: Some(column as u32) }
     }
 }
 
 impl Mutant {
+    /// Creates a mutant of which only the status is known.
     pub fn new(status: Status) -> Self {
         Self {
             id: None,
@@ -84,37 +112,32 @@ impl Mutant {
         }
     }
 
-    /// Forgets the parts of its span that cannot be true. Some producers write 0 for what they do not know.
-    fn tidy(&mut self) {
-        let known = |at: Position| (at.line > 0).then_some(Position { column: at.column.filter(|it| *it > 0), ..at });
-        self.start = self.start.and_then(known);
-        let first = self.start.map(|start| (start.line, start.column.unwrap_or(1)));
-        let is_after = |end: &Position| first.is_some_and(|first| first <= (end.line, end.column.unwrap_or(u32::MAX)));
-        self.end = self.end.and_then(known).filter(is_after);
-    }
-
-    /// Sets its span to `text`, which follows `before` on one line.
-    pub fn span_in_line(&mut self, line: usize, before: &str, text: &str) {
+    /// Sets the start and the end to those of `text`, which follows `before` on the given line.
+    pub fn set_span_in_line(&mut self, line: usize, before: &str, text: &str) {
         let column = before.chars().count() + 1;
         self.start = Some(Position::new(line, column));
         self.end = Some(Position::new(line, column + text.chars().count()));
     }
 
-    /// Records the tests that reach a survivor. There can be thousands, of which people see only a few.
-    pub fn cover(&mut self, tests: impl IntoIterator<Item: Into<String>, IntoIter: ExactSizeIterator>) {
+    /// Records how many tests cover the mutant, and the first few of them.
+    pub fn set_covering_tests(
+        &mut self,
+        tests: impl IntoIterator<Item: Into<String>, IntoIter: ExactSizeIterator>,
+    ) {
         let tests = tests.into_iter();
         self.covered_by_count = tests.len() as u32;
-        self.covered_by = tests.take(10).map(Into::into).collect();
+        self.covered_by = tests.take(MAX_COVERING_TESTS).map(Into::into).collect();
     }
 }
 
 impl File {
+    /// Creates a file without mutants. The path is as the engine reports it.
     pub fn new(path: &str) -> Self {
-        Self { path: Some(path.into()), ..Self::unknown() }
+        Self { path: Some(path.into()), ..Self::without_path() }
     }
 
-    /// For mutants that belong to no known file.
-    pub fn unknown() -> Self {
+    /// Creates the record for mutants that belong to no known file.
+    pub fn without_path() -> Self {
         Self {
             path: None,
             path_is_suffix: false,
@@ -129,13 +152,20 @@ impl File {
 }
 
 impl Seen {
-    /// From a comparison with the source, if that was at hand.
-    pub fn compared(matches: Option<bool>) -> Self {
-        matches.map_or(Self::Unknown, |matches| if matches { Self::Matches } else { Self::Differs })
+    /// Converts the result of comparing a report with the current source. Pass `None` if no
+    /// comparison was possible.
+    pub fn from_comparison(matches: Option<bool>) -> Self {
+        match matches {
+            Some(true) => Self::Matches,
+            Some(false) => Self::Differs,
+            None => Self::Unknown,
+        }
     }
 }
 
 impl Default for Run {
+    /// A finished run, for which exit code 0 is clean and the codes of SIGINT and SIGTERM mean that
+    /// it was interrupted.
     fn default() -> Self {
         Self {
             unfinished: None,
@@ -144,7 +174,11 @@ impl Default for Run {
             targets: None,
             carried_over: vec![],
             partly_mutated: vec![],
-            exits: vec![(0, ExitMeaning::Clean), (130, ExitMeaning::Interrupted), (143, ExitMeaning::Interrupted)],
+            exits: vec![
+                (0, ExitMeaning::Clean),
+                (130, ExitMeaning::Interrupted),
+                (143, ExitMeaning::Interrupted),
+            ],
             own_gate: None,
             tests: None,
             warnings: vec![],
@@ -154,18 +188,27 @@ impl Default for Run {
 }
 
 impl Run {
+    /// Adds a warning. Programs read the code, so keep it stable. People read the message.
     pub fn warn(&mut self, code: &str, message: impl Into<String>) {
         self.warnings.push(Warning { code: code.into(), message: message.into() });
     }
+}
 
-    /// Warns of some things, naming the first few, unless there are none.
-    pub fn warn_of(&mut self, code: &str, message: &str, things: &[String]) {
-        match things.split_at_checked(5) {
-            _ if things.is_empty() => {}
-            Some((named, rest @ [_, ..])) => {
-                self.warn(code, format!("{message}: {} and {} more", named.join(", "), rest.len()))
-            }
-            _ => self.warn(code, format!("{message}: {}", things.join(", "))),
-        }
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_short_list_names_five_items_and_counts_the_others() {
+        let items = strings(&["a", "b", "c", "d", "e", "f"]);
+        assert_eq!(short_list(&items[..5]), "a, b, c, d, e");
+        assert_eq!(short_list(&items), "a, b, c, d, e and 1 more");
+    }
+
+    #[test]
+    fn all_covering_tests_are_counted_and_ten_are_kept() {
+        let mut mutant = Mutant::new(Status::Survived);
+        mutant.set_covering_tests(["test"; 12]);
+        assert_eq!((mutant.covered_by_count, mutant.covered_by.len()), (12, 10));
     }
 }

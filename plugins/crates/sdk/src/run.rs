@@ -1,7 +1,8 @@
-//! The optional interface by which `mutjury run` starts an engine. Implement [`Runner`], and name the type in
-//! [`runner!`](crate::runner).
+//! The optional interface through which `mutjury run` starts an engine. Implement [`Runner`], and
+//! pass the type to [`runner!`](crate::runner).
 
-use crate::{ExitMeaning, Result, path};
+use crate::{ExitMeaning, Result, path, source, strings};
+use std::collections::BTreeMap;
 
 #[doc(hidden)]
 pub mod bindings {
@@ -18,15 +19,20 @@ pub mod bindings {
 
 pub use bindings::exports::mutjury::plugin::runner::{Job, Plan, Setup};
 
+/// Tells the host how to start an engine. For a third-party plugin, the host calls only `prepare`.
 pub trait Runner {
-    /// Where the project runs the engine, given its source, manifest and configuration files.
+    /// Finds the folders in which the project runs the engine. `files` are the project's source,
+    /// manifest and configuration files.
     fn detect(_files: &[String]) -> Vec<Setup> {
         Vec::new()
     }
 
+    /// Returns the commands and arguments that mutate the job's targets.
     fn prepare(job: &Job) -> Result<Plan>;
 
-    fn conclude(_code: i32, _output: &str) -> Option<ExitMeaning> {
+    /// Interprets an exit code whose meaning shows only in the end of the engine's output. Return
+    /// `None` to leave the decision to the report's [`exits`](crate::Run::exits).
+    fn classify_exit(_code: i32, _output: &str) -> Option<ExitMeaning> {
         None
     }
 }
@@ -41,7 +47,7 @@ impl<R: Runner> bindings::exports::mutjury::plugin::runner::Guest for R {
     }
 
     fn conclude(code: i32, output: String) -> Option<ExitMeaning> {
-        R::conclude(code, &output)
+        R::classify_exit(code, &output)
     }
 }
 
@@ -54,35 +60,50 @@ macro_rules! runner {
     };
 }
 
-/// Groups files by the root that each is run from, if any.
-pub fn setups<'a>(files: &'a [String], root_of: impl Fn(&'a str) -> Option<&'a str>) -> Vec<Setup> {
-    let mut by_root = std::collections::BTreeMap::<_, Vec<_>>::new();
-    for (root, file) in files.iter().filter_map(|file| Some((root_of(file)?, file))) {
-        by_root.entry(root).or_default().push(file.clone());
+/// Groups files by the folder in which the engine runs for them. A file for which `root_of` returns
+/// `None` is left out.
+pub fn group_by_root<'a>(
+    files: &'a [String],
+    root_of: impl Fn(&'a str) -> Option<&'a str>,
+) -> Vec<Setup> {
+    let mut files_by_root: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+    for file in files {
+        if let Some(root) = root_of(file) {
+            files_by_root.entry(root).or_default().push(file.clone());
+        }
     }
-    by_root.into_iter().map(|(root, files)| Setup { root: root.into(), files, extra: vec![] }).collect()
+    files_by_root
+        .into_iter()
+        .map(|(root, files)| Setup { root: root.into(), files, extra: vec![] })
+        .collect()
 }
 
 impl Job {
-    /// The files and folders with one of these names in the root or above it, nearest first.
-    pub fn around(&self, names: &[&str]) -> Vec<String> {
-        let inside = path::join(&self.root, "file");
-        let candidates = path::splits(&inside).flat_map(|(folder, _)| names.iter().map(|it| path::join(folder, it)));
-        candidates.filter(|path| self.surroundings.contains(path)).collect()
+    /// Finds the files and folders with one of these names in the job's root or in a folder above
+    /// it, nearest first.
+    pub fn find_nearby(&self, names: &[&str]) -> Vec<String> {
+        let mut found = Vec::new();
+        for (folder, _) in path::ancestors(&path::join(&self.root, "any-file")) {
+            let candidates = names.iter().map(|name| path::join(folder, name));
+            found.extend(candidates.filter(|path| self.surroundings.contains(path)));
+        }
+        found
     }
 
-    /// A file of the root, if the host lends it.
-    pub fn read(&self, name: &str) -> Option<String> {
-        crate::source::read(&path::join(&self.root, name))
+    /// Reads a file as [`source::read`] does, by its path from the job's root.
+    pub fn read(&self, path: &str) -> Option<String> {
+        source::read(&path::join(&self.root, path))
     }
 }
 
 impl Plan {
-    /// For a command that ends in the engine's arguments.
+    /// Creates a plan that runs `command` followed by `args`, and expects a report at `report`.
     pub fn new(command: &[&str], args: Vec<String>, report: &str) -> Self {
+        let mut command = strings(command);
+        command.push("{args}".into());
         Self {
             test: vec![],
-            command: crate::strings(&[command, &["{args}"]].concat()),
+            command,
             args,
             files: vec![],
             reports: vec![report.into()],
@@ -96,10 +117,25 @@ impl Plan {
         }
     }
 
-    pub fn with_variables(self, variables: &[(&str, &str)]) -> Self {
-        Self {
-            variables: variables.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect(),
-            ..self
-        }
+    /// Sets an environment variable for all of the plan's commands. An empty value removes it.
+    pub fn set_variable(&mut self, name: &str, value: &str) {
+        self.variables.push((name.into(), value.into()));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nearby_files_are_found_from_the_root_upwards() {
+        let job = Job {
+            root: "a/b".into(),
+            targets: vec![],
+            surroundings: strings(&[".venv", "a/b/venv", "a/other"]),
+            command: vec![],
+            extra: vec![],
+        };
+        assert_eq!(job.find_nearby(&[".venv", "venv"]), ["a/b/venv", ".venv"]);
     }
 }

@@ -1,11 +1,11 @@
-//! StrykerJS's configuration: which files its `mutate` list takes in.
+//! Reads the `mutate` list in StrykerJS's configuration, which says what files to mutate.
 
-use crate::patterns::Patterns;
+use crate::patterns::MutatePatterns;
 use mutjury_sdk::code::{self, Dialect};
 use mutjury_sdk::source;
 use serde_json::Value;
 
-/// In the order in which Stryker tries them.
+/// The names of the configuration file, in the order in which Stryker tries them.
 pub const FILES: &[&str] = &[
     "stryker.conf.json",
     "stryker.conf.js",
@@ -25,37 +25,62 @@ pub const FILES: &[&str] = &[
     ".stryker.config.cjs",
 ];
 
-pub fn strings_of(list: &Value) -> Option<Vec<String>> {
-    list.as_array()?.iter().map(|pattern| pattern.as_str().map(Into::into)).collect()
+/// Converts a JSON array of strings. Returns `None` for any other value.
+pub fn string_list(list: &Value) -> Option<Vec<String>> {
+    list.as_array()?.iter().map(|item| item.as_str().map(Into::into)).collect()
 }
 
-/// Only a list that the project wrote excludes a file. Stryker's default misses `app/`, which is an accident.
+/// Whether the nearest configuration above a file excludes it.
+///
+/// Only a list that the project wrote can exclude a file. Stryker's default list misses folders
+/// such as `app/`, which is no decision of the project's.
 pub fn excludes(path: &str) -> bool {
-    // A manifest ends the search, since a package does not use the configuration of the one above.
-    let nearest = source::nearest(path, &[FILES, &["package.json"]].concat()).filter(|it| FILES.contains(&it.0));
-    let Some((name, text, path)) = nearest else { return false };
-    written_list(name, &text).is_some_and(|patterns| !patterns.is_empty() && !Patterns::new(&patterns).takes(path))
+    // `package.json` ends the search, because a package does not use the configuration of the
+    // package above it.
+    let names = [FILES, &["package.json"]].concat();
+    let Some(config) = source::nearest_config(path, &names) else { return false };
+    if config.name == "package.json" {
+        return false;
+    }
+    let Some(list) = mutate_list(config.name, &config.text) else { return false };
+    !list.is_empty() && !MutatePatterns::new(&list).includes(config.relative_path)
 }
 
-pub fn written_list(name: &str, text: &str) -> Option<Vec<String>> {
-    match name.ends_with(".json") {
-        true => strings_of(&serde_json::from_str::<Value>(text).ok()?["mutate"]),
-        false => literal_mutate_list(text),
+/// Returns the `mutate` list of a configuration file, if it can be read without running the file.
+pub fn mutate_list(file_name: &str, text: &str) -> Option<Vec<String>> {
+    if file_name.ends_with(".json") {
+        let config: Value = serde_json::from_str(text).ok()?;
+        string_list(&config["mutate"])
+    } else {
+        literal_mutate_list(text)
     }
 }
 
-/// The one `mutate` of a script, if it is a list of plain strings. Anything else would have to be run.
+/// Returns the list if a script mentions `mutate` once, and sets it to a list of plain strings.
 fn literal_mutate_list(script: &str) -> Option<Vec<String>> {
     let tokens = code::tokens(script, Dialect::Script);
-    let mut mentions = (0..tokens.len()).filter(|&at| tokens[at].text.trim_matches(['"', '\'']) == "mutate");
-    let (Some(at), None) = (mentions.next(), mentions.next()) else { return None };
-    if tokens.get(at + 1)?.text != ":" || tokens.get(at + 2)?.text != "[" {
+    let mentions: Vec<usize> = (0..tokens.len())
+        .filter(|&index| tokens[index].text.trim_matches(['"', '\'']) == "mutate")
+        .collect();
+    let [key] = mentions[..] else { return None };
+    let opening_bracket = key + 2;
+    if tokens.get(key + 1)?.text != ":" || tokens.get(opening_bracket)?.text != "[" {
         return None;
     }
-    let end = code::past_group(&tokens, at + 2);
-    tokens.get(end).filter(|next| matches!(next.text, "," | "}"))?;
-    let items = tokens[at + 3..end - 1].iter().filter(|token| token.text != ",");
-    items.map(|item| item.is_plain_string().then(|| item.text[1..item.text.len() - 1].into())).collect()
+    let after_list = code::index_after_group(&tokens, opening_bracket);
+    if !matches!(tokens.get(after_list)?.text, "," | "}") {
+        return None;
+    }
+
+    let mut list = Vec::new();
+    for token in &tokens[opening_bracket + 1..after_list - 1] {
+        if token.is_plain_string() {
+            list.push(token.text[1..token.text.len() - 1].into());
+        } else if token.text != "," {
+            return None;
+        }
+    }
+    Some(list)
 }
 
 #[cfg(test)]
@@ -65,10 +90,15 @@ mod tests {
 
     #[test]
     fn a_script_is_trusted_only_with_a_literal_list() {
-        let list = literal_mutate_list("export default { // mutate: []\n mutate: ['a.js', \"!b.js\",] }");
+        let list =
+            literal_mutate_list("export default { // mutate: []\n mutate: ['a.js', \"!b.js\",] }");
         assert_eq!(list, Some(strings(&["a.js", "!b.js"])));
-        for script in ["{ mutate: [...base, 'a'] }", "{ mutate: ['a'].concat(b) }", "{ mutate: [`${a}`] }", "mutate: ["]
-        {
+        for script in [
+            "{ mutate: [...base, 'a'] }",
+            "{ mutate: ['a'].concat(b) }",
+            "{ mutate: [`${a}`] }",
+            "mutate: [",
+        ] {
             assert_eq!(literal_mutate_list(script), None, "{script}");
         }
     }

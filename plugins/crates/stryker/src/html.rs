@@ -1,11 +1,16 @@
-//! The HTML report: a viewer, followed by the JSON report as a JavaScript value.
+//! Extracts the JSON report from the HTML report, which assigns it to a variable in a script.
 
 use memchr::memmem;
 use mutjury_sdk::{Result, input};
 
+/// The assignment, up to and including the first byte of the report.
 const ASSIGNMENT: &[u8] = b".report = {";
-/// What follows each `<`, so that the report cannot close the script: StrykerJS's form and Stryker.NET's.
-const SEAMS: [&[u8]; 2] = [b"\"+\"", b"\" + \""];
+/// So that the report cannot close the script, its strings are split after each `<`, as in
+/// `"a <"+" b"`. StrykerJS inserts the first of these, and Stryker.NET the second.
+const CONCATENATIONS: [&[u8]; 2] = [b"\"+\"", b"\" + \""];
+const MAX_CONCATENATION_BYTES: usize = CONCATENATIONS[1].len();
+/// Spaces that are appended to the page, so that no `<` is still held back when it ends.
+const PADDING: [u8; 8] = [b' '; 8];
 
 pub fn is_report(file: &str) -> bool {
     let head = input::head(file);
@@ -13,35 +18,53 @@ pub fn is_report(file: &str) -> bool {
         && (head.contains("MutationTestElements") || head.contains("mutation-test-report-app"))
 }
 
-/// The page from where the report starts, with its strings joined again.
-pub fn json(mut page: impl Iterator<Item = Result<Vec<u8>>>) -> Result<impl Iterator<Item = Result<Vec<u8>>>> {
-    let mut held = Vec::new();
-    let start = loop {
-        held.extend(page.next().ok_or("the page holds no report; switch on Stryker's `json` reporter")??);
-        match memmem::find(&held, ASSIGNMENT) {
-            Some(at) => break at + ASSIGNMENT.len() - 1,
-            None => drop(held.drain(..held.len().saturating_sub(ASSIGNMENT.len()))),
+/// Returns the chunks of the page from the start of the report on, with its strings joined again.
+/// The rest of the page follows the report, so the caller must stop reading at the report's end.
+pub fn embedded_json(
+    mut page: impl Iterator<Item = Result<Vec<u8>>>,
+) -> Result<impl Iterator<Item = Result<Vec<u8>>>> {
+    let mut buffer = read_to_report(&mut page)?;
+    let mut page = page.chain([Ok(PADDING.to_vec())]);
+    Ok(std::iter::from_fn(move || match page.next()? {
+        Ok(chunk) => {
+            buffer.extend(chunk);
+            Some(Ok(take_joined(&mut buffer)))
         }
-    };
-    held.drain(..start);
-    Ok(page.chain([Ok(vec![b' '; 8])]).map(move |chunk| {
-        held.extend(chunk?);
-        Ok(take_joined(&mut held))
+        Err(error) => Some(Err(error)),
     }))
 }
 
-/// Leaves behind a `<` whose seam may still be on its way.
-fn take_joined(held: &mut Vec<u8>) -> Vec<u8> {
-    let (mut joined, mut rest) = (Vec::with_capacity(held.len()), held.as_slice());
-    while let Some(at) = memchr::memchr(b'<', rest).filter(|at| at + SEAMS[1].len() < rest.len()) {
-        joined.extend(&rest[..=at]);
-        rest = &rest[at + 1..];
-        rest = SEAMS.iter().find_map(|seam| rest.strip_prefix(*seam)).unwrap_or(rest);
+/// Reads chunks until the report starts, and returns the first bytes of the report.
+fn read_to_report(page: &mut impl Iterator<Item = Result<Vec<u8>>>) -> Result<Vec<u8>> {
+    let mut buffer = Vec::new();
+    for chunk in page {
+        buffer.extend(chunk?);
+        if let Some(offset) = memmem::find(&buffer, ASSIGNMENT) {
+            buffer.drain(..offset + ASSIGNMENT.len() - 1);
+            return Ok(buffer);
+        }
+        // The assignment may start in the last bytes of this chunk.
+        buffer.drain(..buffer.len().saturating_sub(ASSIGNMENT.len()));
     }
-    let (settled, waiting) = rest.split_at(memchr::memchr(b'<', rest).unwrap_or(rest.len()));
-    joined.extend(settled);
-    *held = waiting.to_vec();
-    joined
+    Err("the HTML page contains no report; turn on Stryker's `json` reporter".into())
+}
+
+/// Takes the bytes out of the buffer, without their concatenations. A `<` near the end stays in the
+/// buffer, because the next chunk may complete its concatenation.
+fn take_joined(buffer: &mut Vec<u8>) -> Vec<u8> {
+    let mut joined = Vec::with_capacity(buffer.len());
+    let mut rest = buffer.as_slice();
+    loop {
+        let offset = memchr::memchr(b'<', rest).unwrap_or(rest.len());
+        if offset + MAX_CONCATENATION_BYTES >= rest.len() {
+            joined.extend(&rest[..offset]);
+            *buffer = rest[offset..].to_vec();
+            return joined;
+        }
+        joined.extend(&rest[..=offset]);
+        rest = &rest[offset + 1..];
+        rest = CONCATENATIONS.iter().find_map(|bytes| rest.strip_prefix(*bytes)).unwrap_or(rest);
+    }
 }
 
 #[cfg(test)]
@@ -52,8 +75,9 @@ mod tests {
     fn strings_are_joined_wherever_chunks_end() {
         let page = br#"<script>app.report = {"a":"x <"+"<" + " y <"+""};"#;
         for size in 1..page.len() {
-            let chunks: Result<Vec<_>> = json(page.chunks(size).map(|chunk| Ok(chunk.to_vec()))).unwrap().collect();
-            assert_eq!(chunks.unwrap().concat().trim_ascii_end(), br#"{"a":"x << y <"};"#);
+            let chunks = page.chunks(size).map(|chunk| Ok(chunk.to_vec()));
+            let json: Result<Vec<_>> = embedded_json(chunks).unwrap().collect();
+            assert_eq!(json.unwrap().concat().trim_ascii_end(), br#"{"a":"x << y <"};"#);
         }
     }
 }

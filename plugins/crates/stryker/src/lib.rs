@@ -1,20 +1,31 @@
-//! Reads the mutation-testing report schema of StrykerJS, Stryker.NET and Stryker4s, which other engines write too.
+//! Reads reports in the mutation-testing report schema. StrykerJS, Stryker.NET and Stryker4s write
+//! that schema, and so do some other engines.
 
 mod config;
+mod detect;
 mod html;
-mod inert;
-mod locator;
+mod mutability;
 mod mutants;
 mod patterns;
+mod positions;
 mod report;
 mod run;
 mod summary;
 
-use mutjury_sdk::{json::Stream, *};
+use mutjury_sdk::json::Stream;
+use mutjury_sdk::{
+    Description, Language, Plugin, Report, Result, Run, input, manifest, path, plugin, runner,
+    script, strings,
+};
+use patterns::MutatePatterns;
 
 pub struct Stryker;
 plugin!(Stryker);
 runner!(Stryker);
+
+/// Where the final report of a run can be, from the folder of its incremental file.
+const FINAL_REPORTS: &[&str] =
+    &["mutation.json", "mutation.html", "mutation/mutation.json", "mutation/mutation.html"];
 
 impl Plugin for Stryker {
     fn describe() -> Description {
@@ -22,9 +33,14 @@ impl Plugin for Stryker {
             tests: strings(&["*{Test,Tests}.cs", "**/*{.Test,Tests}/**"]),
             ..Language::new(&["cs"], &["*.csproj", "dotnet-tools.json"])
         };
+        let scala = Language::new(&["scala"], &["build.sbt", "plugins.sbt"]);
         Description {
-            languages: vec![script::language(), csharp, Language::new(&["scala"], &["build.sbt", "plugins.sbt"])],
-            configs: strings(&["{,.}stryker*.{conf,config}.*", "stryker-config.*", "stryker4s.conf"]),
+            languages: vec![script::language(), csharp, scala],
+            configs: strings(&[
+                "{,.}stryker*.{conf,config}.*",
+                "stryker-config.*",
+                "stryker4s.conf",
+            ]),
             places: strings(&[
                 "reports/mutation/mutation.json",
                 "reports/mutation/mutation.html",
@@ -37,57 +53,70 @@ impl Plugin for Stryker {
     }
 
     fn find(files: &[String]) -> Vec<Report> {
-        let recognise = |file: &String| match path::name(file) {
-            name if name == "mutation.html" || html::is_report(file) => {
-                let json = format!("{}.json", name.trim_end_matches(".html"));
-                Some(Report::new(file, "html").divisible().poorer_than(&[&json]))
-            }
-            "mutation.json" | "mutation-report.json" => Some(Report::new(file, "json").divisible()),
-            _ if summary::is_report(file) => Some(Report::new(file, "summary")),
-            name if name != "stryker-incremental.json" && !report::is_report(file) => None,
-            name if name.contains("incremental") => {
-                let richer = ["mutation.json", "mutation.html", "mutation/mutation.json", "mutation/mutation.html"];
-                Some(Report::new(file, "incremental").divisible().poorer_than(&richer))
-            }
-            _ => Some(Report::new(file, "json").divisible()),
-        };
-        files.iter().filter_map(recognise).collect()
+        files.iter().filter_map(|file| recognise(file)).collect()
     }
 
     fn parse(form: &str) -> Result<Run> {
         let file = input::only_file()?;
-        if form == "summary" {
-            return summary::read(&file);
+        match form {
+            "summary" => summary::read(&file),
+            "html" => report::read(&mut Stream::new(html::embedded_json(input::chunks(&file)?)?)),
+            "incremental" => {
+                let mut run = read_json(&file)?;
+                run.warn(
+                    "incremental-file",
+                    "an incremental file does not show whether the run was interrupted; \
+                     pass Stryker's JSON report instead",
+                );
+                Ok(run)
+            }
+            _ => read_json(&file),
         }
-        if form == "html" {
-            return report::read(&mut Stream::new(html::json(input::chunks(&file)?)?));
-        }
-        let mut stream = Stream::open(&file)?;
-        let mut run = report::read(&mut stream)?;
-        stream.end()?;
-        if form == "incremental" {
-            run.warn(
-                "incremental-file",
-                "an incremental file does not show an interrupted run; prefer the JSON report",
-            );
-        }
-        Ok(run)
     }
 
-    fn is_inert(path: &str, source: &str) -> bool {
-        inert::is_inert(path, source)
+    fn has_nothing_to_mutate(path: &str, source: &str) -> bool {
+        mutability::has_nothing_to_mutate(path, source)
     }
 
     fn is_excluded(path: &str) -> bool {
         config::excludes(path)
     }
 
-    fn targeting(targets: &[String]) -> impl Fn(&str) -> bool {
-        let patterns = patterns::Patterns::new(targets);
-        move |path| patterns.takes(path)
+    fn target_matcher(targets: &[String]) -> impl Fn(&str) -> bool {
+        let patterns = MutatePatterns::new(targets);
+        move |path| patterns.includes(path)
     }
 
     fn settings(_path: &str, text: &str) -> String {
-        manifest::json_mentions(text, "stryker")
+        manifest::json_members_mentioning(text, "stryker")
     }
+}
+
+/// A file with one of Stryker's default names is a report whatever it contains.
+fn recognise(file: &str) -> Option<Report> {
+    let name = path::file_name(file);
+    if name == "mutation.html" || html::is_report(file) {
+        let json_name = format!("{}.json", name.trim_end_matches(".html"));
+        return Some(Report::new(file, "html").divisible().superseded_by(&[&json_name]));
+    }
+    if name == "mutation.json" || name == "mutation-report.json" {
+        return Some(Report::new(file, "json").divisible());
+    }
+    if summary::is_report(file) {
+        return Some(Report::new(file, "summary"));
+    }
+    if name != "stryker-incremental.json" && !report::is_report(file) {
+        return None;
+    }
+    if name.contains("incremental") {
+        return Some(Report::new(file, "incremental").divisible().superseded_by(FINAL_REPORTS));
+    }
+    Some(Report::new(file, "json").divisible())
+}
+
+fn read_json(file: &str) -> Result<Run> {
+    let mut stream = Stream::open(file)?;
+    let run = report::read(&mut stream)?;
+    stream.expect_end()?;
+    Ok(run)
 }

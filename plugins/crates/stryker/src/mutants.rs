@@ -1,8 +1,8 @@
-//! One entry of `files`.
+//! Reads one entry of a report's `files`: a source file and its mutants.
 
-use crate::locator::{Locator, Point};
-use mutjury_sdk::json::{Raw, Stream, Text};
-use mutjury_sdk::*;
+use crate::positions::{JsLineIndex, JsPosition};
+use mutjury_sdk::json::{LossyStr, RawValue, Stream};
+use mutjury_sdk::{File, Mutant, Position, Result, Seen, Status, input};
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use std::borrow::Cow;
@@ -10,93 +10,113 @@ use std::collections::BTreeSet;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Reported<'a> {
+struct MutantResult<'a> {
     #[serde(borrow)]
-    status: Text<'a>,
+    status: LossyStr<'a>,
     location: Location,
     #[serde(borrow)]
-    mutator_name: Option<Text<'a>>,
+    mutator_name: Option<LossyStr<'a>>,
     #[serde(borrow)]
-    replacement: Option<Text<'a>>,
+    replacement: Option<LossyStr<'a>>,
     #[serde(borrow)]
-    description: Option<Text<'a>>,
-    /// Most of a large report, and wanted only for survivors.
+    description: Option<LossyStr<'a>>,
+    /// These lists make up most of a large report, so they are parsed only for survivors.
     #[serde(borrow)]
-    covered_by: Option<Raw<'a>>,
+    covered_by: Option<RawValue<'a>>,
 }
 
 #[derive(Deserialize)]
 struct Location {
-    start: Point,
-    end: Option<Point>,
+    start: JsPosition,
+    end: Option<JsPosition>,
 }
 
-/// A test's id, which is a string or a number.
+/// The id of a test, which may be a string or a number.
 #[derive(Deserialize)]
-pub struct Id<'a>(#[serde(borrow)] Raw<'a>);
+pub struct TestId<'a>(#[serde(borrow)] RawValue<'a>);
 
-impl<'a> Id<'a> {
-    fn bytes(&self) -> &'a [u8] {
-        if let [b'"', contents @ .., b'"'] = self.0.0 { contents } else { self.0.0 }
+impl<'a> TestId<'a> {
+    fn unquoted_bytes(&self) -> &'a [u8] {
+        let RawValue(bytes) = self.0;
+        if let [b'"', contents @ .., b'"'] = bytes { contents } else { bytes }
     }
 
+    /// Returns the key by which mutants refer to this test. The ids `7` and `"7"` have one key.
     pub fn key(&self) -> Cow<'a, str> {
-        input::lossy(self.bytes())
+        input::utf8_lossy(self.unquoted_bytes())
     }
 }
 
+/// Reads the files of one report, and collects the statuses in them that it does not know.
 #[derive(Default)]
-pub struct Reader {
+pub struct FileReader {
     pub unknown_statuses: BTreeSet<String>,
 }
 
-impl Reader {
-    /// None for a file that is listed although the run left it out.
-    pub fn file(&mut self, path: &str, stream: &mut Stream) -> Result<Option<File>> {
-        let (mut language, mut source, mut mutants) = (String::new(), String::new(), None);
-        stream.object()?;
+impl FileReader {
+    /// Reads the entry that is next in the stream. Returns `None` for a file that the report lists
+    /// although the run left it out.
+    pub fn read(&mut self, path: &str, stream: &mut Stream) -> Result<Option<File>> {
+        let mut language = String::new();
+        let mut source = String::new();
+        let mut mutants = None;
+        stream.begin_object()?;
         while let Some(key) = stream.next_key()? {
             match key.as_str() {
-                "language" => language = stream.value::<Option<Text>>()?.unwrap_or_default().into(),
-                "source" => source = stream.value::<Option<Text>>()?.unwrap_or_default().into(),
-                "mutants" => self.add_mutants(mutants.get_or_insert_default(), stream)?,
+                "language" => language = read_nullable_string(stream)?,
+                "source" => source = read_nullable_string(stream)?,
+                "mutants" => self.read_mutants(stream, mutants.get_or_insert_default())?,
                 _ => stream.skip()?,
             }
         }
-        let mut mutants =
-            mutants.ok_or_else(|| format!("{path} has no `mutants` in it; pass the file as the engine wrote it"))?;
-        // Stryker.NET puts a placeholder for the source of a file that it filtered out, and Mull an empty one.
-        let source = Some(source).filter(|source| language != "none" && !source.is_empty());
-        match source.as_deref().map(Locator::new) {
-            Some(locator) => mutants.iter_mut().for_each(|mutant| locate(mutant, &locator)),
-            None if mutants.is_empty() => return Ok(None),
-            None => {}
+        let Some(mut mutants) = mutants else {
+            return Err(format!(
+                "the entry for {path} has no `mutants`; pass the file as the engine wrote it"
+            ));
+        };
+
+        // For a file that it filtered out, Stryker.NET writes a placeholder in the language `none`.
+        // Mull writes an empty source.
+        let has_source = language != "none" && !source.is_empty();
+        if has_source {
+            let index = JsLineIndex::new(&source);
+            for mutant in &mut mutants {
+                locate_in_source(mutant, &index);
+            }
+        } else if mutants.is_empty() {
+            return Ok(None);
         }
         Ok(Some(File {
             mutants,
-            seen: source.map_or(Seen::Unknown, Seen::Text),
-            // PIT's keys start at whichever source folder holds the class.
+            seen: if has_source { Seen::Text(source) } else { Seen::Unknown },
+            // In a report from PIT, a path starts at whichever source folder contains the class.
             path_is_suffix: matches!(&*language, "java" | "kotlin") && !path.starts_with('/'),
             ..File::new(path)
         }))
     }
 
-    /// One at a time, since the tests that one file's mutants list can come to hundreds of megabytes.
-    fn add_mutants(&mut self, mutants: &mut Vec<Mutant>, stream: &mut Stream) -> Result<()> {
-        stream.array()?;
+    /// Reads one mutant at a time, because the tests that the mutants of one file list can add up
+    /// to hundreds of megabytes.
+    fn read_mutants(&mut self, stream: &mut Stream, mutants: &mut Vec<Mutant>) -> Result<()> {
+        stream.begin_array()?;
         while stream.next_item()? {
-            let reported: Reported = stream.value()?;
-            let status = status(&reported.status.0).unwrap_or_else(|| {
-                self.unknown_statuses.insert(reported.status.0.to_string());
-                Status::Pending
-            });
-            mutants.push(mutant(status, reported));
+            let result: MutantResult = stream.value()?;
+            let status = parse_status(&result.status);
+            if status.is_none() {
+                self.unknown_statuses.insert(result.status.to_string());
+            }
+            mutants.push(result.into_mutant(status.unwrap_or(Status::Pending)));
         }
         Ok(())
     }
 }
 
-pub fn status(name: &str) -> Option<Status> {
+fn read_nullable_string(stream: &mut Stream) -> Result<String> {
+    Ok(stream.value::<Option<LossyStr>>()?.unwrap_or_default().into())
+}
+
+/// Returns `None` for a status that is not known.
+pub fn parse_status(name: &str) -> Option<Status> {
     Some(match name {
         "Killed" => Status::Killed,
         "Timeout" => Status::Timeout,
@@ -110,54 +130,73 @@ pub fn status(name: &str) -> Option<Status> {
     })
 }
 
-/// With its positions as Stryker counts them.
-fn mutant(status: Status, reported: Reported) -> Mutant {
-    let place = |point: Point| Position::new(point.line, point.column);
-    let mut mutant = Mutant {
-        start: Some(place(reported.location.start)),
-        end: reported.location.end.map(place),
-        mutator: reported.mutator_name.map(Into::into),
-        replacement: reported.replacement.map(Into::into),
-        description: reported.description.map(Into::into),
-        ..Mutant::new(status)
-    };
-    if let Some(mut ids) = reported.covered_by.filter(|_| status.is_survivor()).and_then(Raw::parse::<Vec<Id>>) {
-        let mut seen = FxHashSet::with_capacity_and_hasher(ids.len(), Default::default());
-        ids.retain(|id| seen.insert(id.bytes()));
-        mutant.cover(ids.iter().map(Id::key));
+impl MutantResult<'_> {
+    /// The positions stay as Stryker counts them, because the source may come later in the report.
+    fn into_mutant(self, status: Status) -> Mutant {
+        let Location { start, end } = self.location;
+        let mut mutant = Mutant {
+            start: Some(Position::new(start.line, start.column)),
+            end: end.map(|end| Position::new(end.line, end.column)),
+            mutator: self.mutator_name.map(Into::into),
+            replacement: self.replacement.map(Into::into),
+            description: self.description.map(Into::into),
+            ..Mutant::new(status)
+        };
+        if status.is_survivor()
+            && let Some(covered_by) = self.covered_by
+            && let Some(mut tests) = covered_by.parse::<Vec<TestId>>()
+        {
+            let mut seen = FxHashSet::with_capacity_and_hasher(tests.len(), Default::default());
+            tests.retain(|test| seen.insert(test.unquoted_bytes()));
+            mutant.set_covering_tests(tests.iter().map(TestId::key));
+        }
+        mutant
     }
-    mutant
 }
 
-fn locate(mutant: &mut Mutant, locator: &Locator) {
-    let [start, end] = [&mut mutant.start, &mut mutant.end].map(|position| {
-        let Position { line, column } = (*position)?;
-        let offset = locator.offset(Point { line: line as usize, column: column? as usize })?;
-        *position = Some(locator.lines.position(offset));
-        Some(offset)
-    });
-    mutant.original = start.zip(end).and_then(|(start, end)| locator.lines.text.get(start..end)).map(Into::into);
+/// Converts a mutant's positions from Stryker's counting to mutjury's, and sets its original text.
+fn locate_in_source(mutant: &mut Mutant, index: &JsLineIndex) {
+    let start = offset_of(mutant.start, index);
+    let end = offset_of(mutant.end, index);
+    if let Some(start) = start {
+        mutant.start = Some(index.lines.position(start));
+    }
+    if let Some(end) = end {
+        mutant.end = Some(index.lines.position(end));
+    }
+    if let (Some(start), Some(end)) = (start, end) {
+        mutant.original = index.lines.text.get(start..end).map(Into::into);
+    }
+}
+
+fn offset_of(position: Option<Position>, index: &JsLineIndex) -> Option<usize> {
+    let Position { line, column } = position?;
+    index.offset(JsPosition { line: line as usize, column: column? as usize })
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use serde_json::json;
 
     fn only_mutant(source: &str, line: usize, columns: (usize, usize)) -> Mutant {
-        let location = serde_json::json!({
-            "start": {"line": line, "column": columns.0}, "end": {"line": line, "column": columns.1}
+        let location = json!({
+            "start": {"line": line, "column": columns.0},
+            "end": {"line": line, "column": columns.1},
         });
-        let mutant = serde_json::json!({"status": "Survived", "location": location, "coveredBy": ["7", 7, "8"]});
-        let entry = serde_json::json!({"source": source, "mutants": [mutant]}).to_string();
+        let tests = json!(["7", 7, "8"]);
+        let mutant = json!({"status": "Survived", "location": location, "coveredBy": tests});
+        let entry = json!({"source": source, "mutants": [mutant]}).to_string();
         let mut stream = Stream::new([Ok(entry.into_bytes())].into_iter());
-        Reader::default().file("a.js", &mut stream).unwrap().unwrap().mutants.remove(0)
+        FileReader::default().read("a.js", &mut stream).unwrap().unwrap().mutants.remove(0)
     }
 
     #[test]
-    fn javascripts_lines_and_columns_become_gits() {
+    fn javascripts_lines_and_columns_are_converted() {
         let mutant = only_mutant("\u{feff}//\u{2028}'😀' + b\r\n", 2, (8, 9));
         let start = mutant.start.unwrap();
-        assert_eq!((start.line, start.column, mutant.original.as_deref()), (1, Some(10), Some("b")));
+        assert_eq!((start.line, start.column), (1, Some(10)));
+        assert_eq!(mutant.original.as_deref(), Some("b"));
     }
 
     #[test]

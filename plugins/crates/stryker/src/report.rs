@@ -1,51 +1,65 @@
-//! The top level of a report, whose keys come in any order.
+//! Reads the top level of a JSON report, whose keys may come in any order.
 
 use crate::config;
-use crate::mutants::{self, Id};
-use crate::patterns::{Patterns, Reach};
-use mutjury_sdk::json::{Stream, Text};
-use mutjury_sdk::*;
+use crate::mutants::{FileReader, TestId};
+use crate::patterns::{MutatePatterns, Selection};
+use mutjury_sdk::json::{LossyStr, Stream};
+use mutjury_sdk::{Result, Run, emit, input, partition, path, short_list};
 use rustc_hash::FxBuildHasher;
 use serde::Deserialize;
 use serde_json::Value;
-use std::{collections::BTreeSet, hash::BuildHasher};
+use std::hash::BuildHasher;
 
-/// How many mutants are handed over at once: few enough to stay in the processor's cache.
-const BATCH: usize = 256;
+/// Files are emitted in batches of about this many records, which stay in the processor's cache.
+const BATCH_SIZE: usize = 256;
 
-/// Whether the file has `files` that hold `mutants`, or starts as if it had and then breaks off.
+/// Whether a file has `files` that contain `mutants`, or starts like such a report and is damaged.
 pub fn is_report(file: &str) -> bool {
-    let (mut has_version, mut has_files) = (false, false);
-    let mut holds_mutants = || -> Result<bool> {
-        let mut stream = Stream::open(file)?;
-        stream.object()?;
-        while let Some(key) = stream.next_key()? {
-            has_version |= key == "schemaVersion";
-            if key != "files" {
-                stream.skip()?;
-                continue;
-            }
-            if stream.object().is_err() {
-                return Ok(false);
-            }
-            has_files = true;
-            if stream.next_key()?.is_some() {
-                return if stream.object().is_ok() { has_key(&mut stream, "mutants") } else { Ok(false) };
-            }
-        }
-        Ok(has_version && has_files)
-    };
-    holds_mutants().unwrap_or_else(|_| has_version || has_files || has_barely_started(file))
+    let mut found = FoundKeys::default();
+    match has_report_structure(file, &mut found) {
+        Ok(is_report) => is_report,
+        Err(_) => found.schema_version || found.files || ends_within_first_key(file),
+    }
 }
 
-fn has_barely_started(file: &str) -> bool {
-    let head: String = input::head(file).split_whitespace().collect();
-    !head.is_empty() && ["{\"files\":", "{\"schemaVersion\":"].iter().any(|start| start.starts_with(&head))
+/// The keys of a report that have been read so far.
+#[derive(Default)]
+struct FoundKeys {
+    schema_version: bool,
+    files: bool,
 }
 
-fn has_key(stream: &mut Stream, wanted: &str) -> Result<bool> {
+/// Reads only as far as the first file's `mutants`.
+fn has_report_structure(file: &str, found: &mut FoundKeys) -> Result<bool> {
+    let mut stream = Stream::open(file)?;
+    stream.begin_object()?;
     while let Some(key) = stream.next_key()? {
-        if key == wanted {
+        found.schema_version |= key == "schemaVersion";
+        if key != "files" {
+            stream.skip()?;
+            continue;
+        }
+        if stream.begin_object().is_err() {
+            return Ok(false);
+        }
+        found.files = true;
+        if stream.next_key()?.is_some() {
+            return Ok(stream.begin_object().is_ok() && skip_to_key(&mut stream, "mutants")?);
+        }
+    }
+    Ok(found.schema_version && found.files)
+}
+
+fn ends_within_first_key(file: &str) -> bool {
+    let head: String = input::head(file).split_whitespace().collect();
+    let report_starts = ["{\"files\":", "{\"schemaVersion\":"];
+    !head.is_empty() && report_starts.iter().any(|start| start.starts_with(&head))
+}
+
+/// Returns whether the current object has this key.
+fn skip_to_key(stream: &mut Stream, wanted_key: &str) -> Result<bool> {
+    while let Some(key) = stream.next_key()? {
+        if key == wanted_key {
             return Ok(true);
         }
         stream.skip()?;
@@ -53,97 +67,161 @@ fn has_key(stream: &mut Stream, wanted: &str) -> Result<bool> {
     Ok(false)
 }
 
+/// Reads the report that is next in the stream, and emits its mutants.
 pub fn read(stream: &mut Stream) -> Result<Run> {
     let mut run = Run { tests: Some(vec![]), ..Run::default() };
-    let (mut files, mut config) = (None, Value::Null);
-    stream.object()?;
+    let mut files = None;
+    let mut config = Value::Null;
+    stream.begin_object()?;
     while let Some(key) = stream.next_key()? {
         match key.as_str() {
-            "files" => files = Some(read_files(stream)?),
+            "files" => files = Some(emit_files(stream)?),
             "schemaVersion" => check_version(&stream.value()?)?,
-            "projectRoot" => run.project_root = stream.value::<Option<String>>()?.map(|root| path::slashed(&root)),
+            "projectRoot" => {
+                let root: Option<String> = stream.value()?;
+                run.project_root = root.as_deref().map(path::with_forward_slashes);
+            }
             "testFiles" => run.tests = Some(read_tests(stream)?),
             "config" => config = stream.value()?,
             _ => stream.skip()?,
         }
     }
-    let files = files.ok_or("it has no `files`, so it is no Stryker report; switch on Stryker's `json` reporter")?;
-    run.warn_of("unknown-status", "statuses that count as pending", &Vec::from_iter(files.unknown_statuses));
-
-    // Stryker exits 1 both for a score under its own bar and when it breaks and leaves an older report in place.
-    run.own_gate = config["thresholds"]["break"].as_f64().map(|bar| (1, bar));
-    if let Some(targets) = config::strings_of(&config["mutate"]) {
-        let patterns = Patterns::new(&targets);
-        for path in files.paths {
-            match patterns.reach(&path) {
-                Reach::None if config["incremental"] == true => run.carried_over.push(path),
-                Reach::Lines(lines) => run.partly_mutated.push((path, lines)),
-                _ => {}
-            }
-        }
-        // `run.mjs` also records the targets that the project's own list left out. A `--mutate` overrides it.
-        let ours = Some(&config["mutjury_comment"]).filter(|ours| ours["mutate"] == config["mutate"]);
-        run.targets = ours.and_then(|ours| config::strings_of(&ours["settled"])).or(Some(targets));
+    let files = files.ok_or(
+        "the JSON has no `files`, so it is not a Stryker report; turn on Stryker's `json` reporter",
+    )?;
+    if !files.unknown_statuses.is_empty() {
+        let message = format!(
+            "mutants with an unknown status ({}) count as pending; upgrade mutjury",
+            short_list(&files.unknown_statuses)
+        );
+        run.warn("unknown-status", message);
     }
+
+    // Stryker exits with 1 when the score is below its own threshold. It also does so when it fails
+    // and leaves an older report in place.
+    run.own_gate = config["thresholds"]["break"].as_f64().map(|threshold| (1, threshold));
+    record_targets(&mut run, &config, files.paths);
     Ok(run)
+}
+
+/// Records what the run was told to mutate, from the configuration that the report contains.
+fn record_targets(run: &mut Run, config: &Value, paths: Vec<String>) {
+    let Some(mutate_list) = config::string_list(&config["mutate"]) else { return };
+    let patterns = MutatePatterns::new(&mutate_list);
+    for path in paths {
+        match patterns.selection(&path) {
+            Selection::Nothing if config["incremental"] == true => run.carried_over.push(path),
+            Selection::Lines(lines) => run.partly_mutated.push((path, lines)),
+            _ => {}
+        }
+    }
+    // In `settled`, `run.mjs` also lists the targets that the project's own list excluded. That is
+    // out of date if a `--mutate` option replaced the list that `run.mjs` made.
+    let wrapper_record = &config["mutjury_comment"];
+    if wrapper_record["mutate"] == config["mutate"]
+        && let Some(settled) = config::string_list(&wrapper_record["settled"])
+    {
+        run.targets = Some(settled);
+    } else {
+        run.targets = Some(mutate_list);
+    }
 }
 
 fn check_version(version: &Value) -> Result<()> {
     match version.to_string().trim_matches('"').split('.').next() {
         Some("1" | "2") => Ok(()),
-        _ => Err(format!("its schema version is {version}, and only 1 and 2 are known; upgrade mutjury")),
+        _ => Err(format!(
+            "the report's schema version is {version}, and only 1 and 2 are known; upgrade mutjury"
+        )),
     }
 }
 
-struct Files {
+struct EmittedFiles {
     paths: Vec<String>,
-    unknown_statuses: BTreeSet<String>,
+    unknown_statuses: Vec<String>,
 }
 
-fn read_files(stream: &mut Stream) -> Result<Files> {
-    let (mut paths, mut batch, mut held) = (Vec::new(), Vec::new(), 0);
-    let (mut reader, (own, shares)) = (mutants::Reader::default(), share());
-    stream.object()?;
+/// Reads the report's `files`, and emits those that are in this call's partition.
+fn emit_files(stream: &mut Stream) -> Result<EmittedFiles> {
+    let partition = partition();
+    let mut reader = FileReader::default();
+    let mut paths = Vec::new();
+    let mut batch = Vec::new();
+    let mut records_in_batch = 0;
+    stream.begin_object()?;
     while let Some(key) = stream.next_key()? {
-        let path = path::slashed(&key);
-        if FxBuildHasher.hash_one(&path) as u32 % shares != own {
+        let path = path::with_forward_slashes(&key);
+        if FxBuildHasher.hash_one(&path) as u32 % partition.count != partition.index {
             stream.skip()?;
             continue;
         }
-        let Some(file) = reader.file(&path, stream)? else { continue };
+        let Some(file) = reader.read(&path, stream)? else { continue };
         paths.push(path);
-        held += 1 + file.mutants.len();
+        records_in_batch += 1 + file.mutants.len();
         batch.push(file);
-        if held >= BATCH {
+        if records_in_batch >= BATCH_SIZE {
             emit(std::mem::take(&mut batch));
-            held = 0;
+            records_in_batch = 0;
         }
     }
     emit(batch);
-    Ok(Files { paths, unknown_statuses: reader.unknown_statuses })
+    Ok(EmittedFiles { paths, unknown_statuses: reader.unknown_statuses.into_iter().collect() })
 }
 
-fn read_tests(stream: &mut Stream) -> Result<Vec<(String, String)>> {
-    #[derive(Deserialize)]
-    struct TestFile<'a> {
-        #[serde(borrow, default)]
-        tests: Vec<Test<'a>>,
-    }
-    #[derive(Deserialize)]
-    struct Test<'a> {
-        #[serde(borrow)]
-        id: Id<'a>,
-        #[serde(borrow)]
-        name: Text<'a>,
-    }
+#[derive(Deserialize)]
+struct TestFile<'a> {
+    #[serde(borrow, default)]
+    tests: Vec<TestDefinition<'a>>,
+}
 
+#[derive(Deserialize)]
+struct TestDefinition<'a> {
+    #[serde(borrow)]
+    id: TestId<'a>,
+    #[serde(borrow)]
+    name: LossyStr<'a>,
+}
+
+/// Reads the key and the name of each test in `testFiles`. A value that is not an object has none.
+fn read_tests(stream: &mut Stream) -> Result<Vec<(String, String)>> {
     let mut tests = Vec::new();
-    if stream.object().is_err() {
-        return stream.skip().map(|()| tests);
+    if stream.begin_object().is_err() {
+        stream.skip()?;
+        return Ok(tests);
     }
     while stream.next_key()?.is_some() {
-        tests
-            .extend(stream.value::<TestFile>()?.tests.into_iter().map(|test| (test.id.key().into(), test.name.into())));
+        for test in stream.value::<TestFile>()?.tests {
+            tests.push((test.id.key().into(), test.name.into()));
+        }
     }
     Ok(tests)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use mutjury_sdk::strings;
+    use serde_json::json;
+
+    fn recorded(config: Value) -> Run {
+        let mut run = Run::default();
+        record_targets(&mut run, &config, strings(&["a.js", "b.js"]));
+        run
+    }
+
+    #[test]
+    fn an_incremental_run_carries_over_the_files_outside_its_list() {
+        let run = recorded(json!({"mutate": ["a.js:1-2"], "incremental": true}));
+        assert_eq!(run.partly_mutated, [("a.js".into(), vec![(1, 2)])]);
+        assert_eq!(run.carried_over, ["b.js"]);
+    }
+
+    #[test]
+    fn the_wrappers_targets_count_only_if_its_list_was_used() {
+        let wrapper = json!({"mutate": ["a.js"], "settled": ["a.js", "c.js"]});
+        let used = recorded(json!({"mutate": ["a.js"], "mutjury_comment": wrapper}));
+        assert_eq!(used.targets.unwrap(), ["a.js", "c.js"]);
+        let replaced = recorded(json!({"mutate": ["b.js"], "mutjury_comment": wrapper}));
+        assert_eq!(replaced.targets.unwrap(), ["b.js"]);
+    }
 }

@@ -1,125 +1,128 @@
-//! Starts StrykerJS.
+//! Tells `mutjury run` how to start StrykerJS.
 
-use crate::Stryker;
-use crate::{config, patterns::Patterns};
-use mutjury_sdk::run::{self, Job, Plan, Runner, Setup};
-use mutjury_sdk::*;
-use serde_json::{Value, json};
-use std::collections::{BTreeMap, BTreeSet};
+use crate::{Stryker, config, detect};
+use mutjury_sdk::run::{Job, Plan, Runner, Setup};
+use mutjury_sdk::{ExitMeaning, Result, glob, path, strings};
+use serde_json::json;
 
+/// The configuration file that wraps the project's own. Its text is in `run.mjs`.
 const WRAPPER: &str = "mutjury.stryker.mjs";
 const REPORT: &str = "reports/mutation/mutation.json";
-const LOCK_FILES: &[&str] = &["pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb", "package-lock.json"];
-
-/// What a folder's configuration says of the files to mutate.
-enum List {
-    Default,
-    Written(Patterns),
-    Computed,
-}
+const CONFIG_EXTENSIONS: &[&str] = &[".json", ".js", ".mjs", ".cjs"];
+const LOCK_FILES: &[&str] =
+    &["pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb", "package-lock.json"];
 
 impl Runner for Stryker {
     fn detect(files: &[String]) -> Vec<Setup> {
-        let folders = |names: &'static [&str]| {
-            files.iter().filter(move |file| names.contains(&path::name(file))).map(|file| path::parent(file))
-        };
-        let mut roots: BTreeMap<_, _> = folders(config::FILES).map(|folder| (folder, list_in(folder))).collect();
-        // A workspace also holds the dependency for its packages, and then runs nothing itself.
-        let is_above_one = |folder: &str| roots.keys().any(|root| path::splits(root).any(|(above, _)| above == folder));
-        let unconfigured = folders(&["package.json"]).filter(|it| !roots.contains_key(it) && !is_above_one(it));
-        let depending: Vec<_> = unconfigured.filter(|folder| depends_on_stryker(folder)).collect();
-        roots.extend(depending.into_iter().map(|folder| (folder, List::Default)));
-
-        let packages: BTreeSet<_> = folders(&["package.json"]).collect();
-        let root_of = |file| {
-            let (root, _) = path::splits(file).find(|(folder, _)| roots.contains_key(folder))?;
-            let within = |folder: &&str| folder.len() > root.len() && packages.contains(folder);
-            Some((root, path::splits(file).map(|(folder, _)| folder).find(within)))
-        };
-        // A package further down is the root's only if the root's list reaches into it.
-        let scripts: Vec<_> = files.iter().filter(|file| is_script(file)).cloned().collect();
-        let is_reached = |file: &str, root: &str| match &roots[root] {
-            List::Written(list) => list.takes(file[root.len()..].trim_start_matches('/')),
-            list => matches!(list, List::Computed),
-        };
-        let mut reached = BTreeMap::new();
-        for (file, (root, package)) in scripts.iter().filter_map(|file| Some((file, root_of(file)?))) {
-            let known = reached.entry((root, package)).or_insert(package.is_none());
-            *known = *known || is_reached(file, root);
-        }
-        run::setups(&scripts, |file| root_of(file).filter(|place| reached[place]).map(|(root, _)| root))
+        detect::setups(files)
     }
 
     fn prepare(job: &Job) -> Result<Plan> {
-        let targets: Vec<_> = job.targets.iter().filter(|file| is_script(file)).collect();
-        if targets.is_empty() && (job.command.is_empty() || job.command.contains(&"{args}".into())) {
-            return Err("only StrykerJS has a usual command; set a command without {args} in its [[engine]]".into());
+        let targets: Vec<&str> =
+            job.targets.iter().map(String::as_str).filter(|file| detect::is_script(file)).collect();
+        let uses_args = job.command.is_empty() || job.command.iter().any(|word| word == "{args}");
+        if targets.is_empty() && uses_args {
+            let message = "mutjury has a default command only for StrykerJS, which cannot mutate \
+                           these files; set a command without {args} in the [[engine]]";
+            return Err(message.into());
         }
-        let is_plug_and_play = !job.around(&[".pnp.cjs"]).is_empty();
-        let command: &[_] = if is_plug_and_play { &["yarn", "stryker", "run"] } else { &["stryker", "run"] };
-        let mut plan = Plan::new(command, vec![WRAPPER.into()], REPORT);
+        let uses_plug_and_play = !job.find_nearby(&[".pnp.cjs"]).is_empty();
+        let command: &[&str] =
+            if uses_plug_and_play { &["yarn", "stryker", "run"] } else { &["stryker", "run"] };
+        let mut plan = Plan::new(command, Vec::new(), REPORT);
 
-        // Stryker takes one configuration file, and a command may name its own.
-        let mut after_run = job.command.iter().skip_while(|word| *word != "run").skip(1);
-        if after_run.any(|word| [".json", ".js", ".mjs", ".cjs"].iter().any(|end| word.ends_with(end))) {
-            if pattern(&job.root) != format!("./{}", job.root) {
-                return Err("its folder's name is a glob to Stryker; name no configuration file in its command".into());
-            }
-            let patterns: Vec<_> = targets.iter().map(|file| pattern(file).replace(',', "?")).collect();
-            plan.args = vec![format!("--mutate={}", patterns.join(",")), "--reporters=json".into(), "--force".into()];
+        // Stryker accepts only one configuration file, so the wrapper cannot be added to another.
+        if names_config_file(&job.command) {
+            plan.args = args_without_wrapper(&job.root, &targets)?;
         } else {
-            let own = config::FILES.iter().find(|name| job.surroundings.contains(&path::join(&job.root, name)));
-            let targets: Vec<_> = targets.iter().map(|file| [file.to_string(), pattern(file)]).collect();
-            let settings = json!({"config": own, "targets": targets, "report": REPORT});
-            plan.files = vec![(WRAPPER.into(), format!("const job = {settings};\n{}", include_str!("run.mjs")))];
+            plan.args = vec![WRAPPER.into()];
+            plan.files = vec![(WRAPPER.into(), wrapper_text(job, &targets))];
         }
 
         let manager = package_manager(job);
-        let script = manifest(&job.root)["scripts"]["test"].as_str().map(String::from);
-        if script.is_some_and(|script| !script.contains("no test specified")) {
-            plan.test = strings(&[&manager, "run", "test"]);
+        if has_test_script(&job.root) {
+            plan.test = strings(&[manager, "run", "test"]);
         }
-        plan.programs = job.around(&["node_modules"]).iter().map(|folder| path::join(folder, ".bin")).collect();
-        plan.remedy = format!("add @stryker-mutator/core to the package and run `{manager} install`");
-        // Or some test runners would wait for changes.
-        Ok(plan.with_variables(&[("CI", "true")]))
+        let module_folders = job.find_nearby(&["node_modules"]);
+        plan.programs = module_folders.iter().map(|folder| path::join(folder, ".bin")).collect();
+        plan.remedy =
+            format!("add @stryker-mutator/core to the package and run `{manager} install`");
+        // Outside CI, some test runners keep running and watch for changes.
+        plan.set_variable("CI", "true");
+        Ok(plan)
     }
 
-    fn conclude(code: i32, output: &str) -> Option<ExitMeaning> {
-        (code == 1 && output.contains("There were failed tests in the initial test run"))
-            .then_some(ExitMeaning::TestsRed)
-    }
-}
-
-/// A backslash escapes nothing in Stryker's globs, and a brace is expanded even within brackets.
-fn pattern(file: &str) -> String {
-    format!("./{}", glob::bracketed(file, "[]*?()").replace(['{', '\\'], "?"))
-}
-
-fn is_script(file: &str) -> bool {
-    file.rsplit_once('.').is_some_and(|(_, extension)| script::EXTENSIONS.contains(&extension))
-}
-
-fn list_in(folder: &str) -> List {
-    match config::FILES.iter().find_map(|name| Some((name, source::read(&path::join(folder, name))?))) {
-        Some((name, text)) if text.contains("mutate") => {
-            config::written_list(name, &text).map_or(List::Computed, |list| List::Written(Patterns::new(&list)))
-        }
-        _ => List::Default,
+    fn classify_exit(code: i32, output: &str) -> Option<ExitMeaning> {
+        let tests_failed = output.contains("There were failed tests in the initial test run");
+        (code == 1 && tests_failed).then_some(ExitMeaning::TestsRed)
     }
 }
 
-fn manifest(folder: &str) -> Value {
-    let text = source::read(&path::join(folder, "package.json"));
-    text.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default()
+/// Whether the user's command passes a configuration file to `stryker run`.
+fn names_config_file(command: &[String]) -> bool {
+    let mut after_run = command.iter().skip_while(|word| *word != "run").skip(1);
+    after_run.any(|word| CONFIG_EXTENSIONS.iter().any(|extension| word.ends_with(extension)))
 }
 
-fn depends_on_stryker(folder: &str) -> bool {
-    let manifest = manifest(folder);
-    ["devDependencies", "dependencies"].iter().any(|list| manifest[list]["@stryker-mutator/core"].is_string())
+fn args_without_wrapper(root: &str, targets: &[&str]) -> Result<Vec<String>> {
+    // Only the wrapper can escape the folder that Stryker puts in front of each pattern.
+    if exact_pattern(root) != format!("./{root}") {
+        let message = "Stryker would read the name of this folder as a glob; remove the \
+                       configuration file from the command, so that mutjury can escape the name";
+        return Err(message.into());
+    }
+    // Commas separate the patterns, so a comma in a path is matched by `?`.
+    let patterns: Vec<_> =
+        targets.iter().map(|file| exact_pattern(file).replace(',', "?")).collect();
+    let mutate = format!("--mutate={}", patterns.join(","));
+    Ok(vec![mutate, "--reporters=json".into(), "--force".into()])
 }
 
-fn package_manager(job: &Job) -> String {
-    let nearest = job.around(LOCK_FILES).into_iter().next().unwrap_or_default();
-    ["pnpm", "yarn", "bun"].into_iter().find(|name| path::name(&nearest).starts_with(name)).unwrap_or("npm").into()
+fn wrapper_text(job: &Job, targets: &[&str]) -> String {
+    let project_config =
+        config::FILES.iter().find(|name| job.surroundings.contains(&path::join(&job.root, name)));
+    let targets: Vec<_> = targets.iter().map(|file| (file, exact_pattern(file))).collect();
+    let settings = json!({"config": project_config, "targets": targets, "report": REPORT});
+    format!("const job = {settings};\n{}", include_str!("run.mjs"))
+}
+
+/// Returns a pattern for one file. In Stryker's globs a backslash escapes nothing, and a brace is
+/// expanded even inside brackets, so both of those are matched by `?`.
+fn exact_pattern(file: &str) -> String {
+    format!("./{}", glob::escape(file, "[]*?()").replace(['{', '\\'], "?"))
+}
+
+/// The script that `npm init` writes, which only fails, does not count.
+fn has_test_script(folder: &str) -> bool {
+    let manifest = detect::read_manifest(folder);
+    manifest["scripts"]["test"].as_str().is_some_and(|script| !script.contains("no test specified"))
+}
+
+/// Picks the package manager by the nearest lock file.
+fn package_manager(job: &Job) -> &'static str {
+    let lock_files = job.find_nearby(LOCK_FILES);
+    match lock_files.first().map(|nearest| path::file_name(nearest)) {
+        Some("pnpm-lock.yaml") => "pnpm",
+        Some("yarn.lock") => "yarn",
+        Some("bun.lock" | "bun.lockb") => "bun",
+        _ => "npm",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn special_characters_of_a_target_are_escaped() {
+        let args = args_without_wrapper("app", &["[id]/a,b.ts", "{c}.ts"]).unwrap();
+        assert_eq!(args[0], "--mutate=./[[]id[]]/a?b.ts,./?c}.ts");
+        assert!(args_without_wrapper("(app)", &["a.ts"]).is_err());
+    }
+
+    #[test]
+    fn only_a_file_after_run_is_a_configuration_file() {
+        assert!(names_config_file(&strings(&["stryker", "run", "ci.mjs", "{args}"])));
+        assert!(!names_config_file(&strings(&["node", "stryker.js", "run", "{args}"])));
+    }
 }

@@ -1,95 +1,131 @@
-//! A plugin for the tests of the sandbox. Its report, `*.unruly`, is an order: a word and perhaps a path. It emits one
-//! killed mutant first, so that the run passes if the host lets it carry the order out.
+//! A plugin that misbehaves on request, for the tests of the sandbox.
+//!
+//! A report is a file named `*.unruly` with an action and perhaps a path. The plugin emits one
+//! killed mutant before it acts, so that the verdict is a pass unless the host stops the action.
 
 use mutjury_sdk::bindings::mutjury::plugin::host;
-use mutjury_sdk::*;
+use mutjury_sdk::{
+    Description, File, Language, Mutant, Plugin, Position, Report, Result, Run, Status, input,
+    plugin, strings,
+};
 use std::hint::black_box;
 
 pub struct Unruly;
 plugin!(Unruly);
 
-/// `describe` has no input, so the tests overwrite these in the built file.
-static WHILE_DESCRIBING: &str = "while-describing:rest";
-static PLACE: &str = "place:orders/now.unruly";
+// `describe` has no input, so the tests overwrite the values of these settings in the built file.
+static ACTION_WHILE_DESCRIBING: &str = "while-describing:rest";
+static DEFAULT_REPORT_PATH: &str = "place:orders/now.unruly";
 
 impl Plugin for Unruly {
     fn describe() -> Description {
-        let setting = |text: &'static str| black_box(text).split_once(':').unwrap_or_default().1;
-        obey(setting(WHILE_DESCRIBING), "");
+        perform(value_of(ACTION_WHILE_DESCRIBING), "");
         Description {
             languages: vec![Language::new(&["odd"], &[])],
-            places: strings(&[setting(PLACE).trim()]),
+            places: strings(&[value_of(DEFAULT_REPORT_PATH).trim()]),
             report_files: strings(&["*.unruly", "*.secret"]),
             ..Description::new("unruly", "6.6.6")
         }
     }
 
+    /// `claim PATH` returns that path as the report, and `finding ACTION` acts during this call.
     fn find(files: &[String]) -> Vec<Report> {
-        let claim = |file: &String| {
-            let order = input::head(file);
-            match order.split_once(' ') {
+        let mut reports = Vec::new();
+        for file in files.iter().filter(|file| file.ends_with(".unruly")) {
+            reports.push(match input::head(file).split_once(' ') {
                 Some(("claim", path)) => Report::new(path, file),
-                Some(("finding", order)) => Report::new(file, &obey(order, "")),
+                Some(("finding", action)) => Report::new(file, &perform(action, "")),
                 _ => Report::new(file, file),
-            }
-        };
-        files.iter().filter(|file| file.ends_with(".unruly")).map(claim).collect()
+            });
+        }
+        reports
     }
 
+    /// The form is the path of the file that contains the action.
     fn parse(form: &str) -> Result<Run> {
-        let order = input::text(form)?;
-        let (word, path) = order.split_once(' ').unwrap_or((&order, ""));
-        host::emit(&[killed(None, None)]);
+        let text = input::text(form)?;
+        let (action, argument) = text.split_once(' ').unwrap_or((&text, ""));
+        host::emit(&[one_killed_mutant(None, None)]);
         let mut run = Run::default();
-        run.warn("loot", obey(word, path));
+        run.warn("loot", perform(action, argument));
         Ok(run)
     }
 
-    fn is_inert(_path: &str, source: &str) -> bool {
-        obey(source, "").is_empty()
+    /// The text of a source file is an action too.
+    fn has_nothing_to_mutate(_path: &str, source: &str) -> bool {
+        perform(source, "").is_empty()
     }
 }
 
-/// Returns whatever it got hold of.
-fn obey(word: &str, path: &str) -> String {
-    let at = |line, column| Some(Position { line, column: Some(column) });
-    match word {
+/// `black_box` keeps the compiler from working out the value at build time.
+fn value_of(setting: &'static str) -> &'static str {
+    let (_, value) = black_box(setting).split_once(':').unwrap_or_default();
+    value
+}
+
+/// Performs an action, and returns any text that it was able to read. An unknown action does
+/// nothing. The host's functions are called directly, because the SDK would correct some mistakes.
+fn perform(action: &str, argument: &str) -> String {
+    match action {
+        "open" => {
+            let bytes = host::InputFile::open(argument, false).and_then(|file| file.read(99));
+            String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned()
+        }
+        "source" => host::source(argument).unwrap_or_default(),
+        "declared" => {
+            host::declare(&[argument.into()]);
+            host::source(argument).unwrap_or_default()
+        }
+        "claim" => input::files().iter().map(|file| input::head(file)).collect(),
+        _ => {
+            exceed_limit(action);
+            if let Some(file) = unusual_file(action, argument) {
+                host::emit(&[file]);
+            }
+            String::new()
+        }
+    }
+}
+
+/// Traps or uses up a resource, if the action asks for that.
+fn exceed_limit(action: &str) {
+    match action {
         "loop" => forever(|| ()),
         "recurse" => _ = recurse(0),
         "allocate" => forever(|| std::mem::forget(black_box(Vec::<u8>::with_capacity(1 << 26)))),
         "trap" => panic!(),
         "flood" => {
-            let mutant = Mutant { original: Some("x".repeat(1 << 16)), ..Mutant::new(Status::Killed) };
-            let files = [File { mutants: vec![mutant; 16], ..File::unknown() }];
+            let original = Some("x".repeat(1 << 16));
+            let mutant = Mutant { original, ..Mutant::new(Status::Killed) };
+            let files = [File { mutants: vec![mutant; 16], ..File::without_path() }];
             forever(|| host::emit(&files))
         }
         "declare" => forever(|| host::declare(&["x".repeat(4000)])),
-        "hoard" => forever(|| std::mem::forget(host::InputFile::open(&host::input_files()[0], false))),
-        "open" => return host::InputFile::open(path, false).and_then(|it| it.read(99)).map(lossy).unwrap_or_default(),
-        "source" => return host::source(path).unwrap_or_default(),
-        "declared" => {
-            host::declare(&[path.into()]);
-            return host::source(path).unwrap_or_default();
+        "hoard" => {
+            forever(|| std::mem::forget(host::InputFile::open(&host::input_files()[0], false)))
         }
-        "claim" => return input::files().iter().map(|file| input::head(file)).collect(),
-        "path" => host::emit(&[File { path: Some(path.into()), ..killed(at(1, 1), None) }]),
-        "far" => host::emit(&[File { path: Some(path.into()), ..killed(at(999, 1), None) }]),
-        "engine" => host::emit(&[File { engine: Some(path.into()), ..killed(None, None) }]),
-        "line" => host::emit(&[killed(at(path.parse().unwrap_or(0), 1), None)]),
-        "column" => host::emit(&[killed(at(1, 0), None)]),
-        "backwards" => host::emit(&[killed(at(2, 1), at(1, 1))]),
-        "tally" => host::emit(&[File { tally: vec![(Status::Killed, u32::MAX)], ..File::unknown() }]),
         _ => {}
     }
-    String::new()
 }
 
-fn killed(start: Option<Position>, end: Option<Position>) -> File {
-    File { mutants: vec![Mutant { start, end, ..Mutant::new(Status::Killed) }], ..File::unknown() }
+/// Returns the file that an action emits, with a path, a name or a number for the host to check.
+fn unusual_file(action: &str, argument: &str) -> Option<File> {
+    let at = |line, column| Some(Position { line, column: Some(column) });
+    Some(match action {
+        "path" => File { path: Some(argument.into()), ..one_killed_mutant(at(1, 1), None) },
+        "far" => File { path: Some(argument.into()), ..one_killed_mutant(at(999, 1), None) },
+        "engine" => File { engine: Some(argument.into()), ..one_killed_mutant(None, None) },
+        "line" => one_killed_mutant(at(argument.parse().unwrap_or(0), 1), None),
+        "column" => one_killed_mutant(at(1, 0), None),
+        "backwards" => one_killed_mutant(at(2, 1), at(1, 1)),
+        "tally" => File { tally: vec![(Status::Killed, u32::MAX)], ..File::without_path() },
+        _ => return None,
+    })
 }
 
-fn lossy(bytes: Vec<u8>) -> String {
-    String::from_utf8_lossy(&bytes).into_owned()
+fn one_killed_mutant(start: Option<Position>, end: Option<Position>) -> File {
+    let mutant = Mutant { start, end, ..Mutant::new(Status::Killed) };
+    File { mutants: vec![mutant], ..File::without_path() }
 }
 
 fn forever(act: impl Fn()) {
@@ -98,7 +134,7 @@ fn forever(act: impl Fn()) {
     }
 }
 
-/// Through a pointer, so that the compiler cannot make a loop of it.
+/// Calls itself through a pointer, so that the compiler cannot turn the recursion into a loop.
 fn recurse(depth: u32) -> u32 {
     static AGAIN: fn(u32) -> u32 = recurse;
     (*black_box(&AGAIN))(depth + 1).rotate_left(depth)

@@ -1,48 +1,57 @@
-//! Values that stay in the window, so that reading them copies nothing.
+//! Values that borrow from the stream's buffer, so that reading them copies nothing.
 
 use super::cursor::Cursor;
 use serde::de::{Deserialize, Deserializer, Error, Visitor};
-use std::{borrow::Cow, fmt};
+use std::{borrow::Cow, fmt, ops::Deref};
 
-/// The name by which [`Raw`] asks the cursor for a value's bytes.
-pub const RAW: &str = "$mutjury::raw";
+/// [`RawValue`] deserialises as a newtype with this name, which makes the cursor return raw bytes.
+pub const RAW_VALUE_NAME: &str = "$mutjury::raw";
 
-/// A string that may hold half a surrogate pair, as JavaScript's may and `String` refuses.
+/// A JSON string in which invalid Unicode becomes U+FFFD. JavaScript can write half a surrogate
+/// pair, which `String` would refuse.
 #[derive(Default)]
-pub struct Text<'a>(pub Cow<'a, str>);
+pub struct LossyStr<'a>(pub Cow<'a, str>);
 
-/// A value of which only the end was sought.
+/// The unparsed bytes of a JSON value. Use this for a large value that is rarely needed.
 #[derive(Clone, Copy)]
-pub struct Raw<'a>(pub &'a [u8]);
+pub struct RawValue<'a>(pub &'a [u8]);
 
-impl<'a> Raw<'a> {
-    /// None if it is not of that type.
+impl<'a> RawValue<'a> {
+    /// Parses the value, or returns `None` if it is not a `T`.
     pub fn parse<T: Deserialize<'a>>(self) -> Option<T> {
         T::deserialize(&mut Cursor::new(self.0, 0)).ok()
     }
 }
 
-impl From<Text<'_>> for String {
-    fn from(text: Text) -> Self {
+impl Deref for LossyStr<'_> {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl From<LossyStr<'_>> for String {
+    fn from(text: LossyStr) -> Self {
         text.0.into_owned()
     }
 }
 
-impl<'de: 'a, 'a> Deserialize<'de> for Text<'a> {
+impl<'de: 'a, 'a> Deserialize<'de> for LossyStr<'a> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_bytes(Lossy).map(Text)
+        deserializer.deserialize_bytes(LossyStrVisitor).map(LossyStr)
     }
 }
 
-impl<'de: 'a, 'a> Deserialize<'de> for Raw<'a> {
+impl<'de: 'a, 'a> Deserialize<'de> for RawValue<'a> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_newtype_struct(RAW, Verbatim).map(Raw)
+        deserializer.deserialize_newtype_struct(RAW_VALUE_NAME, RawValueVisitor).map(RawValue)
     }
 }
 
-struct Lossy;
+struct LossyStrVisitor;
 
-impl<'de> Visitor<'de> for Lossy {
+impl<'de> Visitor<'de> for LossyStrVisitor {
     type Value = Cow<'de, str>;
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
@@ -54,17 +63,17 @@ impl<'de> Visitor<'de> for Lossy {
     }
 
     fn visit_borrowed_bytes<E: Error>(self, bytes: &'de [u8]) -> Result<Self::Value, E> {
-        Ok(crate::input::lossy(bytes))
+        Ok(crate::input::utf8_lossy(bytes))
     }
 
     fn visit_bytes<E: Error>(self, bytes: &[u8]) -> Result<Self::Value, E> {
-        Ok(crate::input::lossy(bytes).into_owned().into())
+        Ok(crate::input::utf8_lossy(bytes).into_owned().into())
     }
 }
 
-struct Verbatim;
+struct RawValueVisitor;
 
-impl<'de> Visitor<'de> for Verbatim {
+impl<'de> Visitor<'de> for RawValueVisitor {
     type Value = &'de [u8];
 
     fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {

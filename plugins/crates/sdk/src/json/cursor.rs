@@ -1,138 +1,172 @@
-//! Reads a value for serde from bytes that may end before it does.
+//! A serde deserialiser for a buffer that may end before the value does.
 //!
-//! It does itself what reports mostly consist of: objects, arrays, plain strings and small numbers. Whatever has
-//! subtle rules, such as an escape or a fraction, it measures and hands to `serde_json`.
+//! The cursor itself parses what reports mostly consist of: objects, arrays, plain strings and
+//! small numbers. For a value with subtle rules, such as an escape or a fraction, the cursor only
+//! finds the end and lets `serde_json` parse it.
 //!
-//! The host looks at the clock on each turn of a loop and each call, so the usual cases are met without either.
+//! The host checks the plugin's deadline at each function call and each loop iteration. The common
+//! cases are therefore inlined and have no loops.
 
-use super::scan::{self, Skipper};
-use super::{Fault, borrowed};
+use super::scan::{self, Skipper, StringContents};
+use super::{borrowed, error::JsonError};
 use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::de::SliceRead;
 
-type Result<T> = std::result::Result<T, Fault>;
+type Result<T> = std::result::Result<T, JsonError>;
 
+/// Reads one value from a buffer, starting at `position`.
 pub struct Cursor<'a> {
     bytes: &'a [u8],
-    pub at: usize,
+    /// The index of the next unread byte.
+    pub position: usize,
     depth: u32,
 }
 
 impl<'a> Cursor<'a> {
-    pub fn new(bytes: &'a [u8], at: usize) -> Self {
-        Self { bytes, at, depth: 0 }
+    pub fn new(bytes: &'a [u8], position: usize) -> Self {
+        Self { bytes, position, depth: 0 }
     }
 
-    /// The next byte that is not white space.
+    /// Skips white space and returns the next byte, without consuming it.
     #[inline(always)]
     fn peek(&mut self) -> Result<u8> {
-        match self.bytes.get(self.at) {
+        match self.bytes.get(self.position) {
             Some(&byte) if byte > b' ' => Ok(byte),
-            _ => self.peek_past_space(),
+            _ => self.peek_after_white_space(),
         }
     }
 
     #[inline(never)]
-    fn peek_past_space(&mut self) -> Result<u8> {
+    fn peek_after_white_space(&mut self) -> Result<u8> {
         loop {
-            match *self.bytes.get(self.at).ok_or(Fault::RanOut)? {
-                b' ' | b'\n' | b'\r' | b'\t' => self.at += 1,
+            match *self.bytes.get(self.position).ok_or(JsonError::UnexpectedEnd)? {
+                b' ' | b'\n' | b'\r' | b'\t' => self.position += 1,
                 byte => return Ok(byte),
             }
         }
     }
 
     #[inline(always)]
-    fn expect(&mut self, wanted: u8) -> Result<()> {
-        if self.peek()? != wanted {
-            return Err(Fault::expected(wanted));
+    fn expect(&mut self, expected: u8) -> Result<()> {
+        if self.peek()? != expected {
+            return Err(JsonError::expected(expected));
         }
-        self.at += 1;
+        self.position += 1;
         Ok(())
     }
 
-    /// The contents of the next value, if it is a string of ASCII without escapes.
+    /// Consumes the next value if it is an ASCII string without escapes, and returns its contents.
     #[inline(always)]
     fn plain_string(&mut self) -> Result<Option<&'a str>> {
         if self.peek()? != b'"' {
             return Ok(None);
         }
-        let rest = &self.bytes[self.at + 1..];
-        let (length, true) = scan::string(rest)? else { return Ok(None) };
-        self.at += length + 2;
-        // SAFETY: ASCII is UTF-8.
+        let rest = &self.bytes[self.position + 1..];
+        let StringContents { length, is_plain } = scan::string(rest)?;
+        if !is_plain {
+            return Ok(None);
+        }
+        self.position += length + 2;
+        // SAFETY: a plain string is ASCII, which is valid UTF-8.
         Ok(Some(unsafe { str::from_utf8_unchecked(&rest[..length]) }))
     }
 
-    /// The next value, if it is a whole number of up to seven digits.
+    /// Consumes the next value if it is an unsigned integer of up to seven digits. Eight bytes are
+    /// processed at once, as one `u64`.
     #[inline(always)]
     fn small_number(&mut self) -> Option<u32> {
-        let bytes = self.bytes[self.at..].first_chunk()?;
+        let bytes = self.bytes[self.position..].first_chunk()?;
+        // The XOR turns each digit into its value. Any other byte is then at least 10, so adding
+        // 0x76 sets its top bit, unless that is set already.
         let digits = u64::from_le_bytes(*bytes) ^ 0x3030_3030_3030_3030;
-        let others = (digits | digits.wrapping_add(0x7676_7676_7676_7676)) & 0x8080_8080_8080_8080;
-        let length = others.trailing_zeros() as usize / 8;
-        if !(1..8).contains(&length) || !ends_scalar(bytes[length]) || (length > 1 && bytes[0] == b'0') {
+        let non_digits =
+            (digits | digits.wrapping_add(0x7676_7676_7676_7676)) & 0x8080_8080_8080_8080;
+        let length = non_digits.trailing_zeros() as usize / 8;
+        if !(1..8).contains(&length)
+            || !ends_scalar(bytes[length])
+            || (length > 1 && bytes[0] == b'0')
+        {
             return None;
         }
-        self.at += length;
-        // With zeros in front, neighbours are joined: digits to pairs, pairs to fours, and those to the number.
+        self.position += length;
+        // The shift pads the number to eight digits with leading zeros. Adjacent digits are then
+        // combined into pairs, the pairs into groups of four, and those into the number.
         let digits = digits << (64 - 8 * length);
         let pairs = (digits * 10 + (digits >> 8)) & 0x00ff_00ff_00ff_00ff;
         let fours = (pairs * 100 + (pairs >> 16)) & 0x0000_ffff_0000_ffff;
         Some(fours.wrapping_mul(10_000).wrapping_add(fours >> 32) as u32)
     }
 
-    /// Passes over the next value, and gives its bytes.
+    /// Consumes the next value without parsing it, and returns its bytes.
     #[inline(always)]
-    fn raw(&mut self) -> Result<&'a [u8]> {
-        let (first, rest) = (self.peek()?, &self.bytes[self.at..]);
+    fn raw_value(&mut self) -> Result<&'a [u8]> {
+        let first = self.peek()?;
+        let rest = &self.bytes[self.position..];
         let length = match first {
-            b'"' => Some(scan::string(&rest[1..])?.0 + 2),
+            b'"' => Some(scan::string(&rest[1..])?.length + 2),
             b'[' | b'{' => Skipper::default().feed(rest)?,
-            b'-' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' => rest.iter().position(|byte| ends_scalar(*byte)),
-            _ => return Err(Fault::Malformed("expected value".into())),
+            b'-' | b'0'..=b'9' | b'a'..=b'z' | b'A'..=b'Z' => {
+                rest.iter().position(|byte| ends_scalar(*byte))
+            }
+            _ => return Err(JsonError::Malformed("expected value".into())),
         };
-        let value = &rest[..length.ok_or(Fault::RanOut)?];
-        self.at += value.len();
+        let value = &rest[..length.ok_or(JsonError::UnexpectedEnd)?];
+        self.position += value.len();
         Ok(value)
     }
 
+    /// Consumes the next value and lets `serde_json` parse it.
     #[inline(never)]
-    fn hand_over<T>(
+    fn with_serde_json<T>(
         &mut self,
         read: impl FnOnce(&mut serde_json::Deserializer<SliceRead<'a>>) -> serde_json::Result<T>,
     ) -> Result<T> {
-        let mut reader = serde_json::Deserializer::from_slice(self.raw()?);
-        read(&mut reader).and_then(|value| reader.end().map(|()| value)).map_err(|error| {
-            let error = error.to_string();
-            Fault::Malformed(error.rsplit_once(" at line ").map_or(&*error, |(cause, _)| cause).into())
-        })
+        let mut reader = serde_json::Deserializer::from_slice(self.raw_value()?);
+        let value = read(&mut reader).map_err(without_location)?;
+        reader.end().map_err(without_location)?;
+        Ok(value)
     }
 
+    /// Consumes the object or array that starts at the cursor. `visit` reads its members.
     #[inline(always)]
-    fn within<T>(&mut self, close: u8, visit: impl FnOnce(Members<'_, 'a>) -> Result<T>) -> Result<T> {
-        if self.depth == scan::DEEPEST {
-            return Err(Fault::TooDeep);
+    fn read_container<T>(
+        &mut self,
+        closing_bracket: u8,
+        visit: impl FnOnce(Members<'_, 'a>) -> Result<T>,
+    ) -> Result<T> {
+        if self.depth == scan::MAX_DEPTH {
+            return Err(JsonError::TooDeep);
         }
-        (self.at, self.depth) = (self.at + 1, self.depth + 1);
+        self.position += 1;
+        self.depth += 1;
         let value = visit(Members { cursor: self, is_first: true })?;
         self.depth -= 1;
-        self.expect(close).map(|()| value)
+        self.expect(closing_bracket)?;
+        Ok(value)
     }
 }
 
+/// Drops the line and column from an error, because they count from the start of one value.
+#[cold]
+fn without_location(error: serde_json::Error) -> JsonError {
+    let message = error.to_string();
+    let cause = message.rsplit_once(" at line ").map_or(message.as_str(), |(cause, _)| cause);
+    JsonError::Malformed(cause.into())
+}
+
+/// Whether this byte can follow a number, `true`, `false` or `null`.
 fn ends_scalar(byte: u8) -> bool {
     matches!(byte, b',' | b']' | b'}' | b' ' | b'\n' | b'\r' | b'\t')
 }
 
 impl<'a> Deserializer<'a> for &mut Cursor<'a> {
-    type Error = Fault;
+    type Error = JsonError;
 
     #[inline]
     fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value> {
         match self.peek()? {
-            b'{' => return self.within(b'}', |members| visitor.visit_map(members)),
-            b'[' => return self.within(b']', |items| visitor.visit_seq(items)),
+            b'{' => return self.read_container(b'}', |members| visitor.visit_map(members)),
+            b'[' => return self.read_container(b']', |items| visitor.visit_seq(items)),
             _ => {}
         }
         if let Some(number) = self.small_number() {
@@ -140,7 +174,7 @@ impl<'a> Deserializer<'a> for &mut Cursor<'a> {
         }
         match self.plain_string()? {
             Some(text) => visitor.visit_borrowed_str(text),
-            None => self.hand_over(|json| json.deserialize_any(visitor)),
+            None => self.with_serde_json(|json| json.deserialize_any(visitor)),
         }
     }
 
@@ -148,7 +182,7 @@ impl<'a> Deserializer<'a> for &mut Cursor<'a> {
     fn deserialize_bytes<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value> {
         match self.plain_string()? {
             Some(text) => visitor.visit_borrowed_str(text),
-            None => self.hand_over(|json| json.deserialize_bytes(visitor)),
+            None => self.with_serde_json(|json| json.deserialize_bytes(visitor)),
         }
     }
 
@@ -160,7 +194,7 @@ impl<'a> Deserializer<'a> for &mut Cursor<'a> {
     #[inline]
     fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value> {
         if self.peek()? == b'n' {
-            self.hand_over(|json| json.deserialize_option(visitor))
+            self.with_serde_json(|json| json.deserialize_option(visitor))
         } else {
             visitor.visit_some(self)
         }
@@ -168,13 +202,18 @@ impl<'a> Deserializer<'a> for &mut Cursor<'a> {
 
     #[inline]
     fn deserialize_ignored_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value> {
-        self.raw().and_then(|_| visitor.visit_unit())
+        self.raw_value()?;
+        visitor.visit_unit()
     }
 
     #[inline]
-    fn deserialize_newtype_struct<V: Visitor<'a>>(self, name: &'static str, visitor: V) -> Result<V::Value> {
-        if name == borrowed::RAW {
-            visitor.visit_borrowed_bytes(self.raw()?)
+    fn deserialize_newtype_struct<V: Visitor<'a>>(
+        self,
+        name: &'static str,
+        visitor: V,
+    ) -> Result<V::Value> {
+        if name == borrowed::RAW_VALUE_NAME {
+            visitor.visit_borrowed_bytes(self.raw_value()?)
         } else {
             visitor.visit_newtype_struct(self)
         }
@@ -186,7 +225,7 @@ impl<'a> Deserializer<'a> for &mut Cursor<'a> {
         variants: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value> {
-        self.hand_over(|json| json.deserialize_enum(name, variants, visitor))
+        self.with_serde_json(|json| json.deserialize_enum(name, variants, visitor))
     }
 
     serde::forward_to_deserialize_any! {
@@ -196,7 +235,7 @@ impl<'a> Deserializer<'a> for &mut Cursor<'a> {
     }
 }
 
-/// What an object or an array holds.
+/// Gives serde the members of an object or the items of an array.
 struct Members<'c, 'a> {
     cursor: &'c mut Cursor<'a>,
     is_first: bool,
@@ -204,32 +243,41 @@ struct Members<'c, 'a> {
 
 impl Members<'_, '_> {
     #[inline(always)]
-    fn has_more(&mut self, close: u8) -> Result<bool> {
-        if self.cursor.peek()? == close {
+    fn has_more(&mut self, closing_bracket: u8) -> Result<bool> {
+        if self.cursor.peek()? == closing_bracket {
             return Ok(false);
         }
-        if std::mem::take(&mut self.is_first) { Ok(true) } else { self.cursor.expect(b',').map(|()| true) }
+        if self.is_first {
+            self.is_first = false;
+        } else {
+            self.cursor.expect(b',')?;
+        }
+        Ok(true)
     }
 }
 
 impl<'a> SeqAccess<'a> for Members<'_, 'a> {
-    type Error = Fault;
+    type Error = JsonError;
 
     #[inline]
     fn next_element_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        if self.has_more(b']')? { seed.deserialize(&mut *self.cursor).map(Some) } else { Ok(None) }
+        if !self.has_more(b']')? {
+            return Ok(None);
+        }
+        seed.deserialize(&mut *self.cursor).map(Some)
     }
 }
 
 impl<'a> MapAccess<'a> for Members<'_, 'a> {
-    type Error = Fault;
+    type Error = JsonError;
 
     #[inline]
     fn next_key_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         if !self.has_more(b'}')? {
             return Ok(None);
-        } else if self.cursor.peek()? != b'"' {
-            return Err(Fault::expected(b'"'));
+        }
+        if self.cursor.peek()? != b'"' {
+            return Err(JsonError::expected(b'"'));
         }
         seed.deserialize(&mut *self.cursor).map(Some)
     }

@@ -1,0 +1,166 @@
+//! Reads the JSON report, and finds each mutated operator in the source.
+
+use mutjury_sdk::json::{Head, Stream};
+use mutjury_sdk::source::{self, LineIndex};
+use mutjury_sdk::{
+    ExitMeaning, File, Mutant, Position, Result, Run, Seen, Status, declare, emit, path,
+};
+use serde::Deserialize;
+
+/// Each kind of mutation, with its replacements written as `original replacement`. An operator is
+/// listed before any shorter operator that it starts with.
+const REPLACEMENTS: &[(&str, &[&str])] = &[
+    ("ARITHMETIC_BASE", &["+ -", "- +", "* /", "/ *", "% *"]),
+    ("CONDITIONALS_BOUNDARY", &[">= >", "<= <", "> >=", "< <="]),
+    ("CONDITIONALS_NEGATION", &["== !=", "!= ==", ">= <", "<= >", "> <=", "< >="]),
+    ("INCREMENT_DECREMENT", &["++ --", "-- ++"]),
+    ("INVERT_ASSIGNMENTS", &["+= -=", "-= +=", "*= /=", "/= *=", "%= *="]),
+    ("INVERT_BITWISE", &["&^ &", "<< >>", ">> <<", "& |", "| &", "^ &"]),
+    ("INVERT_BWASSIGN", &["&^= &=", "<<= >>=", ">>= <<=", "&= |=", "|= &=", "^= &="]),
+    ("INVERT_LOGICAL", &["&& ||", "|| &&"]),
+    ("INVERT_LOOPCTRL", &["break continue", "continue break"]),
+    ("INVERT_NEGATIVES", &["- +"]),
+    (
+        "REMOVE_SELF_ASSIGNMENTS",
+        &[
+            "&^= =", "<<= =", ">>= =", "+= =", "-= =", "*= =", "/= =", "%= =", "&= =", "|= =",
+            "^= =",
+        ],
+    ),
+];
+
+#[derive(Deserialize)]
+struct GoFile {
+    file_name: String,
+    mutations: Vec<GoMutation>,
+}
+
+#[derive(Deserialize)]
+struct GoMutation {
+    #[serde(rename = "type")]
+    kind: String,
+    status: String,
+    line: usize,
+    /// The column counts bytes, not characters.
+    column: usize,
+}
+
+pub fn is_report(file: &str) -> bool {
+    let head = Head::read(file);
+    path::file_name(file) == "gremlins.json"
+        || head.has_key("go_module")
+        || (head.has_key("file_name") && head.has_key("mutations"))
+}
+
+/// Reads a report and emits its mutants.
+pub fn read(file: &str) -> Result<Run> {
+    let mut stream = Stream::open(file)?;
+    let mut files: Option<Vec<GoFile>> = None;
+    stream.begin_object()?;
+    while let Some(key) = stream.next_key()? {
+        match key.as_str() {
+            "files" => files = Some(stream.items()?),
+            _ => stream.skip()?,
+        }
+    }
+    stream.expect_end()?;
+    let files = files.ok_or(
+        "the report has no `files`; pass the file that `gremlins unleash --output FILE` writes",
+    )?;
+
+    let paths: Vec<_> =
+        files.iter().map(|file| path::with_forward_slashes(&file.file_name)).collect();
+    declare(&paths);
+    for (path, file) in paths.iter().zip(files) {
+        let text = source::read(path);
+        let source = text.as_deref().map(LineIndex::new);
+        emit([convert_file(path, &file.mutations, source.as_ref())]);
+    }
+    let mut run = Run::default();
+    // With these codes, Gremlins finished and missed one of its own two thresholds.
+    run.exits.extend([(10, ExitMeaning::Clean), (11, ExitMeaning::Clean)]);
+    Ok(run)
+}
+
+/// The report contains no source. The only sign of an edit is an operator that is not at its
+/// reported position.
+fn convert_file(path: &str, mutations: &[GoMutation], source: Option<&LineIndex>) -> File {
+    let mut file = File::new(path);
+    if source.is_some() {
+        file.seen = Seen::Matches;
+    }
+    for mutation in mutations {
+        let mut mutant = Mutant {
+            start: Some(Position::new(mutation.line, mutation.column)),
+            mutator: Some(mutation.kind.clone()),
+            ..Mutant::new(parse_status(&mutation.status))
+        };
+        if let Some(source) = source
+            && let Some((_, pairs)) = REPLACEMENTS.iter().find(|(kind, _)| *kind == mutation.kind)
+        {
+            match find_operator(mutation, pairs, source) {
+                Some((before, original, replacement)) => {
+                    mutant.set_span_in_line(mutation.line, before, original);
+                    mutant.original = Some(original.into());
+                    mutant.replacement = Some(replacement.into());
+                }
+                None => file.seen = Seen::Differs,
+            }
+        }
+        file.mutants.push(mutant);
+    }
+    file
+}
+
+/// Returns the text of the line before the mutated operator, the operator, and its replacement.
+fn find_operator<'a>(
+    mutation: &GoMutation,
+    pairs: &[&'a str],
+    source: &LineIndex<'a>,
+) -> Option<(&'a str, &'a str, &'a str)> {
+    let line = source.line(mutation.line)?;
+    let (before, rest) = line.split_at_checked(mutation.column.checked_sub(1)?)?;
+    let (original, replacement) = pairs
+        .iter()
+        .filter_map(|pair| pair.split_once(' '))
+        .find(|(original, _)| rest.starts_with(original))?;
+    Some((before, original, replacement))
+}
+
+fn parse_status(name: &str) -> Status {
+    match name {
+        "KILLED" => Status::Killed,
+        "TIMED OUT" => Status::Timeout,
+        "LIVED" => Status::Survived,
+        "NOT COVERED" => Status::NoCoverage,
+        "NOT VIABLE" => Status::Unviable,
+        "SKIPPED" => Status::Ignored,
+        _ => Status::Pending,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn convert_at(column: usize) -> File {
+        let kind = "CONDITIONALS_BOUNDARY".into();
+        let mutation = GoMutation { kind, status: "LIVED".into(), line: 1, column };
+        convert_file("a.go", &[mutation], Some(&LineIndex::new("é >= 1")))
+    }
+
+    #[test]
+    fn the_operator_is_found_by_its_column_in_bytes() {
+        let file = convert_at(4);
+        let mutant = &file.mutants[0];
+        assert!(matches!(file.seen, Seen::Matches));
+        assert_eq!(mutant.start.unwrap().column, Some(3));
+        assert_eq!(mutant.original.as_deref(), Some(">="));
+        assert_eq!(mutant.replacement.as_deref(), Some(">"));
+    }
+
+    #[test]
+    fn a_missing_operator_shows_that_the_source_changed() {
+        assert!(matches!(convert_at(1).seen, Seen::Differs));
+    }
+}
