@@ -45,6 +45,6 @@ pub fn show_problems<'a>(problems: impl IntoIterator<Item = &'a Reason>) -> Exit
 /// The end of the help of a command that gives a verdict.
 pub fn with_exit_codes(examples: &str) -> String {
     format!(
-        "{examples}\n\nExit codes: 0 pass or not-applicable, 1 fail, 2 misuse, 3 indeterminate."
+        "{examples}\n\nExit codes: 0 pass or not-applicable, 1 fail, 2 usage error, 3 indeterminate."
     )
 }

@@ -18,10 +18,10 @@ pub const EXAMPLES: &str = "Examples:
 
 #[derive(Args)]
 pub struct ExplainArgs {
-    /// The survivor's id, as a report shows it
+    /// The survivor's id, as `report` and `run` print it
     #[arg(value_parser = values::mutant_id)]
     id: MutantId,
-    /// A saved JSON result, or reports as `report` takes them [default: as for `report`]
+    /// A saved JSON result, or engines' reports [default: the reports that `report` would find]
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     /// The folder that a report's paths start from (repeatable)

@@ -31,7 +31,7 @@ const MAX_THREADS: usize = 8;
 const EXAMPLES: &str = "Examples:
   mutjury run --base main       # mutate what this branch changed, and judge it
   mutjury report --base main    # judge the reports that the engines have written
-  mutjury help report           # each command has more";
+  mutjury help report           # each command has its own examples";
 
 /// One trustworthy verdict on mutation tests, whichever engines ran them.
 #[derive(Parser)]
@@ -48,7 +48,7 @@ struct GlobalArgs {
     /// Run as if started in DIR
     #[arg(short = 'C', value_name = "DIR", global = true, help_heading = "Global options")]
     folder: Option<PathBuf>,
-    /// Read this in place of mutjury.toml at the repository root
+    /// Read this configuration instead of mutjury.toml at the repository root
     #[arg(long, value_name = "FILE", global = true, help_heading = "Global options")]
     config: Option<PathBuf>,
     /// Load a third-party plugin (repeatable)
@@ -61,25 +61,25 @@ struct GlobalArgs {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Judge the engines' reports
+    /// Judge the reports of engines that have already run
     #[command(after_help = with_exit_codes(report::EXAMPLES))]
     Report(Box<report::ReportArgs>),
-    /// Select, run the engines in a disposable copy, and judge
+    /// Run the engines on what changed, in a disposable copy, and judge their reports
     #[command(after_help = with_exit_codes(run::EXAMPLES))]
     Run(Box<run::RunArgs>),
-    /// Say which production files the engines should mutate
+    /// List the production files that the engines should mutate
     #[command(after_help = select::EXAMPLES)]
     Select(select::SelectArgs),
-    /// Show one survivor with its source, its tests, its hint and the entry that would accept it
+    /// Show one survivor with its source, its tests, its hint and the configuration entry that would accept it
     #[command(after_help = explain::EXAMPLES)]
     Explain(explain::ExplainArgs),
     /// Post a saved result to GitHub, GitLab or Gitea
     #[command(subcommand, after_help = publish::after_help(publish::COMMENT_EXAMPLES))]
     Publish(publish::PublishCommand),
-    /// Keep the commit of the last good nightly run
+    /// Set or show the baseline, which is the commit of the last good nightly run
     #[command(subcommand, after_help = baseline::EXAMPLES)]
     Baseline(baseline::BaselineCommand),
-    /// Update a table of when each package was last green
+    /// Update the ledger, a markdown table of when each package last passed
     #[command(after_help = ledger::EXAMPLES)]
     Ledger(ledger::LedgerArgs),
     /// List the plugins, or test one

@@ -13,19 +13,19 @@ use std::path::PathBuf;
 #[derive(Args)]
 #[command(next_help_heading = "What changed")]
 pub struct ChangeArgs {
-    /// Since the merge base with REF [default: a pull request's target, from the CI system]
+    /// Use the changes since the merge base with REF [default: a pull request's target, from the CI system]
     #[arg(long, value_name = "REF", group = "source", value_parser = NonEmptyStringValueParser::new())]
     base: Option<String>,
-    /// What this unified diff says; - reads standard input
+    /// Use the changes in this unified diff; - reads standard input
     #[arg(long, value_name = "FILE", group = "source")]
     diff: Option<PathBuf>,
-    /// Since this lane's baseline, the last good nightly run
+    /// Use the changes since this lane's baseline, the commit of its last good nightly run
     #[arg(long, group = "source")]
     since_baseline: bool,
-    /// This file, from the repository root, the current folder or by a unique suffix (repeatable)
+    /// Treat this file as changed; give its path, or an end of its path that is unique (repeatable)
     #[arg(long, value_name = "PATH", group = "source")]
     target: Vec<PathBuf>,
-    /// Only this engine: its inputs, and the files of its languages
+    /// Use only this engine's reports, and only the files in its languages
     #[arg(long, value_name = "NAME")]
     pub engine: Option<String>,
     #[command(flatten)]
@@ -34,7 +34,8 @@ pub struct ChangeArgs {
 
 #[derive(Args)]
 pub struct LaneArg {
-    /// The name of this gate, where a project has several [default: default]
+    /// The name of this check, if the project has several; each lane has its own comment, issue
+    /// and baseline [default: default]
     #[arg(long = "lane", id = "lane", value_name = "NAME", value_parser = values::lane)]
     pub given: Option<String>,
 }
@@ -53,19 +54,19 @@ pub struct JudgeArgs {
     /// The lowest score that each file must reach
     #[arg(long, value_name = "N", help_heading = "Gates")]
     file_threshold: Option<Percent>,
-    /// The most survivors that pass
+    /// The largest number of survivors that passes
     #[arg(long, value_name = "N", help_heading = "Gates")]
     max_survivors: Option<u64>,
-    /// The most new survivors that pass
+    /// The largest number of new survivors that passes
     #[arg(long, value_name = "N", requires = "compare", help_heading = "Gates")]
     max_new: Option<u64>,
-    /// An earlier JSON result, against which survivors are new, known or fixed
+    /// Compare with this earlier JSON result, to tell which survivors are new
     #[arg(long, value_name = "RESULT", help_heading = "Gates")]
     compare: Option<PathBuf>,
-    /// Exit 0 on fail; indeterminate still exits 3
+    /// Exit 0 if the verdict is fail; an indeterminate verdict still exits 3
     #[arg(long, help_heading = "Gates")]
     pub advisory: bool,
-    /// Whether a changed file may lack mutants without an explanation
+    /// Whether a changed file may have no mutants when nothing explains why
     #[arg(long, value_name = "POLICY", default_value = "deny", help_heading = "Gates")]
     unmeasured: UnmeasuredPolicy,
 
@@ -75,13 +76,13 @@ pub struct JudgeArgs {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum ScopeChoice {
-    /// What `select` would mutate
+    /// The mutants of the changed files, or all mutants if the change calls for a full run
     Auto,
-    /// Those of the changed files
+    /// The mutants of the changed files
     Files,
-    /// Those that touch an added or changed line
+    /// The mutants that touch an added or changed line
     Lines,
-    /// Every one
+    /// All mutants
     All,
 }
 

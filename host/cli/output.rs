@@ -11,22 +11,25 @@ use std::path::PathBuf;
 
 #[derive(Args)]
 pub struct OutputArgs {
-    /// What to print
+    /// The format to print
     #[arg(long, default_value = "text", help_heading = "Output")]
     format: Format,
     /// Also write this format to a file (repeatable)
     #[arg(long, value_name = "FORMAT=PATH", value_parser = values::output_file, help_heading = "Output")]
     out: Vec<(Format, PathBuf)>,
-    /// How many survivors people see; JSON lists all [default: 10 in text and annotations, 30 in markdown]
+    /// How many survivors to list; JSON always lists all [default: 10 in text and annotations, 30
+    /// in markdown]
     #[arg(long, value_name = "N", help_heading = "Output")]
     limit: Option<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Format {
+    /// A summary for a terminal or a CI log
     Text,
+    /// The complete result, which other commands can read
     Json,
-    /// For a program that writes tests next
+    /// A headline and JSON, for a coding agent that is to write the missing tests
     Agent,
     /// A pull-request comment
     Markdown,
@@ -40,7 +43,7 @@ pub enum Format {
     Sarif,
     /// The mutation-testing report schema, for Stryker's viewer and dashboard
     Stryker,
-    /// Every mutant in scope, as an input for mutjury
+    /// Every mutant in scope, as a report that mutjury can read again
     Common,
 }
 

@@ -19,17 +19,19 @@ pub const EXAMPLES: &str = "Examples:
 
 #[derive(Args)]
 pub struct ReportArgs {
-    /// Reports, engines' folders, folders of CI artifacts, globs, or - [default: the configured
-    /// ones, else those in the engines' usual places]
+    /// Report files, engines' output folders, folders of CI artifacts, globs, or - for standard
+    /// input [default: the configured reports, or else those in the engines' usual places]
     #[arg(value_name = "INPUT")]
     inputs: Vec<PathBuf>,
     #[command(flatten)]
     judge: JudgeArgs,
-    /// How many shards each sweep, or this one, has (repeatable)
+    /// How many shards (reports of parallel jobs) to expect, in every sweep or in the named one
+    /// (repeatable)
     #[arg(long, value_name = "[SWEEP=]N", help_heading = "Evidence")]
     #[arg(value_parser = values::keyed::<u64>)]
     shards: Vec<Keyed<u64>>,
-    /// The engine's exit code, for all inputs or for one, named by path or engine (repeatable)
+    /// The engine's exit code, for every report or for those that INPUT names by path or by engine
+    /// (repeatable)
     #[arg(long, value_name = "[INPUT=]CODE", help_heading = "Evidence")]
     #[arg(value_parser = values::keyed::<i32>, allow_negative_numbers = true)]
     engine_exit: Vec<Keyed<i32>>,

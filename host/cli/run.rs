@@ -16,19 +16,19 @@ use std::time::Duration;
 pub const EXAMPLES: &str = "Examples:
   mutjury run --base main                        # what this branch changed
   mutjury run --target cart.ts --format agent    # one file, as after editing its test
-  mutjury run --collect ../pieces --shard 0/4    # one job of a CI matrix";
+  mutjury run --collect ../runs --shard 0/4      # one job of a CI matrix";
 
 #[derive(Args)]
 pub struct RunArgs {
     #[command(flatten)]
     judge: JudgeArgs,
-    /// End the run after so long, as in 20m or 1h30m; it is then indeterminate
+    /// Stop the run after this time, such as 20m or 1h30m; the verdict is then indeterminate
     #[arg(long, value_name = "TIME", value_parser = values::duration, help_heading = "Running")]
     timeout: Option<Duration>,
-    /// Leave the engines' output and a manifest in DIR, and the gates to a later `report DIR`
+    /// Save the engines' output in DIR and give no verdict; `mutjury report DIR` judges it later
     #[arg(long, value_name = "DIR", help_heading = "Running")]
     collect: Option<PathBuf>,
-    /// Only this share of the files, from 0/N to N-1/N
+    /// Divide the files into N shards and mutate only shard K, where K is from 0 to N-1
     #[arg(long, value_name = "K/N", requires = "collect", help_heading = "Running")]
     #[arg(value_parser = values::shard)]
     shard: Option<Shard>,

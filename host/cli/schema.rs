@@ -14,11 +14,15 @@ pub const EXAMPLES: &str = "Example:
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum SchemaName {
+    /// The JSON that `report` and `run` print
     Result,
+    /// The JSON that `select` prints
     Selection,
+    /// mutjury.toml
     Config,
+    /// The common report, which any script can write
     Common,
-    /// In WIT
+    /// The plugin interface, in WIT
     Plugin,
 }
 

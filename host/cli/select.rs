@@ -23,7 +23,7 @@ pub struct SelectArgs {
 enum SelectFormat {
     Text,
     Json,
-    /// The paths alone, each ended by a NUL byte
+    /// Only the paths, each followed by a NUL byte
     Nul,
 }
 

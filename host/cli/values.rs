@@ -30,7 +30,7 @@ pub fn duration(text: &str) -> Result<Duration, &'static str> {
 }
 
 pub fn mutant_id(text: &str) -> Result<MutantId, &'static str> {
-    MutantId::parse(text).ok_or("expected the 12 hex digits that a report shows beside a survivor")
+    MutantId::parse(text).ok_or("expected the 12 hex digits that mutjury prints beside a survivor")
 }
 
 pub fn lane(name: &str) -> Result<String, &'static str> {

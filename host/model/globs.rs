@@ -6,7 +6,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use std::collections::HashSet;
 
-/// Globs from the repository root, in which `*` stays within a name. A plain folder stands for all that it holds.
+/// Globs relative to the repository root. `*` does not match `/`, and a folder's path matches
+/// everything in that folder.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(try_from = "Vec<String>")]
 #[schemars(inline)]

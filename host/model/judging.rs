@@ -38,7 +38,7 @@ pub enum ScopeMode {
     Skip,
 }
 
-/// Bars that the mutants it matches must all meet.
+/// Thresholds and maximums that the mutants matched by `paths` and `engine` must all meet.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Rule")]

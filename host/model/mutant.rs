@@ -8,7 +8,8 @@ use std::num::NonZeroU32;
 /// Separates the names in [`Mutant::covering_tests`].
 pub const TEST_SEPARATOR: &str = "\0";
 
-/// When inputs disagree about a mutant, the status that comes first here wins.
+/// What became of a mutant. If reports disagree about a mutant, the status that comes first in this
+/// list wins.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
 )]

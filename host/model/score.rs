@@ -115,7 +115,7 @@ impl FromIterator<Status> for Counts {
     }
 }
 
-/// From 0 to 100, with at most six decimals.
+/// A percentage from 0 to 100, with at most six decimals.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, JsonSchema)]
 #[serde(try_from = "f64")]
 #[schemars(inline, extend("minimum" = 0, "maximum" = 100))]

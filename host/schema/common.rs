@@ -12,7 +12,7 @@ pub const COMMON_VERSION: u32 = 1;
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "Common report")]
 pub struct CommonReport<'a> {
-    /// Marks the format, and gives its version.
+    /// This key identifies the format, and its value is the version.
     #[schemars(extend("const" = 1))]
     pub mutjury_common: u32,
     /// Why the run cannot be taken as finished, which makes the verdict indeterminate.
@@ -29,24 +29,26 @@ pub struct CommonReport<'a> {
 #[schemars(deny_unknown_fields)]
 #[schemars(rename = "File")]
 pub struct CommonFile<'a> {
-    /// From any one folder of the repository. Without it, the mutants belong to no known file.
+    /// The path, relative to a folder of the repository that is the same for all files. Without a
+    /// path, the mutants belong to no known file.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub path: Option<&'a str>,
-    /// The default is `common`.
+    /// The engine's name. The default is `common`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub engine: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub package: Option<&'a str>,
-    /// The text that the engine saw. Without it, nothing shows whether the report is stale.
+    /// The text that the engine saw. Without this text, mutjury cannot tell whether the report is
+    /// stale.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
-    /// The first and last line of each stretch, if only some lines were mutated.
+    /// The first and last line of each range that was mutated, if not all lines were.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lines: Option<Vec<(u32, u32)>>,
-    /// Its results were copied from an earlier run.
+    /// Whether the file's results were copied from an earlier run.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub carried_over: Option<bool>,
-    /// An empty list, beside `source`, says that the engine found nothing to mutate.
+    /// An empty list together with `source` means that the engine found nothing to mutate.
     pub mutants: Vec<CommonMutant<'a>>,
     /// How many further mutants of each status are counted and not listed.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -58,25 +60,25 @@ pub struct CommonFile<'a> {
 #[schemars(deny_unknown_fields)]
 #[schemars(rename = "Mutant")]
 pub struct CommonMutant<'a> {
-    /// mutjury's own, from an export. Leave it out elsewhere.
+    /// The id that mutjury gave the mutant when it exported the report. Other tools leave it out.
     #[schemars(pattern("^[0-9a-f]{12}$"))]
     pub id: Option<String>,
     pub status: Status,
     pub line: Option<u32>,
     pub column: Option<u32>,
     pub end_line: Option<u32>,
-    /// Just past the mutated text.
+    /// The column just past the mutated text.
     pub end_column: Option<u32>,
     pub mutator: Option<&'a str>,
-    /// The function or method that holds it.
+    /// The function or method that contains the mutant.
     pub symbol: Option<&'a str>,
     pub original: Option<&'a str>,
-    /// Empty for a deletion.
+    /// The text that replaces `original`, which is empty for a deletion.
     pub replacement: Option<&'a str>,
     /// The engine's own words for the change.
     pub description: Option<&'a str>,
     pub killed_by: Option<&'a str>,
     pub covering_tests: Option<Vec<&'a str>>,
-    /// How many more tests reach it.
+    /// How many more tests reach the mutant than `covering_tests` lists.
     pub covering_tests_overflow: Option<u32>,
 }

@@ -9,7 +9,8 @@ use std::borrow::Cow;
 
 pub const RESULT_VERSION: u32 = 1;
 
-/// The result of `mutjury report`. Counts, files and survivors cover the scope only. Unknown values are null.
+/// The result of `mutjury report`. Counts, files and survivors cover only the scope. Unknown values
+/// are null.
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "Result")]
 pub struct ResultDocument<'a> {
@@ -21,23 +22,24 @@ pub struct ResultDocument<'a> {
     pub reasons: Vec<Message>,
     pub warnings: Vec<Message>,
     pub scope: ResultScope,
-    /// 100 × detected / valid to two decimals, never rounded up to a bar that it misses.
+    /// 100 × detected / valid, to two decimals. The score is never rounded up to a threshold that
+    /// it misses.
     pub score: Option<Percent>,
     pub threshold: Option<Percent>,
     pub detected: u64,
     pub valid: u64,
-    /// The largest shortfall of any gate.
+    /// How many more mutants must be killed to meet the gate that is missed by the most.
     pub kills_needed: u64,
-    /// How many survivors an earlier result lacks. Null without one.
+    /// How many survivors are new since the earlier result. Null without `--compare`.
     pub new: Option<u64>,
-    /// How many survivors of an earlier result are now killed. Null without one.
+    /// How many survivors of the earlier result are now killed. Null without `--compare`.
     pub fixed: Option<u64>,
     pub counts: Counts,
     pub files: Vec<FileScore<'a>>,
     pub packages: Vec<PackageScore>,
-    /// Changed production files that have no mutants.
+    /// The changed production files that have no mutants.
     pub unmeasured: Vec<String>,
-    /// Sorted by file, line and column.
+    /// The survivors in scope, sorted by file, line and column.
     pub survivors: Vec<Survivor<'a>>,
     pub inputs: Vec<ResultInput<'a>>,
     pub sweeps: Vec<Sweep>,
@@ -45,10 +47,10 @@ pub struct ResultDocument<'a> {
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Message {
-    /// Stable; the words of `message` are not.
+    /// The code stays the same in every release. The words of `message` may change.
     pub code: String,
     pub message: String,
-    /// Every source file that it is about, where the message names only the first few.
+    /// Every source file that the message is about. The message itself names only the first few.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub paths: Vec<String>,
 }
@@ -61,11 +63,12 @@ pub struct ResultScope {
     /// The commit that the change is measured from.
     pub base: Option<String>,
     pub head: Option<String>,
-    /// It is a nightly delta, and `base` is the baseline.
+    /// Whether the change is a nightly delta, in which case `base` is the lane's baseline.
     pub since_baseline: bool,
-    /// `--engine`, if that left out production files or an `[[engine]]`.
+    /// The value of `--engine`, if that option left out production files or an `[[engine]]`.
     pub only_engine: Option<String>,
-    /// The address of the judged files on their forge, to which a path is added. Null if they are not committed.
+    /// The URL of the judged commit's files on the forge. Append a path to link to a file. Null if
+    /// the files with survivors are not committed.
     pub source_url: Option<String>,
 }
 
@@ -73,7 +76,7 @@ pub struct ResultScope {
 #[schemars(rename = "File")]
 pub struct FileScore<'a> {
     pub path: Cow<'a, str>,
-    /// Those that have mutants for it.
+    /// The engines that have mutants for the file.
     pub engines: Vec<Cow<'a, str>>,
     pub score: Option<Percent>,
     pub counts: Counts,
@@ -91,35 +94,36 @@ pub struct PackageScore {
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 pub struct Survivor<'a> {
-    /// Made from content, so that it stays the same when lines move.
+    /// The id is computed from content, so it stays the same when lines move.
     #[schemars(pattern("^[0-9a-f]{12}$"))]
     pub id: String,
     pub engine: Cow<'a, str>,
-    /// From the repository root.
+    /// The path, relative to the repository root.
     pub file: Option<Cow<'a, str>>,
-    /// From 1, as git counts.
+    /// Lines count from 1 and end at a line feed, as in git.
     pub line: Option<u32>,
-    /// From 1, in Unicode code points.
+    /// Columns count Unicode code points from 1.
     pub column: Option<u32>,
     pub end_line: Option<u32>,
-    /// Just past the mutated text.
+    /// The column just past the mutated text.
     pub end_column: Option<u32>,
     pub status: Status,
     pub mutator: Option<Cow<'a, str>>,
-    /// The function or method that holds it.
+    /// The function or method that contains the mutant.
     pub symbol: Option<Cow<'a, str>>,
     pub original: Option<Cow<'a, str>>,
-    /// Empty for a deletion.
+    /// The text that replaces `original`, which is empty for a deletion.
     pub replacement: Option<Cow<'a, str>>,
     /// The engine's own words for the change.
     pub description: Option<Cow<'a, str>>,
     pub hint: String,
-    /// At most three of the tests that reach it.
+    /// At most three of the tests that reach the mutant.
     pub covering_tests: Vec<Cow<'a, str>>,
     pub covering_tests_overflow: u32,
-    /// Whether it touches an added or changed line. Null without a diff.
+    /// Whether the mutant touches an added or changed line. Null without a diff.
     pub changed: Option<bool>,
-    /// Whether an earlier result lacks it. Null without one, or if that one cannot tell.
+    /// Whether the survivor is new since the earlier result. Null without `--compare`, or if the
+    /// earlier result cannot tell.
     pub new: Option<bool>,
 }
 
@@ -128,19 +132,19 @@ pub struct Survivor<'a> {
 pub struct ResultInput<'a> {
     pub path: Cow<'a, str>,
     pub engine: Cow<'a, str>,
-    /// The folder that its paths start from. Null if its sources are not at hand.
+    /// The folder that the report's paths start from. Null if its source files were not found.
     pub root: Option<Cow<'a, str>>,
-    /// Its run ended, with every mutant judged.
+    /// Whether the engine's run ended and tried every mutant.
     pub complete: bool,
 }
 
-/// Reports whose names differ only in a number.
+/// The reports of parallel jobs, whose names differ only in a number.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Sweep {
     pub name: String,
-    /// How many of its shards were read.
+    /// How many shards were read.
     pub seen: u64,
-    /// How many there should be, by `--shards` or by their numbers.
+    /// How many shards there should be, according to `--shards` or to their numbers.
     pub expected: u64,
 }
 

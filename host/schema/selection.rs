@@ -14,6 +14,6 @@ pub struct SelectionDocument {
     /// The commit that the change is measured from.
     pub base: Option<String>,
     pub head: Option<String>,
-    /// Sorted, from the repository root.
+    /// The production files to mutate, sorted, relative to the repository root.
     pub paths: Vec<String>,
 }

@@ -62,6 +62,10 @@ fn replay(group: &str) {
         if arguments.contains("--format gitlab") {
             // In the other formats, a description is the engine's and must not change.
             prose_keys.push("description");
+            // GitLab's finding for a problem has the hash of its message for a fingerprint.
+            if command["exit_code"] == 3 {
+                prose_keys.push("fingerprint");
+            }
         }
         let place = format!("`{arguments}`: ");
         assert_compatible(&command["stdout"], &json_in(&outcome.stdout), &prose_keys, &place);

@@ -16,7 +16,7 @@ fn both_forms_give_the_same_result_and_count_once() {
         json!([7, 46, ">=", "<", ["tests/label_test.ts"]])
     );
     for input in [EXTENDED, "reports", "reports/*.json"] {
-        let other = project.judge(input).mentions("failing tests");
+        let other = project.judge(input).mentions("whether the tests pass");
         assert_eq!(
             (&other["counts"], &other["survivors"]),
             (&results["counts"], &results["survivors"]),

@@ -65,7 +65,7 @@ fn outcomes_that_cannot_be_read_are_not_an_empty_run() {
     let project = Project::recorded_run("cargo-mutants/mixed");
     let outcomes = "mutants.out/outcomes.json";
     project.edit_json(outcomes, |report| _ = report["outcomes"].as_array_mut().unwrap().pop());
-    project.judge("").is_indeterminate(&["bad-input"]).mentions("do not agree with its total");
+    project.judge("").is_indeterminate(&["bad-input"]).mentions("but its total is");
     project
         .write(outcomes, r#"{"outcomes": [{"scenario": "SourceTree"}]}"#)
         .judge("")

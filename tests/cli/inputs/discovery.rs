@@ -125,7 +125,7 @@ fn a_configured_engine_with_files_in_scope_needs_its_report() {
     );
     shop.judge("web/out --unmeasured allow")
         .is_indeterminate(&["bad-input"])
-        .mentions_all(&["mutmut", "for billing"]);
+        .mentions_all(&["mutmut", "folder billing"]);
 }
 
 #[test]

@@ -51,7 +51,7 @@ fn where_two_roots_fit_the_user_is_asked() {
             json!(["b/src/index.ts"])
         );
     }
-    project.run("report r.json --root c").is_usage_error("c is no folder");
+    project.run("report r.json --root c").is_usage_error("c is not a folder");
     project.edit_json("r.json", |report| report["projectRoot"] = json!("/ci/work/b"));
     assert_eq!(project.judge("r.json").pluck("inputs", "root"), json!(["b"]));
 }
@@ -109,7 +109,8 @@ fn a_report_whose_sources_are_missing_is_judged_only_without_a_diff() {
         .write("lib/x.ts", typescript("x", 1))
         .write_report("r.json", &[("lib/x.ts", "K")])
         .remove("lib");
-    let result = project.judge("r.json").passes().mentions("none of its source files is here");
+    let result =
+        project.judge("r.json").passes().mentions("none of the report's source files was found");
     assert_eq!(
         (&result["files"][0]["path"], &result["inputs"][0]["root"]),
         (&json!("lib/x.ts"), &Value::Null)

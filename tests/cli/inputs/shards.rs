@@ -96,7 +96,7 @@ fn a_copy_of_another_shard_does_not_count() {
         project
             .judge("artifacts")
             .is_indeterminate(&["missing-shard"])
-            .mentions("only a copy of another: 2");
+            .mentions("duplicate of another shard: 2");
     }
 }
 

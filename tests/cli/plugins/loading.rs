@@ -21,7 +21,7 @@ fn a_plugin_that_is_missing_or_a_url_is_an_error() {
     let project = Project::folder();
     project
         .run("report --plugin tools/none.wasm")
-        .is_usage_error("tools/none.wasm: it cannot be read");
+        .is_usage_error("tools/none.wasm cannot be loaded: the file cannot be read");
     project
         .run("report --plugin https://plugins.invalid/a.wasm")
         .is_usage_error("mutjury downloads nothing");
@@ -82,7 +82,7 @@ fn a_file_that_is_not_a_valid_plugin_is_an_error_that_says_what_to_do() {
         (wasm("(component)"), &["export", "mutjury:plugin/parser"]),
         (exporting_version("2.0.0"), &["version 2.0.0", "version 1", "upgrade mutjury"]),
         (exporting_version("0.9.0"), &["build the plugin again"]),
-        (exporting_version("1.0.0"), &["does not fit the plugin interface"]),
+        (exporting_version("1.0.0"), &["does not match the plugin interface"]),
     ] {
         let mut outcome = project.write("tools/heckler.wasm", bytes).run(REPORT_WITH_PLUGIN);
         for part in parts {
@@ -108,7 +108,7 @@ fn two_different_plugins_may_not_share_a_name() {
     project.write("tools/other.wasm", altered_heckler());
     project
         .run(&format!("{REPORT_WITH_PLUGIN} --plugin tools/other.wasm"))
-        .is_usage_error("named heckler, as tools/heckler.wasm is");
+        .is_usage_error("tools/heckler.wasm is also named heckler");
     project.run(&format!("{REPORT_WITH_PLUGIN} --plugin tools/heckler.wasm")).exits(0);
 }
 

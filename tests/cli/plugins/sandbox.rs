@@ -63,14 +63,14 @@ fn a_plugin_that_traps_or_exhausts_a_resource_is_stopped() {
     assert_stopped(&project, "recurse", "out of stack");
     assert_stopped(&project, "allocate", "out of memory");
     assert_stopped(&project, "trap", "unreachable");
-    assert_stopped(&project, "hoard", "too many files open");
+    assert_stopped(&project, "hoard", "opened too many files");
 }
 
 #[test]
 fn a_plugin_that_returns_far_more_than_its_input_is_stopped() {
     let project = project_with_secrets();
-    assert_stopped(&project, "flood", "far more than its input");
-    assert_stopped(&project, "declare", "far more than its input");
+    assert_stopped(&project, "flood", "far more data than its input");
+    assert_stopped(&project, "declare", "far more data than its input");
 }
 
 #[test]
@@ -112,7 +112,7 @@ fn a_plugin_that_asks_for_a_forbidden_file_is_stopped() {
         assert_stopped(
             &project,
             &format!("{request} {path}"),
-            &format!("asked for {path}, which it was not lent"),
+            &format!("asked for {path}, which it may not read"),
         );
     }
 }
@@ -165,7 +165,7 @@ fn a_plugin_may_read_through_a_link_only_if_the_user_names_it() {
     link("../key.secret", "run/a.secret");
     judge_with_plugin(&project, "run")
         .is_indeterminate(&["plugin-failed"])
-        .mentions("a.secret, a link");
+        .mentions("the link a.secret");
     link("../away", "orders");
     judge_with_plugin(&project, "").is_indeterminate(&["bad-input"]).mentions("through a link");
     link("../away/now.unruly", "named.unruly");

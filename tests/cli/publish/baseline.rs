@@ -97,7 +97,7 @@ fn a_fresh_shallow_clone_finds_and_moves_the_remotes_baseline() {
         .judge("--since-baseline --lane web")
         .is_indeterminate(&["no-baseline"])
         .mentions("could not be fetched");
-    assert!(night.run("baseline set --push").exits(3).stderr.contains("did not take it"));
+    assert!(night.run("baseline set --push").exits(3).stderr.contains("could not be pushed"));
 }
 
 #[test]

@@ -84,7 +84,7 @@ fn a_read_that_meets_a_server_error_is_repeated() {
 fn a_forge_that_stays_broken_is_given_up() {
     let forge = FakeForge::github();
     forge.fail(9, Fault::new("POST", 500));
-    assert!(failing_build(&forge).run(COMMENT).exits(3).stderr.contains("failed each time"));
+    assert!(failing_build(&forge).run(COMMENT).exits(3).stderr.contains("failed on every attempt"));
     assert_eq!(forge.count_requests("POST"), 3);
 }
 
@@ -97,7 +97,7 @@ fn a_list_that_cannot_be_read_is_not_taken_for_an_empty_one() {
             .run(COMMENT)
             .exits(3)
             .stderr
-            .contains("is not what this forge's API gives")
+            .contains("is not what this forge's API should give")
     );
     assert_eq!(forge.count_writes(), 0);
 }

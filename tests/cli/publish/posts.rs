@@ -124,7 +124,7 @@ fn a_fork_gets_a_warning_and_the_step_summary() {
     assert!(ci.run(COMMENT).exits(0).stderr.contains("no comment was posted"));
     assert!(project.read("../summary.md").contains("fail, 50%"));
     // Nobody watches a nightly job, so an issue that cannot be opened has to fail it.
-    assert!(ci.run(ISSUE).exits(3).stderr.contains("needs to write"));
+    assert!(ci.run(ISSUE).exits(3).stderr.contains("let the token write"));
 
     assert!(forge.comments().is_empty());
 }
@@ -202,6 +202,6 @@ fn a_result_that_is_missing_or_cut_off_posts_nothing() {
     project.edit_json("../result.json", |result| result["lane"] = json!("a --> @all"));
     forge.ci(&project).run(ISSUE).exits(3);
     project.write("../result.json", &project.read("../result.json")[..100]);
-    assert!(forge.ci(&project).run(ISSUE).exits(3).stderr.contains("no whole result"));
+    assert!(forge.ci(&project).run(ISSUE).exits(3).stderr.contains("not a complete JSON result"));
     assert_eq!(forge.count_requests(""), 0);
 }

@@ -133,7 +133,7 @@ fn jobs_that_selected_differently_do_not_join() {
     collect(project.commit(), "--base main --shard 1/2").exits(0);
     for other in ["--base HEAD", "--target a.ts", "--base main --scope lines"] {
         collect(&project, &format!("{other} --shard 0/2")).exits(0);
-        let result = project.judge("../out").mentions("different runs");
+        let result = project.judge("../out").mentions("different changes");
         assert_eq!(result["verdict"], "indeterminate");
     }
 }
@@ -172,7 +172,7 @@ fn a_damaged_collected_run_is_bad_input() {
     let text = project.read(manifest);
     for (damaged, message) in [
         (text[..200].into(), "manifest"),
-        (text.replace("\"count\": 1", "\"count\": 0"), "impossible"),
+        (text.replace("\"count\": 1", "\"count\": 0"), r#"invalid shard "0/0""#),
         (text.replace("\"mutjury_run\": 1", "\"mutjury_run\": 2"), "later release"),
     ] {
         project

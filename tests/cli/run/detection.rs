@@ -169,7 +169,7 @@ fn a_clean_exit_does_not_cover_a_crate_that_cargo_mutants_does_not_see() {
     project
         .run_engines("--target lib.rs")
         .is_indeterminate(&["no-runner"])
-        .mentions("top of its workspace");
+        .mentions("top folder of the workspace");
 }
 
 #[test]
@@ -198,7 +198,7 @@ fn a_third_party_plugin_never_chooses_what_runs() {
     project
         .write("mutjury.toml", "[[engine]]\nname = 'stryker'\ntest = []")
         .run_engines(&plugin)
-        .mentions("no usual command");
+        .mentions("no default command");
     assert!(project.take_calls().is_empty());
     project.append("mutjury.toml", "\ncommand = ['stryker', '{args}']").run_engines(&plugin);
     assert_eq!(project.take_calls(), ["stryker|mutjury.stryker.mjs"]);

@@ -117,7 +117,7 @@ fn a_build_outside_a_pull_request_is_a_full_run() {
             ("BUILDKITE_PULL_REQUEST_BASE_BRANCH", "main"),
         ],
     ] {
-        assert_full_run(&project.with_env(variables), "", "no pull-request build");
+        assert_full_run(&project.with_env(variables), "", "not a pull request's build");
     }
     project
         .write_report(REPORT, &[("src/a.ts", "K")])
@@ -246,7 +246,7 @@ fn a_checkout_without_the_pull_requests_head_is_indeterminate() {
     let clone =
         on_github(&origin, &checkout(&origin, "release", "1"), "pull_request_target", "release");
     clone.write_report(REPORT, &[("src/a.ts", "K")]);
-    assert_full_run(&clone, "", "pull request's head");
+    assert_full_run(&clone, "", "pull request's last commit");
     clone.judge("").is_indeterminate(&["no-base"]);
     clone.judge("--base origin/release").is_indeterminate(&["no-base"]);
     clone.remove("../event.json").judge("").is_indeterminate(&["no-base"]);
@@ -292,5 +292,5 @@ fn a_forks_branch_with_the_name_of_the_target_is_not_the_base() {
     origin.git(&["branch", "--force", "release", "feature"]);
     assert_selects_pull_request(&clone, "", &fork_point);
     clone.edit_json("../event.json", |event| event["pull_request"]["base"] = Value::Null);
-    assert_full_run(&clone, "", "may be a fork");
+    assert_full_run(&clone, "", "may be the author's fork");
 }

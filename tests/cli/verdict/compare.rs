@@ -217,7 +217,7 @@ fn a_missing_earlier_result_is_indeterminate_unless_nothing_changed() {
     project
         .judge(&format!("--compare {REPORT}"))
         .is_indeterminate(&["bad-input"])
-        .mentions_all(&[REPORT, "--format json"]);
+        .mentions_all(&[REPORT, "--out json=FILE"]);
     project.judge("--compare none.json --base main").is_not_applicable("nothing-changed");
 }
 

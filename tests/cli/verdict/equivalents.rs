@@ -82,7 +82,7 @@ fn an_entry_needs_a_reason_and_a_mutant() {
         ("id = '0123456789ab'", "missing field `reason`"),
         ("id = '0123456789ab'\nreason = ' '", "empty reason"),
         ("id = '0123'\nreason = 'r'", "12 hex digits"),
-        ("paths = ['src/**']\nreason = 'r'", "paths with a pattern"),
+        ("paths = ['src/**']\nreason = 'r'", "paths and a pattern"),
         ("paths = ['src/**']\npattern = '('\nreason = 'r'", "unclosed group"),
     ] {
         project

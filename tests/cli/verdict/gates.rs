@@ -50,7 +50,7 @@ fn mostly_errors_or_unviable_mutants_are_indeterminate() {
     with_statuses("KEE")
         .judge("")
         .is_indeterminate(&["mostly-broken"])
-        .mentions_all(&["in scope", "1 valid", "2 errors"]);
+        .mentions_all(&["in scope", "1 tested", "2 errors"]);
     with_statuses("KE").judge("").passes();
     with_statuses(&"U".repeat(10)).judge("").is_indeterminate(&["mostly-broken"]);
     with_statuses(&("U".repeat(9) + "II")).judge("").is_not_applicable("no-mutants");
@@ -74,7 +74,7 @@ fn every_gate_that_is_set_must_hold() {
     let result = project.judge("--threshold 85 --file-threshold 80 --max-survivors 1");
     let result = result
         .fails(&["below-threshold", "below-file-threshold", "too-many-survivors"])
-        .mentions("src/b.ts (kill 2)");
+        .mentions("src/b.ts (kill 2 more)");
     assert_eq!(result["kills_needed"], 3);
     project.judge("--file-threshold 60").passes();
     assert_eq!(
@@ -192,7 +192,7 @@ fn a_bad_configuration_is_a_usage_error() {
         ("[[rule]]\npaths = []\nthreshold = 1", "empty list of paths"),
         ("[[rule]]\npaths = ['src/**']", "has no gate"),
         ("[[rule]]\nengine = 'striker'\nthreshold = 1", "no engine named striker"),
-        ("[[engine]]\nname = 'stryker'\nroot = 'wbe'", "wbe is no folder"),
+        ("[[engine]]\nname = 'stryker'\nroot = 'wbe'", "wbe is not a folder"),
     ] {
         project.write("mutjury.toml", config).run("report").is_usage_error(message);
     }

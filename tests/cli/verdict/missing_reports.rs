@@ -66,7 +66,7 @@ fn a_rule_needs_its_engines_report_where_it_matches_a_file() {
     };
     judge(MUTMUT_RULE, "").passes();
     project.write("py/pyproject.toml", "").write("py/src/a.py", "def f(x):\n    return x + 1\n");
-    judge(MUTMUT_RULE, "").is_indeterminate(&["bad-input"]).mentions_all(&["mutmut", "for py"]);
+    judge(MUTMUT_RULE, "").is_indeterminate(&["bad-input"]).mentions_all(&["mutmut", "folder py"]);
     judge(&format!("{MUTMUT_RULE}paths = ['one']"), "").passes();
     project.write_common_report("out.json", one_kill("py/src/a.py", "mutmut"));
     judge(MUTMUT_RULE, "one out.json").passes();

@@ -18,9 +18,9 @@ fn the_result_gives_the_scope_and_its_reason_for_each_kind_of_change() {
         &project,
         "--scope files",
         "files",
-        "no diff was asked for, and this is no pull-request build",
+        "no --base or --diff was given, and this is not a pull request's build",
     );
-    assert_scope(&project, "--target a.ts", "files", "1 named file");
+    assert_scope(&project, "--target a.ts", "files", "1 file named with --target");
 
     project.write("src/a.rb", "1 + 1").write("../broken.json", r#"{"mutjury_common": 1"#);
     assert_scope(&project, "--base main", "skip", "no production file changed");

@@ -79,7 +79,7 @@ fn results_that_were_carried_over_for_a_changed_file_are_stale() {
     project
         .judge("--target src/age.js")
         .is_indeterminate(&["stale"])
-        .mentions_all(&["old results", "src/age.js"]);
+        .mentions_all(&["copied from an earlier run", "src/age.js"]);
     assert!(
         !project.judge("--target src/sum.js").passes()["warnings"]
             .to_string()

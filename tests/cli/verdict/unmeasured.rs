@@ -174,7 +174,7 @@ fn unchanged_files_are_gaps_only_if_production_is_configured() {
         .judge("")
         .passes()
         .warns(&["unchanged-unmeasured"])
-        .mentions_all(&["1 other", "src/b.ts"]);
+        .mentions_all(&["1 unchanged", "src/b.ts"]);
     project
         .write("mutjury.toml", "[scope]\nproduction = ['src/**']")
         .judge("")
