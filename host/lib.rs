@@ -26,6 +26,7 @@ mod run;
 mod schema;
 mod scope;
 mod select;
+mod source;
 mod summary;
 mod terminal;
 mod verdict;

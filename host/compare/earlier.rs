@@ -1,116 +1,213 @@
-//! What an earlier result lists, and where its silence means that there was no survivor.
+//! What an earlier result lists, and what follows if it does not list a survivor.
 
 use crate::model::{ScopeMode, Verdict, paths};
 use crate::schema::{FileScore, ResultDocument, Survivor};
 use std::collections::BTreeMap;
 
-pub struct Earlier<'a> {
+type SurvivorsByEngine<'a> = BTreeMap<&'a str, Vec<&'a Survivor<'a>>>;
+
+/// An earlier result, indexed by file.
+pub struct EarlierResult<'a> {
     document: &'a ResultDocument<'a>,
     files: BTreeMap<&'a str, &'a FileScore<'a>>,
-    /// By path, then engine.
-    survivors: BTreeMap<Option<&'a str>, BTreeMap<&'a str, Vec<&'a Survivor<'a>>>>,
-    /// It counts mutants of no known file, as a log does for the files without survivors.
+    survivors_by_path: BTreeMap<Option<&'a str>, SurvivorsByEngine<'a>>,
+    /// Whether the result counts mutants of no known file, as it does for the files that a log does
+    /// not name because they have no survivors.
     has_mutants_without_file: bool,
 }
 
-/// How much the earlier result saw of one file.
-#[derive(Clone, Copy)]
+/// How completely the earlier result lists one engine's survivors in one file.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Completeness {
-    /// It lists every survivor that the file had.
-    Whole,
-    /// It has nothing on the file although the engine ran there, so the file may not have existed.
-    Silent,
-    /// The file was in its scope, but its survivors may not all be listed.
+    /// The result lists every survivor that the file had.
+    Complete,
+    /// The result has nothing on the file although the engine ran there, so the file may not have
+    /// existed.
+    NotMentioned,
+    /// The file was in the result's scope, but some of its survivors may be missing.
     Partial,
-    Outside,
+    OutOfScope,
 }
 
-impl<'a> Earlier<'a> {
+impl<'a> EarlierResult<'a> {
     pub fn new(document: &'a ResultDocument<'a>) -> Self {
-        let mut survivors: BTreeMap<_, BTreeMap<_, Vec<_>>> = BTreeMap::new();
+        let mut survivors_by_path: BTreeMap<_, SurvivorsByEngine> = BTreeMap::new();
         for survivor in &document.survivors {
-            survivors
-                .entry(survivor.file.as_deref())
-                .or_default()
-                .entry(&*survivor.engine)
-                .or_default()
-                .push(survivor);
+            let by_engine = survivors_by_path.entry(survivor.file.as_deref()).or_default();
+            by_engine.entry(&survivor.engine).or_default().push(survivor);
         }
-        let placed =
-            document.files.iter().fold(0, |sum: u64, file| sum.saturating_add(file.counts.killed));
-        let files = document.files.iter().map(|file| (&*file.path, file)).collect();
+        let kills_in_files =
+            document.files.iter().map(|file| file.counts.killed).fold(0, u64::saturating_add);
         Self {
             document,
-            files,
-            survivors,
-            has_mutants_without_file: placed < document.counts.killed,
+            files: document.files.iter().map(|file| (&*file.path, file)).collect(),
+            survivors_by_path,
+            has_mutants_without_file: kills_in_files < document.counts.killed,
         }
     }
 
-    pub fn knows(&self, path: &str) -> bool {
+    pub fn has_file(&self, path: &str) -> bool {
         self.files.contains_key(path)
     }
 
     pub fn mutants_in(&self, path: &str) -> u64 {
-        self.files
-            .get(path)
-            .map_or(0, |file| file.counts.by_status().fold(0, |sum, it| it.1.saturating_add(sum)))
+        let Some(file) = self.files.get(path) else { return 0 };
+        // The counts come from a file, so their sum could overflow.
+        file.counts.by_status().map(|(_, count)| count).fold(0, u64::saturating_add)
     }
 
-    pub fn paths_of_survivors(&self) -> impl Iterator<Item = &'a str> {
-        self.survivors.keys().flatten().copied()
+    pub fn paths_with_survivors(&self) -> impl Iterator<Item = &'a str> {
+        self.survivors_by_path.keys().flatten().copied()
     }
 
     pub fn survivors<'s>(&'s self, path: Option<&'s str>, engine: &str) -> &'s [&'s Survivor<'s>] {
-        let by_path: &'s BTreeMap<Option<&'s str>, BTreeMap<&'s str, Vec<&'s Survivor<'s>>>> =
-            &self.survivors;
+        // The keys' lifetime is shortened to that of `path`, so that `path` can be looked up.
+        let by_path: &BTreeMap<Option<&'s str>, SurvivorsByEngine<'s>> = &self.survivors_by_path;
         by_path.get(&path).and_then(|by_engine| by_engine.get(engine)).map_or(&[], Vec::as_slice)
     }
 
-    pub fn coverage(&self, path: Option<&str>, engine: &str) -> Completeness {
-        let ResultDocument { scope, verdict, unmeasured, inputs, .. } = self.document;
+    pub fn completeness(&self, path: Option<&str>, engine: &str) -> Completeness {
+        let ResultDocument { scope, verdict, unmeasured, .. } = self.document;
         let file = path.and_then(|path| self.files.get(path));
-        let had_no_mutants = unmeasured.iter().any(|other| Some(&**other) == path);
-        let holds = |root: &str| root == "." || path.is_none_or(|path| paths::contains(root, path));
-        let engine_ran =
-            || inputs.iter().any(|it| it.engine == engine && it.root.as_deref().is_none_or(holds));
-        let listed = || {
-            self.survivors
-                .get(&path)
-                .into_iter()
-                .flatten()
-                .map(|(_, it)| it.len() as u64)
-                .sum::<u64>()
-        };
-        match file.filter(|file| file.engines.iter().any(|known| known == engine)) {
-            _ if scope.mode != ScopeMode::All && file.is_none() && !had_no_mutants => {
-                Completeness::Outside
-            }
-            _ if scope.mode == ScopeMode::Lines || *verdict == Verdict::Indeterminate => {
-                Completeness::Partial
-            }
-            Some(file)
-                if listed() >= file.counts.survived.saturating_add(file.counts.no_coverage) =>
-            {
-                Completeness::Whole
-            }
-            None if engine_ran() && (self.has_mutants_without_file || path.is_none()) => {
-                Completeness::Whole
-            }
-            None if engine_ran() => Completeness::Silent,
-            _ => Completeness::Partial,
+
+        let was_in_scope = scope.mode == ScopeMode::All
+            || file.is_some()
+            || unmeasured.iter().any(|other| Some(other.as_str()) == path);
+        if !was_in_scope {
+            return Completeness::OutOfScope;
         }
+        if scope.mode == ScopeMode::Lines || *verdict == Verdict::Indeterminate {
+            return Completeness::Partial;
+        }
+        if let Some(file) = file
+            && file.engines.iter().any(|other| other == engine)
+        {
+            let counted = file.counts.survived.saturating_add(file.counts.no_coverage);
+            let lists_all = self.listed_survivors(path) >= counted;
+            return if lists_all { Completeness::Complete } else { Completeness::Partial };
+        }
+
+        if !self.engine_ran_over(path, engine) {
+            Completeness::Partial
+        } else if self.has_mutants_without_file || path.is_none() {
+            Completeness::Complete
+        } else {
+            Completeness::NotMentioned
+        }
+    }
+
+    /// How many survivors the result lists for a file, from all engines.
+    fn listed_survivors(&self, path: Option<&str>) -> u64 {
+        let Some(by_engine) = self.survivors_by_path.get(&path) else { return 0 };
+        by_engine.values().map(|survivors| survivors.len() as u64).sum()
+    }
+
+    /// Whether the result has a report of this engine whose root may contain the file.
+    fn engine_ran_over(&self, path: Option<&str>, engine: &str) -> bool {
+        let mut reports = self.document.inputs.iter().filter(|input| input.engine == engine);
+        reports.any(|report| match (report.root.as_deref(), path) {
+            (Some(root), Some(path)) => root == "." || paths::contains(root, path),
+            _ => true,
+        })
     }
 }
 
 impl Completeness {
-    /// Whether a survivor that is not listed must be new, given whether its line was written since.
-    pub fn shows_new(self, was_written: Option<bool>) -> bool {
+    /// Whether a survivor that the earlier result does not list must be new. `is_edited` says
+    /// whether its lines were added or changed since, if that is known.
+    pub fn proves_new(self, is_edited: Option<bool>) -> bool {
         match self {
-            Self::Whole => true,
-            Self::Silent => was_written != Some(false),
-            Self::Partial => was_written == Some(true),
-            Self::Outside => false,
+            Self::Complete => true,
+            Self::NotMentioned => is_edited != Some(false),
+            Self::Partial => is_edited == Some(true),
+            Self::OutOfScope => false,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Completeness::*;
+    use super::*;
+    use crate::model::Counts;
+    use serde_json::json;
+
+    /// A full run of the engine `e` in `web`, with one kill and one survivor in `web/a.ts`.
+    fn document() -> ResultDocument<'static> {
+        let counts = Counts { killed: 1, survived: 1, ..Counts::default() };
+        let document = json!({
+            "schema_version": 1, "verdict": "pass", "lane": "default",
+            "scope": {"mode": "all", "reason": "", "since_baseline": false},
+            "detected": 1, "valid": 2, "kills_needed": 0, "counts": counts,
+            "files": [{"path": "web/a.ts", "engines": ["e"], "counts": counts}],
+            "survivors": [{
+                "id": "000000000000", "engine": "e", "file": "web/a.ts", "status": "survived",
+                "hint": "", "covering_tests": [], "covering_tests_overflow": 0,
+            }],
+            "inputs": [{"path": "report.json", "engine": "e", "root": "web", "complete": true}],
+            "reasons": [], "warnings": [], "packages": [], "unmeasured": [], "sweeps": [],
+        });
+        serde_json::from_value(document).unwrap()
+    }
+
+    fn completeness(document: &ResultDocument, path: &str) -> Completeness {
+        EarlierResult::new(document).completeness(Some(path), "e")
+    }
+
+    #[test]
+    fn a_file_is_complete_only_if_every_counted_survivor_is_listed() {
+        let mut document = document();
+        assert_eq!(completeness(&document, "web/a.ts"), Complete);
+        document.survivors.clear();
+        assert_eq!(completeness(&document, "web/a.ts"), Partial);
+    }
+
+    #[test]
+    fn a_result_of_changed_lines_is_partial() {
+        let mut document = document();
+        document.scope.mode = ScopeMode::Lines;
+        assert_eq!(completeness(&document, "web/a.ts"), Partial);
+    }
+
+    #[test]
+    fn an_indeterminate_result_is_partial() {
+        let document = ResultDocument { verdict: Verdict::Indeterminate, ..document() };
+        assert_eq!(completeness(&document, "web/a.ts"), Partial);
+    }
+
+    #[test]
+    fn a_result_of_a_diff_covers_only_the_files_that_it_names() {
+        let mut document = document();
+        document.scope.mode = ScopeMode::Files;
+        document.unmeasured.push("web/empty.ts".into());
+        assert_eq!(completeness(&document, "web/a.ts"), Complete);
+        assert_eq!(completeness(&document, "web/empty.ts"), NotMentioned);
+        assert_eq!(completeness(&document, "web/b.ts"), OutOfScope);
+    }
+
+    #[test]
+    fn silence_about_a_file_means_something_only_where_the_engine_ran() {
+        let document = document();
+        assert_eq!(completeness(&document, "web/b.ts"), NotMentioned);
+        assert_eq!(completeness(&document, "api/b.ts"), Partial);
+        assert_eq!(EarlierResult::new(&document).completeness(Some("web/a.ts"), "other"), Partial);
+    }
+
+    #[test]
+    fn a_file_that_a_log_does_not_name_had_no_survivors() {
+        let mut document = document();
+        document.counts.killed += 1;
+        assert_eq!(completeness(&document, "web/b.ts"), Complete);
+    }
+
+    #[test]
+    fn the_less_complete_the_result_the_more_the_diff_must_show() {
+        let proves_new = |completeness: Completeness| {
+            [Some(true), None, Some(false)].map(|is_edited| completeness.proves_new(is_edited))
+        };
+        assert_eq!(proves_new(Complete), [true, true, true]);
+        assert_eq!(proves_new(NotMentioned), [true, true, false]);
+        assert_eq!(proves_new(Partial), [true, false, false]);
+        assert_eq!(proves_new(OutOfScope), [false, false, false]);
     }
 }

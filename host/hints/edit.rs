@@ -1,117 +1,178 @@
-//! What a mutation changes, whatever the extent at which the engine gave it.
+//! Works out which tokens a mutant changes. Engines differ in how much code they quote around a
+//! change, from one operator to a whole line, and the edit is the same for all of them.
 
-use super::code::{Code, Span};
-use super::site::{LONGEST_TEXT, Site};
-use super::words::Language;
+use super::site::{MAX_TEXT_LENGTH, Site};
+use crate::source::{Language, Span, TokenList};
 
+/// A mutant as a change to the tokens of one statement.
 pub struct Edit<'a> {
-    /// The statement as it was.
-    pub code: Code<'a>,
+    /// The statement before the mutation.
+    pub code: TokenList<'a>,
+    /// The tokens of `code` that the engine gave as the original.
     pub original: Span,
-    pub replacement: Code<'a>,
-    pub change: Change<'a>,
-    /// Whether the original is all that is left of its block, whose value it then is.
-    pub is_result: bool,
+    pub replacement: TokenList<'a>,
+    pub change: TokenChange<'a>,
+    /// Whether the original reaches from the start of its statement to the end of its block. It
+    /// then gives the block's value.
+    pub is_block_value: bool,
 }
 
-pub enum Change<'a> {
-    /// One token became another.
+/// The difference between the original and the replacement.
+pub enum TokenChange<'a> {
+    /// The token at this index became this word.
     Swap(usize, &'a str),
-    /// A negation came or went at this token.
+    /// The token at this index is a negation that was removed, or a negation was put before it.
     Negation(usize),
     Removal(Span),
-    /// With the tokens of the replacement that stand in.
-    Replacement(Span, Span),
+    /// `old` is in the statement, and `new` is in the replacement.
+    Replacement {
+        old: Span,
+        new: Span,
+    },
 }
 
 impl<'a> Edit<'a> {
+    /// Returns `None` if no token changes, the original has none, or the replacement is too long.
     pub fn new(site: &'a Site, replacement: &'a str, language: Language) -> Option<Self> {
-        let replacement =
-            Code::new(Some(replacement).filter(|text| text.len() <= LONGEST_TEXT)?, language);
-        let mut code = Code::new(&site.text, language);
-        let original = mutated_tokens(&code, site).unwrap_or_else(|| {
-            code = Code::new(&site.text[site.mutated.clone()], language);
-            code.all()
-        });
+        if replacement.len() > MAX_TEXT_LENGTH {
+            return None;
+        }
+        let replacement = TokenList::new(replacement, language);
+        let mut code = TokenList::new(&site.text, language);
+        let original = match mutated_tokens(&code, site) {
+            Some(span) => span,
+            None => {
+                code = TokenList::new(&site.text[site.mutated.clone()], language);
+                code.all()
+            }
+        };
         if original.is_empty() {
             return None;
         }
-        let change = small_change(&code, &original, &replacement)
-            .or_else(|| change(&code, &original, &replacement))?;
-        let is_result = site.ends_block && matches!(code.before(original.start), "" | "{");
-        Some(Self { code, original, replacement, change, is_result })
+        let change = change_of_one_token(&code, &original, &replacement)
+            .or_else(|| larger_change(&code, &original, &replacement))?;
+        let is_block_value =
+            site.ends_block && matches!(code.text_before(original.start), "" | "{");
+        Some(Self { code, original, replacement, change, is_block_value })
     }
 
-    /// The tokens that are no longer as they were.
-    pub fn old(&self) -> Span {
+    /// The tokens of the statement that are changed.
+    pub fn changed_tokens(&self) -> Span {
         match &self.change {
-            Change::Swap(at, _) | Change::Negation(at) => *at..at + 1,
-            Change::Removal(old) | Change::Replacement(old, _) => old.clone(),
+            TokenChange::Swap(index, _) | TokenChange::Negation(index) => *index..index + 1,
+            TokenChange::Removal(old) | TokenChange::Replacement { old, .. } => old.clone(),
         }
     }
 }
 
-/// None if the mutated text is part of a token, such as an expression in a template string.
-fn mutated_tokens(code: &Code, site: &Site) -> Option<Span> {
-    let index = |offset| code.tokens.partition_point(|token| token.offset < offset);
-    let span = index(site.mutated.start)..index(site.mutated.end);
-    let last = code.tokens[span.clone()].last()?;
-    let lead = &site.text[site.mutated.start..code.tokens[span.start].offset];
-    (lead.trim().is_empty() && last.offset + last.text.len() <= site.mutated.end).then_some(span)
+/// Returns `None` if the mutated text is part of a token, such as an expression in a template
+/// string.
+fn mutated_tokens(code: &TokenList, site: &Site) -> Option<Span> {
+    let first_token_from = |offset| code.tokens.partition_point(|token| token.offset < offset);
+    let span = first_token_from(site.mutated.start)..first_token_from(site.mutated.end);
+    let tokens = &code.tokens[span.clone()];
+    let (first, last) = (tokens.first()?, tokens.last()?);
+    let starts_at_token = site.text[site.mutated.start..first.offset].trim().is_empty();
+    let ends_at_token = last.offset + last.text.len() <= site.mutated.end;
+    (starts_at_token && ends_at_token).then_some(span)
 }
 
-/// An engine that prints the mutated node anew adds and drops brackets and commas, so these are passed over.
-fn small_change<'a>(code: &Code, original: &Span, replacement: &Code<'a>) -> Option<Change<'a>> {
-    let telling = |code: &Code, span: Span| -> Vec<_> {
-        span.filter(|at| !matches!(code.text(*at), "(" | ")" | "," | ";")).collect()
-    };
-    let (old, new) = (telling(code, original.clone()), telling(replacement, replacement.all()));
-    let (head, tail) =
-        shared(old.len(), new.len(), |a, b| code.text(old[a]) == replacement.text(new[b]));
-    let negates = |word| matches!(word, "!" | "not");
-    match (&old[head..old.len() - tail], &new[head..new.len() - tail]) {
-        (&[at], &[]) if negates(code.text(at)) => Some(Change::Negation(at)),
-        (&[], &[added]) if negates(replacement.text(added)) => {
-            old.get(head).copied().map(Change::Negation)
+fn change_of_one_token<'a>(
+    code: &TokenList,
+    original: &Span,
+    replacement: &TokenList<'a>,
+) -> Option<TokenChange<'a>> {
+    let old = significant_tokens(code, original.clone());
+    let new = significant_tokens(replacement, replacement.all());
+    let (prefix, suffix) = common_prefix_and_suffix(old.len(), new.len(), |in_old, in_new| {
+        code.text(old[in_old]) == replacement.text(new[in_new])
+    });
+    match (&old[prefix..old.len() - suffix], &new[prefix..new.len() - suffix]) {
+        (&[removed], &[]) if is_negation(code.text(removed)) => {
+            Some(TokenChange::Negation(removed))
         }
-        // `f()` that became `true` is not a change of name.
-        (&[at], &[new])
-            if (code.text(at + 1) == "(") == (replacement.text(new + 1) == "(")
-                || original.len() == 1 =>
-        {
-            Some(Change::Swap(at, replacement.text(new)))
+        (&[], &[added]) if is_negation(replacement.text(added)) => {
+            Some(TokenChange::Negation(*old.get(prefix)?))
+        }
+        (&[removed], &[added]) => {
+            // `f()` that became `true` is not a change of name.
+            let was_call = code.text(removed + 1) == "(";
+            let is_call = replacement.text(added + 1) == "(";
+            let is_swap = was_call == is_call || original.len() == 1;
+            is_swap.then(|| TokenChange::Swap(removed, replacement.text(added)))
         }
         _ => None,
     }
 }
 
-fn change<'a>(code: &Code, original: &Span, replacement: &Code) -> Option<Change<'a>> {
-    let length = replacement.tokens.len();
-    let is_same = |old, new| code.text(original.start + old) == replacement.text(new);
+/// An engine that prints the mutated node from its syntax tree adds and drops parentheses and
+/// separators, so those are left out.
+fn significant_tokens(code: &TokenList, span: Span) -> Vec<usize> {
+    span.filter(|index| !matches!(code.text(*index), "(" | ")" | "," | ";")).collect()
+}
+
+fn is_negation(word: &str) -> bool {
+    matches!(word, "!" | "not")
+}
+
+fn larger_change<'a>(
+    code: &TokenList,
+    original: &Span,
+    replacement: &TokenList,
+) -> Option<TokenChange<'a>> {
     // `a == true` that became `true` was replaced, and not shortened.
-    let is_constant = length == 1 && replacement.is_constant(&(0..1)) && replacement.text(0) != ";";
-    let (head, tail) = if is_constant { (0, 0) } else { shared(original.len(), length, is_same) };
-    let (old, new) = (original.start + head..original.end - tail, head..length - tail);
-    if old.is_empty() {
-        return (!new.is_empty()).then(|| Change::Replacement(original.clone(), replacement.all()));
+    let is_one_constant =
+        replacement.len() == 1 && replacement.is_constant(&(0..1)) && replacement.text(0) != ";";
+    let (prefix, suffix) = if is_one_constant {
+        (0, 0)
+    } else {
+        common_prefix_and_suffix(original.len(), replacement.len(), |in_old, in_new| {
+            code.text(original.start + in_old) == replacement.text(in_new)
+        })
+    };
+    let old = original.start + prefix..original.end - suffix;
+    let new = prefix..replacement.len() - suffix;
+
+    let is_empty_statement = new.len() == 1 && matches!(replacement.text(prefix), ";" | "pass");
+    if old.is_empty() && new.is_empty() {
+        None
+    } else if old.is_empty() {
+        // Tokens were only inserted, so the whole original counts as changed.
+        Some(TokenChange::Replacement { old: original.clone(), new: replacement.all() })
+    } else if new.is_empty() || is_empty_statement {
+        Some(TokenChange::Removal(align_with_list_item(code, &old, prefix).unwrap_or(old)))
+    } else {
+        Some(TokenChange::Replacement { old, new })
     }
-    if new.is_empty() || (new.len() == 1 && matches!(replacement.text(head), ";" | "pass")) {
-        return Some(Change::Removal(whole_item(code, &old, head).unwrap_or(old)));
-    }
-    Some(Change::Replacement(old, new))
 }
 
-/// `f(x.a, x.b)` that became `f(x.b)` lost `x.a,` and not `a, x.`.
-fn whole_item(code: &Code, old: &Span, room: usize) -> Option<Span> {
-    let shifts = (0..=room)
-        .take_while(|by| *by == 0 || code.text(old.start - by) == code.text(old.end - by));
-    shifts
-        .map(|by| old.start - by..old.end - by)
-        .find(|span| code.before(span.end) == "," && code.is_balanced(span))
+/// Shifts a removal to the left until it is an item of a list with its comma. `f(x.a, x.b)` that
+/// became `f(x.b)` lost `x.a,` and not `a, x.`.
+fn align_with_list_item(code: &TokenList, removed: &Span, max_shift: usize) -> Option<Span> {
+    for shift in 0..=max_shift {
+        let shifted = removed.start - shift..removed.end - shift;
+        let leaves_same_code = shift == 0 || code.text(shifted.start) == code.text(shifted.end);
+        if !leaves_same_code {
+            return None;
+        }
+        if code.text_before(shifted.end) == "," && code.is_balanced(&shifted) {
+            return Some(shifted);
+        }
+    }
+    None
 }
 
-/// How many items two lists share at their starts, and how many more at their ends.
-fn shared(old: usize, new: usize, is_same: impl Fn(usize, usize) -> bool) -> (usize, usize) {
-    let head = (0..old.min(new)).take_while(|at| is_same(*at, *at)).count();
-    (head, (1..=old.min(new) - head).take_while(|back| is_same(old - back, new - back)).count())
+/// How many items two lists share at their starts, and how many more at their ends. `is_same`
+/// takes an index into each list.
+fn common_prefix_and_suffix(
+    old_length: usize,
+    new_length: usize,
+    is_same: impl Fn(usize, usize) -> bool,
+) -> (usize, usize) {
+    let shorter = old_length.min(new_length);
+    let prefix = (0..shorter).take_while(|index| is_same(*index, *index)).count();
+    let suffix = (1..=shorter - prefix)
+        .take_while(|from_end| is_same(old_length - from_end, new_length - from_end))
+        .count();
+    (prefix, suffix)
 }

@@ -1,38 +1,42 @@
-//! What must hold in a test, in terms of the code's own expressions.
+//! What must be true in a test, in terms of the code's own expressions.
 
-use super::code::{Code, Span};
-use super::tokens::Rank;
-use super::words::{Language, is_literal};
+use super::quote::{quote, quote_condition};
+use crate::source::{Language, Precedence, Span, TokenList, is_literal};
 use std::cmp::Ordering;
 
-/// A longer condition is quoted, and not spelled out part by part.
+/// A condition of more parts is quoted as a whole, and not spelled out part by part.
 const MAX_PARTS: usize = 3;
 
+/// One thing that must be true in a test. Every string is a quote of the code.
 #[derive(Clone, PartialEq)]
 pub enum Fact {
-    Relates(String, Relation, String),
-    /// `is_loose` where a condition need not be a boolean.
+    Related(String, Relation, String),
+    /// An expression is true or false.
     Is {
         code: String,
-        truth: bool,
-        is_loose: bool,
+        value: bool,
+        /// Whether the expression may be other than a boolean, and so only truthy or falsy.
+        is_coerced: bool,
     },
+    /// Exactly one of two conditions is true.
     OnlyOne(String, String),
+    /// The first value is a positive multiple of the second.
     Multiple(String, String),
-    NoMultiple(String, String),
-    Missing {
+    NotMultiple(String, String),
+    MissingKey {
         key: String,
         map: String,
     },
-    /// A parameter that has a default.
+    /// No argument is given for this parameter, which has a default.
     Omitted(String),
-    /// The `try` of a handler.
+    /// The `try` block of a handler throws.
     Throws,
-    /// Stands for the other parts of a condition, where they are too long to name.
+    /// The mutated part decides its condition. This replaces the facts about the rest of the
+    /// condition when they are too long.
     Decides,
 }
 
-/// A set of the three ways in which two values can be ordered, one bit each.
+/// How two values compare. A relation is a set of the three possible orders, with one bit for each.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Relation {
     Less = 0b001,
@@ -45,137 +49,173 @@ pub enum Relation {
 
 impl Relation {
     pub fn of(operator: &str) -> Option<Self> {
-        Some(match operator {
-            "<" => Self::Less,
-            "<=" => Self::AtMost,
-            ">" => Self::Greater,
-            ">=" => Self::AtLeast,
-            "==" | "===" | "is" => Self::Equal,
-            "!=" | "!==" | "is not" => Self::Unequal,
-            _ => return None,
-        })
+        match operator {
+            "<" => Some(Self::Less),
+            "<=" => Some(Self::AtMost),
+            ">" => Some(Self::Greater),
+            ">=" => Some(Self::AtLeast),
+            "==" | "===" | "is" => Some(Self::Equal),
+            "!=" | "!==" | "is not" => Some(Self::Unequal),
+            _ => None,
+        }
     }
 
-    fn from_bits(bits: u8) -> Option<Self> {
-        let all =
-            [Self::Less, Self::Equal, Self::AtMost, Self::Greater, Self::Unequal, Self::AtLeast];
-        all.into_iter().find(|relation| *relation as u8 == bits)
-    }
-
-    /// Where exactly one of the two holds. None if that is everywhere or nowhere.
+    /// The relation that is true when exactly one of these two is. Returns `None` if that is always
+    /// or never the case.
     pub fn difference(self, other: Self) -> Option<Self> {
-        Self::from_bits(self as u8 ^ other as u8)
+        let bits = self as u8 ^ other as u8;
+        [Self::Less, Self::Equal, Self::AtMost, Self::Greater, Self::Unequal, Self::AtLeast]
+            .into_iter()
+            .find(|relation| *relation as u8 == bits)
     }
 
+    /// The relation that is true when this one is false.
     pub fn opposite(self) -> Self {
-        Self::from_bits(self as u8 ^ 0b111).unwrap_or(self)
+        match self {
+            Self::Less => Self::AtLeast,
+            Self::Equal => Self::Unequal,
+            Self::AtMost => Self::Greater,
+            Self::Greater => Self::AtMost,
+            Self::Unequal => Self::Equal,
+            Self::AtLeast => Self::Less,
+        }
     }
 
-    pub fn holds(self, order: Ordering) -> bool {
-        self as u8 & 1 << (order as i8 + 1) != 0
-    }
-
-    /// The same with its two sides exchanged.
+    /// The relation that says the same when its two sides are exchanged.
     pub fn mirrored(self) -> Self {
-        if matches!(self, Self::Equal | Self::Unequal) {
-            self
-        } else {
-            self.difference(Self::Unequal).unwrap_or(self)
+        match self {
+            Self::Less => Self::Greater,
+            Self::AtMost => Self::AtLeast,
+            Self::Greater => Self::Less,
+            Self::AtLeast => Self::AtMost,
+            Self::Equal | Self::Unequal => self,
+        }
+    }
+
+    /// Whether the relation is true of two values in this order.
+    pub fn includes(self, order: Ordering) -> bool {
+        let order = match order {
+            Ordering::Less => Self::Less,
+            Ordering::Equal => Self::Equal,
+            Ordering::Greater => Self::Greater,
+        };
+        self as u8 & order as u8 != 0
+    }
+}
+
+/// The fact that two expressions are so related. A constant goes last, as people say it.
+pub fn related(code: &TokenList, left: &Span, relation: Relation, right: &Span) -> Fact {
+    if code.is_constant(left) && !code.is_constant(right) {
+        Fact::Related(quote(code, right), relation.mirrored(), quote(code, left))
+    } else {
+        Fact::Related(quote(code, left), relation, quote(code, right))
+    }
+}
+
+/// What must be true for a condition to have this value.
+pub fn for_condition(code: &TokenList, condition: &Span, mut value: bool) -> Vec<Fact> {
+    let mut span = code.without_parentheses(condition);
+    while is_negation(code, &span) {
+        span = code.without_parentheses(&(span.start + 1..span.end));
+        value = !value;
+    }
+
+    let loosest = code.loosest(&span);
+    let parts = code
+        .split(&span, |index| loosest < Precedence::Operand && code.precedence(index) == loosest);
+    // A true `and` and a false `or` fix the value of every part.
+    let fixes_every_part = loosest == if value { Precedence::And } else { Precedence::Or };
+    if fixes_every_part && parts.len() >= 2 && count_logical_operators(code, &span) < MAX_PARTS {
+        return parts.iter().flat_map(|part| for_condition(code, part, value)).collect();
+    }
+    if loosest == Precedence::Comparison
+        && let [left, right] = &parts[..]
+        && let Some(relation) = Relation::of(code.text(left.end))
+    {
+        let relation = if value { relation } else { relation.opposite() };
+        return vec![related(code, left, relation, right)];
+    }
+    let is_coerced = matches!(code.language, Language::Python | Language::Script)
+        && loosest > Precedence::Comparison;
+    vec![Fact::Is { code: quote_condition(code, &span), value, is_coerced }]
+}
+
+/// Whether the span starts with a negation that applies to all the rest of it.
+fn is_negation(code: &TokenList, span: &Span) -> bool {
+    let start = (code.text(span.start), code.loosest(span));
+    span.len() > 1 && matches!(start, ("not", Precedence::Not) | ("!", Precedence::Operand))
+}
+
+fn count_logical_operators(code: &TokenList, span: &Span) -> usize {
+    let precedences = span.clone().map(|index| code.precedence(index));
+    precedences.filter(|precedence| matches!(precedence, Precedence::And | Precedence::Or)).count()
+}
+
+/// What must be true for one part of a condition to decide the whole: the other parts of an `and`
+/// must be true, and those of an `or` false.
+pub fn for_rest_of_condition(code: &TokenList, part: &Span) -> Vec<Fact> {
+    let mut facts = Vec::new();
+    let mut inner = part.clone();
+    loop {
+        let and_chain = code.widen(&inner, Precedence::Or);
+        for other in other_parts(code, &and_chain, Precedence::And, &inner) {
+            facts.extend(for_condition(code, &other, true));
+        }
+        let or_chain = code.widen(&and_chain, Precedence::Coalescing);
+        for other in other_parts(code, &or_chain, Precedence::Or, &and_chain) {
+            facts.extend(for_condition(code, &other, false));
+        }
+        match code.with_parentheses(&or_chain) {
+            Some(group) => inner = group,
+            None => return facts,
         }
     }
 }
 
-impl Code<'_> {
-    /// A constant goes last, as people say it.
-    pub fn relates(&self, left: &Span, relation: Relation, right: &Span) -> Fact {
-        if self.is_constant(left) && !self.is_constant(right) {
-            return self.relates(right, relation.mirrored(), left);
-        }
-        Fact::Relates(self.quote(left), relation, self.quote(right))
-    }
+/// The conditions that `operator` joins into `chain`, apart from those that overlap `own`.
+fn other_parts(code: &TokenList, chain: &Span, operator: Precedence, own: &Span) -> Vec<Span> {
+    let mut parts = code.split(chain, |index| code.precedence(index) == operator);
+    parts.retain(|part| {
+        let is_other = part.end <= own.start || part.start >= own.end;
+        // Neither a default nor the value of an `if let` is a condition.
+        is_other && !is_default(code, part) && !is_value_of_if_let(code, part)
+    });
+    parts
+}
 
-    /// What it takes for a condition to come out so.
-    pub fn facts(&self, condition: &Span, truth: bool) -> Vec<Fact> {
-        let (mut span, mut truth) = (self.ungrouped(condition), truth);
-        while let (Rank::Not, "not") | (Rank::Operand, "!") =
-            (self.loosest(&span), self.text(span.start))
-            && span.len() > 1
-        {
-            (span, truth) = (self.ungrouped(&(span.start + 1..span.end)), !truth);
-        }
-        let rank = self.loosest(&span);
-        let parts = self.split(&span, |at| self.rank(at) == rank && rank < Rank::Operand);
-        let connectives =
-            span.clone().filter(|at| matches!(self.rank(*at), Rank::And | Rank::Or)).count();
-        match (rank, truth, &parts[..]) {
-            (Rank::And, true, [_, _, ..]) | (Rank::Or, false, [_, _, ..])
-                if connectives < MAX_PARTS =>
-            {
-                parts.iter().flat_map(|part| self.facts(part, truth)).collect()
-            }
-            (Rank::Compare, _, [left, right])
-                if let Some(relation) = Relation::of(self.text(left.end)) =>
-            {
-                vec![self.relates(left, if truth { relation } else { relation.opposite() }, right)]
-            }
-            _ => {
-                let is_loose = matches!(self.language, Language::Python | Language::Script)
-                    && rank > Rank::Compare;
-                vec![Fact::Is { code: self.bracketed(&span), truth, is_loose }]
-            }
-        }
-    }
+fn is_value_of_if_let(code: &TokenList, span: &Span) -> bool {
+    code.text_before(span.start) == "=" && code.contains_any(0..span.start, &["if", "while"])
+}
 
-    /// What it takes for one part of a condition to decide the whole: the others true in an `and`, false in an `or`.
-    pub fn other_parts(&self, part: &Span) -> Vec<Fact> {
-        let (mut facts, mut inner) = (Vec::new(), Some(part.clone()));
-        while let Some(mut span) = inner {
-            for (rank, looser, truth) in
-                [(Rank::And, Rank::Or, true), (Rank::Or, Rank::Fallback, false)]
-            {
-                let chain = self.widen(&span, looser);
-                let parts = self.split(&chain, |at| self.rank(at) == rank);
-                let others =
-                    parts.iter().filter(|other| other.end <= span.start || other.start >= span.end);
-                // Neither a default nor the value of an `if let` is a condition.
-                let is_bound = |other: &Span| {
-                    self.before(other.start) == "=" && self.has(0..other.start, &["if", "while"])
-                };
-                let others = others.filter(|other| !self.is_default(other) && !is_bound(other));
-                facts.extend(others.flat_map(|other| self.facts(other, truth)));
-                span = chain;
-            }
-            inner = self.grouped(&span);
-        }
-        facts
-    }
+/// Whether the span is like `port || 8080`, which is a value and never false.
+pub fn has_default(code: &TokenList, span: &Span) -> bool {
+    let span = code.without_parentheses(span);
+    let parts = code.split(&span, |index| code.precedence(index) == Precedence::Or);
+    matches!(&parts[..], [_, .., last] if is_default(code, last))
+}
 
-    /// As in `port || 8080`, which is a value and never false.
-    pub fn has_default(&self, span: &Span) -> bool {
-        let parts = self.split(&self.ungrouped(span), |at| self.rank(at) == Rank::Or);
-        matches!(&parts[..], [_, .., last] if self.is_default(last))
-    }
+fn is_default(code: &TokenList, span: &Span) -> bool {
+    let first = code.text(span.start);
+    (span.len() == 1 && is_literal(first)) || matches!(first, "[" | "{")
+}
 
-    fn is_default(&self, span: &Span) -> bool {
-        (span.len() == 1 && is_literal(self.text(span.start)))
-            || matches!(self.text(span.start), "[" | "{")
+/// What must be true to reach the side of a `? :` that contains a span. Returns `None` if the span
+/// is on neither side of one.
+pub fn for_ternary_side(code: &TokenList, span: &Span) -> Option<Vec<Fact>> {
+    let own_side = code.extend_left(span.start, Precedence::Assignment);
+    let first_side = if code.text_before(own_side) == ":" {
+        code.extend_left(own_side - 1, Precedence::Assignment)
+    } else {
+        own_side
+    };
+    if code.text_before(first_side) != "?" {
+        return None;
     }
-
-    /// What it takes to get to one side of the `? :` that holds a span.
-    pub fn side_taken(&self, span: &Span) -> Option<Vec<Fact>> {
-        let start = self.start(span.start, Rank::Assign);
-        let is_first = self.before(start) == "?";
-        let first =
-            if self.before(start) == ":" { self.start(start - 1, Rank::Assign) } else { start };
-        let mark = first.checked_sub(1).filter(|at| self.text(*at) == "?")?;
-        let condition = self.start(mark, Rank::Assign)..mark;
-        (!condition.is_empty() && self.tokens[mark].follows_space)
-            .then(|| self.facts(&condition, is_first))
+    let question_mark = first_side - 1;
+    let condition = code.extend_left(question_mark, Precedence::Assignment)..question_mark;
+    // Without a space before it, a `?` marks something as optional.
+    if condition.is_empty() || !code.tokens[question_mark].follows_space {
+        return None;
     }
-
-    /// In brackets if its words would run into those of the hint.
-    pub fn bracketed(&self, span: &Span) -> String {
-        let quote = self.quote(span);
-        if self.loosest(span) <= Rank::Compare { format!("({quote})") } else { quote }
-    }
+    Some(for_condition(code, &condition, own_side == first_side))
 }

@@ -1,15 +1,17 @@
-//! For a program that writes tests next: one headline and one JSON block. It ranks nothing and gives no advice.
+//! The format for a program that writes tests next: one headline and one JSON block. It ranks
+//! nothing and gives no advice.
 
-use crate::model::{Percent, Verdict};
-use crate::render::{filters, finish};
+use super::{filters, finish};
+use crate::model::{Counts, Percent, Verdict};
 use crate::schema::{ResultDocument, Survivor, to_json};
 use askama::Template;
 use serde::Serialize;
 use std::borrow::Cow;
 
+/// The template gives the headline, and serde gives the JSON.
 #[derive(Serialize, Template)]
 #[template(path = "agent.txt")]
-struct Summary<'a> {
+struct AgentSummary<'a> {
     verdict: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<String>,
@@ -19,12 +21,12 @@ struct Summary<'a> {
     threshold: Option<Percent>,
     delta_to_threshold: Option<Percent>,
     minimum_kills_needed: Option<u64>,
-    counts: Counts,
-    survivors: Vec<Brief<'a>>,
+    counts: AgentCounts,
+    survivors: Vec<AgentSurvivor<'a>>,
 }
 
 #[derive(Serialize)]
-struct Counts {
+struct AgentCounts {
     killed: u64,
     survived: u64,
     no_coverage: u64,
@@ -32,7 +34,7 @@ struct Counts {
 }
 
 #[derive(Serialize)]
-struct Brief<'a> {
+struct AgentSurvivor<'a> {
     id: &'a str,
     mutator: Option<&'a str>,
     location: Option<String>,
@@ -40,43 +42,60 @@ struct Brief<'a> {
     replacement: Option<&'a str>,
     covering_tests: &'a [Cow<'a, str>],
     covering_tests_overflow: u32,
-    /// Only these count for `--max-new`.
+    /// Only new survivors count for `--max-new`.
     #[serde(skip_serializing_if = "Option::is_none")]
     new: Option<bool>,
 }
 
 pub fn render(result: &ResultDocument) -> String {
-    let (verdict, is_judged) = match result.verdict {
-        Verdict::Pass => ("green", true),
-        Verdict::Fail => ("red", true),
-        Verdict::Indeterminate => ("indeterminate", false),
-        Verdict::NotApplicable => ("not-applicable", false),
+    let verdict = match result.verdict {
+        Verdict::Pass => "green",
+        Verdict::Fail => "red",
+        Verdict::Indeterminate => "indeterminate",
+        Verdict::NotApplicable => "not-applicable",
     };
-    let reasons =
-        result.reasons.iter().map(|reason| format!("{}: {}", reason.code, reason.message));
-    let score = result.score.filter(|_| is_judged);
-    let crate::model::Counts { killed, survived, no_coverage, timeout, .. } = result.counts;
-    let summary = Summary {
+    let (score, reason) = match result.verdict {
+        Verdict::Pass | Verdict::Fail => (result.score, None),
+        Verdict::Indeterminate | Verdict::NotApplicable => (None, Some(joined_reasons(result))),
+    };
+    let is_determinate = result.verdict != Verdict::Indeterminate;
+    let Counts { killed, survived, no_coverage, timeout, .. } = result.counts;
+    let summary = AgentSummary {
         verdict,
-        reason: (!is_judged).then(|| reasons.collect::<Vec<_>>().join("; ")),
-        target: match (&result.files[..], &result.unmeasured[..]) {
-            ([file], _) => Some(&file.path),
-            ([], [path]) => Some(path),
-            _ => None,
-        },
+        reason,
+        target: only_file(result),
         package: if let [package] = &result.packages[..] { Some(&package.name) } else { None },
         score,
         threshold: result.threshold,
-        delta_to_threshold: score.zip(result.threshold).map(|(score, bar)| score.short_of(bar)),
-        minimum_kills_needed: (result.verdict != Verdict::Indeterminate)
-            .then_some(result.kills_needed),
-        counts: Counts { killed, survived, no_coverage, timeout },
-        survivors: result.survivors.iter().map(Brief::new).collect(),
+        delta_to_threshold: score
+            .zip(result.threshold)
+            .map(|(score, threshold)| score.short_of(threshold)),
+        minimum_kills_needed: is_determinate.then_some(result.kills_needed),
+        counts: AgentCounts { killed, survived, no_coverage, timeout },
+        survivors: result.survivors.iter().map(AgentSurvivor::new).collect(),
     };
     format!("{}\n```json\n{}```\n", finish(&summary), to_json(&summary))
 }
 
-impl<'a> Brief<'a> {
+fn joined_reasons(result: &ResultDocument) -> String {
+    let reasons: Vec<_> = result
+        .reasons
+        .iter()
+        .map(|reason| format!("{}: {}", reason.code, reason.message))
+        .collect();
+    reasons.join("; ")
+}
+
+/// The one file that has mutants or, if none has, the one file that is unmeasured.
+fn only_file<'a>(result: &'a ResultDocument) -> Option<&'a str> {
+    match (&result.files[..], &result.unmeasured[..]) {
+        ([file], _) => Some(&file.path),
+        ([], [path]) => Some(path),
+        _ => None,
+    }
+}
+
+impl<'a> AgentSurvivor<'a> {
     fn new(survivor: &'a Survivor) -> Self {
         Self {
             id: &survivor.id,

@@ -1,106 +1,141 @@
-//! One survivor as people see it.
+//! One survivor as a list shows it, with its code cut down to short excerpts.
 
-use crate::render::filters;
+use super::filters;
 use crate::schema::Survivor;
 
-/// The longest piece of code that is shown, in characters.
-const CODE_WIDTH: usize = 60;
-/// Code that is longer than this is cut to its change, with at least `CONTEXT_WIDTH` on either side.
-const SHORT_WIDTH: usize = 40;
-const CONTEXT_WIDTH: usize = 12;
+/// The most characters in an excerpt of code.
+const MAX_CODE_WIDTH: usize = 60;
+const MAX_DESCRIPTION_WIDTH: usize = 120;
+/// Longer code is cut down to its change and some context.
+const MAX_UNCUT_WIDTH: usize = 40;
+/// A cut leaves from one to two times so many characters on its side of the change.
+const MIN_CONTEXT_WIDTH: usize = 12;
 
-pub struct Entry<'a> {
+/// A survivor in a list. Each of its texts is on one line.
+pub struct SurvivorEntry<'a> {
     pub survivor: &'a Survivor<'a>,
-    /// On one line each, and cut to where they differ.
     pub original: Option<String>,
     pub replacement: Option<String>,
+    /// Words for the change, for when the original or the replacement is unknown.
     pub description: String,
-    /// How many other survivors of its source line it stands for.
-    pub more: usize,
+    /// How many other survivors of the same source line this entry stands for.
+    pub more_on_line: usize,
 }
 
-/// What marks a survivor in an editor or a diff. It stays on one line, since forges show only marks that lie wholly
-/// within a diff.
-pub struct Mark {
-    pub line: u32,
-    pub column: u32,
-    pub end_column: u32,
+/// A survivor as one sentence of plain text, for a format that gives its place separately.
+#[derive(askama::Template)]
+#[template(path = "survivor.txt")]
+pub struct PlainSentence<'a> {
+    pub entry: &'a SurvivorEntry<'a>,
 }
 
-impl<'a> Entry<'a> {
-    pub fn new(survivor: &'a Survivor<'a>, more: usize) -> Self {
-        let [original, replacement] =
-            [&survivor.original, &survivor.replacement].map(|it| it.as_deref().map(one_line));
-        let (head, tail) = original
-            .as_ref()
-            .zip(replacement.as_ref())
-            .map_or((0, 0), |(old, new)| spare(old, new));
-        let words = [&survivor.description, &survivor.mutator, &survivor.replacement]
-            .into_iter()
-            .flatten()
-            .next();
+/// How many characters an excerpt leaves out at the start and at the end.
+#[derive(Clone, Copy, Default)]
+struct Cuts {
+    start: usize,
+    end: usize,
+}
+
+impl<'a> SurvivorEntry<'a> {
+    pub fn new(survivor: &'a Survivor<'a>, more_on_line: usize) -> Self {
+        let original = survivor.original.as_deref().map(on_one_line);
+        let replacement = survivor.replacement.as_deref().map(on_one_line);
+        let cuts = match (&original, &replacement) {
+            (Some(original), Some(replacement)) => cuts_around_change(original, replacement),
+            _ => Cuts::default(),
+        };
+        let description = survivor
+            .description
+            .as_deref()
+            .or(survivor.mutator.as_deref())
+            .or(survivor.replacement.as_deref())
+            .unwrap_or_default();
         Self {
             survivor,
-            original: original.map(|code| excerpt(&code, head, tail, CODE_WIDTH)),
-            replacement: replacement.map(|code| excerpt(&code, head, tail, CODE_WIDTH)),
-            description: excerpt(&one_line(words.map_or("", |words| words)), 0, 0, 2 * CODE_WIDTH),
-            more,
+            original: original.map(|code| excerpt(&code, cuts, MAX_CODE_WIDTH)),
+            replacement: replacement.map(|code| excerpt(&code, cuts, MAX_CODE_WIDTH)),
+            description: excerpt(&on_one_line(description), Cuts::default(), MAX_DESCRIPTION_WIDTH),
+            more_on_line,
         }
     }
 
-    /// How many it stands for, with its own.
+    /// How many survivors the entry stands for, including its own.
     pub fn survivors(&self) -> u64 {
-        1 + self.more as u64
+        1 + self.more_on_line as u64
     }
 }
 
-impl Mark {
-    pub fn of(survivor: &Survivor) -> Mark {
-        let (line, column) = (survivor.line.unwrap_or(1), survivor.column.unwrap_or(1));
-        let width = survivor
-            .original
-            .iter()
-            .flat_map(|code| code.chars())
-            .take_while(|letter| *letter != '\n')
-            .count();
-        let end = survivor
-            .end_column
-            .filter(|_| survivor.end_line == survivor.line)
-            .unwrap_or(column.saturating_add(width as u32));
-        Mark { line, column, end_column: end.max(column.saturating_add(1)) }
-    }
-}
-
-/// A survivor in one sentence of plain text, for a format that says where it is by other means.
-#[derive(askama::Template)]
-#[template(path = "survivor.txt")]
-pub struct Sentence<'a> {
-    pub entry: &'a Entry<'a>,
-}
-
-fn one_line(code: &str) -> Vec<char> {
+fn on_one_line(code: &str) -> Vec<char> {
     let lines: Vec<_> = code.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
     lines.join(" ").chars().collect()
 }
 
-/// How many characters both can lose at their start and at their end. Cuts fall between words where one is near.
-fn spare(old: &[char], new: &[char]) -> (usize, usize) {
-    if old.len().max(new.len()) <= SHORT_WIDTH {
-        return (0, 0);
+/// What can be cut from both versions of the code, because they share it.
+fn cuts_around_change(old: &[char], new: &[char]) -> Cuts {
+    if old.len().max(new.len()) <= MAX_UNCUT_WIDTH {
+        return Cuts::default();
     }
-    let head: Vec<_> = old.iter().zip(new).take_while(|(a, b)| a == b).map(|(a, _)| *a).collect();
-    let rests = old[head.len()..].iter().rev().zip(new[head.len()..].iter().rev());
-    let tail: Vec<_> = rests.take_while(|(a, b)| a == b).map(|(a, _)| *a).collect();
-    let cut = |shared: &[char]| {
-        let most = shared.len().saturating_sub(CONTEXT_WIDTH);
-        let least = most.saturating_sub(CONTEXT_WIDTH);
-        (least..most).rfind(|at| shared[*at] == ' ').map_or(least, |at| at + 1)
-    };
-    (cut(&head), cut(&tail))
+    let prefix = shared_start(old.iter(), new.iter());
+    let (old_rest, new_rest) = (&old[prefix.len()..], &new[prefix.len()..]);
+    let reversed_suffix = shared_start(old_rest.iter().rev(), new_rest.iter().rev());
+    Cuts { start: cut_length(&prefix), end: cut_length(&reversed_suffix) }
 }
 
-fn excerpt(code: &[char], head: usize, tail: usize, width: usize) -> String {
-    let end = (code.len() - tail).min(head + width);
-    let (before, after) = ((head > 0).then_some('…'), (end < code.len()).then_some('…'));
-    before.into_iter().chain(code[head..end].iter().copied()).chain(after).collect()
+fn shared_start<'a, I: Iterator<Item = &'a char>>(old: I, new: I) -> Vec<char> {
+    old.zip(new).take_while(|(old, new)| old == new).map(|(old, _)| *old).collect()
+}
+
+/// How many characters to cut from the start of text that leads up to the change. The cut falls
+/// after a space if one is near.
+fn cut_length(shared: &[char]) -> usize {
+    let most = shared.len().saturating_sub(MIN_CONTEXT_WIDTH);
+    let least = most.saturating_sub(MIN_CONTEXT_WIDTH);
+    match (least..most).rfind(|index| shared[*index] == ' ') {
+        Some(space) => space + 1,
+        None => least,
+    }
+}
+
+/// At most `width` characters of the code, with an ellipsis wherever something is left out.
+fn excerpt(code: &[char], cuts: Cuts, width: usize) -> String {
+    let end = (code.len() - cuts.end).min(cuts.start + width);
+    let mut excerpt = String::new();
+    if cuts.start > 0 {
+        excerpt.push('…');
+    }
+    excerpt.extend(&code[cuts.start..end]);
+    if end < code.len() {
+        excerpt.push('…');
+    }
+    excerpt
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn excerpts(old: &str, new: &str) -> [String; 2] {
+        let (old, new) = (on_one_line(old), on_one_line(new));
+        let cuts = cuts_around_change(&old, &new);
+        [old, new].map(|code| excerpt(&code, cuts, MAX_CODE_WIDTH))
+    }
+
+    #[test]
+    fn short_code_is_shown_in_full_on_one_line() {
+        assert_eq!(excerpts("{\n\n  save(a);\n}", "{}"), ["{ save(a); }", "{}"]);
+    }
+
+    #[test]
+    fn long_code_is_cut_between_words_on_both_sides_of_its_change() {
+        let old = "one two three four five six < seven eight nine ten eleven";
+        assert_eq!(
+            excerpts(old, &old.replace('<', ">=")),
+            ["…four five six < seven eight…", "…four five six >= seven eight…"]
+        );
+    }
+
+    #[test]
+    fn a_long_change_is_cut_by_characters_and_not_by_bytes() {
+        assert_eq!(excerpts(&"é".repeat(61), "0"), ["é".repeat(60) + "…", "0".into()]);
+    }
 }

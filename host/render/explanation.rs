@@ -1,54 +1,65 @@
-//! One survivor in full.
+//! The text of `explain`: one survivor with its source and its tests.
 
-use crate::render::{filters, finish};
+use super::{filters, finish};
 use crate::schema::Survivor;
 use askama::Template;
 
-/// Lines of source above and below.
-const AROUND: usize = 5;
-/// Of a longer mutant, only the start is shown.
+/// How many lines of source are shown above and below the mutant.
+const CONTEXT_LINES: usize = 5;
+/// A mutant of more lines is shown only in part.
 const MAX_LINES: usize = 20;
 
 #[derive(Template)]
 #[template(path = "explanation.txt")]
-struct Explanation<'a> {
+struct ExplanationText<'a> {
     survivor: &'a Survivor<'a>,
-    rows: Vec<Row>,
+    source: Vec<NumberedLine>,
 }
 
-struct Row {
+struct NumberedLine {
     number: usize,
     is_mutated: bool,
     text: String,
 }
 
-/// `source` is that of the survivor's file now. It is left out if the mutated text is no longer on its line.
+/// `source` is the current text of the survivor's file. It is not shown if the mutated text is no
+/// longer on its line.
 pub fn render(survivor: &Survivor, source: Option<&str>) -> String {
-    let rows =
-        source.zip(survivor.line).and_then(|(source, line)| rows(survivor, source, line as usize));
-    finish(&Explanation { survivor, rows: rows.unwrap_or_default() })
+    let source = source.and_then(|source| lines_around(survivor, source)).unwrap_or_default();
+    finish(&ExplanationText { survivor, source })
 }
 
-fn rows(survivor: &Survivor, source: &str, first: usize) -> Option<Vec<Row>> {
-    let line = source.lines().nth(first.checked_sub(1)?)?;
-    let start =
-        survivor.original.as_deref().and_then(|code| code.lines().next()).unwrap_or_default();
-    let last =
-        survivor.end_line.map_or(first, |last| last as usize).clamp(first, first + MAX_LINES - 1);
-    let row = |(text, number): (&str, usize)| Row {
-        number,
-        is_mutated: (first..=last).contains(&number),
-        text: text.replace('\t', "    "),
-    };
-    let rows = source.lines().zip(1..).take(last + AROUND).skip(first.saturating_sub(AROUND + 1));
-    line.contains(start.trim()).then(|| rows.map(row).collect())
+fn lines_around(survivor: &Survivor, source: &str) -> Option<Vec<NumberedLine>> {
+    let first = survivor.line? as usize;
+    let original = survivor.original.as_deref().unwrap_or_default();
+    let start_of_original = original.lines().next().unwrap_or_default().trim();
+    if !source.lines().nth(first.checked_sub(1)?)?.contains(start_of_original) {
+        return None;
+    }
+
+    let last = survivor.end_line.map_or(first, |last| last as usize);
+    let last = last.clamp(first, first + MAX_LINES - 1);
+    let mut lines = Vec::new();
+    for (number, text) in (1..=last + CONTEXT_LINES).zip(source.lines()) {
+        if number + CONTEXT_LINES >= first {
+            let is_mutated = (first..=last).contains(&number);
+            lines.push(NumberedLine { number, is_mutated, text: expand_tabs(text) });
+        }
+    }
+    Some(lines)
 }
 
-impl Explanation<'_> {
-    fn code(&self, code: &str) -> Vec<String> {
-        let mut lines: Vec<_> =
-            code.lines().take(MAX_LINES + 1).map(|line| line.replace('\t', "    ")).collect();
-        lines.iter_mut().skip(MAX_LINES).for_each(|line| *line = "…".into());
+fn expand_tabs(line: &str) -> String {
+    line.replace('\t', "    ")
+}
+
+impl ExplanationText<'_> {
+    /// The first lines of an original or a replacement, and an ellipsis if it has more.
+    fn code_lines(&self, code: &str) -> Vec<String> {
+        let mut lines: Vec<_> = code.lines().take(MAX_LINES).map(expand_tabs).collect();
+        if code.lines().nth(MAX_LINES).is_some() {
+            lines.push("…".into());
+        }
         lines
     }
 }

@@ -13,7 +13,7 @@ pub fn code(text: impl Display, _: &dyn Values) -> Result<Safe<String>> {
     Ok(Safe(escape::code_span(&text.to_string())))
 }
 
-/// Code in a table, where a pipe ends the cell even within a code span.
+/// Text as a markdown code span in a table.
 #[askama::filter_fn]
 pub fn cell(text: impl Display, _: &dyn Values) -> Result<Safe<String>> {
     Ok(Safe(escape::cell(&text.to_string())))

@@ -1,74 +1,88 @@
-//! Annotations for GitHub Actions: one for the verdict, and a warning for each of the first source lines.
+//! Annotations for GitHub Actions: one for the verdict, and a warning for each of the first source
+//! lines that have survivors.
 
+use super::entry::{PlainSentence, SurvivorEntry};
+use super::mark::MarkedRange;
+use super::view::ResultView;
+use super::{filters, order};
 use crate::model::Verdict;
-use crate::render::{
-    entry::{Entry, Mark, Sentence},
-    filters, order,
-    view::View,
-};
 use crate::schema::ResultDocument;
+use crate::terminal::escape;
 use askama::Template;
 use std::fmt::Display;
 
-/// GitHub shows so many of one level for a step.
+/// GitHub shows only so many annotations of one level for a step.
 const MAX_WARNINGS: usize = 10;
-/// It cuts a message at 4,096 UTF-16 units, of which a character takes up to two.
-const LONGEST_MESSAGE: usize = 2000;
+/// GitHub cuts a message at 4,096 UTF-16 units, and a character takes up to two of them.
+const MAX_MESSAGE_LENGTH: usize = 2000;
+/// The limit on the lists in the verdict's annotation.
+const LIST_LIMIT: usize = 3;
 
 #[derive(Template)]
 #[template(path = "github.txt", block = "title")]
-struct Title<'a> {
+struct VerdictTitle<'a> {
     result: &'a ResultDocument<'a>,
 }
 
 #[derive(Template)]
 #[template(path = "github.txt", block = "summary")]
-struct Summary<'a> {
-    view: View<'a>,
+struct VerdictMessage<'a> {
+    view: ResultView<'a>,
+    /// How many survivors have no annotation.
     unshown: u64,
 }
 
 #[derive(Template)]
 #[template(path = "github.txt", block = "survivor_title")]
 struct SurvivorTitle<'a> {
-    entry: &'a Entry<'a>,
+    entry: &'a SurvivorEntry<'a>,
 }
 
+/// `limit` can only lower the number of warnings.
 pub fn render(result: &ResultDocument, limit: Option<usize>) -> String {
-    let lines =
-        order::by_line(result).into_iter().take(limit.unwrap_or(MAX_WARNINGS).min(MAX_WARNINGS));
-    let entries: Vec<_> = lines.map(|(survivor, more)| Entry::new(survivor, more)).collect();
-    let unshown = result.counts.survivors() - entries.iter().map(Entry::survivors).sum::<u64>();
-    let level = if matches!(result.verdict, Verdict::Fail | Verdict::Indeterminate) {
-        "error"
-    } else {
-        "notice"
+    let entries: Vec<_> = order::by_line(&result.survivors)
+        .iter()
+        .take(limit.unwrap_or(MAX_WARNINGS).min(MAX_WARNINGS))
+        .map(|line| SurvivorEntry::new(line.first, line.more))
+        .collect();
+    let shown: u64 = entries.iter().map(SurvivorEntry::survivors).sum();
+
+    let mut output = verdict_annotation(result, result.counts.survivors() - shown);
+    output.extend(entries.iter().map(survivor_annotation));
+    output
+}
+
+fn verdict_annotation(result: &ResultDocument, unshown: u64) -> String {
+    let level = match result.verdict {
+        Verdict::Fail | Verdict::Indeterminate => "error",
+        Verdict::Pass | Verdict::NotApplicable => "notice",
     };
-    let verdict =
-        command(level, "", Title { result }, Summary { view: View::new(result, 3), unshown });
-
-    let warning = |entry: &Entry| {
-        let Mark { line, column, end_column } = Mark::of(entry.survivor);
-        let place = entry.survivor.file.as_ref().map_or(String::new(), |file| {
-            format!(
-                "file={},line={line},endLine={line},col={column},endColumn={end_column},",
-                property(file)
-            )
-        });
-        command("warning", &place, SurvivorTitle { entry }, Sentence { entry })
-    };
-    [verdict].into_iter().chain(entries.iter().map(warning)).collect()
+    let message = VerdictMessage { view: ResultView::new(result, LIST_LIMIT), unshown };
+    annotation(level, "", VerdictTitle { result }, message)
 }
 
-fn command(level: &str, place: &str, title: impl Display, message: impl Display) -> String {
-    let message = filters::shortened(message.to_string().trim(), LONGEST_MESSAGE);
-    format!("::{level} {place}title={}::{}\n", property(title.to_string().trim()), data(&message))
+fn survivor_annotation(entry: &SurvivorEntry) -> String {
+    let mut place = String::new();
+    if let Some(file) = &entry.survivor.file {
+        let file = escape_property(file);
+        let MarkedRange { line, column, end_column } = MarkedRange::of(entry.survivor);
+        place =
+            format!("file={file},line={line},endLine={line},col={column},endColumn={end_column},");
+    }
+    annotation("warning", &place, SurvivorTitle { entry }, PlainSentence { entry })
 }
 
-fn data(text: &str) -> String {
-    crate::terminal::escape::without_ci_commands(text).replace('%', "%25").replace('\n', "%0A")
+/// The workflow command for one annotation. `place` is empty, or is properties that end in a comma.
+fn annotation(level: &str, place: &str, title: impl Display, message: impl Display) -> String {
+    let title = escape_property(title.to_string().trim());
+    let message = filters::shortened(message.to_string().trim(), MAX_MESSAGE_LENGTH);
+    format!("::{level} {place}title={title}::{}\n", escape_message(&message))
 }
 
-fn property(text: &str) -> String {
-    data(&crate::terminal::escape::visible(text)).replace(':', "%3A").replace(',', "%2C")
+fn escape_message(text: &str) -> String {
+    escape::without_ci_commands(text).replace('%', "%25").replace('\n', "%0A")
+}
+
+fn escape_property(text: &str) -> String {
+    escape_message(&escape::visible(text)).replace(':', "%3A").replace(',', "%2C")
 }

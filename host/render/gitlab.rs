@@ -1,43 +1,47 @@
 //! GitLab's Code Quality report.
 
+use super::entry::{PlainSentence, SurvivorEntry};
+use super::order;
 use crate::config;
 use crate::model::Verdict;
-use crate::render::{
-    entry::{Entry, Sentence},
-    order,
-};
 use crate::schema::{Message, ResultDocument, Survivor, to_json};
+use crate::terminal::escape;
 use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64;
 
 pub fn render(result: &ResultDocument) -> String {
-    // Without these, GitLab would announce the survivors of a lost report as resolved, and nothing else.
-    let problems =
-        result.reasons.iter().filter(|_| result.verdict == Verdict::Indeterminate).map(doubt);
-    to_json(&problems.chain(order::ranked(result).into_iter().map(survivor)).collect::<Vec<_>>())
+    let mut findings = Vec::new();
+    // Without the problems, GitLab would only announce the survivors of a lost report as resolved.
+    if result.verdict == Verdict::Indeterminate {
+        findings.extend(result.reasons.iter().map(problem_finding));
+    }
+    findings.extend(order::ranked(&result.survivors).into_iter().map(survivor_finding));
+    to_json(&findings)
 }
 
-fn survivor(survivor: &Survivor) -> Value {
+fn survivor_finding(survivor: &Survivor) -> Value {
+    let sentence = PlainSentence { entry: &SurvivorEntry::new(survivor, 0) }.to_string();
+    let check = if survivor.is_uncovered() { "mutjury/no-coverage" } else { "mutjury/survived" };
     json!({
-        "description": Sentence { entry: &Entry::new(survivor, 0) }.to_string().trim(),
-        "check_name": if survivor.is_uncovered() { "mutjury/no-coverage" } else { "mutjury/survived" },
+        "description": sentence.trim(),
+        "check_name": check,
         "fingerprint": survivor.id,
         "severity": if survivor.is_new() { "major" } else { "minor" },
         "location": location(survivor.file.as_deref(), survivor.line),
     })
 }
 
-fn doubt(reason: &Message) -> Value {
+fn problem_finding(problem: &Message) -> Value {
     json!({
-        "description": crate::terminal::escape::visible(&reason.message),
-        "check_name": format!("mutjury/{}", reason.code),
-        "fingerprint": format!("{:016x}", xxh3_64(reason.message.as_bytes())),
+        "description": escape::visible(&problem.message),
+        "check_name": format!("mutjury/{}", problem.code),
+        "fingerprint": format!("{:016x}", xxh3_64(problem.message.as_bytes())),
         "severity": "blocker",
-        "location": location(reason.paths.first().map(String::as_str), None),
+        "location": location(problem.paths.first().map(String::as_str), None),
     })
 }
 
-/// GitLab wants a place for every finding.
+/// GitLab requires a location for every finding, so one without a file is put in `mutjury.toml`.
 fn location(path: Option<&str>, line: Option<u32>) -> Value {
     json!({"path": path.unwrap_or(config::FILE_NAME), "lines": {"begin": line.unwrap_or(1)}})
 }

@@ -1,111 +1,133 @@
-//! A pull-request comment or an issue body.
+//! The body of a pull-request comment or of an issue.
 
+use super::entry::SurvivorEntry;
+use super::order::{self, SurvivorsOfLine};
+use super::view::ResultView;
+use super::{escape, filters, finish};
 use crate::model::Verdict;
-use crate::render::{entry::Entry, escape, filters, finish, order, view::View};
 use crate::schema::{ResultDocument, Survivor};
 use askama::Template;
 use std::collections::HashMap;
 
-/// What every forge accepts as a body.
+/// The largest body that every forge accepts.
 const MAX_BYTES: usize = 65_536;
-/// One file must not crowd out the others.
+/// One file gets only so many entries, so that it does not crowd out the others.
 const MAX_PER_FILE: usize = 7;
-/// How long a list is without `--limit`, and at most with it.
+/// How long a list is without `--limit`.
 const DEFAULT_LIMIT: usize = 30;
-const HIGHEST_LIMIT: usize = 1000;
+/// A higher `--limit` has no further effect.
+const MAX_LIMIT: usize = 1000;
 
 #[derive(Template)]
 #[template(path = "report.md")]
-struct Markdown<'a> {
-    view: View<'a>,
-    /// The survivors that the change's author should look at, and the rest, which are folded.
-    open: Section<'a>,
-    folded: Section<'a>,
+struct MarkdownReport<'a> {
+    view: ResultView<'a>,
+    /// The survivors that the change's author should look at.
+    open: SurvivorSection<'a>,
+    /// The other survivors, which are hidden until the reader unfolds them.
+    folded: SurvivorSection<'a>,
     is_issue: bool,
 }
 
 #[derive(Template)]
 #[template(path = "issue-title.txt")]
-struct Title<'a> {
+struct IssueTitle<'a> {
     lane: &'a str,
 }
 
 #[derive(Default)]
-struct Section<'a> {
-    entries: Vec<Entry<'a>>,
-    /// How many of its survivors no entry stands for.
+struct SurvivorSection<'a> {
+    entries: Vec<SurvivorEntry<'a>>,
+    /// How many of the section's survivors have no entry that stands for them.
     unshown: u64,
 }
 
 pub fn issue_title(lane: &str) -> String {
-    Title { lane }.to_string()
+    IssueTitle { lane }.to_string()
 }
 
+/// `limit` is the most source lines whose survivors are listed.
 pub fn comment(result: &ResultDocument, limit: Option<usize>) -> String {
     render(result, limit, false)
 }
 
+/// Like [`comment`], and also names the commits that were judged.
 pub fn issue(result: &ResultDocument, limit: Option<usize>) -> String {
     render(result, limit, true)
 }
 
-/// The lists shrink until the whole fits.
+/// Shortens the lists until the body is small enough for a forge.
 fn render(result: &ResultDocument, limit: Option<usize>, is_issue: bool) -> String {
-    let (lines, limit) = (order::by_line(result), limit.unwrap_or(DEFAULT_LIMIT));
-    let (mut limit, mut others) =
-        (limit.min(lines.len()).min(HIGHEST_LIMIT), limit.clamp(DEFAULT_LIMIT, HIGHEST_LIMIT));
+    let lines = order::by_line(&result.survivors);
+    let limit = limit.unwrap_or(DEFAULT_LIMIT).min(MAX_LIMIT);
+    let mut survivor_limit = limit.min(lines.len());
+    let mut other_limit = limit.max(DEFAULT_LIMIT);
     loop {
-        let [open, folded] = sections(result, &lines, limit);
-        let body = finish(&Markdown { view: View::new(result, others), open, folded, is_issue });
-        if body.len() <= MAX_BYTES || (limit, others) == (0, 0) {
+        let [open, folded] = sections(result, &lines, survivor_limit);
+        let view = ResultView::new(result, other_limit);
+        let body = finish(&MarkdownReport { view, open, folded, is_issue });
+        if body.len() <= MAX_BYTES || (survivor_limit == 0 && other_limit == 0) {
             return body;
         }
-        (limit, others) = (limit * 3 / 4, others * 3 / 4);
+        survivor_limit = survivor_limit * 3 / 4;
+        other_limit = other_limit * 3 / 4;
     }
 }
 
+/// The open section and the folded one, with at most `limit` entries between them.
 fn sections<'a>(
     result: &ResultDocument,
-    lines: &[(&'a Survivor<'a>, usize)],
+    lines: &[SurvivorsOfLine<'a>],
     limit: usize,
-) -> [Section<'a>; 2] {
-    let needs_work = result.verdict == Verdict::Fail && result.new.is_none_or(|new| new == 0);
-    let is_open = |survivor: &Survivor| survivor.is_new() || needs_work;
-    let [mut open, mut folded] = <[Section; 2]>::default();
-    let mut per_file: HashMap<_, usize> = HashMap::new();
-    for &(survivor, more) in lines {
+) -> [SurvivorSection<'a>; 2] {
+    // If the gate fails and no survivor is new, the author may have to kill any of them.
+    let are_all_open = result.verdict == Verdict::Fail && result.new.unwrap_or(0) == 0;
+    let mut open = SurvivorSection::default();
+    let mut folded = SurvivorSection::default();
+    let mut entries_by_file: HashMap<_, usize> = HashMap::new();
+    for &SurvivorsOfLine { first, more } in lines {
         let has_room = open.entries.len() + folded.entries.len() < limit;
-        let section = if is_open(survivor) { &mut open } else { &mut folded };
-        let in_file = per_file.entry(&survivor.file).or_default();
-        if has_room && (*in_file < MAX_PER_FILE || survivor.file.is_none()) {
-            *in_file += 1;
-            section.entries.push(Entry::new(survivor, more));
+        let section = if are_all_open || first.is_new() { &mut open } else { &mut folded };
+        let entries_of_file = entries_by_file.entry(&first.file).or_default();
+        if has_room && (*entries_of_file < MAX_PER_FILE || first.file.is_none()) {
+            *entries_of_file += 1;
+            section.entries.push(SurvivorEntry::new(first, more));
         } else {
             section.unshown += 1 + more as u64;
         }
     }
-    let only_counted = result.counts.survivors().saturating_sub(result.survivors.len() as u64);
-    if needs_work { &mut open } else { &mut folded }.unshown += only_counted;
+
+    let only_tallied = result.counts.survivors().saturating_sub(result.survivors.len() as u64);
+    if are_all_open {
+        open.unshown += only_tallied;
+    } else {
+        folded.unshown += only_tallied;
+    }
     [open, folded]
 }
 
-impl Markdown<'_> {
+impl MarkdownReport<'_> {
+    /// The address of the survivor's line on the forge.
     fn link(&self, survivor: &Survivor) -> Option<String> {
-        let file =
-            self.view.result.scope.source_url.clone()? + &escape::as_url(survivor.file.as_ref()?);
-        Some(survivor.line.map_or(file.clone(), |line| format!("{file}#L{line}")))
+        let base = self.view.result.scope.source_url.as_ref()?;
+        let path = escape::url_path(survivor.file.as_ref()?);
+        match survivor.line {
+            Some(line) => Some(format!("{base}{path}#L{line}")),
+            None => Some(format!("{base}{path}")),
+        }
     }
 
-    /// The one reason is the missed threshold that the headline gives.
-    fn headline_says_it_all(&self) -> bool {
+    /// Whether the only reason is the missed threshold, which the headline already gives.
+    fn headline_gives_only_reason(&self) -> bool {
         let result = self.view.result;
-        let is_short = result.score.zip(result.threshold).is_some_and(|(score, bar)| score < bar);
-        result.verdict == Verdict::Fail && result.reasons.len() == 1 && is_short
+        let misses_threshold =
+            result.score.zip(result.threshold).is_some_and(|(score, threshold)| score < threshold);
+        result.verdict == Verdict::Fail && result.reasons.len() == 1 && misses_threshold
     }
 }
 
-impl Section<'_> {
+impl SurvivorSection<'_> {
     fn total(&self) -> u64 {
-        self.unshown + self.entries.iter().map(Entry::survivors).sum::<u64>()
+        self.unshown + self.entries.iter().map(SurvivorEntry::survivors).sum::<u64>()
     }
 }

@@ -15,6 +15,7 @@ pub mod text;
 mod entry;
 pub mod escape;
 pub mod filters;
+mod mark;
 mod order;
 mod view;
 

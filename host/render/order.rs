@@ -1,43 +1,117 @@
-//! The order in which people see survivors.
+//! The order in which people see survivors. `summary/survivors.rs` relies on it when it builds only
+//! enough survivors for a short list.
 
-use crate::schema::{ResultDocument, Survivor};
+use crate::schema::Survivor;
 use std::collections::{HashMap, HashSet};
 
-/// New survivors first, then those on changed lines, and otherwise from top to bottom.
-pub fn ranked<'a>(result: &'a ResultDocument<'a>) -> Vec<&'a Survivor<'a>> {
-    let mut survivors: Vec<_> = result.survivors.iter().collect();
-    survivors.sort_by_key(|survivor| {
-        (!survivor.is_new(), survivor.new == Some(false), survivor.changed != Some(true))
-    });
-    survivors
+/// The survivors of one source line.
+pub struct SurvivorsOfLine<'a> {
+    pub first: &'a Survivor<'a>,
+    /// How many more survivors the line has.
+    pub more: usize,
 }
 
-/// The first survivor of each source line, with how many more the line has.
-pub fn by_line<'a>(result: &'a ResultDocument<'a>) -> Vec<(&'a Survivor<'a>, usize)> {
-    let (mut lines, mut places) = (Vec::new(), HashMap::new());
-    for survivor in ranked(result) {
-        let place = survivor.file.as_deref().zip(survivor.line);
-        match place
-            .map(|place| *places.entry(place).or_insert(lines.len()))
-            .and_then(|at| lines.get_mut(at))
-        {
-            Some((_, more)) => *more += 1,
-            None => lines.push((survivor, 0)),
+/// New survivors come first and known ones last. Within each group, survivors on changed lines come
+/// first, and the order is otherwise kept.
+pub fn ranked<'a>(survivors: &'a [Survivor<'a>]) -> Vec<&'a Survivor<'a>> {
+    let mut ranked: Vec<_> = survivors.iter().collect();
+    ranked.sort_by_key(|survivor| {
+        let group = match survivor.new {
+            Some(true) => 0,
+            None => 1,
+            Some(false) => 2,
+        };
+        (group, survivor.changed != Some(true))
+    });
+    ranked
+}
+
+/// Groups the ranked survivors by source line. A survivor without a file or a line stands alone.
+pub fn by_line<'a>(survivors: &'a [Survivor<'a>]) -> Vec<SurvivorsOfLine<'a>> {
+    let mut lines: Vec<SurvivorsOfLine> = Vec::new();
+    let mut index_of_line: HashMap<_, usize> = HashMap::new();
+    for survivor in ranked(survivors) {
+        if let Some(line) = survivor.file.as_deref().zip(survivor.line) {
+            if let Some(&index) = index_of_line.get(&line) {
+                lines[index].more += 1;
+                continue;
+            }
+            index_of_line.insert(line, lines.len());
         }
+        lines.push(SurvivorsOfLine { first: survivor, more: 0 });
     }
     lines
 }
 
-/// The first `limit` survivors in that order, less those that would show one source line twice while another is unseen.
-pub fn varied<'a>(result: &'a ResultDocument<'a>, limit: usize) -> Vec<&'a Survivor<'a>> {
-    let mut seen = HashSet::new();
-    let survivors = ranked(result);
-    let order = |(rank, it): (usize, &&'a Survivor)| {
-        (!it.is_new(), !seen.insert((&it.file, it.line)), rank)
-    };
-    let mut chosen: Vec<_> = survivors.iter().enumerate().map(order).collect();
-    chosen.sort();
+/// Chooses `limit` survivors and returns them in ranked order. New survivors are chosen before all
+/// others. Apart from that, no source line is shown twice while another is not shown at all.
+pub fn varied<'a>(survivors: &'a [Survivor<'a>], limit: usize) -> Vec<&'a Survivor<'a>> {
+    let ranked = ranked(survivors);
+    let mut seen_lines = HashSet::new();
+    let mut repeats_line = Vec::with_capacity(ranked.len());
+    for survivor in &ranked {
+        repeats_line.push(!seen_lines.insert((&survivor.file, survivor.line)));
+    }
+
+    let mut chosen: Vec<_> = (0..ranked.len()).collect();
+    chosen.sort_by_key(|&rank| (!ranked[rank].is_new(), repeats_line[rank]));
     chosen.truncate(limit);
-    chosen.sort_by_key(|(.., rank)| *rank);
-    chosen.into_iter().map(|(.., rank)| survivors[rank]).collect()
+    chosen.sort();
+    chosen.into_iter().map(|rank| ranked[rank]).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    fn survivor(id: &str, line: u32) -> Survivor<'static> {
+        let survivor = json!({
+            "id": id, "file": "a.rs", "line": line, "engine": "", "status": "survived",
+            "hint": "", "covering_tests": [], "covering_tests_overflow": 0,
+        });
+        serde_json::from_value(survivor).unwrap()
+    }
+
+    fn ids<'a>(survivors: Vec<&'a Survivor>) -> Vec<&'a str> {
+        survivors.into_iter().map(|survivor| survivor.id.as_str()).collect()
+    }
+
+    #[test]
+    fn new_survivors_come_first_and_known_ones_last_even_on_a_changed_line() {
+        let survivors = [
+            Survivor { new: Some(false), changed: Some(true), ..survivor("known", 1) },
+            survivor("unchanged", 2),
+            Survivor { changed: Some(true), ..survivor("changed", 3) },
+            Survivor { new: Some(true), ..survivor("new", 4) },
+        ];
+        assert_eq!(ids(ranked(&survivors)), ["new", "changed", "unchanged", "known"]);
+    }
+
+    #[test]
+    fn a_line_is_shown_by_its_best_ranked_survivor_and_unknown_lines_are_not_grouped() {
+        let survivors = [
+            Survivor { line: None, ..survivor("a", 0) },
+            Survivor { line: None, ..survivor("b", 0) },
+            survivor("c", 1),
+            Survivor { new: Some(true), ..survivor("d", 1) },
+        ];
+        let lines = by_line(&survivors);
+        let lines: Vec<_> = lines.iter().map(|line| (line.first.id.as_str(), line.more)).collect();
+        assert_eq!(lines, [("d", 1), ("a", 0), ("b", 0)]);
+    }
+
+    #[test]
+    fn a_short_list_repeats_a_line_only_when_every_line_is_shown() {
+        let survivors = [survivor("a", 1), survivor("b", 1), survivor("c", 1), survivor("d", 2)];
+        assert_eq!(ids(varied(&survivors, 2)), ["a", "d"]);
+        assert_eq!(ids(varied(&survivors, 3)), ["a", "b", "d"]);
+    }
+
+    #[test]
+    fn a_short_list_prefers_a_new_survivor_to_another_line() {
+        let new = |id| Survivor { new: Some(true), ..survivor(id, 2) };
+        let survivors = [survivor("a", 1), new("b"), new("c")];
+        assert_eq!(ids(varied(&survivors, 2)), ["b", "c"]);
+    }
 }

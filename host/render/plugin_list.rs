@@ -6,10 +6,10 @@ use askama::Template;
 
 #[derive(Template)]
 #[template(path = "plugins.txt")]
-struct PluginList<'a> {
+struct PluginListText<'a> {
     plugins: &'a [PluginEntry<'a>],
 }
 
 pub fn render(plugins: &[PluginEntry]) -> String {
-    finish(&PluginList { plugins })
+    finish(&PluginListText { plugins })
 }

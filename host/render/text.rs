@@ -1,52 +1,63 @@
-//! For a terminal or a log.
+//! The result as text for a terminal or a log.
 
+use super::entry::SurvivorEntry;
+use super::view::ResultView;
+use super::{filters, finish, order};
 use crate::model::Verdict;
-use crate::render::{entry::Entry, filters, finish, order, view::View};
 use crate::schema::ResultDocument;
 use anstyle::{AnsiColor, Style};
 use askama::Template;
 
-/// How many survivors are shown.
+/// How many survivors are shown without `--limit`.
 pub const DEFAULT_LIMIT: usize = 10;
+/// A lower `--limit` shortens only the list of survivors.
+const MIN_OTHER_LIMIT: usize = 15;
+/// The column of paths is padded to at most so many characters.
+const MAX_PATH_WIDTH: usize = 80;
 
 #[derive(Template)]
 #[template(path = "report.txt")]
-struct Text<'a> {
-    view: View<'a>,
-    entries: Vec<Entry<'a>>,
+struct TextReport<'a> {
+    view: ResultView<'a>,
+    entries: Vec<SurvivorEntry<'a>>,
     verdict_style: Style,
     bold: Style,
     dim: Style,
+    /// The escape sequence that ends any style.
     reset: String,
 }
 
-pub fn render(result: &ResultDocument, limit: usize, colour: bool) -> String {
-    let hue = match result.verdict {
+/// `limit` is the most survivors that are shown.
+pub fn render(result: &ResultDocument, limit: usize, has_colour: bool) -> String {
+    let verdict_colour = match result.verdict {
         Verdict::Pass => AnsiColor::Green,
         Verdict::Fail => AnsiColor::Red,
         Verdict::Indeterminate => AnsiColor::Yellow,
         Verdict::NotApplicable => AnsiColor::Cyan,
     };
-    let styles = [hue.on_default().bold(), Style::new().bold(), Style::new().dimmed()];
-    let [verdict_style, bold, dim] = if colour { styles } else { Default::default() };
-    let entries =
-        order::varied(result, limit).into_iter().map(|survivor| Entry::new(survivor, 0)).collect();
-    let view = View::new(result, limit.max(15));
-    finish(&Text { view, entries, verdict_style, bold, dim, reset: format!("{bold:#}") })
+    let [verdict_style, bold, dim] = if has_colour {
+        [verdict_colour.on_default().bold(), Style::new().bold(), Style::new().dimmed()]
+    } else {
+        [Style::new(); 3]
+    };
+    let survivors = order::varied(&result.survivors, limit);
+    finish(&TextReport {
+        view: ResultView::new(result, limit.max(MIN_OTHER_LIMIT)),
+        entries: survivors.into_iter().map(|survivor| SurvivorEntry::new(survivor, 0)).collect(),
+        verdict_style,
+        bold,
+        dim,
+        reset: format!("{bold:#}"),
+    })
 }
 
-impl Text<'_> {
+impl TextReport<'_> {
     fn path_width(&self) -> usize {
-        self.view
-            .files
-            .shown
-            .iter()
-            .map(|file| file.path.chars().count())
-            .max()
-            .unwrap_or(0)
-            .min(80)
+        let widths = self.view.files.shown.iter().map(|file| file.path.chars().count());
+        widths.max().unwrap_or(0).min(MAX_PATH_WIDTH)
     }
 
+    /// How many survivors have no entry.
     fn unshown(&self) -> u64 {
         self.view.result.counts.survivors() - self.entries.len() as u64
     }

@@ -1,49 +1,55 @@
-//! The bounded lists of a result that people see, survivors aside.
+//! Shortens a result's lists for people to read. `order.rs` does the same for its survivors.
 
 use crate::schema::{FileScore, Message, PackageScore, ResultDocument};
 use std::cmp::Reverse;
 
-pub struct View<'a> {
+/// The table of packages is meant to be read at a glance.
+const MAX_PACKAGES: usize = 10;
+/// The list of reasons may be so many times as long as the other lists. All bad inputs are then
+/// named at once, and can be fixed in one go.
+const REASONS_FACTOR: usize = 10;
+
+/// A result with its lists shortened.
+pub struct ResultView<'a> {
     pub result: &'a ResultDocument<'a>,
-    pub reasons: Bounded<&'a Message>,
-    pub warnings: Bounded<&'a Message>,
-    /// Those with the most survivors first, if not all fit.
-    pub packages: Bounded<&'a PackageScore>,
-    /// Those with survivors, the most first.
-    pub files: Bounded<&'a FileScore<'a>>,
+    pub reasons: ShortList<&'a Message>,
+    pub warnings: ShortList<&'a Message>,
+    /// If the table cannot have all packages, those with the result's own verdict come first, and
+    /// among them those with the most survivors.
+    pub packages: ShortList<&'a PackageScore>,
+    /// The files that have survivors, from the most survivors to the fewest.
+    pub files: ShortList<&'a FileScore<'a>>,
 }
 
-pub struct Bounded<T> {
+/// The first items of a list.
+pub struct ShortList<T> {
     pub shown: Vec<T>,
+    /// How many items are left out.
     pub more: usize,
 }
 
-/// A table that is to be taken in at a glance.
-const PACKAGES_SHOWN: usize = 10;
-
-impl<'a> View<'a> {
+impl<'a> ResultView<'a> {
     pub fn new(result: &'a ResultDocument<'a>, limit: usize) -> Self {
         let mut files: Vec<_> =
             result.files.iter().filter(|file| file.counts.survivors() > 0).collect();
         files.sort_by_key(|file| Reverse(file.counts.survivors()));
         let mut packages: Vec<_> = result.packages.iter().collect();
-        if packages.len() > PACKAGES_SHOWN {
+        if packages.len() > MAX_PACKAGES {
             packages.sort_by_key(|package| {
                 (package.verdict != result.verdict, Reverse(package.counts.survivors()))
             });
         }
         Self {
             result,
-            // Every bad input is named at once, so that one round mends them all.
-            reasons: Bounded::new(result.reasons.iter(), limit.saturating_mul(10)),
-            warnings: Bounded::new(result.warnings.iter(), limit),
-            packages: Bounded::new(packages.into_iter(), limit.min(PACKAGES_SHOWN)),
-            files: Bounded::new(files.into_iter(), limit),
+            reasons: ShortList::new(result.reasons.iter(), limit.saturating_mul(REASONS_FACTOR)),
+            warnings: ShortList::new(result.warnings.iter(), limit),
+            packages: ShortList::new(packages.into_iter(), limit.min(MAX_PACKAGES)),
+            files: ShortList::new(files.into_iter(), limit),
         }
     }
 }
 
-impl<T> Bounded<T> {
+impl<T> ShortList<T> {
     fn new(items: impl ExactSizeIterator<Item = T>, limit: usize) -> Self {
         Self { more: items.len().saturating_sub(limit), shown: items.take(limit).collect() }
     }

@@ -1,11 +1,14 @@
-//! The common report: every mutant in scope, in a form that mutjury reads again. The comments on these types are the
-//! descriptions in `schemas/common.schema.json`.
+//! Builds the common report, which has every mutant in scope in a form that mutjury can read again.
 
 use super::Analysis;
-use crate::check::ExemptFile;
-use crate::model::{CleanTestRun, Counts, IdBuilder, MutantId, Origin, Verdict};
+use crate::ingest::Evidence;
+use crate::model::{
+    CleanTestRun, Counts, FileResults, IdBuilder, LineRange, Mutant, MutantId, Status, Strings,
+    Verdict,
+};
 use crate::schema::{COMMON_VERSION, CommonFile, CommonMutant, CommonReport};
 use crate::scope::ScopedFile;
+use std::collections::BTreeMap;
 
 /// Which source text goes into the report.
 #[derive(Clone, Copy, PartialEq)]
@@ -16,73 +19,98 @@ pub enum IncludedSource {
     SeenByEngine,
 }
 
-pub fn common_report<'a>(analysis: &'a Analysis, source: IncludedSource) -> CommonReport<'a> {
-    let (document, vouches) = (&analysis.judgement, source == IncludedSource::SeenByEngine);
-    let causes =
-        || document.reasons.iter().map(|reason| reason.to_string()).collect::<Vec<_>>().join("; ");
-    let is_skipped =
-        analysis.evidence.reports.iter().any(|input| input.clean_test_run == CleanTestRun::Skipped);
-    let without_mutants =
-        analysis.checks.exempt.iter().map(|ExemptFile { path, engine }| CommonFile {
-            path: Some(path),
-            engine: Some(engine),
-            source: analysis.project.tree.read(path),
+pub fn common_report<'a>(analysis: &'a Analysis, included: IncludedSource) -> CommonReport<'a> {
+    let Analysis { project, evidence, scope, checks, judgement, .. } = analysis;
+    let mut files = Vec::new();
+    if !checks.has_nothing_to_judge {
+        files.extend(scope.files.iter().map(|scoped| common_file(analysis, scoped, included)));
+    }
+    // Source without mutants says that the engine found nothing to mutate.
+    for exempt in &checks.exempt {
+        files.push(CommonFile {
+            path: Some(&exempt.path),
+            engine: Some(&exempt.engine),
+            source: project.tree.read(&exempt.path),
             ..CommonFile::default()
         });
-    let judged = analysis.scope.files.iter().filter(|_| !analysis.checks.has_nothing_to_judge);
+    }
+
+    let mut unfinished = None;
+    if judgement.verdict == Verdict::Indeterminate {
+        let reasons: Vec<_> = judgement.reasons.iter().map(ToString::to_string).collect();
+        unfinished = Some(reasons.join("; "));
+    }
+    let skips_clean_test_run =
+        evidence.reports.iter().any(|report| report.clean_test_run == CleanTestRun::Skipped);
     CommonReport {
         mutjury_common: COMMON_VERSION,
-        unfinished: (document.verdict == Verdict::Indeterminate).then(causes),
-        baseline: is_skipped.then_some("skipped"),
-        files: judged.map(|it| common_file(analysis, it, vouches)).chain(without_mutants).collect(),
+        unfinished,
+        baseline: skips_clean_test_run.then_some("skipped"),
+        files,
     }
 }
 
 fn common_file<'a>(
     analysis: &'a Analysis,
-    judged: &ScopedFile<'a>,
-    vouches: bool,
+    scoped: &ScopedFile<'a>,
+    included: IncludedSource,
 ) -> CommonFile<'a> {
-    let (file, strings) = (judged.file, &analysis.evidence.strings);
+    let (file, evidence) = (scoped.file, analysis.evidence);
     let source = analysis.project.tree.source_of(file);
-    let ids =
-        IdBuilder::new(file, strings, &Vec::from_iter(source.iter().flat_map(|text| text.lines())))
-            .ids();
-    let was_seen = |origin: &Origin| origin.source.matches(|| source.clone()) == Some(true);
-    let is_kept = !vouches || file.origins.iter().all(was_seen);
+    let source_lines: Vec<_> = source.as_deref().unwrap_or_default().lines().collect();
+    let ids = IdBuilder::new(file, &evidence.strings, &source_lines).ids();
+    let mutants = file.mutants.iter().zip(ids).filter(|(mutant, _)| scoped.includes(mutant));
+    let includes_source = included == IncludedSource::Current
+        || file
+            .origins
+            .iter()
+            .all(|origin| origin.source.matches(|| source.as_ref()) == Some(true));
 
-    let inputs = || analysis.evidence.reports_of(file);
-    let path = file.path.as_deref();
-    let mutated_lines =
-        inputs().map(|input| input.mutated_lines(path?).map(Vec::from)).collect::<Option<Vec<_>>>();
-    let is_carried_over =
-        inputs().any(|input| input.carried_over.iter().any(|other| Some(&**other) == path));
+    let changed_lines = scoped.line_ranges();
+    // If only changed lines are in scope, the mutants without a line are not listed either.
+    let unlisted = if changed_lines.is_some() { scoped.uncertain } else { file.tally };
+    let mut lines = None;
+    if file.has_mutants()
+        && let Some(ranges) = changed_lines.or_else(|| mutated_lines(evidence, file))
+    {
+        lines = Some(ranges.iter().map(|range| (range.first, range.last)).collect());
+    }
 
-    let listed = file.mutants.iter().zip(ids).filter(|(mutant, _)| judged.includes(mutant));
-    let changed_lines = judged.line_ranges();
-    let counted = if changed_lines.is_some() { judged.uncertain } else { file.tally };
     CommonFile {
-        path,
+        path: file.path.as_deref(),
         engine: Some(&file.engine),
         package: Some(&file.package),
-        source: source.filter(|_| is_kept),
-        lines: changed_lines
-            .or(mutated_lines.map(|all| all.concat()))
-            .filter(|_| file.counts().total() > 0)
-            .map(|ranges| ranges.iter().map(|range| (range.first, range.last)).collect()),
-        carried_over: is_carried_over.then_some(true),
-        mutants: listed.map(|(mutant, id)| common_mutant(analysis, mutant, id)).collect(),
-        tally: (counted != Counts::default())
-            .then(|| counted.by_status().filter(|it| it.1 > 0).collect()),
+        source: if includes_source { source } else { None },
+        lines,
+        carried_over: is_carried_over(evidence, file).then_some(true),
+        mutants: mutants.map(|(mutant, id)| common_mutant(mutant, id, &evidence.strings)).collect(),
+        tally: tally(unlisted),
     }
 }
 
-fn common_mutant<'a>(
-    analysis: &'a Analysis,
-    mutant: &crate::model::Mutant,
-    id: MutantId,
-) -> CommonMutant<'a> {
-    let strings = &analysis.evidence.strings;
+/// The lines that the file's reports were limited to. Returns `None` if any report was not limited.
+fn mutated_lines(evidence: &Evidence, file: &FileResults) -> Option<Vec<LineRange>> {
+    let mut lines = Vec::new();
+    for report in evidence.reports_of(file) {
+        lines.extend_from_slice(report.mutated_lines(file.path.as_deref()?)?);
+    }
+    Some(lines)
+}
+
+fn is_carried_over(evidence: &Evidence, file: &FileResults) -> bool {
+    let Some(path) = &file.path else { return false };
+    evidence.reports_of(file).any(|report| report.carried_over.contains(path))
+}
+
+/// The counts that are not 0, or `None` if all are.
+fn tally(counts: Counts) -> Option<BTreeMap<Status, u64>> {
+    if counts == Counts::default() {
+        return None;
+    }
+    Some(counts.by_status().filter(|(_, count)| *count > 0).collect())
+}
+
+fn common_mutant<'a>(mutant: &Mutant, id: MutantId, strings: &'a Strings) -> CommonMutant<'a> {
     let tests: Vec<_> = mutant.tests(strings).collect();
     CommonMutant {
         id: Some(id.to_string()),

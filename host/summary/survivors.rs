@@ -1,25 +1,17 @@
-//! Gives each survivor its id and its hint, which takes its source.
+//! Builds the result's list of survivors. A survivor's id and hint need its source, so this reads
+//! the files, in parallel.
 
 use super::Analysis;
 use crate::diagnostics::Activity;
 use crate::hints::Hint;
-use crate::model::{IdBuilder, Mutant};
+use crate::model::IdBuilder;
 use crate::schema::Survivor;
-use crate::scope::ScopedFile;
 use crate::terminal::ProgressIndicator;
 use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
 
-const TESTS_NAMED: usize = 3;
-
-/// What is known of a survivor without its source.
-struct Listed<'a> {
-    /// Its index among the mutants of its file.
-    at: usize,
-    mutant: &'a Mutant,
-    changed: Option<bool>,
-    new: Option<bool>,
-}
+/// How many of the tests that reach a survivor are named.
+const MAX_NAMED_TESTS: usize = 3;
 
 /// Which survivors a result lists.
 #[derive(Clone, Copy)]
@@ -29,78 +21,105 @@ pub enum SurvivorList {
     EnoughToShow(usize),
 }
 
-/// By file and position.
-pub fn survivors<'a>(analysis: &'a Analysis, list: SurvivorList) -> Vec<Survivor<'a>> {
-    // People see survivors by whether they are new or changed, then by file. So no short list reaches past the
-    // first files that have a survivor of each such kind.
-    let mut files_with: HashMap<_, usize> = HashMap::new();
-    let is_reached = |accounts: &&[(usize, &'a ScopedFile)]| {
-        let SurvivorList::EnoughToShow(limit) = list else { return true };
-        let kinds: HashSet<_> = accounts
-            .iter()
-            .flat_map(|&(index, judged)| listed(analysis, index, judged))
-            .map(|it| (it.new, it.changed))
-            .collect();
-        kinds
-            .into_iter()
-            .map(|kind| *files_with.entry(kind).and_modify(|files| *files += 1).or_default())
-            .min()
-            .is_some_and(|earlier| earlier < limit)
-    };
-    let all: Vec<_> = analysis.scope.files.iter().enumerate().collect();
-    let by_path = all.chunk_by(|one, next| one.1.file.path == next.1.file.path);
-    let files: Vec<_> = by_path
-        .filter(is_reached)
-        .flatten()
-        .filter(|(_, judged)| judged.counts.survivors() > 0)
-        .collect();
+/// How a survivor relates to the diff and to the earlier result. This is known without its source,
+/// and decides how early the survivor is shown. The fields are those of [`Survivor`].
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Relevance {
+    changed: Option<bool>,
+    new: Option<bool>,
+}
 
-    let stage = ProgressIndicator::new(Activity::DescribingSurvivors, files.len());
-    let describe = |&(index, judged)| {
-        let _item = stage.item();
-        describe(analysis, index, judged)
+/// The survivors in scope, sorted by file and position.
+pub fn survivors<'a>(analysis: &'a Analysis, list: SurvivorList) -> Vec<Survivor<'a>> {
+    let mut files = match list {
+        SurvivorList::All => (0..analysis.scope.files.len()).collect(),
+        SurvivorList::EnoughToShow(limit) => files_for_short_list(analysis, limit),
     };
-    let mut survivors: Vec<_> = files.into_par_iter().flat_map_iter(describe).collect();
+    files.retain(|&file_index| analysis.scope.files[file_index].counts.survivors() > 0);
+
+    let progress = ProgressIndicator::new(Activity::DescribingSurvivors, files.len());
+    let mut survivors: Vec<_> = files
+        .into_par_iter()
+        .flat_map_iter(|file_index| {
+            let _item = progress.item();
+            describe_survivors(analysis, file_index)
+        })
+        .collect();
     survivors.sort_by(|one, other| {
         (&one.file, one.line, one.column).cmp(&(&other.file, other.line, other.column))
     });
     survivors
 }
 
-fn listed<'a>(
-    analysis: &'a Analysis,
-    index: usize,
-    judged: &'a ScopedFile,
-) -> impl Iterator<Item = Listed<'a>> {
-    let change = analysis
-        .selection
-        .diff()
-        .zip(judged.file.path.as_ref())
-        .map(|(changes, path)| changes.get(path));
-    let mutants = judged.file.mutants.iter().enumerate();
-    mutants.filter(|(_, mutant)| mutant.status.is_survivor() && judged.includes(mutant)).map(
-        move |(at, mutant)| Listed {
-            at,
-            mutant,
-            changed: change
-                .zip(mutant.lines())
-                .map(|(it, lines)| it.is_some_and(|it| it.touches(lines))),
-            new: analysis.comparison.history(index).and_then(|history| history.is_new[at]),
-        },
-    )
+/// The indices in `Scope::files` that a list of `limit` survivors could draw on. People see
+/// survivors by relevance and then by path, so the list never reaches past the first `limit` paths
+/// that have a survivor of each relevance.
+fn files_for_short_list(analysis: &Analysis, limit: usize) -> Vec<usize> {
+    let mut files = Vec::new();
+    let mut paths_so_far: HashMap<Relevance, usize> = HashMap::new();
+    let mut start = 0;
+    for results in analysis.scope.files.chunk_by(|one, next| one.file.path == next.file.path) {
+        let indices = start..start + results.len();
+        start = indices.end;
+
+        let relevances: HashSet<_> = indices
+            .clone()
+            .flat_map(|file_index| survivors_in_scope(analysis, file_index))
+            .map(|(_, relevance)| relevance)
+            .collect();
+        let mut is_needed = false;
+        for relevance in relevances {
+            let paths = paths_so_far.entry(relevance).or_default();
+            is_needed |= *paths < limit;
+            *paths += 1;
+        }
+        if is_needed {
+            files.extend(indices);
+        }
+    }
+    files
 }
 
-fn describe<'a>(analysis: &'a Analysis, index: usize, judged: &'a ScopedFile) -> Vec<Survivor<'a>> {
-    let (file, strings) = (judged.file, &analysis.evidence.strings);
+/// Each survivor in scope of one of `Scope::files`, as its index among the file's mutants.
+fn survivors_in_scope(
+    analysis: &Analysis,
+    file_index: usize,
+) -> impl Iterator<Item = (usize, Relevance)> {
+    let scoped = &analysis.scope.files[file_index];
+    let history = analysis.comparison.history(file_index);
+    let (diff, path) = (analysis.selection.diff(), scoped.file.path.as_ref());
+    let is_change_known = diff.is_some() && path.is_some();
+    let change = diff.zip(path).and_then(|(diff, path)| diff.get(path));
+
+    let mutants = scoped.file.mutants.iter().enumerate();
+    let survivors =
+        mutants.filter(|(_, mutant)| mutant.status.is_survivor() && scoped.includes(mutant));
+    survivors.map(move |(index, mutant)| {
+        let changed = match mutant.lines() {
+            Some(lines) if is_change_known => {
+                Some(change.is_some_and(|change| change.touches(lines)))
+            }
+            _ => None,
+        };
+        (index, Relevance { changed, new: history.and_then(|history| history.is_new[index]) })
+    })
+}
+
+fn describe_survivors<'a>(analysis: &'a Analysis, file_index: usize) -> Vec<Survivor<'a>> {
+    let file = analysis.scope.files[file_index].file;
+    let strings = &analysis.evidence.strings;
     let source = analysis.project.tree.source_of(file).unwrap_or_default();
     let lines: Vec<_> = source.lines().collect();
-    let text = |text| strings.get(text).map(Into::into);
     let ids = IdBuilder::new(file, strings, &lines).ids();
-    let describe = |Listed { at, mutant, changed, new }| {
+    let text = |id| strings.get(id).map(Into::into);
+
+    let mut survivors = Vec::new();
+    for (index, Relevance { changed, new }) in survivors_in_scope(analysis, file_index) {
+        let mutant = &file.mutants[index];
         let covering_tests: Vec<_> =
-            mutant.tests(strings).take(TESTS_NAMED).map(Into::into).collect();
-        Survivor {
-            id: ids[at].to_string(),
+            mutant.tests(strings).take(MAX_NAMED_TESTS).map(Into::into).collect();
+        survivors.push(Survivor {
+            id: ids[index].to_string(),
             engine: file.engine.as_str().into(),
             file: file.path.as_deref().map(Into::into),
             line: mutant.start.line.map(Into::into),
@@ -118,7 +137,7 @@ fn describe<'a>(analysis: &'a Analysis, index: usize, judged: &'a ScopedFile) ->
             covering_tests,
             changed,
             new,
-        }
-    };
-    listed(analysis, index, judged).map(describe).collect()
+        });
+    }
+    survivors
 }

@@ -1,80 +1,117 @@
-//! The rules for code that is gone: a function's body, a block, an arm, a statement, a call in a chain.
+//! The rules for code that was removed: a function's body, a block, the arm of a `match`, a
+//! statement, or a call in a chain.
 
-use crate::hints::code::{Code, Span};
-use crate::hints::edit::{Change, Edit};
-use crate::hints::lack::Lack;
-use crate::hints::outline::Outline;
-use crate::hints::tokens::Rank;
-use crate::hints::words::{Language, is_literal, is_name};
+use crate::hints::advice::MissingCheck;
+use crate::hints::edit::{Edit, TokenChange};
+use crate::hints::quote::quote;
+use crate::hints::surroundings::Surroundings;
+use crate::source::{Language, Precedence, Span, TokenList, is_literal, is_name};
 
-/// For a function whose body, or last expression, became `replacement`. None unless that is a fixed value.
-pub fn stub(replacement: &Code) -> Option<Lack> {
-    let is_variable = |at| {
-        let word = replacement.text(at);
-        let is_path = matches!(replacement.before(at), "::" | ".")
-            || matches!(replacement.text(at + 1), "::" | "!");
-        is_name(word) && !is_literal(word) && !is_path && !word.starts_with(char::is_uppercase)
-    };
+pub fn missing_check(edit: &Edit, surroundings: &Surroundings) -> Option<MissingCheck> {
+    if edit.is_block_value
+        && surroundings.is_directly_in_body
+        && let Some(check) = stubbed_function(&edit.replacement)
+    {
+        return Some(check);
+    }
+    if let Some(check) = stubbed_closure(edit) {
+        return Some(check);
+    }
+    let TokenChange::Removal(removed) = &edit.change else { return None };
+    emptied_block(edit, removed, surroundings)
+        .or_else(|| removed_arm(&edit.code, &edit.original))
+        .or_else(|| removed_chained_call(&edit.code, removed))
+        .or_else(|| removed_statement(&edit.code, removed))
+}
+
+/// The check for a function whose body or last expression became `replacement`. Returns `None`
+/// unless the replacement is a fixed value.
+pub fn stubbed_function(replacement: &TokenList) -> Option<MissingCheck> {
     let all = replacement.all();
-    let value = replacement.quote(&all);
+    if !replacement.is_expression(&all) || all.clone().any(|index| is_variable(replacement, index))
+    {
+        return None;
+    }
+    let value = quote(replacement, &all);
     // The function may have nothing else to return.
-    let may_be_void =
-        matches!(&*value, "()" | "Ok(())") || replacement.has(replacement.all(), &["default"]);
-    let lack = if may_be_void { Lack::Body } else { Lack::Returned { other_than: Some(value) } };
-    (replacement.is_expression(&all) && !replacement.all().any(is_variable)).then_some(lack)
+    if matches!(&*value, "()" | "Ok(())") || replacement.contains_any(all, &["default"]) {
+        return Some(MissingCheck::FunctionBody);
+    }
+    Some(MissingCheck::ReturnValue { other_than: Some(value) })
 }
 
-pub fn lack(
-    Edit { code, change, original, replacement, is_result }: &Edit,
-    outline: &Outline,
-) -> Option<Lack> {
-    if *is_result
-        && outline.is_in_body
-        && let Some(lack) = stub(replacement)
-    {
-        return Some(lack);
-    }
-    // A closure that was given a fixed result.
-    if let Some(arrow) = code.outermost(original).find(|at| code.text(*at) == "=>")
-        && replacement.has(0..3, &["=>"])
-        && matches!(change, Change::Replacement(_, new) if replacement.is_constant(new))
-    {
-        return Some(Lack::Value(code.quote(&code.ungrouped(&(arrow + 1..original.end)))));
-    }
-    let Change::Removal(old) = change else { return None };
-    let opener = old.start.wrapping_sub(1);
-    if code.text(opener) == "{" && code.rank(opener) == Rank::Stop && original.contains(&opener) {
-        return Some(if outline.is_in_body { Lack::Body } else { Lack::Block });
-    }
-    arm(code, original).or_else(|| step(code, old)).or_else(|| statement(code, old))
+fn is_variable(code: &TokenList, index: usize) -> bool {
+    let word = code.text(index);
+    let is_path_or_macro =
+        matches!(code.text_before(index), "::" | ".") || matches!(code.text(index + 1), "::" | "!");
+    is_name(word) && !is_literal(word) && !is_path_or_macro && !word.starts_with(char::is_uppercase)
 }
 
-fn arm(code: &Code, span: &Span) -> Option<Lack> {
-    let (start, mark) = match code.text(span.start) {
-        "case" => (span.start + 1, ":"),
-        _ if code.language == Language::Rust => (span.start, "=>"),
-        _ => return None,
+/// The check for an arrow function that was given a fixed result, as in `() => undefined`.
+fn stubbed_closure(edit: &Edit) -> Option<MissingCheck> {
+    let Edit { code, original, replacement, change, .. } = edit;
+    let TokenChange::Replacement { new, .. } = change else { return None };
+    let arrow = code.outermost(original).find(|index| code.text(*index) == "=>")?;
+    if !replacement.contains_any(0..3, &["=>"]) || !replacement.is_constant(new) {
+        return None;
+    }
+    let body = code.without_parentheses(&(arrow + 1..original.end));
+    Some(MissingCheck::Value(quote(code, &body)))
+}
+
+fn emptied_block(edit: &Edit, removed: &Span, surroundings: &Surroundings) -> Option<MissingCheck> {
+    let brace = removed.start.checked_sub(1)?;
+    let is_block = edit.code.text(brace) == "{"
+        && edit.code.precedence(brace) == Precedence::Boundary
+        && edit.original.contains(&brace);
+    if !is_block {
+        None
+    } else if surroundings.is_directly_in_body {
+        Some(MissingCheck::FunctionBody)
+    } else {
+        Some(MissingCheck::Block)
+    }
+}
+
+fn removed_arm(code: &TokenList, arm: &Span) -> Option<MissingCheck> {
+    let (start, after_pattern) = if code.text(arm.start) == "case" {
+        (arm.start + 1, ":")
+    } else if code.language == Language::Rust {
+        (arm.start, "=>")
+    } else {
+        return None;
     };
-    let end = code.outermost(span).find(|at| code.text(*at) == mark && *at > start)?;
-    Some(Lack::Arm(code.quote(&(start..end))))
+    let end =
+        code.outermost(arm).find(|&index| index > start && code.text(index) == after_pattern)?;
+    Some(MissingCheck::MatchArm(quote(code, &(start..end))))
 }
 
-fn step(code: &Code, old: &Span) -> Option<Lack> {
-    let is_call = matches!(code.text(old.start), "." | "?.")
-        && code.partner(old.start + 2) == Some(old.end - 1);
-    is_call.then(|| Lack::Step(code.quote(&(old.start + 1..old.end))))
+fn removed_chained_call(code: &TokenList, removed: &Span) -> Option<MissingCheck> {
+    let is_one_call = matches!(code.text(removed.start), "." | "?.")
+        && code.partner(removed.start + 2) == Some(removed.end - 1);
+    is_one_call.then(|| MissingCheck::ChainedCall(quote(code, &(removed.start + 1..removed.end))))
 }
 
-fn statement(code: &Code, old: &Span) -> Option<Lack> {
-    let is_whole =
-        matches!(code.before(old.start), "" | ";" | "{" | "}") && code.before(old.end) != ",";
-    // A decorator comes with the function below it.
-    let end = old
-        .clone()
-        .find(|at| code.text(*at) == "def" && code.text(old.start) == "@")
-        .unwrap_or(old.end);
-    let span = old.start..end - usize::from(code.before(end) == ";");
-    let is_field = code.text(old.start + 1) == ":";
-    (is_whole && !is_field && span.len() > 1 && code.is_balanced(&span))
-        .then(|| Lack::Effect(code.quote(&span)))
+fn removed_statement(code: &TokenList, removed: &Span) -> Option<MissingCheck> {
+    let starts_statement = matches!(code.text_before(removed.start), "" | ";" | "{" | "}");
+    let is_list_item = code.text_before(removed.end) == ",";
+    let is_field = code.text(removed.start + 1) == ":";
+    if !starts_statement || is_list_item || is_field {
+        return None;
+    }
+
+    let mut statement = removed.clone();
+    // The original of a removed decorator includes the function below it.
+    if code.text(removed.start) == "@"
+        && let Some(function) = removed.clone().find(|index| code.text(*index) == "def")
+    {
+        statement.end = function;
+    }
+    if code.text_before(statement.end) == ";" {
+        statement.end -= 1;
+    }
+    if statement.len() <= 1 || !code.is_balanced(&statement) {
+        return None;
+    }
+    Some(MissingCheck::Effect(quote(code, &statement)))
 }

@@ -1,172 +1,206 @@
-//! The rules for any other change to a value: each names it by where it goes.
+//! The rules for any other change to a value. Each names the value by how it is used.
 
-use crate::hints::code::{Code, ELLIPSIS, Span, shortened};
-use crate::hints::edit::{Change, Edit};
+use crate::hints::advice::{Advice, MissingCheck};
+use crate::hints::edit::{Edit, TokenChange};
 use crate::hints::facts::Fact;
-use crate::hints::lack::{Lack, Need};
-use crate::hints::tokens::Rank;
-use crate::hints::words::{Language, is_name, is_string, number};
+use crate::hints::quote::{quote, shortened};
+use crate::source::{ELLIPSIS, Language, Precedence, Span, TokenList, is_name, is_string, number};
 
-pub fn need(edit: &Edit) -> Option<Need> {
+pub fn advice(edit: &Edit) -> Option<Advice> {
     let code = &edit.code;
-    if let Change::Swap(at, new) = edit.change
-        && let Some(need) = other_word(code, at, new)
+    if let TokenChange::Swap(index, new) = edit.change
+        && let Some(advice) = swapped_word(code, index, new)
     {
-        return Some(need);
+        return Some(advice);
     }
-    let value = value(edit)?;
-    let placed = || {
-        carried(code, &value).or_else(|| destination(code, &value)).or_else(|| plain(code, &value))
-    };
-    let case = missing_key(code, &value).or_else(|| omitted_parameter(code, &value));
-    case.map(|fact| Lack::Case.given([fact])).or_else(|| placed().map(Need::from))
+    let value = changed_value(edit)?;
+    if let Some(fact) = lookup_default(code, &value).or_else(|| parameter_default(code, &value)) {
+        return Some(MissingCheck::Case.given([fact]));
+    }
+    let check = error_argument(code, &value)
+        .or_else(|| named_by_use(code, &value))
+        .or_else(|| named_by_itself(code, &value))?;
+    Some(check.into())
 }
 
-fn other_word(code: &Code, at: usize, new: &str) -> Option<Need> {
-    let old = code.text(at);
-
-    let lack = match old {
-        _ if code.before(at) == "except" => return Some(Lack::Case.given([Fact::Throws])),
-        "break" | "continue" => Lack::LaterItems(old.into()),
-        _ if matches!(old, "++" | "--") || code.rank(at) == Rank::Assign => update(code, at)?,
-        _ if is_name(old)
-            && is_name(new)
-            && code.text(at + 1) == "("
-            && code.rank(at) == Rank::Operand =>
-        {
-            Lack::Rivals(shortened(old), shortened(new))
-        }
-        _ => return None,
-    };
-    Some(lack.into())
+fn swapped_word(code: &TokenList, index: usize, new: &str) -> Option<Advice> {
+    let old = code.text(index);
+    if code.text_before(index) == "except" {
+        Some(MissingCheck::Case.given([Fact::Throws]))
+    } else if matches!(old, "break" | "continue") {
+        Some(MissingCheck::LaterItems(old.into()).into())
+    } else if matches!(old, "++" | "--") || code.precedence(index) == Precedence::Assignment {
+        update(code, index).map(Advice::from)
+    } else if code.is_identifier(index) && is_name(new) && code.text(index + 1) == "(" {
+        Some(MissingCheck::SwappedCall { old: shortened(old), new: shortened(new) }.into())
+    } else {
+        None
+    }
 }
 
-/// `n += 1`, `n++` or `++n`.
-fn update(code: &Code, operator: usize) -> Option<Lack> {
-    let (left, right) = (
-        code.start(operator, Rank::Power)..operator,
-        operator + 1..code.end(operator + 1, Rank::Assign),
-    );
+/// The check for `n += 1`, `n++` or `++n`.
+fn update(code: &TokenList, operator: usize) -> Option<MissingCheck> {
+    let left = code.extend_left(operator, Precedence::Power)..operator;
+    let right = operator + 1..code.extend_right(operator + 1, Precedence::Assignment);
     let name = [&left, &right].into_iter().find(|side| !side.is_empty())?;
-    Some(Lack::Updated { name: code.quote(name), statement: code.quote(&(left.start..right.end)) })
+    let statement = quote(code, &(left.start..right.end));
+    Some(MissingCheck::Update { name: quote(code, name), statement })
 }
 
-/// The smallest expression that holds the change and means something to a reader.
-fn value(Edit { code, change, original, .. }: &Edit) -> Option<Span> {
-    let changed = match change {
-        Change::Swap(at, _) if code.rank(*at) < Rank::Operand => {
-            return code.operands(*at).map(|(left, right)| left.start..right.end);
-        }
-        Change::Swap(at, _) if is_string(code.text(*at)) => return Some(*at..at + 1),
-        Change::Swap(at, _) | Change::Negation(at) => *at..at + 1,
-        Change::Removal(_) if code.partner(original.start) == Some(original.end - 1) => {
-            original.clone()
-        }
-        Change::Removal(old) => item_value(code, old),
-        Change::Replacement(old, _) => old.clone(),
+/// The smallest expression that contains the change and means something to a reader.
+fn changed_value(edit: &Edit) -> Option<Span> {
+    let Edit { code, original, .. } = edit;
+    let changed = edit.changed_tokens();
+    let is_swap = matches!(edit.change, TokenChange::Swap(..));
+    if is_swap && code.precedence(changed.start) < Precedence::Operand {
+        let (left, right) = code.operands(changed.start)?;
+        return Some(left.start..right.end);
+    }
+    if is_swap && is_string(code.text(changed.start)) {
+        return Some(changed);
+    }
+
+    let is_in_brackets = code.partner(original.start) == Some(original.end - 1);
+    let smallest = match edit.change {
+        TokenChange::Removal(_) if is_in_brackets => original.clone(),
+        TokenChange::Removal(_) => value_of_item(code, &changed),
+        _ => changed,
     };
-    let span = [changed, original.clone()].into_iter().find(|span| code.is_expression(span))?;
-    Some(code.widen(&span, Rank::Compare))
+    let expression = [&smallest, original].into_iter().find(|span| code.is_expression(span))?;
+    Some(code.widen(expression, Precedence::Comparison))
 }
 
-/// An argument or a field without its comma and its name.
-fn item_value(code: &Code, item: &Span) -> Span {
-    let Some(item) = code.split(item, |at| code.text(at) == ",").into_iter().next() else {
+/// An argument or a field, without its name and its comma.
+fn value_of_item(code: &TokenList, item: &Span) -> Span {
+    let Some(item) = code.split(item, |index| code.text(index) == ",").into_iter().next() else {
         return item.clone();
     };
     let is_named = item.len() > 2 && matches!(code.text(item.start + 1), ":" | "=");
-    item.start + 2 * usize::from(is_named)..item.end
+    if is_named { item.start + 2..item.end } else { item }
 }
 
-/// The second argument of a lookup, which is used only for a missing key.
-fn missing_key(code: &Code, value: &Span) -> Option<Fact> {
-    let call = code.call(value.start)?;
+/// The second argument of a lookup is used only if the key is missing.
+fn lookup_default(code: &TokenList, value: &Span) -> Option<Fact> {
+    let call = code.enclosing_call(value.start)?;
     let [key, default] = &call.arguments[..] else { return None };
     let is_lookup = match code.text(call.name) {
-        // Much else is called `get`, and seldom takes a number.
+        // Many other methods are called `get`, but they seldom take a number.
         "get" => code.language == Language::Python && number(code.text(value.start)).is_some(),
         name => matches!(name, "getOrDefault" | "getOrElse"),
     };
-    let dot = call
-        .name
-        .checked_sub(1)
-        .filter(|at| is_lookup && default == value && code.text(*at) == ".")?;
-    let map = Some(code.start(dot, Rank::Power)..dot).filter(|map| !map.is_empty())?;
-    Some(Fact::Missing { key: code.quote(key), map: code.quote(&map) })
+    if !is_lookup || default != value || code.text_before(call.name) != "." {
+        return None;
+    }
+    let map = operand_before(code, call.name - 1)?;
+    Some(Fact::MissingKey { key: quote(code, key), map: quote(code, &map) })
 }
 
-fn omitted_parameter(code: &Code, value: &Span) -> Option<Fact> {
-    let is_signature = matches!(code.before(code.call(value.start)?.name), "def" | "function");
-    let mark = value.start.checked_sub(1).filter(|at| is_signature && code.text(*at) == "=")?;
-    Some(Fact::Omitted(code.quote(&target(code, mark)?)))
+/// The default of a parameter is used only if the argument is omitted.
+fn parameter_default(code: &TokenList, value: &Span) -> Option<Fact> {
+    let function = code.enclosing_call(value.start)?.name;
+    let is_signature = matches!(code.text_before(function), "def" | "function");
+    if !is_signature || code.text_before(value.start) != "=" {
+        return None;
+    }
+    Some(Fact::Omitted(quote(code, &assigned_name(code, value.start - 1)?)))
 }
 
-fn carried(code: &Code, value: &Span) -> Option<Lack> {
-    let name = code.call(value.start)?.name;
-    let is_thrown = matches!(code.before(code.start(name, Rank::Power)), "throw" | "raise");
-    is_thrown.then(|| Lack::Carried { error: shortened(code.text(name)), value: code.quote(value) })
+fn error_argument(code: &TokenList, value: &Span) -> Option<MissingCheck> {
+    let name = code.enclosing_call(value.start)?.name;
+    let keyword = code.text_before(code.extend_left(name, Precedence::Power));
+    if !matches!(keyword, "throw" | "raise") {
+        return None;
+    }
+    Some(MissingCheck::ErrorArgument {
+        error: shortened(code.text(name)),
+        value: quote(code, value),
+    })
 }
 
-fn destination(code: &Code, span: &Span) -> Option<Lack> {
-    let is_whole =
-        code.widen(span, Rank::Assign) == *span && !matches!(code.text(span.end), "?" | "if");
-    let (mark, value) = (span.start.checked_sub(1).filter(|_| is_whole)?, code.quote(span));
+/// The check for a complete expression that is matched, returned, passed or assigned.
+fn named_by_use(code: &TokenList, span: &Span) -> Option<MissingCheck> {
+    let next = code.text(span.end);
+    if code.widen(span, Precedence::Assignment) != *span || matches!(next, "?" | "if") {
+        return None;
+    }
+    let previous = span.start.checked_sub(1)?;
+    let value = quote(code, span);
 
-    match code.text(mark) {
-        "case" => Some(Lack::Arm(value)),
-        "return" => Some(Lack::Returned { other_than: None }),
-        "," if code.text(0) == "return" && code.opener(mark).is_none() => {
-            Some(Lack::Returned { other_than: None })
+    match code.text(previous) {
+        "case" => Some(MissingCheck::MatchArm(value)),
+        "return" => Some(MissingCheck::ReturnValue { other_than: None }),
+        // The value is one of several that are returned, as in `return a, b`.
+        "," if code.text(0) == "return" && code.enclosing_bracket(previous).is_none() => {
+            Some(MissingCheck::ReturnValue { other_than: None })
         }
-        "(" | "," if span.len() == 1 && matches!(code.text(span.end), "," | ")") => {
-            Some(Lack::Passed { callee: shortened(code.text(code.call(span.start)?.name)), value })
+        "(" | "," if span.len() == 1 && matches!(next, "," | ")") => {
+            let callee = shortened(code.text(code.enclosing_call(span.start)?.name));
+            Some(MissingCheck::Argument { callee, value })
         }
         "=" | ":=" | ":" => {
-            let name = code.quote(&target(code, mark)?);
-            Some(match code.text(span.start) {
-                "{" | "[" | ELLIPSIS if span.len() != 2 => Lack::Contents(name),
-                _ => Lack::Setting { name, value },
-            })
+            let name = quote(code, &assigned_name(code, previous)?);
+            let is_collection = matches!(code.text(span.start), "{" | "[" | ELLIPSIS);
+            let is_empty = span.len() == 2;
+            if is_collection && !is_empty {
+                Some(MissingCheck::Contents(name))
+            } else {
+                Some(MissingCheck::Assignment { name, value })
+            }
         }
-        _ if code.rank(mark) == Rank::Assign => update(code, mark),
+        _ if code.precedence(previous) == Precedence::Assignment => update(code, previous),
         _ => None,
     }
 }
 
 /// The variable or field to the left of a `=` or a `:`.
-fn target(code: &Code, mark: usize) -> Option<Span> {
-    let name = Some(code.start(mark, Rank::Power)..mark).filter(|name| !name.is_empty())?;
-    let opener = code.opener(mark).map(|at| code.text(at));
-    match (code.before(name.start), code.text(mark)) {
-        ("" | "{" | ",", ":") => matches!(opener, None | Some("{")).then_some(name),
-        (_, ":") => None,
-        // What stands here is a type.
-        (":", _) => {
-            let name = name.start.checked_sub(2).filter(|at| code.rank(*at) == Rank::Operand)?;
-            let is_declared = is_name(code.text(name))
-                && !code.has(0..name, &["if", "elif", "for", "while", "case"]);
-            is_declared.then_some(name..name + 1)
-        }
-        // One of several, as in `a, b = pair`.
-        (",", _) if opener.is_none() => None,
-        (before, _) => {
-            (before == "(" || code.rank(name.start.wrapping_sub(1)) <= Rank::Assign).then_some(name)
-        }
+fn assigned_name(code: &TokenList, operator: usize) -> Option<Span> {
+    let name = operand_before(code, operator)?;
+    let previous = code.text_before(name.start);
+    let bracket = code.enclosing_bracket(operator).map(|index| code.text(index));
+
+    if code.text(operator) == ":" {
+        let is_field = matches!(previous, "" | "{" | ",") && matches!(bracket, None | Some("{"));
+        return is_field.then_some(name);
     }
+    if previous == ":" {
+        // In `x: int = 1`, the operand before the `=` is the type.
+        let variable = name.start.checked_sub(2)?;
+        let colon_opens_block =
+            code.contains_any(0..variable, &["if", "elif", "for", "while", "case"]);
+        return (code.is_identifier(variable) && !colon_opens_block)
+            .then_some(variable..variable + 1);
+    }
+    // In `a, b = pair`, no one name gets the value.
+    if previous == "," && bracket.is_none() {
+        return None;
+    }
+    let is_complete =
+        previous == "(" || code.precedence_before(name.start) <= Precedence::Assignment;
+    is_complete.then_some(name)
 }
 
-/// A lone number or symbol tells nobody which value is meant.
-fn plain(code: &Code, span: &Span) -> Option<Lack> {
+fn operand_before(code: &TokenList, index: usize) -> Option<Span> {
+    let operand = code.extend_left(index, Precedence::Power)..index;
+    if operand.is_empty() { None } else { Some(operand) }
+}
+
+/// Quotes the value itself. Returns `None` for a lone number, name or symbol, which would not tell
+/// the reader which value is meant.
+fn named_by_itself(code: &TokenList, span: &Span) -> Option<MissingCheck> {
     if span.len() == 1 && is_string(code.text(span.start)) {
-        return Some(Lack::Text(code.quote(span)));
+        return Some(MissingCheck::Text(quote(code, span)));
     }
-    let brackets = code
-        .opener(span.start)
-        .filter(|_| span.len() == 1)
-        .and_then(|at| Some(at..code.partner(at)? + 1));
-    let span = brackets
-        .filter(|it| code.text(it.start) == "[")
-        .map_or(span.clone(), |it| code.widen(&it, Rank::Power));
-    let has_name = span.clone().any(|at| is_name(code.text(at)) && code.text(at) != ELLIPSIS);
-    (span.len() > 1 && (has_name || span.len() > 2)).then(|| Lack::Value(code.quote(&span)))
+    let mut span = span.clone();
+    // An index is quoted with what it indexes, as in `rows[0]`.
+    if span.len() == 1
+        && let Some(opener) = code.enclosing_bracket(span.start)
+        && code.text(opener) == "["
+        && let Some(closer) = code.partner(opener)
+    {
+        span = code.widen(&(opener..closer + 1), Precedence::Power);
+    }
+    let has_name =
+        span.clone().map(|index| code.text(index)).any(|word| is_name(word) && word != ELLIPSIS);
+    let min_tokens = if has_name { 2 } else { 3 };
+    (span.len() >= min_tokens).then(|| MissingCheck::Value(quote(code, &span)))
 }
