@@ -1,145 +1,180 @@
-//! Which engine gets which of the selected files, and in which shard.
+//! Decides which engine gets which of the selected files, and from which root folder.
 
 use crate::config::EngineConfig;
-use crate::diagnostics::Reason;
-use crate::files::WorkingTree;
+use crate::diagnostics::{JobName, Reason};
 use crate::model::{ScopeMode, SelectionMode, paths};
 use crate::plugin::Plugin;
 use crate::project::Project;
-use crate::schema::{EngineAssignment, Shard};
+use crate::schema::EngineAssignment;
 use crate::select::Selection;
-use std::cmp::Reverse;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
-pub struct Division<'a> {
-    pub engines: Vec<Engine<'a>>,
+/// The engines and their files in the whole run, whatever the shard.
+pub struct Assignments<'a> {
+    pub engines: Vec<AssignedEngine<'a>>,
+    /// The selected production files that no engine for their language gets.
     pub without_engine: Vec<String>,
+    /// Whether every production file is selected.
     pub is_full: bool,
 }
 
-pub struct Engine<'a> {
-    pub share: EngineAssignment,
+/// One engine in one root folder, with its files.
+pub struct AssignedEngine<'a> {
+    pub assignment: EngineAssignment,
     pub plugin: &'a Plugin,
-    /// None for one that was detected. The error is the crash that kept it from that.
-    pub entry: Result<Option<&'a EngineConfig>, Reason>,
+    pub origin: EngineOrigin<'a>,
 }
 
-pub fn divide<'a>(
+/// How mutjury learnt that the project uses an engine.
+pub enum EngineOrigin<'a> {
+    /// From this `[[engine]]` entry.
+    Configured(&'a EngineConfig),
+    /// The plugin recognised its engine from the project's files.
+    Detected,
+    /// The plugin crashed while it looked for its engine.
+    DetectionFailed(Box<Reason>),
+}
+
+/// Gives the selected files to the `[[engine]]` entries, and the rest to the engines that their
+/// plugins detect. `scope` is `None` for `--scope auto`.
+pub fn assign<'a>(
     project: &'a Project,
     selection: &Selection,
     scope: Option<ScopeMode>,
-) -> Division<'a> {
-    let can_see = !selection.is_diff_unavailable() && project.plugin_failures.is_empty();
-    let is_full = can_see
-        && scope.map_or(selection.mode == SelectionMode::Full, |mode| mode == ScopeMode::All);
-    let is_changed = |path: &str| can_see && selection.change_to(path).is_some();
-    let in_scope: Vec<_> =
-        project.tree.files().filter(|path| is_full || is_changed(path)).collect();
+) -> Assignments<'a> {
+    if selection.is_diff_unavailable() || !project.plugin_failures.is_empty() {
+        log::debug!("no engine gets a file, because the change is unknown or a plugin failed");
+        let engines = configured_engines(project, &[], &BTreeSet::new());
+        return Assignments { engines, without_engine: Vec::new(), is_full: false };
+    }
+
+    let is_full = match scope {
+        Some(mode) => mode == ScopeMode::All,
+        None => selection.mode == SelectionMode::Full,
+    };
+    let in_scope: Vec<_> = project
+        .tree
+        .files()
+        .filter(|path| is_full || selection.change_to(path).is_some())
+        .collect();
     let production: BTreeSet<_> =
         in_scope.iter().copied().filter(|path| project.classify().is_production(path)).collect();
 
+    let mut engines = configured_engines(project, &in_scope, &production);
+    let remaining = files_without_engine(&production, &engines);
+    for plugin in project.wanted_plugins() {
+        if production.iter().any(|path| plugin.patterns.is_source(path)) {
+            engines.extend(detected_engines(project, plugin, &remaining));
+        }
+    }
+    let without_engine: Vec<_> =
+        files_without_engine(&production, &engines).into_iter().map(String::from).collect();
+    log_assignments(&engines, &without_engine);
+    Assignments { engines, without_engine, is_full }
+}
+
+/// Each `[[engine]]` entry gets the files in its languages that are below its root. Where the roots
+/// of one engine are nested, the nearest root gets the file.
+fn configured_engines<'a>(
+    project: &'a Project,
+    in_scope: &[&str],
+    production: &BTreeSet<&str>,
+) -> Vec<AssignedEngine<'a>> {
     let mut engines = Vec::new();
     for (_, entry, plugin) in project.configured_engines() {
-        let is_nearer =
-            |it: &&EngineConfig| it.name == entry.name && it.root.len() > entry.root.len();
-        let nearer: Vec<_> = project.config.engine.iter().filter(is_nearer).collect();
-        let is_its = |path: &&&str| {
-            let knows = match plugin.patterns.is_language_agnostic() {
-                true => project.classify().would_be_production(path),
-                false => production.contains(**path) && plugin.patterns.is_source(path),
+        let mut longer_roots = project.config.roots_of(&entry.name);
+        longer_roots.retain(|root| root.len() > entry.root.len());
+
+        let mut files = Vec::new();
+        for &path in in_scope {
+            let can_mutate = if plugin.patterns.is_language_agnostic() {
+                project.classify().would_be_production(path)
+            } else {
+                production.contains(path) && plugin.patterns.is_source(path)
             };
-            knows
+            if can_mutate
                 && paths::contains(&entry.root, path)
-                && !nearer.iter().any(|it| paths::contains(&it.root, path))
+                && !longer_roots.iter().any(|root| paths::contains(root, path))
+            {
+                files.push(path.to_string());
+            }
+        }
+        let origin = EngineOrigin::Configured(entry);
+        engines.push(AssignedEngine::new(plugin, &entry.root, files, origin));
+    }
+    engines
+}
+
+/// The roots in which the plugin finds its engine, each with those of the `remaining` files that
+/// the engine is responsible for there.
+fn detected_engines<'a>(
+    project: &Project,
+    plugin: &'a Plugin,
+    remaining: &BTreeSet<&str>,
+) -> Vec<AssignedEngine<'a>> {
+    let setups = match plugin.detect(&project.tree) {
+        Ok(setups) => setups,
+        Err(crash) => {
+            let sources = remaining.iter().filter(|path| plugin.patterns.is_source(path));
+            let files = sources.map(|path| path.to_string()).collect();
+            let origin = EngineOrigin::DetectionFailed(Box::new(crash.into_reason(".".into())));
+            return vec![AssignedEngine::new(plugin, "", files, origin)];
+        }
+    };
+    let mut engines = Vec::new();
+    for setup in setups {
+        let mut files = setup.files;
+        files.retain(|path| remaining.contains(path.as_str()));
+        if !files.is_empty() {
+            engines.push(AssignedEngine::new(plugin, &setup.root, files, EngineOrigin::Detected));
+        }
+    }
+    engines
+}
+
+/// The production files that none of these engines has. A language-agnostic engine does not count,
+/// because its script may well ignore a file that it is given.
+fn files_without_engine<'p>(
+    production: &BTreeSet<&'p str>,
+    engines: &[AssignedEngine],
+) -> BTreeSet<&'p str> {
+    let mut assigned = HashSet::new();
+    for engine in engines {
+        if !engine.plugin.patterns.is_language_agnostic() {
+            assigned.extend(engine.assignment.files.iter().map(String::as_str));
+        }
+    }
+    production.iter().copied().filter(|path| !assigned.contains(path)).collect()
+}
+
+fn log_assignments(engines: &[AssignedEngine], without_engine: &[String]) {
+    for engine in engines {
+        let EngineAssignment { name, root, files } = &engine.assignment;
+        let root = paths::display(root);
+        let why = match engine.origin {
+            EngineOrigin::Configured(_) => "an [[engine]] entry has that root",
+            EngineOrigin::Detected => "its plugin detected the engine there",
+            EngineOrigin::DetectionFailed(_) => "its plugin crashed before it found a root",
         };
-        engines.push(Engine::new(
-            plugin,
-            &entry.root,
-            in_scope.iter().filter(is_its),
-            Ok(Some(entry)),
-        ));
-    }
-
-    // A script in no language of its own may well ignore a file that it is given.
-    let files_of = |engines: &[Engine]| -> HashSet<String> {
-        engines
-            .iter()
-            .filter(|it| !it.plugin.patterns.is_language_agnostic())
-            .flat_map(|it| it.share.files.clone())
-            .collect()
-    };
-    let configured = files_of(&engines);
-    let is_free = |path: &str| production.contains(path) && !configured.contains(path);
-    for plugin in project
-        .wanted_plugins()
-        .filter(|it| production.iter().any(|path| it.patterns.is_source(path)))
-    {
-        match plugin.detect(&project.tree) {
-            Ok(setups) => {
-                let found = setups.iter().map(|it| {
-                    Engine::new(
-                        plugin,
-                        &it.root,
-                        it.files.iter().filter(|it| is_free(it)),
-                        Ok(None),
-                    )
-                });
-                engines.extend(found.filter(|engine| !engine.share.files.is_empty()));
-            }
-            Err(crash) => {
-                let files = production
-                    .iter()
-                    .filter(|path| is_free(path) && plugin.patterns.is_source(path));
-                engines.push(Engine::new(plugin, "", files, Err(crash.into_reason(".".into()))));
-            }
+        if files.is_empty() {
+            log::debug!("{name} with the root {root} gets none of the selected files");
+        }
+        for path in files {
+            log::debug!("{path} goes to {name} with the root {root}, because {why}");
         }
     }
-    let given = files_of(&engines);
-    let without_engine =
-        production.into_iter().filter(|path| !given.contains(*path)).map(Into::into).collect();
-    Division { engines, without_engine, is_full }
+    for path in without_engine {
+        log::debug!("no engine for the language of {path} is configured or detected for it");
+    }
 }
 
-/// Each engine's files in this shard. The longest file goes first, to the shard that has the fewest of that engine's
-/// lines, so every job of a matrix comes to the same split. Engines that share a file have it in one shard.
-pub fn of_shard(tree: &WorkingTree, engines: &[Engine], shard: Shard) -> Vec<Vec<String>> {
-    if shard.count == 1 {
-        return engines.iter().map(|engine| engine.share.files.clone()).collect();
+impl<'a> AssignedEngine<'a> {
+    fn new(plugin: &'a Plugin, root: &str, files: Vec<String>, origin: EngineOrigin<'a>) -> Self {
+        let assignment = EngineAssignment { name: plugin.name().into(), root: root.into(), files };
+        Self { assignment, plugin, origin }
     }
-    let (mut places, mut totals) = (HashMap::new(), vec![0; shard.count]);
-    for name in BTreeSet::from_iter(engines.iter().map(|engine| &engine.share.name)) {
-        let files =
-            engines.iter().filter(|it| it.share.name == *name).flat_map(|it| &it.share.files);
-        let lines = |path| tree.read(path).map_or(0, |text| text.lines().count()) + 1;
-        let mut own = vec![0; shard.count];
-        for (Reverse(lines), path) in
-            BTreeSet::from_iter(files.map(|path| (Reverse(lines(path)), path)))
-        {
-            let lightest =
-                || (0..shard.count).min_by_key(|&index| (own[index], totals[index])).unwrap_or(0);
-            let place = *places.entry(path).or_insert_with(lightest);
-            own[place] += lines;
-            totals[place] += lines;
-        }
-    }
-    let in_shard = |it: &Engine| {
-        it.share.files.iter().filter(|path| places[path] == shard.index).cloned().collect()
-    };
-    engines.iter().map(in_shard).collect()
-}
 
-impl<'a> Engine<'a> {
-    fn new(
-        plugin: &'a Plugin,
-        root: &str,
-        files: impl Iterator<Item = impl ToString>,
-        entry: Result<Option<&'a EngineConfig>, Reason>,
-    ) -> Self {
-        let files = files.map(|path| path.to_string()).collect();
-        Self {
-            share: EngineAssignment { name: plugin.name().into(), root: root.into(), files },
-            plugin,
-            entry,
-        }
+    pub fn job_name(&self) -> JobName {
+        JobName { engine: self.assignment.name.clone(), root: self.assignment.root.clone() }
     }
 }

@@ -1,6 +1,7 @@
-//! The commands of one engine: as the configuration says, else as its plugin does.
+//! Works out the commands of one job. The `[[engine]]` entry comes first, and the engine's plugin
+//! supplies whatever the entry leaves out.
 
-use super::assign::Engine;
+use super::assign::{AssignedEngine, EngineOrigin};
 use crate::config::{ARGS, TARGETS};
 use crate::diagnostics::{JobName, RunError};
 use crate::model::{Mutability, paths};
@@ -9,120 +10,259 @@ use crate::project::Project;
 use crate::schema::ExitCoverage;
 use std::fs;
 
+/// Everything that is needed to run one job.
 pub struct EngineCommands<'a> {
     pub name: JobName,
     pub plugin: &'a Plugin,
-    /// Its commands are whole, and its `reports` are all the places to look in, as globs from the root.
+    /// The plan's `test`, `command` and `listing` are complete commands without placeholders. Its
+    /// `reports` are all the places to look for a report, as paths or globs from the job's root.
     pub plan: RunPlan,
-    /// Those of them that have to be written.
-    pub required: Vec<String>,
+    /// The places in `plan.reports` that must each have a report afterwards.
+    pub required_reports: Vec<String>,
+    /// Whether the configuration has `test = []`.
     pub skips_tests: bool,
     pub exit_coverage: ExitCoverage,
 }
 
 impl<'a> EngineCommands<'a> {
-    /// None if the engine would find nothing to do.
+    /// Returns `None` if the engine would find nothing to mutate in the targets.
     pub fn new(
         project: &Project,
-        engine: &Engine<'a>,
+        engine: &AssignedEngine<'a>,
         targets: &[String],
     ) -> Result<Option<Self>, RunError> {
-        let (plugin, root) = (engine.plugin, &engine.share.root);
-        let job = || JobName { engine: plugin.name().into(), root: root.clone() };
-        let crashed = |crash| crashed_in(root, crash);
-        let entry = engine.entry.clone().map_err(|crash| RunError::Plugin(crash.into()))?;
-        let (test, command) =
-            entry.map(|entry| (entry.test.clone(), entry.command.clone())).unwrap_or_default();
-        if command.is_none()
-            && !plugin
-                .mutability(targets, &project.tree)
-                .map_err(crashed)?
-                .contains(&Mutability::Mutable)
-        {
+        let (plugin, job) = (engine.plugin, engine.job_name());
+        let (test, command, reports) = match &engine.origin {
+            EngineOrigin::Configured(entry) => {
+                (entry.test.as_deref(), entry.command.as_deref(), entry.reports.as_slice())
+            }
+            EngineOrigin::Detected => (None, None, [].as_slice()),
+            EngineOrigin::DetectionFailed(reason) => return Err(RunError::Plugin(reason.clone())),
+        };
+        // The plugin cannot know what a configured command would mutate.
+        if command.is_none() && !has_mutable_target(project, plugin, &job, targets)? {
             return Ok(None);
         }
 
-        let targets: Vec<String> =
-            targets.iter().filter_map(|path| paths::relative(root, path)).map(Into::into).collect();
-        let question = JobRequest {
-            root: root.clone(),
-            targets: targets.clone(),
-            nearby_files: surroundings(project, plugin, root),
-            command: command.clone().unwrap_or_default(),
-        };
-        let plan = plugin.prepare(&question, &project.tree).map_err(crashed)?;
-        let has_usual_tests = plugin.can_be_detected();
-        let plan = match plan {
-            Preparation::NoRunner => None,
-            Preparation::Refused(cause) => return Err(RunError::Refused { job: job(), cause }),
-            Preparation::Plan(plan) => Some(*plan),
-        };
-        let has_args = plan.is_some();
-        let mut plan = plan.unwrap_or_default();
-
-        let skips_tests = test.as_ref().is_some_and(Vec::is_empty);
+        let targets = relative_to(&job.root, targets);
+        let plugins_plan = ask_for_plan(project, plugin, &job, &targets, command)?;
+        let plugin_has_args = plugins_plan.is_some();
+        let mut plan = plugins_plan.unwrap_or_default();
         if let Some(command) = command {
-            (plan.command, plan.probe, plan.install_hint) = (command, Vec::new(), String::new());
+            // The probe and the install hint are about the plugin's own command.
+            plan.command = command.to_vec();
+            plan.probe.clear();
+            plan.install_hint.clear();
         }
-        let takes = |mark: &str| plan.command.iter().any(|word| word == mark);
-        let (takes_args, is_targeted) = (takes(ARGS), takes(ARGS) || takes(TARGETS));
-        if plan.command.is_empty() || (test.is_none() && !has_usual_tests) {
-            return Err(RunError::MissingCommand {
-                job: job(),
-                key: if plan.command.is_empty() { "command" } else { "test" },
-            });
-        } else if takes_args && !has_args {
-            return Err(RunError::ArgsUnsupported { job: job() });
-        } else if !takes_args {
-            (plan.args, plan.files, plan.reports, plan.listing) = Default::default();
+        if let Some(test) = test {
+            plan.test = test.to_vec();
         }
-        plan.test = filled(test.as_ref().unwrap_or(&plan.test), &plan.args, &targets);
-        if !plan.listing.is_empty() {
-            plan.listing = filled(&plan.command, &plan.listing, &targets);
-        }
-        plan.command = filled(&plan.command, &plan.args, &targets);
 
-        let configured = entry.map_or(&[][..], |entry| &entry.reports);
-        let required = if plan.reports.is_empty() { configured.to_vec() } else { Vec::new() };
-        let usual =
-            plugin.about.places.iter().filter(|_| configured.is_empty() && plan.reports.is_empty());
-        plan.reports = plan.reports.iter().chain(configured).chain(usual).cloned().collect();
-        if plan.reports.iter().any(|place| paths::escapes_root(&paths::join(root, place))) {
-            return Err(RunError::ReportsOutside { job: job() });
+        if plan.command.is_empty() {
+            return Err(RunError::MissingCommand { job, key: "command" });
         }
-        let exit_coverage = match is_targeted {
-            false => ExitCoverage::AsEngineExit,
-            true if plan.lists_every_file => ExitCoverage::NoFiles,
-            true => ExitCoverage::Targets,
-        };
-        Ok(Some(Self { name: job(), plugin, plan, required, skips_tests, exit_coverage }))
+        // Only the plugins that can detect their engine have a default for `test`.
+        if test.is_none() && !plugin.can_be_detected() {
+            return Err(RunError::MissingCommand { job, key: "test" });
+        }
+        if has_word(&plan.command, ARGS) && !plugin_has_args {
+            return Err(RunError::ArgsUnsupported { job });
+        }
+        let exit_coverage = exit_coverage(&plan);
+        fill_in_plan(&mut plan, &targets);
+
+        let required_reports = if plan.reports.is_empty() { reports.to_vec() } else { Vec::new() };
+        plan.reports.extend_from_slice(reports);
+        if plan.reports.is_empty() {
+            plan.reports = plugin.about.places.clone();
+        }
+        if plan.reports.iter().any(|place| paths::escapes_root(&paths::join(&job.root, place))) {
+            return Err(RunError::ReportsOutside { job });
+        }
+        let skips_tests = test.is_some_and(|test| test.is_empty());
+        Ok(Some(Self { name: job, plugin, plan, required_reports, skips_tests, exit_coverage }))
     }
 }
 
-pub fn crashed_in(root: &str, crash: Crash) -> RunError {
-    RunError::Plugin(crash.into_reason(paths::display(root).into()).into())
+/// The error for a plugin that crashed when it was asked about this job.
+pub fn plugin_crashed(job: &JobName, crash: Crash) -> RunError {
+    RunError::Plugin(Box::new(crash.into_reason(paths::display(&job.root).into())))
 }
 
-fn filled(command: &[String], args: &[String], targets: &[String]) -> Vec<String> {
-    // A name with a dash in front would be an option.
-    let as_file =
-        |path: &String| if path.starts_with('-') { format!("./{path}") } else { path.clone() };
-    let fill = |word: &String| match word.as_str() {
-        ARGS => args.to_vec(),
-        TARGETS => targets.iter().map(as_file).collect(),
-        _ => vec![word.clone()],
+fn has_mutable_target(
+    project: &Project,
+    plugin: &Plugin,
+    job: &JobName,
+    targets: &[String],
+) -> Result<bool, RunError> {
+    match plugin.mutability(targets, &project.tree) {
+        Ok(answers) => Ok(answers.contains(&Mutability::Mutable)),
+        Err(crash) => Err(plugin_crashed(job, crash)),
+    }
+}
+
+fn relative_to(root: &str, files: &[String]) -> Vec<String> {
+    files.iter().filter_map(|path| paths::relative(root, path)).map(String::from).collect()
+}
+
+/// Returns `None` if the plugin does not know how to start its engine.
+fn ask_for_plan(
+    project: &Project,
+    plugin: &Plugin,
+    job: &JobName,
+    targets: &[String],
+    configured_command: Option<&[String]>,
+) -> Result<Option<RunPlan>, RunError> {
+    let request = JobRequest {
+        root: job.root.clone(),
+        targets: targets.to_vec(),
+        nearby_files: nearby_files(project, plugin, &job.root),
+        command: configured_command.unwrap_or_default().to_vec(),
     };
-    command.iter().flat_map(fill).collect()
+    match plugin.prepare(&request, &project.tree) {
+        Ok(Preparation::Plan(plan)) => Ok(Some(*plan)),
+        Ok(Preparation::NoRunner) => Ok(None),
+        Ok(Preparation::Refused(cause)) => Err(RunError::Refused { job: job.clone(), cause }),
+        Err(crash) => Err(plugin_crashed(job, crash)),
+    }
 }
 
-/// A stranger's plugin does not learn even the names of ignored files.
-fn surroundings(project: &Project, plugin: &Plugin, root: &str) -> Vec<String> {
-    let (inside, mut found) = (paths::join(root, "file"), Vec::new());
-    for (folder, _) in paths::ancestors(&inside) {
-        let entries = fs::read_dir(project.tree.root.join(folder)).into_iter().flatten().flatten();
-        found
-            .extend(entries.map(|entry| paths::join(folder, &entry.file_name().to_string_lossy())));
+/// The files and folders that are directly in the root or in a folder above it. A third-party
+/// plugin does not learn even the names of ignored files.
+fn nearby_files(project: &Project, plugin: &Plugin, root: &str) -> Vec<String> {
+    let mut found = Vec::new();
+    for folder in folder_and_ancestors(&paths::normalise(root)) {
+        let Ok(entries) = fs::read_dir(project.tree.root.join(folder)) else { continue };
+        for entry in entries.flatten() {
+            let path = paths::join(folder, &entry.file_name().to_string_lossy());
+            if plugin.is_trusted() || project.tree.has_file(&path) {
+                found.push(path);
+            }
+        }
     }
-    found.retain(|path| plugin.is_trusted() || project.tree.has_file(path));
     found
+}
+
+/// A folder and each folder above it, up to the repository's root.
+fn folder_and_ancestors(folder: &str) -> Vec<&str> {
+    let mut folders = vec![folder];
+    if !folder.is_empty() {
+        folders.extend(paths::ancestors(folder).map(|(ancestor, _)| ancestor));
+    }
+    folders
+}
+
+fn has_word(command: &[String], word: &str) -> bool {
+    command.iter().any(|other| other == word)
+}
+
+/// A command with a placeholder is limited to the targets, so its exit says something about them.
+fn exit_coverage(plan: &RunPlan) -> ExitCoverage {
+    if !has_word(&plan.command, ARGS) && !has_word(&plan.command, TARGETS) {
+        ExitCoverage::AsEngineExit
+    } else if plan.lists_every_file {
+        ExitCoverage::NoFiles
+    } else {
+        ExitCoverage::Targets
+    }
+}
+
+/// Replaces the placeholders in the plan's commands.
+fn fill_in_plan(plan: &mut RunPlan, targets: &[String]) {
+    // These parts of a plan apply only to an engine that gets the plugin's arguments.
+    if !has_word(&plan.command, ARGS) {
+        plan.args.clear();
+        plan.files.clear();
+        plan.reports.clear();
+        plan.listing.clear();
+    }
+    plan.test = fill_in(&plan.test, &plan.args, targets);
+    if !plan.listing.is_empty() {
+        plan.listing = fill_in(&plan.command, &plan.listing, targets);
+    }
+    plan.command = fill_in(&plan.command, &plan.args, targets);
+}
+
+/// Replaces each word `{args}` and `{targets}` of a command.
+fn fill_in(command: &[String], args: &[String], targets: &[String]) -> Vec<String> {
+    let mut words = Vec::new();
+    for word in command {
+        match word.as_str() {
+            ARGS => words.extend_from_slice(args),
+            TARGETS => words.extend(targets.iter().map(|path| file_argument(path))),
+            _ => words.push(word.clone()),
+        }
+    }
+    words
+}
+
+/// A name that starts with a dash would be taken for an option.
+fn file_argument(path: &str) -> String {
+    if path.starts_with('-') { format!("./{path}") } else { path.into() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn words(text: &str) -> Vec<String> {
+        text.split_whitespace().map(String::from).collect()
+    }
+
+    fn plan_with(command: &str) -> RunPlan {
+        RunPlan {
+            test: words("test {args}"),
+            command: words(command),
+            args: words("--only a"),
+            files: vec![("mutjury.json".into(), "{}".into())],
+            reports: words("out"),
+            listing: words("--list"),
+            ..RunPlan::default()
+        }
+    }
+
+    #[test]
+    fn a_placeholder_is_replaced_only_if_it_is_a_whole_word() {
+        let command = words("run {args} --files={targets} {targets}");
+        let filled = fill_in(&command, &words("-x {targets}"), &["a b.ts".into(), "c.ts".into()]);
+        assert_eq!(filled, ["run", "-x", "{targets}", "--files={targets}", "a b.ts", "c.ts"]);
+    }
+
+    #[test]
+    fn a_target_that_starts_with_a_dash_cannot_be_taken_for_an_option() {
+        let filled = fill_in(&words("run {targets}"), &[], &words("-a.ts src/-b.ts"));
+        assert_eq!(filled, words("run ./-a.ts src/-b.ts"));
+    }
+
+    #[test]
+    fn the_listing_is_the_command_with_other_arguments() {
+        let mut plan = plan_with("engine {args} --fast");
+        fill_in_plan(&mut plan, &words("a"));
+        assert_eq!(plan.command, words("engine --only a --fast"));
+        assert_eq!(plan.listing, words("engine --list --fast"));
+        assert_eq!(plan.reports, ["out"]);
+    }
+
+    #[test]
+    fn a_command_without_args_drops_all_that_depends_on_them() {
+        let mut plan = plan_with("engine {targets}");
+        fill_in_plan(&mut plan, &words("a"));
+        assert_eq!((plan.test, plan.command), (words("test"), words("engine a")));
+        assert_eq!((plan.files, plan.reports, plan.listing), (vec![], vec![], vec![]));
+    }
+
+    #[test]
+    fn an_exit_covers_the_targets_only_if_the_command_is_given_them() {
+        assert_eq!(exit_coverage(&plan_with("engine")), ExitCoverage::AsEngineExit);
+        assert_eq!(exit_coverage(&plan_with("engine {args}")), ExitCoverage::Targets);
+        assert_eq!(exit_coverage(&plan_with("engine {targets}")), ExitCoverage::Targets);
+        let lists_files = RunPlan { lists_every_file: true, ..plan_with("engine {args}") };
+        assert_eq!(exit_coverage(&lists_files), ExitCoverage::NoFiles);
+    }
+
+    #[test]
+    fn the_folders_near_a_root_end_with_the_repositorys_root_once() {
+        assert_eq!(folder_and_ancestors("a/b"), ["a/b", "a", ""]);
+        assert_eq!(folder_and_ancestors(""), [""]);
+    }
 }

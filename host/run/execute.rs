@@ -1,71 +1,68 @@
-//! The order of the work: every engine is looked for, then all tests run, and only then is any mutant tried.
+//! Makes the copy and takes the jobs through their phases. All jobs finish one phase before any
+//! starts the next, so no mutant is tried until every engine was looked for and all tests have run.
 
-use super::commands::{EngineCommands, crashed_in};
+use super::commands::{EngineCommands, plugin_crashed};
 use super::copy::WorkingCopy;
-use super::process::{Processes, Step};
-use super::{PendingJob, RunOptions, Scratch, reports};
+use super::job::EngineJob;
+use super::process::{Invocation, ProcessRunner};
+use super::run_folder::RunFolder;
+use super::{RunOptions, reports};
 use crate::diagnostics::{RunError, RunProgress};
 use crate::model::{ExitMeaning, paths};
 use crate::project::Project;
-use crate::schema::JobOutcome;
-use crate::schema::JobRecord;
+use crate::schema::{JobOutcome, JobRecord};
+use crate::terminal;
 use std::collections::HashSet;
-use std::path::Path;
+
+#[derive(Clone, Copy)]
+enum JobPhase {
+    FindEngine,
+    Test,
+    Mutate,
+}
 
 struct Executor<'a> {
     project: &'a Project,
+    run_folder: &'a RunFolder,
     copy: WorkingCopy<'a>,
-    processes: Processes<'a>,
-    tell: &'a dyn Fn(RunProgress),
+    runner: ProcessRunner<'a>,
+    /// The root and the command of each test run so far. Jobs with the same tests run them once.
+    tests_run: HashSet<(String, Vec<String>)>,
 }
 
-/// An error stops all the tasks that have no outcome yet.
-pub fn perform(
+/// Gives every pending job its outcome.
+pub fn execute(
     project: &Project,
-    order: &RunOptions,
-    scratch: &Scratch,
-    tell: &dyn Fn(RunProgress),
-    tasks: &mut [PendingJob],
-) -> Result<(), RunError> {
-    let processes = Processes::new(scratch, order.timeout, tell)?;
-    tell(RunProgress::Copying);
-    let copy = WorkingCopy::make(project, scratch.copy(&project.tree), order.collect, || {
-        processes.may_go_on()
-    })?;
-    let workshop = Executor { project, copy, processes, tell };
-
-    each(tasks, |task, recipe| workshop.look_for(recipe, &mut task.output).map(|()| None))?;
-    let mut tested = HashSet::new();
-    each(tasks, |task, recipe| match &recipe.plan.test {
-        test if test.is_empty() || !tested.insert((task.job.root.clone(), test.clone())) => {
-            Ok(None)
+    options: &RunOptions,
+    run_folder: &RunFolder,
+    jobs: &mut [EngineJob],
+) {
+    if let Err(error) = run_phases(project, options, run_folder, jobs) {
+        for job in jobs.iter_mut().filter(|job| job.is_pending()) {
+            job.stop(&error);
         }
-        _ => workshop.test(recipe, &mut task.output).map(|()| None),
-    })?;
-    each(tasks, |task, recipe| {
-        tell(RunProgress::Mutating { job: recipe.name.clone(), files: task.job.targets.len() });
-        workshop
-            .mutate(recipe, &task.job, &scratch.piece().join(&task.job.folder), &mut task.output)
-            .map(Some)
-    })
+    }
 }
 
-/// Takes one step of each task that is still going. A error ends that task, and some end all.
-fn each(
-    tasks: &mut [PendingJob],
-    mut step: impl FnMut(&mut PendingJob, &EngineCommands) -> Result<Option<JobOutcome>, RunError>,
+/// Returns an error only if it stops the whole run. Any other error stops just its own job.
+fn run_phases(
+    project: &Project,
+    options: &RunOptions,
+    run_folder: &RunFolder,
+    jobs: &mut [EngineJob],
 ) -> Result<(), RunError> {
-    for task in tasks {
-        let Some(recipe) = task.recipe.take() else { continue };
-        match step(task, &recipe) {
-            Ok(None) => (task.recipe, task.output) = (Some(recipe), None),
-            Ok(Some(outcome)) => task.end(Ok(outcome)),
-            Err(error) => {
-                task.end(Err(error.clone()));
-                if matches!(
-                    error,
-                    RunError::TestsRed { .. } | RunError::Interrupted | RunError::TimedOut
-                ) {
+    let runner = ProcessRunner::new(run_folder, options.timeout)?;
+    terminal::eprint_message(&RunProgress::Copying);
+    let copy_root = run_folder.copy_root(&project.tree);
+    let copy =
+        WorkingCopy::create(project, copy_root, options.collect, || runner.check_not_stopped())?;
+    let mut executor = Executor { project, run_folder, copy, runner, tests_run: HashSet::new() };
+
+    for phase in [JobPhase::FindEngine, JobPhase::Test, JobPhase::Mutate] {
+        for job in jobs.iter_mut() {
+            if let Err(error) = executor.run_phase(phase, job) {
+                job.stop(&error);
+                if stops_all_jobs(&error) {
                     return Err(error);
                 }
             }
@@ -74,114 +71,165 @@ fn each(
     Ok(())
 }
 
+fn stops_all_jobs(error: &RunError) -> bool {
+    matches!(error, RunError::TestsRed { .. } | RunError::Interrupted | RunError::TimedOut)
+}
+
 impl Executor<'_> {
-    fn look_for(
+    fn run_phase(&mut self, phase: JobPhase, job: &mut EngineJob) -> Result<(), RunError> {
+        let Some(commands) = &job.commands else { return Ok(()) };
+        match phase {
+            JobPhase::FindEngine => self.find_engine(commands, &mut job.output)?,
+            JobPhase::Test => self.test(commands, &mut job.output)?,
+            JobPhase::Mutate => {
+                let outcome = self.mutate(commands, &job.record, &mut job.output)?;
+                job.finish(outcome);
+                return Ok(());
+            }
+        }
+        // The output of a phase that went well would not explain a later failure.
+        job.output = None;
+        Ok(())
+    }
+
+    fn find_engine(
         &self,
-        recipe: &EngineCommands,
+        commands: &EngineCommands,
         output: &mut Option<RunProgress>,
     ) -> Result<(), RunError> {
-        let plan = &recipe.plan;
-        let lacks = |program, remedy| RunError::NotInstalled {
-            job: recipe.name.clone(),
-            program,
-            install_hint: remedy,
+        let plan = &commands.plan;
+        let not_installed = |program: &str| RunError::NotInstalled {
+            job: commands.name.clone(),
+            program: program.into(),
+            install_hint: plan.install_hint.clone(),
         };
-        // A path may be that of a program which the tests build.
-        if !plan.command[0].contains('/') && self.step(recipe, &plan.command).program().is_none() {
-            return Err(lacks(plan.command[0].clone(), plan.install_hint.clone()));
+        // A program that is given by its path may not exist until the tests have built it.
+        let program = &plan.command[0];
+        if !program.contains('/') && self.invocation(commands, &plan.command).program().is_none() {
+            return Err(not_installed(program));
         }
-        if !plan.probe.is_empty() && self.execute(recipe, &plan.probe, output)?.0 != 0 {
-            return Err(lacks(recipe.name.engine.clone(), plan.install_hint.clone()));
+        if !plan.probe.is_empty() {
+            let (exit, _) = self.run_command(commands, &plan.probe, output)?;
+            if exit != 0 {
+                return Err(not_installed(&commands.name.engine));
+            }
         }
         Ok(())
     }
 
     fn test(
-        &self,
-        recipe: &EngineCommands,
+        &mut self,
+        commands: &EngineCommands,
         output: &mut Option<RunProgress>,
     ) -> Result<(), RunError> {
-        let (job, command) = (recipe.name.clone(), recipe.plan.test.join(" "));
-        (self.tell)(RunProgress::Testing { job: job.clone(), command: command.clone() });
-        // A test runner would find tests in an engine's old output, too.
-        reports::clear(self.project, &self.copy.root, recipe)?;
-        match self.execute(recipe, &recipe.plan.test, output)? {
-            (0, _) => Ok(()),
-            (exit, _) => Err(RunError::TestsRed { job, command, exit }),
+        let (job, test) = (&commands.name, &commands.plan.test);
+        if test.is_empty() {
+            log::debug!("{job} has no command for the ordinary tests");
+            return Ok(());
         }
+        if !self.tests_run.insert((job.root.clone(), test.clone())) {
+            log::debug!("the tests of {job} have already run for another job");
+            return Ok(());
+        }
+        let command = test.join(" ");
+        let progress = RunProgress::Testing { job: job.clone(), command: command.clone() };
+        terminal::eprint_message(&progress);
+
+        // A test runner would also find the copies of the tests in an engine's old output.
+        reports::remove_old(self.project, &self.copy.root, commands)?;
+        let (exit, _) = self.run_command(commands, test, output)?;
+        if exit != 0 {
+            return Err(RunError::TestsRed { job: job.clone(), command, exit });
+        }
+        Ok(())
     }
 
     fn mutate(
         &self,
-        recipe: &EngineCommands,
-        job: &JobRecord,
-        folder: &Path,
+        commands: &EngineCommands,
+        record: &JobRecord,
         output: &mut Option<RunProgress>,
     ) -> Result<JobOutcome, RunError> {
-        let EngineCommands { name, plugin, plan, .. } = recipe;
+        let EngineCommands { name: job, plugin, plan, .. } = commands;
+        let progress = RunProgress::Mutating { job: job.clone(), files: record.targets.len() };
+        terminal::eprint_message(&progress);
+
         self.copy.restore()?;
-        let passed_over = self.passed_over(recipe, job)?;
-        reports::clear(self.project, &self.copy.root, recipe)?;
-        plan.files.iter().try_for_each(|(file, text)| self.copy.write(&name.root, file, text))?;
-        let (exit, tail) = self.execute(recipe, &plan.command, output)?;
-        let meaning =
-            plugin.conclude(exit, &tail).map_err(|crash| crashed_in(&name.root, crash))?;
+        let passed_over = self.passed_over_targets(commands, record)?;
+        reports::remove_old(self.project, &self.copy.root, commands)?;
+        for (file, text) in &plan.files {
+            self.copy.write(&job.root, file, text)?;
+        }
+
+        let (exit, tail) = self.run_command(commands, &plan.command, output)?;
+        let meaning = plugin.conclude(exit, &tail).map_err(|crash| plugin_crashed(job, crash))?;
         if meaning == Some(ExitMeaning::TestsRed) {
-            return Err(RunError::TestsRed {
-                job: name.clone(),
-                command: plugin.name().into(),
-                exit,
-            });
+            let command = plugin.name().into();
+            return Err(RunError::TestsRed { job: job.clone(), command, exit });
         }
-        match reports::collect(&self.copy.root, recipe, folder)? {
-            places if places.is_empty() => Ok(JobOutcome::Ran {
-                exit,
-                is_clean: meaning == Some(ExitMeaning::Clean),
-                skipped_tests: recipe.skips_tests,
-                exit_coverage: recipe.exit_coverage,
-                passed_over,
-            }),
-            places => Err(RunError::NoReport { job: name.clone(), exit, places }),
+        let job_folder = self.run_folder.results().join(&record.folder);
+        let missing = reports::collect(&self.copy.root, commands, &job_folder)?;
+        if !missing.is_empty() {
+            return Err(RunError::NoReport { job: job.clone(), exit, places: missing });
         }
+        Ok(JobOutcome::Ran {
+            exit,
+            is_clean: meaning == Some(ExitMeaning::Clean),
+            skipped_tests: commands.skips_tests,
+            exit_coverage: commands.exit_coverage,
+            passed_over,
+        })
     }
 
-    /// By package, since an engine rightly skips single files, such as those that only tests use.
-    fn passed_over(
+    /// The targets in packages of which the engine lists no file at all. Single files are not
+    /// compared, because an engine rightly skips some, such as those that only tests use.
+    fn passed_over_targets(
         &self,
-        recipe: &EngineCommands,
-        job: &JobRecord,
+        commands: &EngineCommands,
+        record: &JobRecord,
     ) -> Result<Vec<String>, RunError> {
-        if recipe.plan.listing.is_empty() {
+        if commands.plan.listing.is_empty() {
             return Ok(Vec::new());
         }
-        self.execute(recipe, &recipe.plan.listing, &mut None)?;
-        let listed: Vec<_> =
-            self.processes.output()?.lines().map(|line| paths::join(&job.root, line)).collect();
-        let files = listed.iter().filter(|path| self.project.tree.has_file(path));
-        let seen: HashSet<_> = files.map(|path| self.project.classify().package_of(path)).collect();
-        Ok(job
-            .targets
-            .keys()
-            .filter(|path| !seen.contains(self.project.classify().package_of(path)))
-            .cloned()
-            .collect())
+        self.runner.run(&self.invocation(commands, &commands.plan.listing))?;
+
+        let classify = self.project.classify();
+        let mut listed_packages = HashSet::new();
+        for line in self.runner.output()?.lines() {
+            let path = paths::join(&record.root, line);
+            if self.project.tree.has_file(&path) {
+                listed_packages.insert(classify.package_of(&path).to_string());
+            }
+        }
+        let targets = record.targets.keys();
+        let passed_over =
+            targets.filter(|path| !listed_packages.contains(classify.package_of(path)));
+        Ok(passed_over.cloned().collect())
     }
 
-    /// The exit code, and the end of the output.
-    fn execute(
+    /// Returns the exit code and the last lines of output. Those lines also go into `output`, to be
+    /// shown if the job fails, unless the user interrupted the command.
+    fn run_command(
         &self,
-        recipe: &EngineCommands,
-        command: &[String],
+        commands: &EngineCommands,
+        words: &[String],
         output: &mut Option<RunProgress>,
     ) -> Result<(i32, String), RunError> {
-        let (exit, tail) = self.processes.run(&self.step(recipe, command));
-        let is_wanted = !tail.is_empty() && !matches!(exit, Err(RunError::Interrupted));
-        *output =
-            is_wanted.then(|| RunProgress::Output { job: recipe.name.clone(), tail: tail.clone() });
+        let exit = self.runner.run(&self.invocation(commands, words));
+        let tail = self.runner.output_tail();
+        *output = if tail.is_empty() || matches!(exit, Err(RunError::Interrupted)) {
+            None
+        } else {
+            Some(RunProgress::Output { job: commands.name.clone(), tail: tail.clone() })
+        };
         Ok((exit?, tail))
     }
 
-    fn step<'a>(&'a self, recipe: &'a EngineCommands, command: &'a [String]) -> Step<'a> {
-        Step { copy: &self.copy, recipe, command }
+    fn invocation<'a>(
+        &'a self,
+        commands: &'a EngineCommands,
+        words: &'a [String],
+    ) -> Invocation<'a> {
+        Invocation { copy: &self.copy, job: &commands.name, plan: &commands.plan, words }
     }
 }

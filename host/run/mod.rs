@@ -1,210 +1,178 @@
-//! Runs the tests and then the engines in a disposable copy, and leaves a piece: their output and a manifest.
+//! Runs the tests and then the engines in a disposable copy of the working tree. The result is a
+//! collected run: the engines' output and a manifest, which `ingest` reads like any other input.
+//!
+//! `assign` and `shards` decide which engine gets which files, `commands` decides how each engine
+//! is started, and `execute` does the work.
 
 mod assign;
 mod commands;
 mod copy;
+mod copy_rules;
 mod environment;
 mod execute;
+mod job;
+mod node;
 mod process;
-mod reaper;
+mod process_tree;
+mod python;
 mod reports;
-mod scratch;
+mod run_folder;
+mod shards;
+mod tail;
 mod watch;
 
-use crate::diagnostics::{Error, RunError, RunProgress};
-use crate::files;
+use crate::diagnostics::{Error, RunProgress};
 use crate::model::{ScopeMode, paths};
 use crate::project::Project;
-use crate::schema::{
-    ChangeRequest, JobOutcome, JobRecord, MANIFEST_FILE, MANIFEST_VERSION, RunManifest, Shard,
-    to_json,
-};
+use crate::schema::{ChangeRequest, MANIFEST_FILE, MANIFEST_VERSION, RunManifest, Shard, to_json};
 use crate::select::{Changes, Selection};
-use crate::terminal;
-use scratch::Scratch;
+use crate::{files, terminal};
+use job::EngineJob;
+use run_folder::RunFolder;
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+use watch::TreeSnapshot;
 
-use commands::EngineCommands;
-use std::{
-    collections::BTreeSet,
-    fs,
-    path::{Path, PathBuf},
-    time::Duration,
-};
-
+/// The options of `mutjury run` that affect the run itself, and not how it is judged.
 pub struct RunOptions<'a> {
     pub change: ChangeRequest,
-    /// None for `auto`.
+    /// `None` for `--scope auto`.
     pub scope: Option<ScopeMode>,
     pub lane: &'a str,
+    /// The only engine to start, if `--engine` names one.
     pub engine: Option<String>,
     pub shard: Shard,
     pub timeout: Option<Duration>,
+    /// The folder given with `--collect`.
     pub collect: Option<&'a Path>,
-}
-
-/// An engine's work in this piece.
-struct PendingJob<'a> {
-    job: JobRecord,
-    /// Until the job has its outcome.
-    recipe: Option<EngineCommands<'a>>,
-    /// The end of what its last command printed.
-    output: Option<RunProgress>,
 }
 
 /// The engines' output and the manifest, in a temporary folder that lives as long as this value.
 pub struct FinishedRun {
     pub manifest: RunManifest,
-    scratch: Scratch,
-    tails: Vec<(String, RunProgress)>,
+    run_folder: RunFolder,
+    /// The name of each job's folder, with the last lines that the job printed.
+    outputs: Vec<(String, RunProgress)>,
 }
 
 impl FinishedRun {
     pub fn folder(&self) -> PathBuf {
-        self.scratch.piece()
+        self.run_folder.results()
     }
 
     /// Prints the last lines of output of the jobs with these folders.
     pub fn show_output_of(&self, failed_jobs: &BTreeSet<String>) {
-        for (_, tail) in self.tails.iter().filter(|(folder, _)| failed_jobs.contains(folder)) {
-            terminal::eprint_message(tail);
+        for (folder, output) in &self.outputs {
+            if failed_jobs.contains(folder) {
+                terminal::eprint_message(output);
+            }
         }
     }
 
     /// Saves the run as a collected run below `parent`, and returns its folder.
     pub fn save_in(&self, parent: &Path) -> Result<PathBuf, Error> {
         let folder = parent.join(self.manifest.folder_name());
-        reports::deliver(&self.folder(), &folder)
+        reports::save_run(&self.folder(), &folder)
             .map_err(|error| Error::cannot_write(parent, &error))?;
         Ok(folder)
     }
 }
 
+/// Runs the engines on the selected files. A job that fails is not an error here: the manifest
+/// records why it stopped.
 pub fn run(
     project: &Project,
     selection: &Selection,
     options: RunOptions,
 ) -> Result<FinishedRun, Error> {
-    // What can be refused is refused before the engines have run for an hour.
-    if !project.configured_engines().any(|(.., plugin)| plugin.patterns.is_language_agnostic()) {
+    check_before_starting(project, &options)?;
+    let run_folder = RunFolder::create(&project.tree)?;
+    let assignments = assign::assign(project, selection, options.scope);
+    let mut jobs = job::create_jobs(project, &assignments.engines, &options);
+    let touched = execute_and_watch(project, &options, &run_folder, &mut jobs);
+
+    let mut records = Vec::new();
+    let mut outputs = Vec::new();
+    for job in jobs {
+        if let Some(output) = job.output {
+            outputs.push((job.record.folder.clone(), output));
+        }
+        records.push(job.record);
+    }
+    let manifest = RunManifest {
+        mutjury_run: MANIFEST_VERSION,
+        commit: selection.head.clone(),
+        selection: repeatable_request(options.change, selection),
+        scope: options.scope,
+        lane: options.lane.into(),
+        is_full: assignments.is_full,
+        engines: assignments.engines.into_iter().map(|engine| engine.assignment).collect(),
+        without_engine: assignments.without_engine,
+        engine: options.engine,
+        shard: options.shard,
+        jobs: records,
+        touched,
+    };
+    let manifest_file = run_folder.results().join(MANIFEST_FILE);
+    files::write_atomically(&manifest_file, to_json(&manifest).as_bytes())?;
+    Ok(FinishedRun { manifest, run_folder, outputs })
+}
+
+/// Finds the errors that would otherwise show only after the engines have run for an hour.
+fn check_before_starting(project: &Project, options: &RunOptions) -> Result<(), Error> {
+    // A language-agnostic report names its own engine, so a rule for that engine can be checked
+    // only once the report has been read.
+    let mut plugins = project.configured_engines().map(|(_, _, plugin)| plugin);
+    if !plugins.any(|plugin| plugin.patterns.is_language_agnostic()) {
         project.check_rules(&[])?;
     }
     if let Some(folder) = options.collect {
         fs::create_dir_all(folder).map_err(|error| Error::cannot_write(folder, &error))?;
     }
-    let scratch = Scratch::claim(&project.tree)?;
-    let tell = |progress: RunProgress| terminal::eprint_message(&progress);
-    let (manifest, tails) = run_jobs(project, selection, options, &scratch, &tell);
-    files::write_atomically(&scratch.piece().join(MANIFEST_FILE), to_json(&manifest).as_bytes())?;
-    Ok(FinishedRun { manifest, scratch, tails })
+    Ok(())
 }
 
-/// What gives the same selection later, from another folder, and after branches have moved.
-fn pinned(request: ChangeRequest, selection: &Selection) -> ChangeRequest {
+/// Executes the jobs, and returns the files of the user's working tree that changed meanwhile.
+fn execute_and_watch(
+    project: &Project,
+    options: &RunOptions,
+    run_folder: &RunFolder,
+    jobs: &mut [EngineJob],
+) -> Vec<String> {
+    if !jobs.iter().any(EngineJob::is_pending) {
+        log::debug!("no engine is started, so the working tree is not copied");
+        return Vec::new();
+    }
+    let before = TreeSnapshot::take(project);
+    execute::execute(project, options, run_folder, jobs);
+    let mut changed = before.changed_files(&TreeSnapshot::take(project));
+
+    // Other collected runs may have arrived in the `--collect` folder meanwhile.
+    if let Some(folder) = options.collect {
+        let folder = project.tree.label(folder);
+        if !folder.is_empty() {
+            changed.retain(|path| !paths::contains(&folder, path));
+        }
+    }
+    changed
+}
+
+/// A request that gives the same selection later, from another folder, and after branches have
+/// moved.
+fn repeatable_request(request: ChangeRequest, selection: &Selection) -> ChangeRequest {
     match (request, selection.base.clone()) {
         (ChangeRequest::NightlyBase { lane, .. }, commit) => {
             ChangeRequest::NightlyBase { lane, commit }
         }
         (ChangeRequest::Targets(_), _) => {
-            ChangeRequest::Targets(selection.paths.iter().map(Into::into).collect())
+            ChangeRequest::Targets(selection.paths.iter().map(PathBuf::from).collect())
         }
         (_, Some(base)) => ChangeRequest::Base(base),
         (ChangeRequest::FromCi, None) if matches!(selection.changes, Changes::NotRequested) => {
             ChangeRequest::NoDiff
         }
-        (other, None) => other,
-    }
-}
-
-/// Also returns how each job's output ended, by the job's folder.
-fn run_jobs(
-    project: &Project,
-    selection: &Selection,
-    order: RunOptions,
-    scratch: &Scratch,
-    tell: &dyn Fn(RunProgress),
-) -> (RunManifest, Vec<(String, RunProgress)>) {
-    let division = assign::divide(project, selection, order.scope);
-    let own = assign::of_shard(&project.tree, &division.engines, order.shard);
-    let mut tasks: Vec<PendingJob> = Vec::new();
-    for (engine, targets) in
-        division.engines.iter().zip(own).filter(|(_, targets)| !targets.is_empty())
-    {
-        let name = &engine.share.name;
-        if order.engine.as_ref().is_none_or(|only| only == name) {
-            let earlier = tasks.iter().filter(|task| task.job.engine == *name).count();
-            let folder = if earlier == 0 { name.clone() } else { format!("{name}+{earlier}") };
-            tasks.push(PendingJob::new(project, engine, &targets, folder));
-        }
-    }
-
-    let mut touched = Vec::new();
-    if tasks.iter().any(|task| task.recipe.is_some()) {
-        let before = watch::Snapshot::take(project);
-        if let Err(error) = execute::perform(project, &order, scratch, tell, &mut tasks) {
-            tasks
-                .iter_mut()
-                .filter(|task| task.recipe.is_some())
-                .for_each(|task| task.end(Err(error.clone())));
-        }
-        let collected = order.collect.map(|folder| project.tree.label(folder));
-        touched = before.changed(project);
-        // Other pieces may have arrived meanwhile.
-        touched.retain(|path| {
-            !collected.as_ref().is_some_and(|it| !it.is_empty() && paths::contains(it, path))
-        });
-    }
-
-    let outputs = tasks
-        .iter_mut()
-        .filter_map(|task| Some((task.job.folder.clone(), task.output.take()?)))
-        .collect();
-    let manifest = RunManifest {
-        mutjury_run: MANIFEST_VERSION,
-        commit: selection.head.clone(),
-        selection: pinned(order.change, selection),
-        scope: order.scope,
-        lane: order.lane.into(),
-        is_full: division.is_full,
-        engines: division.engines.into_iter().map(|engine| engine.share).collect(),
-        without_engine: division.without_engine,
-        engine: order.engine,
-        shard: order.shard,
-        jobs: tasks.into_iter().map(|task| task.job).collect(),
-        touched,
-    };
-    (manifest, outputs)
-}
-
-impl<'a> PendingJob<'a> {
-    fn new(
-        project: &Project,
-        engine: &assign::Engine<'a>,
-        targets: &[String],
-        folder: String,
-    ) -> Self {
-        let job = JobRecord {
-            engine: engine.share.name.clone(),
-            root: engine.share.root.clone(),
-            folder,
-            targets: targets
-                .iter()
-                .map(|path| (path.clone(), project.tree.content_hash(path)))
-                .collect(),
-            outcome: JobOutcome::NothingToMutate,
-        };
-        let mut task = Self { job, recipe: None, output: None };
-        match EngineCommands::new(project, engine, targets) {
-            Ok(recipe) => task.recipe = recipe,
-            Err(error) => task.end(Err(error)),
-        }
-        task
-    }
-
-    fn end(&mut self, outcome: Result<JobOutcome, RunError>) {
-        self.recipe = None;
-        self.job.outcome = outcome.unwrap_or_else(|error| JobOutcome::Stopped {
-            kind: error.kind(),
-            cause: error.to_string(),
-        });
+        (request, None) => request,
     }
 }

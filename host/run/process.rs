@@ -1,162 +1,174 @@
-//! Starts commands, without a shell, and waits for them unless the run is ended first.
+//! Starts commands without a shell, and waits until they end or the run is stopped.
 
-use super::commands::EngineCommands;
-use super::{Scratch, copy::WorkingCopy, environment, reaper};
-use crate::diagnostics::{RunError, RunProgress};
-use crate::files;
-use signal_hook::consts;
+use super::copy::WorkingCopy;
+use super::run_folder::RunFolder;
+use super::{environment, process_tree, tail};
+use crate::diagnostics::{JobName, RunError, RunProgress};
+use crate::plugin::RunPlan;
+use crate::{files, terminal};
+use signal_hook::consts::TERM_SIGNALS;
 use std::ffi::OsString;
-use std::io::{self, Read, Seek};
-use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus, Stdio};
+use std::path::PathBuf;
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
-use std::{env, fs};
+use std::{env, fs, io};
 use wait_timeout::ChildExt;
 
-const POLL: Duration = Duration::from_millis(100);
-/// People wonder sooner than this, and CI systems end a job that has been silent for ten minutes.
-const HEARTBEAT: Duration = Duration::from_secs(30);
-const TAIL_LINES: usize = 40;
-const TAIL_BYTES: u64 = 64 << 10;
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
+/// How often mutjury says that a command is still running. CI systems end a job that has been
+/// silent for ten minutes, and people start to wonder much sooner.
+const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(30);
 
-pub struct Processes<'a> {
-    scratch: &'a Scratch,
+/// Runs one command at a time, and keeps the output of the latest.
+pub struct ProcessRunner<'a> {
+    run_folder: &'a RunFolder,
     deadline: Option<Instant>,
     is_interrupted: Arc<AtomicBool>,
-    tell: &'a dyn Fn(RunProgress),
 }
 
-/// One of a recipe's commands.
-pub struct Step<'a> {
+/// One of a job's commands, with all that decides where and how it runs.
+pub struct Invocation<'a> {
     pub copy: &'a WorkingCopy<'a>,
-    pub recipe: &'a EngineCommands<'a>,
-    pub command: &'a [String],
+    pub job: &'a JobName,
+    pub plan: &'a RunPlan,
+    /// The program and its arguments.
+    pub words: &'a [String],
 }
 
-impl<'a> Processes<'a> {
-    /// From here on, a signal ends the run and not the process.
-    pub fn new(
-        scratch: &'a Scratch,
-        timeout: Option<Duration>,
-        tell: &'a dyn Fn(RunProgress),
-    ) -> io::Result<Self> {
+impl<'a> ProcessRunner<'a> {
+    /// After this call, a signal such as Ctrl-C stops the run and no longer ends mutjury itself.
+    pub fn new(run_folder: &'a RunFolder, timeout: Option<Duration>) -> io::Result<Self> {
         let is_interrupted = Arc::new(AtomicBool::new(false));
-        for signal in consts::TERM_SIGNALS.iter().copied().chain(hangup()) {
+        for signal in TERM_SIGNALS.iter().copied().chain(hangup_signal()) {
             signal_hook::flag::register(signal, Arc::clone(&is_interrupted))?;
         }
-        Ok(Self {
-            scratch,
-            deadline: timeout.map(|timeout| Instant::now() + timeout),
-            is_interrupted,
-            tell,
-        })
+        let deadline = timeout.map(|timeout| Instant::now() + timeout);
+        Ok(Self { run_folder, deadline, is_interrupted })
     }
 
-    pub fn may_go_on(&self) -> Result<(), RunError> {
-        match self.deadline {
-            _ if self.is_interrupted.load(Ordering::Relaxed) => Err(RunError::Interrupted),
-            Some(deadline) if Instant::now() >= deadline => Err(RunError::TimedOut),
-            _ => Ok(()),
+    /// Fails if a signal has arrived or the time is up.
+    pub fn check_not_stopped(&self) -> Result<(), RunError> {
+        if self.is_interrupted.load(Ordering::Relaxed) {
+            return Err(RunError::Interrupted);
         }
-    }
-
-    /// The exit code and the last lines of output. Nothing that it started is left running.
-    pub fn run(&self, step: &Step) -> (Result<i32, RunError>, String) {
-        let log = self.scratch.log();
-        _ = fs::remove_file(&log);
-        (
-            self.may_go_on().and_then(|()| self.start_and_wait(step, &log)),
-            tail(&log).unwrap_or_default(),
-        )
-    }
-
-    /// All that the last command printed.
-    pub fn output(&self) -> io::Result<String> {
-        files::read_text(&self.scratch.log())
-    }
-
-    fn start_and_wait(&self, step: &Step, log: &Path) -> Result<i32, RunError> {
-        let (job, name) = (step.recipe.name.clone(), step.command[0].clone());
-        let Some(program) = step.program() else {
-            return Err(RunError::NotInstalled { job, program: name, install_hint: String::new() });
-        };
-        let mut command = Command::new(program);
-        command
-            .args(&step.command[1..])
-            .current_dir(step.folder())
-            .env("PWD", step.folder())
-            .env("PATH", step.search_path());
-        command.envs(self.scratch.variables());
-        environment::confine(&mut command, step.copy, &job.root);
-        for (name, value) in &step.recipe.plan.variables {
-            if value.is_empty() {
-                command.env_remove(name)
-            } else {
-                command.env(name, value)
-            };
+        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            return Err(RunError::TimedOut);
         }
-        // A file and not a pipe, which a process in the background would hold open.
-        let file = fs::File::options().create(true).append(true).open(log)?;
-        command.stdin(Stdio::null()).stdout(file.try_clone()?).stderr(file);
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut child = command.spawn().map_err(|it| RunError::CannotStart {
-            job,
-            program: name,
-            cause: it.to_string(),
-        })?;
+        Ok(())
+    }
 
-        let (start, mut beats) = (Instant::now(), 1);
-        let mut wait = || loop {
-            let status = child.wait_timeout(POLL)?;
-            self.may_go_on()?;
-            if let Some(status) = status {
-                return Ok(code(status));
-            } else if start.elapsed() >= HEARTBEAT * beats {
-                let last_line =
-                    tail(log).unwrap_or_default().lines().last().unwrap_or_default().trim().into();
-                (self.tell)(RunProgress::Waiting { seconds: start.elapsed().as_secs(), last_line });
-                beats += 1;
-            }
-        };
-        let exit = wait();
-        reaper::end_all(&self.scratch.mark(), Some(child.id()));
-        _ = child.kill().and_then(|()| child.wait());
+    /// Returns the command's exit code. No process that the command started is left running.
+    pub fn run(&self, invocation: &Invocation) -> Result<i32, RunError> {
+        _ = fs::remove_file(self.run_folder.log());
+        self.check_not_stopped()?;
+        let mut child = self.start(invocation)?;
+        let exit = self.wait(&mut child);
+        process_tree::stop_all(&self.run_folder.marker_variable(), Some(child.id()));
+        if child.kill().is_ok() {
+            _ = child.wait();
+        }
+        if let Ok(code) = exit {
+            log::debug!("{}: {} exited with {code}", invocation.job, invocation.words[0]);
+        }
         exit
     }
+
+    /// All that the latest command printed.
+    pub fn output(&self) -> io::Result<String> {
+        files::read_text(&self.run_folder.log())
+    }
+
+    /// The last lines that the latest command printed.
+    pub fn output_tail(&self) -> String {
+        tail::read(&self.run_folder.log()).unwrap_or_default()
+    }
+
+    fn start(&self, invocation: &Invocation) -> Result<Child, RunError> {
+        let job = invocation.job.clone();
+        let name = invocation.words[0].clone();
+        let Some(program) = invocation.program() else {
+            return Err(RunError::NotInstalled { job, program: name, install_hint: String::new() });
+        };
+        let (arguments, folder) = (&invocation.words[1..], invocation.folder());
+        log::debug!("{job}: starting {} {arguments:?} in {}", program.display(), folder.display());
+
+        let mut command = Command::new(program);
+        command.args(arguments).current_dir(folder);
+        self.set_variables(&mut command, invocation);
+        // The output goes to a file, because a process in the background would keep a pipe open.
+        let log = fs::File::options().create(true).append(true).open(self.run_folder.log())?;
+        command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        match command.spawn() {
+            Ok(child) => Ok(child),
+            Err(error) => {
+                Err(RunError::CannotStart { job, program: name, cause: error.to_string() })
+            }
+        }
+    }
+
+    fn set_variables(&self, command: &mut Command, invocation: &Invocation) {
+        command.env("PWD", invocation.folder());
+        command.env("PATH", invocation.search_path());
+        command.env(self.run_folder.marker_variable(), "1");
+        // An engine that is killed cannot remove its temporary files, so they go into the run's
+        // folder.
+        for name in ["TMPDIR", "TMP", "TEMP"] {
+            command.env(name, self.run_folder.temporary_files());
+        }
+        environment::confine_to_copy(command, invocation.copy, &invocation.job.root);
+        for (name, value) in &invocation.plan.variables {
+            if value.is_empty() {
+                command.env_remove(name);
+            } else {
+                command.env(name, value);
+            }
+        }
+    }
+
+    fn wait(&self, child: &mut Child) -> Result<i32, RunError> {
+        let start = Instant::now();
+        let mut next_heartbeat = HEARTBEAT_INTERVAL;
+        loop {
+            let status = child.wait_timeout(POLL_INTERVAL)?;
+            self.check_not_stopped()?;
+            if let Some(status) = status {
+                return Ok(exit_code(status));
+            }
+            if start.elapsed() >= next_heartbeat {
+                let last_line = self.output_tail().lines().last().unwrap_or_default().trim().into();
+                let seconds = start.elapsed().as_secs();
+                terminal::eprint_message(&RunProgress::Waiting { seconds, last_line });
+                next_heartbeat += HEARTBEAT_INTERVAL;
+            }
+        }
+    }
 }
 
-impl Step<'_> {
+impl Invocation<'_> {
+    /// The file of the program, if it can be found.
     pub fn program(&self) -> Option<PathBuf> {
-        which::which_in(&self.command[0], Some(self.search_path()), self.folder()).ok()
+        which::which_in(&self.words[0], Some(self.search_path()), self.folder()).ok()
     }
 
+    /// The job's root in the copy, without the trailing slash that joining an empty root leaves.
     fn folder(&self) -> PathBuf {
-        self.copy.root.join(&self.recipe.name.root).components().collect()
+        self.copy.root.join(&self.job.root).components().collect()
     }
 
+    /// `PATH`, with the plan's folders in front.
     fn search_path(&self) -> OsString {
-        let usual = env::var_os("PATH").unwrap_or_default();
-        let own = self.recipe.plan.program_folders.iter().map(|folder| self.copy.root.join(folder));
-        env::join_paths(own.chain(env::split_paths(&usual))).unwrap_or(usual)
+        let inherited = env::var_os("PATH").unwrap_or_default();
+        let in_copy = self.plan.program_folders.iter().map(|folder| self.copy.root.join(folder));
+        env::join_paths(in_copy.chain(env::split_paths(&inherited))).unwrap_or(inherited)
     }
 }
 
-/// As a terminal would show them: without colours, and with only the last state of a line that was drawn over.
-fn tail(log: &Path) -> io::Result<String> {
-    let (mut file, mut bytes) = (fs::File::open(log)?, Vec::new());
-    file.seek(io::SeekFrom::Start(file.metadata()?.len().saturating_sub(TAIL_BYTES)))?;
-    file.take(TAIL_BYTES).read_to_end(&mut bytes)?;
-    let text = anstream::adapter::strip_str(&String::from_utf8_lossy(&bytes)).to_string();
-    let lines: Vec<_> =
-        text.trim_end().lines().filter_map(|line| line.trim_end().rsplit('\r').next()).collect();
-    Ok(lines[lines.len().saturating_sub(TAIL_LINES)..].join("\n").replace('\t', "    "))
-}
-
-/// As a shell gives it, for a process that a signal ended.
-fn code(status: ExitStatus) -> i32 {
+/// For a process that a signal ended, this is the code that a shell would give.
+fn exit_code(status: ExitStatus) -> i32 {
     #[cfg(unix)]
     if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
         return 128 + signal;
@@ -164,10 +176,10 @@ fn code(status: ExitStatus) -> i32 {
     status.code().unwrap_or(-1)
 }
 
-/// The signal of a closed terminal, unless `nohup` has asked for it to be ignored.
-fn hangup() -> Option<i32> {
+/// The signal that a closed terminal sends, unless `nohup` has asked for it to be ignored.
+fn hangup_signal() -> Option<i32> {
     #[cfg(unix)]
-    // SAFETY: ignoring a signal runs no code of ours.
+    // SAFETY: ignoring a signal installs no handler. The call returns the earlier setting.
     if unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) } != libc::SIG_IGN {
         return Some(libc::SIGHUP);
     }

@@ -1,108 +1,153 @@
-//! An engine's output in the copy: what is there before it starts goes, and what is there afterwards is kept.
+//! Handles an engine's reports. Old ones are removed from the copy before the engine starts, and
+//! whatever is there afterwards is collected.
+//!
+//! A place is a path or a glob, from the job's root, at which the engine may write a report.
 
 use super::commands::EngineCommands;
 use crate::files::{self, WorkingTree};
 use crate::model::paths;
 use crate::project::{self, Project};
 use crate::schema::MANIFEST_FILE;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-pub fn clear(project: &Project, copy: &Path, recipe: &EngineCommands) -> io::Result<()> {
-    // An engine may also read the results that it keeps in another of its places.
-    for place in recipe.plan.reports.iter().chain(&recipe.plugin.about.places) {
-        // Through a link out of the copy, the user's own reports would be removed and then written.
-        let path = paths::join(&recipe.name.root, place);
-        for on_the_way in paths::ancestors(&path)
-            .map(|(folder, _)| folder)
-            .chain([&*path])
-            .map(|it| copy.join(it))
-        {
-            let is_within =
-                |path: &Path| dunce::canonicalize(path).is_ok_and(|real| real.starts_with(copy));
-            if on_the_way.is_symlink()
-                && !is_within(&on_the_way)
-                && on_the_way.parent().is_some_and(is_within)
-            {
-                fs::remove_file(on_the_way)?;
-            }
-        }
-        for found in matches(copy, recipe, place) {
-            let (files, at) = (files_of(copy, &found), copy.join(&found));
-            let files: Vec<_> = files.iter().map(String::as_str).collect();
-            let old = project::engine_output(
-                &WorkingTree::new(copy.into(), []),
-                &files,
-                project.plugins.iter(),
-            );
-            let is_projects = |file: &&str| project.tree.has_file(file) && !old.contains(*file);
-            match at.is_dir() {
-                // A folder or a glob can take in the project's own files. A file that is named is the report.
-                _ if (at.is_dir() || found != path) && files.iter().any(is_projects) => {
-                    old.iter().try_for_each(|file| fs::remove_file(copy.join(file)))?;
-                }
-                true => fs::remove_dir_all(at)?,
-                false => fs::remove_file(at)?,
-            }
+/// Removes the engine's old reports from the copy. That includes the engine's default places,
+/// because an engine may read the results that it keeps there.
+pub fn remove_old(project: &Project, copy: &Path, commands: &EngineCommands) -> io::Result<()> {
+    let root = &commands.name.root;
+    for place in commands.plan.reports.iter().chain(&commands.plugin.about.places) {
+        let path = paths::join(root, place);
+        remove_links_out_of_copy(copy, &path)?;
+        for found in expand_place(copy, root, place) {
+            remove_report(project, copy, &found, found == path)?;
         }
     }
     Ok(())
 }
 
-/// Returns the places that lack a report.
-pub fn collect(copy: &Path, recipe: &EngineCommands, folder: &Path) -> io::Result<Vec<String>> {
-    let (places, mut empty) = (&recipe.plan.reports, Vec::new());
-    for place in places {
-        let mut files = Vec::new();
-        for found in matches(copy, recipe, place) {
-            let is_report = |file: &String| {
-                paths::relative(&found, file)
-                    .is_some_and(|it| it.is_empty() || recipe.plugin.may_read(it))
-            };
-            files.extend(files_of(copy, &found).into_iter().filter(is_report));
+/// Through a link that leads out of the copy, the user's own reports would be removed and then
+/// overwritten. So any such link on the way to `path` is removed first.
+fn remove_links_out_of_copy(copy: &Path, path: &str) -> io::Result<()> {
+    let is_in_copy =
+        |path: &Path| dunce::canonicalize(path).is_ok_and(|real| real.starts_with(copy));
+    let folders = paths::ancestors(path).map(|(folder, _)| folder);
+    for on_the_way in folders.chain([path]) {
+        let link = copy.join(on_the_way);
+        if link.is_symlink() && !is_in_copy(&link) && link.parent().is_some_and(is_in_copy) {
+            fs::remove_file(link)?;
         }
-        empty.extend(files.is_empty().then(|| place.clone()));
-        files.iter().try_for_each(|file| copy_to(&copy.join(file), &folder.join(file)))?;
     }
-    if empty.len() < places.len() {
-        empty.retain(|place| recipe.required.contains(place));
-    }
-    Ok(empty)
+    Ok(())
 }
 
-/// Puts a piece, whole or not at all, in place of an earlier one.
-pub fn deliver(piece: &Path, folder: &Path) -> io::Result<()> {
-    let staging = tempfile::Builder::new()
-        .prefix(".mutjury-")
-        .tempdir_in(folder.parent().unwrap_or(folder))?;
-    files_of(piece, "")
-        .iter()
-        .try_for_each(|file| copy_to(&piece.join(file), &staging.path().join(file)))?;
-    if folder.join(MANIFEST_FILE).exists() {
-        fs::remove_dir_all(folder)?;
+/// Removes a file or folder that a place stands for. A file that the place names exactly is the
+/// report. A folder or a glob may also cover the project's own files, and then only what the
+/// plugins recognise as engine output is removed.
+fn remove_report(
+    project: &Project,
+    copy: &Path,
+    path: &str,
+    is_named_exactly: bool,
+) -> io::Result<()> {
+    let contents = files_at(copy, path);
+    let contents: Vec<_> = contents.iter().map(String::as_str).collect();
+    let copy_tree = WorkingTree::new(copy.into(), []);
+    let output = project::engine_output(&copy_tree, &contents, project.plugins.iter());
+    let has_project_file =
+        contents.iter().any(|file| project.tree.has_file(file) && !output.contains(*file));
+
+    let report = copy.join(path);
+    if has_project_file && (report.is_dir() || !is_named_exactly) {
+        for file in output {
+            fs::remove_file(copy.join(file))?;
+        }
+        Ok(())
+    } else if report.is_dir() {
+        fs::remove_dir_all(report)
+    } else {
+        fs::remove_file(report)
     }
-    fs::rename(staging.path(), folder)
 }
 
-/// The files and folders of the copy that a path or, if there is no such file, a glob stands for.
-fn matches(copy: &Path, recipe: &EngineCommands, place: &str) -> Vec<String> {
-    let (root, tree) = (copy.join(&recipe.name.root), WorkingTree::new(copy.into(), []));
-    let found = match root.join(place) {
-        path if path.exists() => vec![path],
-        _ => files::glob(&root, place).into_iter().flatten().flatten().collect(),
+/// Copies the engine's reports into the job's folder, and returns the places at which a report is
+/// missing. If any place has a report, only the required places can be missing.
+pub fn collect(
+    copy: &Path,
+    commands: &EngineCommands,
+    job_folder: &Path,
+) -> io::Result<Vec<String>> {
+    let places = &commands.plan.reports;
+    let mut missing = Vec::new();
+    for place in places {
+        let files = report_files(copy, commands, place);
+        if files.is_empty() {
+            missing.push(place.clone());
+        }
+        copy_files(&files, copy, job_folder)?;
+    }
+    if missing.len() < places.len() {
+        missing.retain(|place| commands.required_reports.contains(place));
+    }
+    Ok(missing)
+}
+
+/// The files that a place stands for. From a folder, only those that the plugin may read are taken.
+fn report_files(copy: &Path, commands: &EngineCommands, place: &str) -> Vec<String> {
+    let mut reports = Vec::new();
+    for found in expand_place(copy, &commands.name.root, place) {
+        for file in files_at(copy, &found) {
+            let Some(in_folder) = paths::relative(&found, &file) else { continue };
+            if in_folder.is_empty() || commands.plugin.may_read(in_folder) {
+                reports.push(file);
+            }
+        }
+    }
+    reports
+}
+
+/// Copies a collected run to `destination`, completely or not at all. An earlier collected run
+/// there is replaced.
+pub fn save_run(run: &Path, destination: &Path) -> io::Result<()> {
+    let parent = destination.parent().unwrap_or(destination);
+    let draft = tempfile::Builder::new().prefix(".mutjury-").tempdir_in(parent)?;
+    copy_files(&files_at(run, ""), run, draft.path())?;
+    if destination.join(MANIFEST_FILE).exists() {
+        fs::remove_dir_all(destination)?;
+    }
+    fs::rename(draft.path(), destination)
+}
+
+/// The files and folders that a place stands for, as paths from the copy's root. The place is read
+/// as a glob only if nothing has that exact name. Whatever leads out of the copy is ignored.
+fn expand_place(copy: &Path, root: &str, place: &str) -> Vec<String> {
+    let root = copy.join(root);
+    let found: Vec<PathBuf> = if root.join(place).exists() {
+        vec![root.join(place)]
+    } else if let Ok(matches) = files::glob(&root, place) {
+        matches.flatten().collect()
+    } else {
+        Vec::new()
     };
-    let is_within = |path: &String| tree.resolve_links(path).is_some();
-    found.iter().filter_map(|path| tree.relative(path)).filter(is_within).collect()
+    let copy_tree = WorkingTree::new(copy.into(), []);
+    let from_root = found.iter().filter_map(|path| copy_tree.relative(path));
+    from_root.filter(|path| copy_tree.resolve_links(path).is_some()).collect()
 }
 
-/// The file itself, or those in the folder.
-fn files_of(top: &Path, path: &str) -> Vec<String> {
-    let listing = files::list(&top.join(path), |_| false);
-    let below = listing.files.iter().map(|file| paths::join(path, file));
-    below.chain([path.into()]).filter(|file| top.join(file).is_file()).collect()
+/// The file at `path`, or the files in the folder at `path`. All paths start from `base`.
+fn files_at(base: &Path, path: &str) -> Vec<String> {
+    let listing = files::list(&base.join(path), |_| false);
+    let mut found: Vec<_> = listing.files.iter().map(|file| paths::join(path, file)).collect();
+    found.push(path.into());
+    found.retain(|file| base.join(file).is_file());
+    found
 }
 
-fn copy_to(from: &Path, to: &Path) -> io::Result<()> {
-    fs::create_dir_all(to.parent().unwrap_or(to))?;
-    io::copy(&mut fs::File::open(from)?, &mut fs::File::create(to)?).map(drop)
+/// Copies files from one folder to the same paths in another.
+fn copy_files(files: &[String], from: &Path, to: &Path) -> io::Result<()> {
+    for file in files {
+        let copy = to.join(file);
+        fs::create_dir_all(copy.parent().unwrap_or(to))?;
+        io::copy(&mut fs::File::open(from.join(file))?, &mut fs::File::create(copy)?)?;
+    }
+    Ok(())
 }
