@@ -1,19 +1,20 @@
-//! Which files are tests and which are production, by where they lie.
+//! Tells production files from tests and from other files, by their paths alone.
+//!
+//! A top folder is one that is directly in the repository's root or directly in a package.
 
 use super::Project;
-use crate::files::WorkingTree;
-use crate::model::{Globs, paths};
-use crate::plugin::Plugin;
+use crate::model::paths;
+use crate::plugin::{LanguagePatterns, Plugin};
 use rayon::prelude::*;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
-/// These hold tests wherever they are.
+/// Folders that contain tests, at any depth.
 const TEST_FOLDERS: &[&str] =
     &["test", "tests", "__tests__", "__mocks__", "__snapshots__", "__fixtures__", "testdata"];
-/// These do only at the top of a package: deeper down they are as likely to be the product's own words.
+/// Top folders that contain tests. Deeper down, these names are as likely to be the product's own.
 const TOP_TEST_FOLDERS: &[&str] = &["spec", "specs", "e2e", "cypress"];
-/// At the top of a package, these hold source that is not the product.
-const ASIDE_FOLDERS: &[&str] = &[
+/// Top folders that contain source which supports the product but is not part of it.
+const SUPPORT_FOLDERS: &[&str] = &[
     "example",
     "examples",
     "bench",
@@ -25,39 +26,16 @@ const ASIDE_FOLDERS: &[&str] = &[
     "script",
     "scripts",
 ];
-/// At the top of a package, these hold other people's code or built code, tests included.
-const FOREIGN_FOLDERS: &[&str] =
+/// Top folders that contain other people's code or built code. Tests in them do not count either.
+const VENDORED_OR_BUILT_FOLDERS: &[&str] =
     &["vendor", "vendored", "third_party", "third-party", "dist", "target"];
+/// Folders that contain installed packages, at any depth.
 const INSTALLED_FOLDERS: &[&str] = &["node_modules", "site-packages"];
-/// Extensions of source that people would expect to be judged, were there a plugin for it.
-const OTHER_SOURCE: &[&str] = &[
+/// Extensions of source that people would expect to be judged, if there were a plugin for it.
+const OTHER_SOURCE_EXTENSIONS: &[&str] = &[
     "c", "cc", "cpp", "cxx", "clj", "dart", "erl", "ex", "fs", "groovy", "hs", "jl", "lua", "m",
     "ml", "pl", "r", "R", "rb", "sol", "swift", "vb", "zig",
 ];
-
-/// For each folder that holds a manifest, the extensions of the languages that it is for.
-pub type Packages = HashMap<String, BTreeSet<String>>;
-
-pub fn packages(tree: &WorkingTree, plugins: &[Plugin]) -> Packages {
-    let mut packages = Packages::new();
-    let languages: Vec<_> = plugins.iter().flat_map(|plugin| &plugin.patterns.languages).collect();
-    // One look at each file, however many languages there are.
-    let of_any = Globs::try_from(Vec::from_iter(
-        languages.iter().flat_map(|it| it.manifests.patterns.clone()),
-    ));
-    let is_manifest = |path: &&str| of_any.iter().all(|globs| globs.matches(path));
-    for manifest in
-        Vec::from_iter(tree.files()).into_par_iter().filter(is_manifest).collect::<Vec<_>>()
-    {
-        for language in languages.iter().filter(|language| language.manifests.matches(manifest)) {
-            packages
-                .entry(paths::parent(manifest).into())
-                .or_default()
-                .extend(language.extensions.iter().cloned());
-        }
-    }
-    packages
-}
 
 /// Tells what kind of file a path is.
 #[derive(Clone, Copy)]
@@ -66,163 +44,257 @@ pub struct Classifier<'p> {
 }
 
 impl<'p> Classifier<'p> {
-    /// Every production file of the engines that are wanted, sorted.
+    /// Every production file, sorted.
     pub fn production(&self) -> Vec<&'p str> {
-        Vec::from_iter(self.project.tree.files())
-            .into_par_iter()
-            .filter(|path| self.is_production(path))
-            .collect()
+        let files: Vec<_> = self.project.tree.files().collect();
+        files.into_par_iter().filter(|path| self.is_production(path)).collect()
     }
 
+    /// Whether the file is part of the product, and in the language of a wanted plugin.
     pub fn is_production(&self, path: &str) -> bool {
         self.project.wanted_plugins().any(|plugin| plugin.patterns.is_source(path))
             && self.has_production_path(path)
             && self.is_in_package(path)
     }
 
-    /// It would be production, were there a wanted plugin for its language.
+    /// Whether the file would be a production file if a wanted plugin knew its language.
     pub fn would_be_production(&self, path: &str) -> bool {
         self.is_source(path)
             && self.has_production_path(path)
             && (!self.is_known_source(path) || self.is_in_package(path))
     }
 
-    /// Production, or the product's source below an `[[engine]]` that has no language of its own.
+    /// Whether `--target` may name the file. Besides a production file, that can be the product's
+    /// source in any language if it is below the root of a language-agnostic `[[engine]]` entry.
     pub fn can_be_target(&self, path: &str) -> bool {
-        let mut open_ended = self
-            .project
-            .configured_engines()
-            .filter(|(.., plugin)| plugin.patterns.is_language_agnostic());
-        self.is_production(path)
-            || (open_ended.any(|(_, it, _)| paths::contains(&it.root, path))
-                && self.would_be_production(path))
+        if self.is_production(path) {
+            return true;
+        }
+        let has_agnostic_engine = self.project.configured_engines().any(|(_, entry, plugin)| {
+            plugin.patterns.is_language_agnostic() && paths::contains(&entry.root, path)
+        });
+        has_agnostic_engine && self.would_be_production(path)
     }
 
-    /// In the language of a plugin, wanted or not.
+    /// Whether the file is in the language of any plugin, wanted or not.
     pub fn is_known_source(&self, path: &str) -> bool {
         self.project.plugins.iter().any(|plugin| plugin.patterns.is_source(path))
     }
 
-    /// In any language, known to a plugin or not.
+    /// Whether the file is source code, whether or not a plugin knows its language.
     pub fn is_source(&self, path: &str) -> bool {
-        OTHER_SOURCE.contains(&paths::extension(path)) || self.is_known_source(path)
+        OTHER_SOURCE_EXTENSIONS.contains(&paths::extension(path)) || self.is_known_source(path)
     }
 
-    /// Below a manifest of its language, `src` or `lib`. With `production` configured, that decides instead.
+    /// Whether the file is below a manifest of its language, or below `src` or `lib`. If
+    /// `production` is configured, its globs decide instead, and every file passes this test.
     pub fn is_in_package(&self, path: &str) -> bool {
-        let is_its = |(folder, _)| {
-            self.project.packages.get(folder).is_some_and(|it| it.contains(paths::extension(path)))
-        };
-        self.project.config.scope.production.is_some()
-            || paths::ancestors(path).any(is_its)
-            || is_below(path, &["src", "lib"])
+        let extension = paths::extension(path);
+        self.has_production_globs()
+            || paths::ancestors(path)
+                .any(|(folder, _)| self.project.packages.has_manifest_for(folder, extension))
+            || has_name_in(paths::parent(path), &["src", "lib"])
     }
 
-    /// The nearest folder above a file that holds a manifest, or else the root.
+    /// The nearest package above a file, or else the root.
     pub fn package_of<'a>(&self, path: &'a str) -> &'a str {
-        paths::ancestors(path)
-            .map(|(folder, _)| folder)
-            .find(|folder| self.project.packages.contains_key(*folder))
-            .unwrap_or("")
+        let mut folders = paths::ancestors(path).map(|(folder, _)| folder);
+        folders.find(|folder| self.project.packages.contains(folder)).unwrap_or("")
     }
 
-    /// Whether nothing but its language could keep a file from being production.
+    /// Whether the path is one that a production file could have. The file's language and its
+    /// package are not considered.
     pub fn has_production_path(&self, path: &str) -> bool {
-        let scope = &self.project.config.scope;
-        let is_set_aside = || {
-            scope.production.is_none() && (self.is_aside(path) || self.is_vendored_or_built(path))
-        };
-        !scope.leaves_out(path)
-            && !self.is_installed(path)
-            && !self.has_test_path(path)
-            && !is_set_aside()
+        if self.project.config.scope.leaves_out(path)
+            || self.is_installed_folder(paths::parent(path))
+            || self.has_test_path(path)
+        {
+            return false;
+        }
+        self.has_production_globs() || !(self.is_support(path) || self.is_vendored_or_built(path))
     }
 
+    /// Whether the file is one of the project's tests, or data for them.
     pub fn is_test(&self, path: &str) -> bool {
+        if !self.has_test_path(path) || self.is_vendored_or_built(path) {
+            return false;
+        }
+        if self.is_known_source(path) {
+            return true;
+        }
         // Documentation tests nothing, unless a test compares its output with it.
+        let folder = paths::parent(path);
+        let is_documentation = paths::is_prose(path)
+            || self.top_folder_names(folder).any(|name| matches!(name, "doc" | "docs"));
         let is_compared =
             ["snapshot", "fixture", "testdata"].iter().any(|word| path.contains(word));
-        let is_documentation = paths::is_prose(path)
-            || self.is_in_top_folder(path, |name| matches!(name, "doc" | "docs"));
-        self.has_test_path(path)
-            && !self.is_vendored_or_built(path)
-            && (self.is_known_source(path)
-                || (is_below(path, TEST_FOLDERS) && (is_compared || !is_documentation)))
+        has_name_in(folder, TEST_FOLDERS) && (is_compared || !is_documentation)
     }
 
-    /// Other people's code, built code, and what engines keep for themselves.
+    /// Whether the file is other people's code, built code, or an engine's working file.
     pub fn is_vendored_or_built(&self, path: &str) -> bool {
-        self.is_installed(path)
-            || self.is_in_top_folder(path, |name| FOREIGN_FOLDERS.contains(&name))
+        self.is_vendored_or_built_folder(paths::parent(path))
     }
 
+    /// Whether the files in this folder are vendored or built.
+    pub fn is_vendored_or_built_folder(&self, folder: &str) -> bool {
+        self.is_installed_folder(folder)
+            || self.top_folder_names(folder).any(|name| VENDORED_OR_BUILT_FOLDERS.contains(&name))
+    }
+
+    /// Whether an engine keeps its working files in folders with this name.
     pub fn is_scratch_folder(&self, name: &str) -> bool {
-        self.project
-            .plugins
-            .iter()
-            .any(|plugin| plugin.about.scratch_folders.iter().any(|scratch| scratch == name))
+        let mut names =
+            self.project.plugins.iter().flat_map(|plugin| &plugin.about.scratch_folders);
+        names.any(|scratch_folder| scratch_folder == name)
     }
 
-    /// The folders from which this engine may have been run. Those of fixtures and examples are left out.
+    /// The folders from which this engine may have been run: those with its manifest or its
+    /// configuration, and those with its source in `src` or `lib`. Fixtures, examples and vendored
+    /// packages are left out.
     pub fn engine_folders(&self, plugin: &Plugin) -> BTreeSet<&'p str> {
-        let marked = self.project.tree.files().filter(|path| {
-            plugin.patterns.is_manifest(path) || plugin.patterns.configs.matches(path)
-        });
-        let sources = self.project.tree.files().filter(|path| plugin.patterns.is_source(path));
-        let above_sources = sources
-            .flat_map(paths::ancestors)
-            .filter(|(_, rest)| rest.starts_with("src/") || rest.starts_with("lib/"));
-        let mut folders: BTreeSet<_> =
-            marked.map(paths::parent).chain(above_sources.map(|(folder, _)| folder)).collect();
-        folders.retain(|folder| {
-            let file = paths::join(folder, "file");
-            let is_aside = self.project.config.scope.production.is_none() && self.is_aside(&file);
-            !(is_aside || self.has_test_path(&file) || self.is_vendored_or_built(&file))
-        });
+        let mut folders = BTreeSet::new();
+        for path in self.project.tree.files() {
+            if plugin.patterns.is_manifest(path) || plugin.patterns.configs.matches(path) {
+                folders.insert(paths::parent(path));
+            }
+            if plugin.patterns.is_source(path) {
+                for (folder, rest) in paths::ancestors(path) {
+                    if rest.starts_with("src/") || rest.starts_with("lib/") {
+                        folders.insert(folder);
+                    }
+                }
+            }
+        }
+        folders.retain(|folder| self.may_be_engine_root(folder));
         folders
     }
 
-    fn is_installed(&self, path: &str) -> bool {
-        paths::parent(path)
-            .split('/')
-            .any(|name| INSTALLED_FOLDERS.contains(&name) || self.is_scratch_folder(name))
+    fn may_be_engine_root(&self, folder: &str) -> bool {
+        if self.is_test_folder(folder) || self.is_vendored_or_built_folder(folder) {
+            return false;
+        }
+        // With the slash, a folder matches the globs that cover all of its contents.
+        self.has_production_globs()
+            || !(self.is_support_folder(folder) || self.is_engine_config(&format!("{folder}/")))
+    }
+
+    fn has_production_globs(&self) -> bool {
+        self.project.config.scope.production.is_some()
+    }
+
+    fn is_installed_folder(&self, folder: &str) -> bool {
+        let mut names = folder.split('/');
+        names.any(|name| INSTALLED_FOLDERS.contains(&name) || self.is_scratch_folder(name))
     }
 
     fn has_test_path(&self, path: &str) -> bool {
-        is_below(path, TEST_FOLDERS)
-            || self.is_in_top_folder(path, |name| TOP_TEST_FOLDERS.contains(&name))
-            || self
-                .project
-                .plugins
-                .iter()
-                .filter_map(|plugin| plugin.patterns.language_of(path))
-                .any(|it| it.tests.matches(path))
+        self.is_test_folder(paths::parent(path))
+            || self.languages_of(path).any(|language| language.tests.matches(path))
     }
 
-    fn is_aside(&self, path: &str) -> bool {
-        let mut languages =
-            self.project.plugins.iter().filter_map(|plugin| plugin.patterns.language_of(path));
-        self.is_in_top_folder(path, |name| name.starts_with('.') || ASIDE_FOLDERS.contains(&name))
-            || languages.any(|language| {
-                self.within_packages(path).any(|rest| language.tooling.matches(rest))
-            })
-            || self.project.plugins.iter().any(|plugin| plugin.patterns.configs.matches(path))
+    fn is_test_folder(&self, folder: &str) -> bool {
+        has_name_in(folder, TEST_FOLDERS)
+            || self.top_folder_names(folder).any(|name| TOP_TEST_FOLDERS.contains(&name))
     }
 
-    fn is_in_top_folder(&self, path: &str, test: impl Fn(&str) -> bool) -> bool {
-        self.within_packages(path)
-            .filter_map(|rest| rest.split_once('/'))
-            .any(|(name, _)| test(name))
+    /// Whether the file supports the product, as an example or a tool's configuration does.
+    fn is_support(&self, path: &str) -> bool {
+        self.is_support_folder(paths::parent(path))
+            || self.is_tooling(path)
+            || self.is_engine_config(path)
     }
 
-    /// A file's path from the root and from each package above it.
-    fn within_packages<'a>(&self, path: &'a str) -> impl Iterator<Item = &'a str> {
+    fn is_support_folder(&self, folder: &str) -> bool {
+        let mut names = self.top_folder_names(folder);
+        names.any(|name| name.starts_with('.') || SUPPORT_FOLDERS.contains(&name))
+    }
+
+    fn is_tooling(&self, path: &str) -> bool {
+        self.languages_of(path).any(|language| {
+            self.paths_from_packages(path).any(|in_package| language.tooling.matches(in_package))
+        })
+    }
+
+    fn is_engine_config(&self, path: &str) -> bool {
+        self.project.plugins.iter().any(|plugin| plugin.patterns.configs.matches(path))
+    }
+
+    /// The file's language as each plugin that knows it describes it.
+    fn languages_of(&self, path: &str) -> impl Iterator<Item = &'p LanguagePatterns> {
+        self.project.plugins.iter().filter_map(move |plugin| plugin.patterns.language_of(path))
+    }
+
+    /// The name of each top folder that is this folder or contains it.
+    fn top_folder_names<'a>(&self, folder: &'a str) -> impl Iterator<Item = &'a str> {
+        self.paths_from_packages(folder)
+            .map(|path| path.split_once('/').map_or(path, |(first_name, _)| first_name))
+    }
+
+    /// The path of a file or folder from each package above it, and from the root.
+    fn paths_from_packages<'a>(&self, path: &'a str) -> impl Iterator<Item = &'a str> {
         paths::ancestors(path)
-            .filter(|(folder, _)| folder.is_empty() || self.project.packages.contains_key(*folder))
+            .filter(|(folder, _)| folder.is_empty() || self.project.packages.contains(folder))
             .map(|(_, rest)| rest)
     }
 }
 
-fn is_below(path: &str, names: &[&str]) -> bool {
-    paths::parent(path).split('/').any(|name| names.contains(&name))
+/// Whether the folder or a folder above it has one of these names.
+fn has_name_in(folder: &str, names: &[&str]) -> bool {
+    folder.split('/').any(|name| names.contains(&name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::path::Path;
+
+    fn project(files: &[&str], config: &str) -> Project {
+        Project::for_test(Path::new("missing"), files, config)
+    }
+
+    #[test]
+    fn some_names_count_only_at_the_top_of_a_package() {
+        let project = project(&["web/package.json"], "");
+        for name in ["spec", "examples", "vendor", ".hidden"] {
+            assert!(!project.classify().is_production(&format!("web/{name}/a.ts")), "{name}");
+            assert!(project.classify().is_production(&format!("web/app/{name}/a.ts")), "{name}");
+        }
+    }
+
+    #[test]
+    fn production_is_below_a_manifest_of_its_own_language_or_below_src_or_lib() {
+        let files = ["web/package.json", "web/a.ts", "web/b.py", "c.ts", "tool/src/d.py"];
+        assert_eq!(project(&files, "").classify().production(), ["tool/src/d.py", "web/a.ts"]);
+    }
+
+    #[test]
+    fn configured_globs_take_in_examples_but_never_tests_or_installed_packages() {
+        let files = ["examples/a.ts", "tests/b.ts", "node_modules/c/d.ts"];
+        let project = project(&files, "scope.production = ['**']");
+        assert_eq!(project.classify().production(), ["examples/a.ts"]);
+    }
+
+    #[test]
+    fn documentation_among_tests_is_a_test_only_if_it_is_compared_with() {
+        let project = project(&[], "");
+        assert!(project.classify().is_test("tests/data.json"));
+        assert!(project.classify().is_test("tests/snapshots/page.md"));
+        assert!(!project.classify().is_test("tests/README.md"));
+    }
+
+    #[test]
+    fn an_engine_is_not_run_from_a_fixture_an_example_or_a_vendored_package() {
+        let files = [
+            "a/Cargo.toml",
+            "a/examples/Cargo.toml",
+            "a/tests/x/Cargo.toml",
+            "b/src/lib.rs",
+            "e2e/Cargo.toml",
+            "vendor/Cargo.toml",
+        ];
+        let project = project(&files, "");
+        let plugin = project.plugin_named("cargo-mutants").unwrap();
+        assert_eq!(Vec::from_iter(project.classify().engine_folders(plugin)), ["a", "b"]);
+    }
 }

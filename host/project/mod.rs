@@ -1,7 +1,9 @@
-//! What every stage works on: the files, the repository, the configuration and the plugins.
+//! Opens what every stage works on: the files, the repository, the configuration and the plugins.
 
 mod classify;
+mod installed;
 mod output;
+mod packages;
 
 pub use classify::Classifier;
 pub use output::engine_output;
@@ -13,136 +15,155 @@ use crate::git::Repository;
 use crate::model::paths;
 use crate::plugin::{self, Plugin};
 use crate::terminal::ProgressIndicator;
+use packages::PackageFolders;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+/// The project that mutjury was started in.
 pub struct Project {
-    /// Less `copies`.
+    /// The project's files, without the `generated_files`.
     pub tree: Arc<WorkingTree>,
-    /// The copies of source that engines left, and the installed packages that git was not told to ignore.
+    /// The copies of source that engines left behind, and the installed packages that git was not
+    /// told to ignore.
     pub generated_files: HashSet<String>,
     pub repository: Result<Repository, BaseError>,
     pub config: Config,
     pub plugins: Vec<Plugin>,
-    /// Of the plugins that are missing from those, because they never described themselves.
+    /// A problem for each plugin that is missing from `plugins`, because it failed to describe
+    /// itself.
     pub plugin_failures: Vec<Reason>,
-    /// `--engine`.
+    /// The value of `--engine`.
     pub only_engine: Option<String>,
-    packages: classify::Packages,
+    packages: PackageFolders,
 }
 
 impl Project {
+    /// Opens the project around the current folder. The arguments are the values of `--config`,
+    /// `--plugin` and `--engine`.
     pub fn open(
-        config: Option<&Path>,
-        plugins: &[PathBuf],
+        config_file: Option<&Path>,
+        plugin_files: &[PathBuf],
         only_engine: Option<String>,
     ) -> Result<Self, Error> {
-        let _stage = ProgressIndicator::new(Activity::Listing, 0);
+        let _progress = ProgressIndicator::new(Activity::Listing, 0);
         let (repository, tree) = open_working_tree()?;
-        let config = Config::load(config, &tree)?;
-        let loaded = plugin::load(&tree, &config.plugin, plugins)?;
-        let project = Self { only_engine, ..Self::new(repository, tree, config, loaded) };
+        let config = Config::load(config_file, &tree)?;
+        let (plugins, plugin_failures) = plugin::load(&tree, &config.plugin, plugin_files)?;
+        let project =
+            Self { plugin_failures, only_engine, ..Self::new(repository, tree, config, plugins) };
+        // The name and the languages of a plugin that failed are unknown, so nothing can be checked
+        // against them.
         if project.plugin_failures.is_empty() {
-            project.check().map(|()| project)
-        } else {
-            Ok(project)
+            project.check_config()?;
         }
+        Ok(project)
     }
 
-    /// With no configuration, and no plugin but the one in this file or of this name.
-    pub fn for_plugin(file: &Path) -> Result<Self, Error> {
+    /// Opens the project without its configuration, and with only the plugin that is in this file
+    /// or is built in under this name.
+    pub fn for_plugin(file_or_name: &Path) -> Result<Self, Error> {
         let (repository, tree) = open_working_tree()?;
-        let (mut plugins, mut plugin_failures) =
-            if file.is_file() { Default::default() } else { plugin::load(&tree, &[], &[])? };
-        plugins.retain(|plugin| file == plugin.name());
+        let (mut plugins, mut plugin_failures) = (Vec::new(), Vec::new());
+        if !file_or_name.is_file() {
+            (plugins, plugin_failures) = plugin::load(&tree, &[], &[])?;
+            plugins.retain(|plugin| file_or_name == plugin.name());
+        }
         if plugins.is_empty() {
-            (plugins, plugin_failures) = plugin::load(&tree, &[], &[file.into()])?;
+            (plugins, plugin_failures) = plugin::load(&tree, &[], &[file_or_name.into()])?;
             plugins.retain(|plugin| plugin.origin.is_some());
         }
-        Ok(Self::new(repository, tree, Config::default(), (plugins, plugin_failures)))
+        Ok(Self { plugin_failures, ..Self::new(repository, tree, Config::default(), plugins) })
+    }
+
+    /// A project that lists these files and has the built-in plugins. `config` is TOML.
+    #[cfg(test)]
+    pub fn for_test(root: &Path, files: &[&str], config: &str) -> Self {
+        let tree = WorkingTree::new(root.into(), files.iter().map(|path| path.to_string()));
+        let (plugins, _) = plugin::load(&tree, &[], &[]).unwrap();
+        Self::new(Err(BaseError::NoRepository), tree, toml::from_str(config).unwrap(), plugins)
     }
 
     fn new(
         repository: Result<Repository, BaseError>,
         mut tree: WorkingTree,
         config: Config,
-        (plugins, plugin_failures): (Vec<Plugin>, Vec<Reason>),
+        plugins: Vec<Plugin>,
     ) -> Self {
-        let mut generated_files =
-            repository.as_ref().map(|it| output::installed(&it.status)).unwrap_or_default();
+        let mut generated_files = match &repository {
+            Ok(repository) => installed::installed_files(&repository.status),
+            Err(_) => HashSet::new(),
+        };
         let files: Vec<_> = tree.files().filter(|path| !generated_files.contains(*path)).collect();
-        generated_files.extend(engine_output(
-            &tree,
-            &files,
-            plugins.iter().filter(|plugin| plugin.patterns.copies_source()),
-        ));
+        let copying_plugins = plugins.iter().filter(|plugin| plugin.patterns.copies_source());
+        generated_files.extend(engine_output(&tree, &files, copying_plugins));
         tree.remove_files(&generated_files);
-        let packages = classify::packages(&tree, &plugins);
         Self {
+            packages: PackageFolders::find(&tree, &plugins),
             tree: Arc::new(tree),
             generated_files,
             repository,
             config,
             plugins,
-            plugin_failures,
+            plugin_failures: Vec::new(),
             only_engine: None,
-            packages,
         }
     }
 
-    /// Catches the slips that would otherwise switch a gate off without a word.
-    fn check(&self) -> Result<(), Error> {
-        let Config { engine, scope, .. } = &self.config;
-        let mut names = self.only_engine.iter().chain(engine.iter().map(|engine| &engine.name));
-        if let Some(name) = names.find(|name| self.plugin_named(name).is_none()) {
-            return Err(Error::UnknownEngine { name: name.clone(), known: self.engine_names() });
-        }
-        if let Some(engine) =
-            engine.iter().find(|engine| !self.tree.root.join(&engine.root).is_dir())
-        {
-            return Err(Error::BadRoot { given: engine.root.clone() });
-        }
-        match &scope.production {
-            Some(globs) if !self.sources().any(|path| globs.matches(path)) => Err(Error::Config {
-                file: self.config.path.clone(),
-                error: ConfigError::NoProduction,
-            }),
-            _ => Ok(()),
-        }
-    }
-
-    /// A slip in a rule's engine would switch that gate off. `named` are the engines that reports bring along.
-    pub fn check_rules(&self, named: &[String]) -> Result<(), Error> {
-        // Under `--engine`, the report that would name it is not even looked for.
-        let is_unread =
-            |plugin: &Plugin| plugin.patterns.is_language_agnostic() && !self.wants(plugin);
-        let may_lack_names = !self.plugin_failures.is_empty()
-            || self
-                .config
-                .engine
-                .iter()
-                .filter_map(|it| self.plugin_named(&it.name))
-                .any(is_unread);
-        let is_unknown =
-            |name: &&String| self.plugin_named(name).is_none() && !named.contains(name);
-        match self.config.rule.iter().filter_map(|rule| rule.engine.as_ref()).find(is_unknown) {
-            Some(name) if !may_lack_names => {
-                Err(Error::UnknownEngine { name: name.clone(), known: self.engine_names() })
+    /// Catches the mistakes that would otherwise switch a gate off silently.
+    fn check_config(&self) -> Result<(), Error> {
+        let configured_names = self.config.engine.iter().map(|entry| &entry.name);
+        for name in self.only_engine.iter().chain(configured_names) {
+            if self.plugin_named(name).is_none() {
+                return Err(self.unknown_engine(name));
             }
-            _ => Ok(()),
         }
+        for entry in &self.config.engine {
+            if !self.tree.root.join(&entry.root).is_dir() {
+                return Err(Error::BadRoot { given: entry.root.clone() });
+            }
+        }
+        if let Some(production) = &self.config.scope.production
+            && !self.sources().any(|path| production.matches(path))
+        {
+            let file = self.config.path.clone();
+            return Err(Error::Config { file, error: ConfigError::NoProduction });
+        }
+        Ok(())
     }
 
-    /// The globs of `production` and of rules that match no source. Each is likely a slip that leaves code unjudged.
-    pub fn unused_globs(&self) -> impl Iterator<Item = String> {
+    /// Checks that each rule's engine exists, because a misspelt name would switch that gate off.
+    /// `named_by_reports` are the engines that language-agnostic reports say they come from.
+    pub fn check_rules(&self, named_by_reports: &[String]) -> Result<(), Error> {
+        if !self.plugin_failures.is_empty() || self.skips_language_agnostic_engine() {
+            // Some engines' names may be unknown, so no name can be called wrong.
+            return Ok(());
+        }
+        for name in self.config.rule.iter().filter_map(|rule| rule.engine.as_ref()) {
+            if self.plugin_named(name).is_none() && !named_by_reports.contains(name) {
+                return Err(self.unknown_engine(name));
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether `--engine` leaves out an `[[engine]]` entry whose report would name its own engine.
+    fn skips_language_agnostic_engine(&self) -> bool {
+        let mut plugins =
+            self.config.engine.iter().filter_map(|entry| self.plugin_named(&entry.name));
+        plugins.any(|plugin| plugin.patterns.is_language_agnostic() && !self.wants(plugin))
+    }
+
+    fn unknown_engine(&self, name: &str) -> Error {
+        Error::UnknownEngine { name: name.into(), known: self.engine_names() }
+    }
+
+    /// The globs of `production` and of the rules that match no source file. Each is probably a
+    /// mistake that leaves code unjudged.
+    pub fn unused_globs(&self) -> Vec<String> {
         let of_rules = self.config.rule.iter().filter_map(|rule| rule.paths.as_ref());
-        self.config
-            .scope
-            .production
-            .iter()
-            .chain(of_rules)
-            .flat_map(|globs| globs.unmatched(self.sources()))
+        let lists = self.config.scope.production.iter().chain(of_rules);
+        lists.flat_map(|globs| globs.unmatched(self.sources())).collect()
     }
 
     fn sources(&self) -> impl Iterator<Item = &str> {
@@ -161,64 +182,60 @@ impl Project {
         self.plugins.iter().find(|plugin| plugin.name() == name)
     }
 
-    /// The folders in which the project configures this engine, in `mutjury.toml` or in a file of the engine's own.
+    /// The folders in which the project configures this engine, either in `mutjury.toml` or in a
+    /// file of the engine's own.
     pub fn configured_folders(&self, plugin: &Plugin) -> HashSet<&str> {
-        let roots = self.config.roots_of(plugin.name()).into_iter();
-        roots
-            .chain(
-                self.tree
-                    .files()
-                    .filter(|path| plugin.patterns.configs.matches(path))
-                    .map(paths::parent),
-            )
-            .collect()
+        let own_files = self.tree.files().filter(|path| plugin.patterns.configs.matches(path));
+        own_files.map(paths::parent).chain(self.config.roots_of(plugin.name())).collect()
     }
 
+    /// A plugin is wanted unless `--engine` names another.
     pub fn wants(&self, plugin: &Plugin) -> bool {
         self.only_engine.as_ref().is_none_or(|name| name == plugin.name())
     }
 
-    /// A report in no language of its own may hold any engine's mutants.
+    /// Whether the plugin's reports may have wanted mutants. A language-agnostic report may contain
+    /// any engine's.
     pub fn may_want(&self, plugin: &Plugin) -> bool {
         self.wants(plugin) || plugin.patterns.is_language_agnostic()
-    }
-
-    /// Whether `--engine` leaves anything out.
-    pub fn has_other_engines(&self) -> bool {
-        self.configured_engines().count() < self.config.engine.len()
-            || self.tree.files().any(|path| {
-                self.classify().is_known_source(path)
-                    && self.classify().would_be_production(path)
-                    && !self.classify().is_production(path)
-            })
-    }
-
-    /// Each wanted `[[engine]]`, with its index among them all and its plugin.
-    pub fn configured_engines(&self) -> impl Iterator<Item = (usize, &EngineConfig, &Plugin)> {
-        self.config.engine.iter().enumerate().filter_map(|(index, engine)| {
-            Some((
-                index,
-                engine,
-                self.wanted_plugins().find(|plugin| plugin.name() == engine.name)?,
-            ))
-        })
     }
 
     pub fn wanted_plugins(&self) -> impl Iterator<Item = &Plugin> {
         self.plugins.iter().filter(|plugin| self.wants(plugin))
     }
+
+    /// Each wanted `[[engine]]` entry, with its index among all the entries and its plugin.
+    pub fn configured_engines(&self) -> impl Iterator<Item = (usize, &EngineConfig, &Plugin)> {
+        self.config.engine.iter().enumerate().filter_map(|(index, entry)| {
+            let plugin = self.wanted_plugins().find(|plugin| plugin.name() == entry.name)?;
+            Some((index, entry, plugin))
+        })
+    }
+
+    /// Whether `--engine` leaves out an `[[engine]]` entry or a production file.
+    pub fn has_other_engines(&self) -> bool {
+        if self.configured_engines().count() < self.config.engine.len() {
+            return true;
+        }
+        let classify = self.classify();
+        self.tree.files().any(|path| {
+            classify.is_known_source(path)
+                && classify.would_be_production(path)
+                && !classify.is_production(path)
+        })
+    }
 }
 
+/// The repository around the current folder. The inner error says why there is none to use, which
+/// most commands can do without.
 pub fn find_repository() -> Result<Result<Repository, BaseError>, Error> {
-    Ok(open_working_tree()?.0)
+    Ok(repository_around(&current_folder()?))
 }
 
+/// The repository with its files as they are now, or without one, the current folder's files.
 pub fn open_working_tree() -> Result<(Result<Repository, BaseError>, WorkingTree), Error> {
-    let folder = dunce::canonicalize(".")
-        .map_err(|error| Error::Folder { path: ".".into(), cause: error.to_string() })?;
-    let repository = Repository::find(&folder)
-        .map_err(BaseError::GitFailed)
-        .and_then(|it| it.ok_or(BaseError::NoRepository));
+    let folder = current_folder()?;
+    let repository = repository_around(&folder);
     let tree = match &repository {
         Ok(Repository { root, status, .. }) => {
             WorkingTree::new(root.clone(), status.tracked.iter().chain(&status.untracked).cloned())
@@ -226,4 +243,13 @@ pub fn open_working_tree() -> Result<(Result<Repository, BaseError>, WorkingTree
         Err(_) => WorkingTree::of_folder(folder),
     };
     Ok((repository, tree))
+}
+
+fn current_folder() -> Result<PathBuf, Error> {
+    dunce::canonicalize(".")
+        .map_err(|error| Error::Folder { path: ".".into(), cause: error.to_string() })
+}
+
+fn repository_around(folder: &Path) -> Result<Repository, BaseError> {
+    Repository::find(folder).map_err(BaseError::GitFailed)?.ok_or(BaseError::NoRepository)
 }

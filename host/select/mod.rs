@@ -1,281 +1,214 @@
-//! Which production files a change answers for. `select` prints this, and `report` judges by it.
+//! Finds which production files a change is responsible for, and whether the change calls for a
+//! full run. `mutjury select` prints the selection, and `report` and `run` judge by it.
 
+mod changes;
 mod selection;
 mod targets;
 mod triggers;
+mod verbose;
 
+pub use changes::read_diff_file;
 pub use selection::{Changes, Selection};
 
-use crate::ci;
-use crate::diagnostics::{
-    Activity, BaseError, DiffError, Error, NightlyBaseError, SelectionReason, Warning,
-};
-use crate::files;
-use crate::git::{self, Repository};
+use crate::ci::{self, PullRequest};
+use crate::diagnostics::{Activity, BaseError, Error, SelectionReason, Warning};
 use crate::model::{FileChange, SelectionMode};
-use crate::project::{self, Project};
+use crate::project::Project;
 use crate::schema::{ChangeRequest, DiffText};
 use crate::terminal::ProgressIndicator;
+use changes::ChangesSince;
 use std::collections::{BTreeMap, HashSet};
-use std::path::Path;
 
-/// `own_output` are files that this very run writes, which are no change.
+/// `own_output` are the files that this very command writes, which do not count as a change.
 pub fn select(
     project: &Project,
     request: &ChangeRequest,
     own_output: &[String],
 ) -> Result<Selection, Error> {
-    let (_stage, pull_request) = (ProgressIndicator::new(Activity::Diffing, 0), ci::pull_request());
-    let found = match (request, &pull_request) {
-        (ChangeRequest::Targets(given), _) => {
-            return Ok(of_targets(project, targets::resolve(project, given)?));
-        }
-        (ChangeRequest::NightlyBase { lane, commit }, _) => {
-            return Ok(since_baseline(project, lane, commit, own_output));
-        }
-        (ChangeRequest::Diff { file, text }, _) => {
-            read_diff(project, file, text).map(|changes| (None, changes))
-        }
-        (ChangeRequest::Base(revision), _) => since(project, revision, |repository| {
-            let base = repository.base_from(revision)?;
-            // A build can judge a repository other than its own.
-            let is_own = |it: &&ci::PullRequest| {
-                it.built.as_ref().is_some_and(|built| repository.commit(built).is_some())
-            };
-            pull_request
-                .as_ref()
-                .filter(is_own)
-                .map_or(Ok(()), |it| repository.check_holds(it))
-                .map(|()| base)
-        }),
-        (ChangeRequest::FromCi, Some(it)) => {
-            since(project, it.target.as_deref().unwrap_or_default(), |repository| {
-                let base = repository.base_of(it);
-                repository.check_holds(it).and(base)
-            })
-        }
-        (ChangeRequest::FromCi, None) | (ChangeRequest::NoDiff, _) => {
-            Err(SelectionReason::NoDiffRequested)
-        }
-    };
-    Ok(match found {
-        Ok((base, changes)) => {
-            let diff_file = if let ChangeRequest::Diff { file, .. } = request {
-                Some(file.clone())
-            } else {
-                None
-            };
-            let empty = diff_file
-                .clone()
-                .filter(|_| changes.is_empty())
-                .map(|file| Warning::EmptyDiff { file });
-            let mut selection =
-                of_changes(project, without_output(project, changes, own_output), true);
-            selection.diff_warning = empty;
-            Selection { base, diff_file, ..selection }
-        }
-        Err(why) => Selection {
-            changes: match (request, &why) {
-                (_, SelectionReason::NoDiffRequested) => Changes::NotRequested,
-                (_, SelectionReason::NoBase { error: BaseError::HeadNotCheckedOut(_), .. }) => {
-                    Changes::Unavailable
-                }
-                (ChangeRequest::FromCi, _) => Changes::BaseNotFound,
-                _ => Changes::Unavailable,
-            },
-            ..new_selection(project, SelectionMode::Full, why, all_production(project))
+    let _progress = ProgressIndicator::new(Activity::Diffing, 0);
+    let selector = Selector { project, own_output };
+    let selection = match request {
+        ChangeRequest::Targets(given) => selector.for_targets(targets::resolve(project, given)?),
+        ChangeRequest::Diff { file, text } => selector.for_diff_file(file, text),
+        ChangeRequest::Base(revision) => selector.for_revision(revision),
+        ChangeRequest::NightlyBase { lane, commit } => selector.for_nightly_delta(lane, commit),
+        ChangeRequest::FromCi => match ci::pull_request() {
+            Some(pull_request) => selector.for_pull_request(&pull_request),
+            None => selector.for_no_change(),
         },
-    })
+        ChangeRequest::NoDiff => selector.for_no_change(),
+    };
+    verbose::log_selection(&selection);
+    Ok(selection)
 }
 
-pub fn read_diff_file(file: &Path) -> ChangeRequest {
-    let text =
-        if file == "-" { files::decode_all(std::io::stdin()) } else { files::read_text(file) };
-    let text = text.map_or_else(|error| DiffText::Unreadable(error.to_string()), DiffText::Read);
-    ChangeRequest::Diff { file: file.display().to_string(), text }
+/// Makes the selection for each way in which a change can be given.
+struct Selector<'a> {
+    project: &'a Project,
+    own_output: &'a [String],
 }
 
-fn new_selection(
-    project: &Project,
-    mode: SelectionMode,
-    reason: SelectionReason,
-    paths: Vec<String>,
-) -> Selection {
-    Selection {
-        mode,
-        reason,
-        base: None,
-        head: project.repository.as_ref().ok().and_then(|repository| repository.commit("HEAD")),
-        since_baseline: false,
-        paths,
-        changes: Changes::Unavailable,
-        packages_with_changed_tests: HashSet::new(),
-        diff_file: None,
-        unused_globs: project.unused_globs().collect(),
-        unknown_language: Vec::new(),
-        outside_packages: Vec::new(),
-        diff_warning: None,
+/// Whether a change to a test or a configuration file selects every production file.
+#[derive(Clone, Copy)]
+enum FullRun {
+    IfTriggered,
+    Never,
+}
+
+impl Selector<'_> {
+    fn for_no_change(&self) -> Selection {
+        log::debug!("neither an option nor a pull request in CI gives a change");
+        self.everything(SelectionReason::NoDiffRequested, Changes::NotRequested)
     }
-}
 
-fn since(
-    project: &Project,
-    name: &str,
-    find_base: impl FnOnce(&Repository) -> Result<String, BaseError>,
-) -> Result<(Option<String>, Vec<FileChange>), SelectionReason> {
-    let read = || {
-        let repository = project.repository.as_ref().map_err(Clone::clone)?;
-        let base = find_base(repository)?;
-        let changes = repository.changes(&base, |path| {
-            project.tree.has_file(path) && project.classify().is_production(path)
-        });
-        Ok((Some(base), changes.map_err(BaseError::GitFailed)?))
-    };
-    read().map_err(|error| SelectionReason::NoBase { base: name.into(), error })
-}
-
-/// Neither a changed test nor a lost baseline turns a nightly delta into a sweep of everything.
-fn since_baseline(
-    project: &Project,
-    lane: &str,
-    commit: &Option<String>,
-    own_output: &[String],
-) -> Selection {
-    let read = || {
-        let repository = project.repository.as_ref().map_err(|_| NightlyBaseError::NoRepository);
-        let baseline = repository.and_then(|repository| repository.baseline(lane, commit.clone()));
-        let baseline =
-            baseline.map_err(|error| SelectionReason::NoBaseline { lane: lane.into(), error })?;
-        let (base, changes) = since(project, &baseline.commit, |_| Ok(baseline.commit.clone()))?;
-        let mut selection =
-            of_changes(project, without_output(project, changes, own_output), false);
-        selection.diff_warning = baseline.unasked.map(|cause| Warning::LocalBaseline { cause });
-        Ok(Selection { base, ..selection })
-    };
-    let blind = |why| new_selection(project, SelectionMode::Skip, why, Vec::new());
-    Selection { since_baseline: true, ..read().unwrap_or_else(blind) }
-}
-
-fn read_diff(
-    project: &Project,
-    file: &str,
-    text: &DiffText,
-) -> Result<Vec<FileChange>, SelectionReason> {
-    let read = || {
-        let text = match text {
-            DiffText::Read(text) => text,
-            DiffText::Unreadable(cause) => return Err(DiffError::Unreadable(cause.clone())),
-        };
-        let changes = git::parse_patch(text).map_err(|error| match error {
-            DiffError::NotADiff => files::sniff_text(text).map_or(error, DiffError::WrongFormat),
-            _ => error,
-        })?;
-        // A diff made in a subfolder, or the wrong way round, would select nothing and so pass.
-        let gone: HashSet<_> =
-            changes.iter().filter(|it| it.old != it.new).filter_map(|it| it.old.as_ref()).collect();
-        let is_absent = |path: &&String| {
-            project.classify().is_known_source(path)
-                && !gone.contains(path)
-                && !project.tree.root.join(path).exists()
-        };
-        match changes.iter().filter_map(|change| change.new.as_ref()).find(is_absent) {
-            Some(path) => Err(DiffError::DoesNotMatchTree { path: path.clone() }),
-            None => Ok(changes),
+    fn for_targets(&self, paths: Vec<String>) -> Selection {
+        let mut changes = BTreeMap::new();
+        for path in &paths {
+            log::debug!("{path} is selected, because --target names it");
+            changes.insert(path.clone(), FileChange::added(path));
         }
-    };
-    read().map_err(|error| SelectionReason::BadDiff { file: file.into(), error })
-}
-
-fn without_output(
-    project: &Project,
-    mut changes: Vec<FileChange>,
-    own_output: &[String],
-) -> Vec<FileChange> {
-    // Copies of source are known already. Any other report can only be mistaken for a test.
-    let untracked = project.repository.iter().flat_map(|repository| &repository.status.untracked);
-    let among_tests: Vec<_> =
-        untracked.map(String::as_str).filter(|path| project.classify().is_test(path)).collect();
-    let reports = project::engine_output(&project.tree, &among_tests, project.plugins.iter());
-    let is_output = |path: &String| {
-        project.generated_files.contains(path)
-            || reports.contains(path)
-            || own_output.contains(path)
-    };
-    for change in &mut changes {
-        change.new.take_if(|path| is_output(path));
-        change.old.take_if(|path| is_output(path));
+        let reason = SelectionReason::Targets { files: paths.len() };
+        self.selection(SelectionMode::Selected, reason, paths, Changes::Targets(changes))
     }
-    changes
-}
 
-fn all_production(project: &Project) -> Vec<String> {
-    project.classify().production().into_iter().map(Into::into).collect()
-}
+    fn for_diff_file(&self, file: &str, text: &DiffText) -> Selection {
+        log::debug!("the change comes from --diff {file}");
+        let changes = match changes::from_diff(self.project, text) {
+            Ok(changes) => changes,
+            Err(error) => {
+                let reason = SelectionReason::BadDiff { file: file.into(), error };
+                return self.everything(reason, Changes::Unavailable);
+            }
+        };
+        let is_empty = changes.is_empty();
+        let mut selection = self.for_changes(changes, FullRun::IfTriggered);
+        selection.diff_file = Some(file.into());
+        if is_empty {
+            selection.diff_warning = Some(Warning::EmptyDiff { file: file.into() });
+        }
+        selection
+    }
 
-fn of_targets(project: &Project, paths: Vec<String>) -> Selection {
-    let changes = Changes::Targets(
-        paths.iter().map(|path| (path.clone(), FileChange::added(path))).collect(),
-    );
-    Selection {
-        changes,
-        ..new_selection(
-            project,
-            SelectionMode::Selected,
-            SelectionReason::Targets { files: paths.len() },
+    fn for_revision(&self, revision: &str) -> Selection {
+        log::debug!("the change comes from --base {revision}");
+        match changes::since_revision(self.project, revision) {
+            Ok(found) => self.for_changes_since(found, FullRun::IfTriggered),
+            Err(error) => {
+                let reason = SelectionReason::NoBase { base: revision.into(), error };
+                self.everything(reason, Changes::Unavailable)
+            }
+        }
+    }
+
+    fn for_pull_request(&self, pull_request: &PullRequest) -> Selection {
+        log::debug!("the change is the pull request that CI is building");
+        let error = match changes::of_pull_request(self.project, pull_request) {
+            Ok(found) => return self.for_changes_since(found, FullRun::IfTriggered),
+            Err(error) => error,
+        };
+        // Judging everything covers the pull request only if the checkout contains it.
+        let changes = match error {
+            BaseError::HeadNotCheckedOut(_) => Changes::Unavailable,
+            _ => Changes::BaseNotFound,
+        };
+        let base = pull_request.target.clone().unwrap_or_default();
+        self.everything(SelectionReason::NoBase { base, error }, changes)
+    }
+
+    /// Neither a changed test nor a lost baseline turns a nightly delta into a run of everything.
+    fn for_nightly_delta(&self, lane: &str, commit: &Option<String>) -> Selection {
+        log::debug!("the change is everything since the baseline of the lane {lane}");
+        let mut selection = match changes::since_baseline(self.project, lane, commit.clone()) {
+            Ok((found, diff_warning)) => {
+                Selection { diff_warning, ..self.for_changes_since(found, FullRun::Never) }
+            }
+            Err(reason) => {
+                self.selection(SelectionMode::Skip, reason, Vec::new(), Changes::Unavailable)
+            }
+        };
+        selection.since_baseline = true;
+        selection
+    }
+
+    fn for_changes_since(&self, found: ChangesSince, full_run: FullRun) -> Selection {
+        log::debug!("the base is the commit {}", found.base);
+        Selection { base: Some(found.base), ..self.for_changes(found.changes, full_run) }
+    }
+
+    fn for_changes(&self, changes: Vec<FileChange>, full_run: FullRun) -> Selection {
+        let changes = changes::without_output(self.project, changes, self.own_output);
+        verbose::log_changes(self.project, &changes);
+        let trigger = match full_run {
+            FullRun::IfTriggered => triggers::reason_for_full_run(self.project, &changes),
+            FullRun::Never => None,
+        };
+        let packages_with_changed_tests = packages_with_changed_tests(self.project, &changes);
+        let by_path = changes::by_new_path(changes);
+
+        let classify = self.project.classify();
+        let mut production = Vec::new();
+        let mut unknown_language = Vec::new();
+        let mut outside_packages = Vec::new();
+        for path in by_path.keys() {
+            if !classify.is_source(path) || !classify.has_production_path(path) {
+                continue;
+            }
+            if classify.is_production(path) {
+                production.push(path.clone());
+            } else if !classify.is_known_source(path) {
+                unknown_language.push(path.clone());
+            } else if !classify.is_in_package(path) {
+                outside_packages.push(path.clone());
+            }
+        }
+
+        let changes = Changes::Diff(by_path);
+        let selection = if let Some(reason) = trigger {
+            self.everything(reason, changes)
+        } else if production.is_empty() {
+            let reason = SelectionReason::NoProductionChanged;
+            self.selection(SelectionMode::Skip, reason, production, changes)
+        } else {
+            let reason = SelectionReason::Changed { files: production.len() };
+            self.selection(SelectionMode::Selected, reason, production, changes)
+        };
+        Selection { packages_with_changed_tests, unknown_language, outside_packages, ..selection }
+    }
+
+    /// Selects every production file.
+    fn everything(&self, reason: SelectionReason, changes: Changes) -> Selection {
+        let paths = self.project.classify().production().into_iter().map(String::from).collect();
+        self.selection(SelectionMode::Full, reason, paths, changes)
+    }
+
+    fn selection(
+        &self,
+        mode: SelectionMode,
+        reason: SelectionReason,
+        paths: Vec<String>,
+        changes: Changes,
+    ) -> Selection {
+        let repository = self.project.repository.as_ref().ok();
+        Selection {
+            mode,
+            reason,
+            base: None,
+            head: repository.and_then(|repository| repository.commit("HEAD")),
+            since_baseline: false,
             paths,
-        )
+            changes,
+            packages_with_changed_tests: HashSet::new(),
+            diff_file: None,
+            unused_globs: self.project.unused_globs(),
+            unknown_language: Vec::new(),
+            outside_packages: Vec::new(),
+            diff_warning: None,
+        }
     }
 }
 
-fn of_changes(project: &Project, changes: Vec<FileChange>, may_widen: bool) -> Selection {
-    let widened = may_widen.then(|| triggers::why_full(project, &changes)).flatten();
-    let tests =
-        changes.iter().flat_map(FileChange::paths).filter(|path| project.classify().is_test(path));
-    let retested = tests.map(|path| project.classify().package_of(path).into()).collect();
-    let mut by_path = BTreeMap::new();
-    for change in changes {
-        if let Some(path) = change.new.clone() {
-            // In a series of patches a file can come twice, and the first one's line numbers no longer hold.
-            by_path
-                .entry(path)
-                .and_modify(|first: &mut FileChange| first.hunks = None)
-                .or_insert(change);
-        }
-    }
-    let changed = |test: &dyn Fn(&str) -> bool| {
-        by_path.keys().filter(|path| test(path)).cloned().collect::<Vec<_>>()
-    };
-    let selected = changed(&|path| project.classify().is_production(path));
-    let unknown = changed(&|path| {
-        project.classify().is_source(path)
-            && !project.classify().is_known_source(path)
-            && project.classify().has_production_path(path)
-    });
-    let outside = changed(&|path| {
-        project.classify().is_known_source(path)
-            && project.classify().has_production_path(path)
-            && !project.classify().is_in_package(path)
-    });
-    let selection = match widened {
-        Some(why) => new_selection(project, SelectionMode::Full, why, all_production(project)),
-        None if selected.is_empty() => new_selection(
-            project,
-            SelectionMode::Skip,
-            SelectionReason::NoProductionChanged,
-            selected,
-        ),
-        None => new_selection(
-            project,
-            SelectionMode::Selected,
-            SelectionReason::Changed { files: selected.len() },
-            selected,
-        ),
-    };
-    Selection {
-        changes: Changes::Diff(by_path),
-        packages_with_changed_tests: retested,
-        unknown_language: unknown,
-        outside_packages: outside,
-        ..selection
-    }
+fn packages_with_changed_tests(project: &Project, changes: &[FileChange]) -> HashSet<String> {
+    let classify = project.classify();
+    let tests = changes.iter().flat_map(FileChange::paths).filter(|path| classify.is_test(path));
+    tests.map(|path| classify.package_of(path).into()).collect()
 }

@@ -1,9 +1,11 @@
-//! The changes that can alter the fate of any mutant, and so call for a full run.
+//! Finds the changes that can alter the outcome of any mutant, and so call for a full run.
+//!
+//! Every plugin counts here, even under `--engine`, because the jobs of one pipeline must agree on
+//! whether the run is full.
 
 use crate::config;
 use crate::diagnostics::{SelectionReason, Trigger};
-use crate::model::FileChange;
-use crate::model::{Globs, paths};
+use crate::model::{FileChange, Globs, paths};
 use crate::project::Project;
 use std::sync::LazyLock;
 
@@ -21,60 +23,116 @@ static AUTOMATION: LazyLock<Globs> = LazyLock::new(|| {
     Globs::at_any_depth(&patterns).expect("the built-in globs are valid")
 });
 
-pub fn why_full(project: &Project, changes: &[FileChange]) -> Option<SelectionReason> {
-    let first_of = |change: &FileChange| {
-        change.paths().find_map(|path| Some((path.to_owned(), trigger(project, change, path)?)))
-    };
-    let found: Vec<_> = changes.iter().filter_map(first_of).collect();
-    let others = found.len().checked_sub(1)?;
-    let (path, trigger) = found.into_iter().min_by(|one, other| one.0.cmp(&other.0))?;
-    Some(SelectionReason::Triggered { path, trigger, others })
+/// Returns `None` if no change calls for a full run. Of several changes that do, the reason names
+/// the one whose path sorts first.
+pub fn reason_for_full_run(project: &Project, changes: &[FileChange]) -> Option<SelectionReason> {
+    let mut found = Vec::new();
+    for change in changes {
+        // A renamed file counts once, by its new path or else by its old one.
+        for path in change.paths() {
+            if let Some(trigger) = trigger(project, change, path) {
+                let alone = SelectionReason::Triggered { path: path.into(), trigger, others: 0 };
+                log::debug!("a full run is needed: {alone}");
+                found.push((path, trigger));
+                break;
+            }
+        }
+    }
+    let &(path, trigger) = found.iter().min_by_key(|(path, _)| *path)?;
+    Some(SelectionReason::Triggered { path: path.into(), trigger, others: found.len() - 1 })
 }
 
-/// Every engine counts here, even under `--engine`: the jobs of one pipeline must agree on whether the run is full.
+/// `path` is the change's new or old path.
 fn trigger(project: &Project, change: &FileChange, path: &str) -> Option<Trigger> {
-    let plugins = || project.plugins.iter();
-    let texts = || {
-        let new = change.new.as_ref().and_then(|path| project.tree.read(path)).unwrap_or_default();
-        [change.old_text(&new), new]
-    };
-    let alters_settings = || {
-        plugins().filter(|plugin| plugin.patterns.is_manifest(path)).any(|plugin| {
-            let [old, new] = texts().map(|text| plugin.settings(path, &text).ok());
-            old.is_none()
-                || old != new
-                || (change.old != change.new && new.is_some_and(|new| !new.is_empty()))
-        })
-    };
-    let names_an_engine = || {
-        let text = [path, &texts().join("\n")].join("\n").to_lowercase();
-        text.contains("mutjury")
-            || plugins().flat_map(|plugin| &plugin.about.keywords).any(|word| text.contains(word))
-    };
-    // `src/bin` holds programs, not scripts.
-    let is_automation = || {
-        let is_product = project.classify().is_known_source(path)
-            && project.classify().has_production_path(path);
-        let is_text = paths::is_prose(path) || matches!(paths::extension(path), "txt" | "log");
-        !is_text && !is_product && AUTOMATION.matches(path)
-    };
-
     if project.config.scope.full_run.matches(path) {
         Some(Trigger::FullRunGlob)
     } else if project.classify().is_vendored_or_built(path) {
         None
     } else if project.classify().is_test(path) {
         Some(Trigger::Test)
-    } else if [&project.config.path, config::FILE_NAME].contains(&path)
-        || plugins().any(|it| {
-            it.patterns.configs.matches(path)
-                || it.origin.as_ref().is_some_and(|it| it.path == path)
-        })
-    {
+    } else if is_configuration(project, path) {
         Some(Trigger::Configuration)
-    } else if alters_settings() {
+    } else if changes_engine_settings(project, change, path) {
         Some(Trigger::Manifest)
+    } else if is_automation(project, path) && names_an_engine(project, change, path) {
+        Some(Trigger::Script)
     } else {
-        (is_automation() && names_an_engine()).then_some(Trigger::Script)
+        None
+    }
+}
+
+/// Whether the file is mutjury's configuration, an engine's configuration or a plugin in use.
+fn is_configuration(project: &Project, path: &str) -> bool {
+    if path == project.config.path || path == config::FILE_NAME {
+        return true;
+    }
+    project.plugins.iter().any(|plugin| {
+        plugin.patterns.configs.matches(path)
+            || plugin.origin.as_ref().is_some_and(|file| file.path == path)
+    })
+}
+
+/// Whether the file is a manifest in which the settings for an engine have changed or moved. If a
+/// plugin crashes, its engine's settings count as changed.
+fn changes_engine_settings(project: &Project, change: &FileChange, path: &str) -> bool {
+    for plugin in project.plugins.iter().filter(|plugin| plugin.patterns.is_manifest(path)) {
+        let (old_text, new_text) = old_and_new_text(project, change);
+        let settings = (plugin.settings(path, &old_text), plugin.settings(path, &new_text));
+        let (Ok(old), Ok(new)) = settings else { return true };
+        let has_moved = change.old != change.new;
+        if old != new || (has_moved && !new.is_empty()) {
+            return true;
+        }
+    }
+    false
+}
+
+fn is_automation(project: &Project, path: &str) -> bool {
+    // `src/bin` contains the product's programs, and not scripts.
+    let is_product =
+        project.classify().is_known_source(path) && project.classify().has_production_path(path);
+    let is_text = paths::is_prose(path) || matches!(paths::extension(path), "txt" | "log");
+    !is_text && !is_product && AUTOMATION.matches(path)
+}
+
+/// Whether the file's path, its old text or its new text names mutjury or an engine.
+fn names_an_engine(project: &Project, change: &FileChange, path: &str) -> bool {
+    let (old_text, new_text) = old_and_new_text(project, change);
+    let text = format!("{path}\n{old_text}\n{new_text}").to_lowercase();
+    let mut keywords = project.plugins.iter().flat_map(|plugin| &plugin.about.keywords);
+    text.contains("mutjury") || keywords.any(|keyword| text.contains(keyword))
+}
+
+/// A text that is missing or unknown is empty.
+fn old_and_new_text(project: &Project, change: &FileChange) -> (String, String) {
+    let new = change.new.as_ref().and_then(|path| project.tree.read(path)).unwrap_or_default();
+    (change.old_text(&new), new)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The path that the reason names when these files are added, and how many others it counts.
+    fn cause(added: &[&str]) -> Option<(String, usize)> {
+        let empty_folder = tempfile::tempdir().unwrap();
+        let project = Project::for_test(empty_folder.path(), &[], "");
+        let changes: Vec<_> = added.iter().map(|path| FileChange::added(path)).collect();
+        match reason_for_full_run(&project, &changes)? {
+            SelectionReason::Triggered { path, others, .. } => Some((path, others)),
+            other => panic!("{other:?}"),
+        }
+    }
+
+    #[test]
+    fn the_reason_names_the_first_path_and_counts_the_others() {
+        let added = ["tests/a.rs", "src/a.rs", "mutjury.toml", "scripts/stryker.sh"];
+        assert_eq!(cause(&added), Some(("mutjury.toml".into(), 2)));
+    }
+
+    #[test]
+    fn vendored_tests_programs_prose_and_unrelated_scripts_call_for_no_full_run() {
+        let added = ["vendor/tests/a.rs", "src/bin/mutjury.rs", "ci/mutjury.md", "ci/deploy.sh"];
+        assert_eq!(cause(&added), None);
     }
 }
