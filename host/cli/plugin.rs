@@ -1,6 +1,6 @@
 //! `mutjury plugin`: lists the plugins, or tests one.
 
-use super::plugin_check::{self, Outcome};
+use super::plugin_check::{self, CheckOutcome};
 use super::{Exit, GlobalArgs, exit};
 use crate::diagnostics::Error;
 use crate::project::Project;
@@ -69,7 +69,7 @@ fn check(args: &PluginCheckArgs) -> Result<Exit, Error> {
         let checks = plugin_check::check(&project, plugin, sample)?;
         let entry = summary::plugin_entry(plugin);
         terminal::print(&plugin_check::render(&entry, &project.tree.label(sample), &checks))?;
-        if checks.iter().any(|(_, outcome)| matches!(outcome, Outcome::Failed(_))) {
+        if checks.iter().any(|(_, outcome)| matches!(outcome, CheckOutcome::Failed(_))) {
             exit = Exit::Fail;
         }
     }

@@ -1,19 +1,20 @@
-//! `plugin check`: tries one plugin on a sample, and on damaged and resaved copies of it.
+//! The checks of `mutjury plugin check`. They try one plugin on a sample report, and on copies of
+//! the sample that are damaged or saved differently.
 
 use crate::diagnostics::{Error, InputError, Reason};
 use crate::files;
-use crate::ingest::{Evidence, IngestOptions, Keyed};
+use crate::ingest::{self, Evidence, IngestOptions, Keyed};
 use crate::model::{Counts, FileResults, Mutant, paths};
-use crate::plugin::Plugin;
+use crate::plugin::{Crash, Plugin};
 use crate::project::Project;
 use crate::render::filters;
 use crate::schema::PluginEntry;
 use askama::Template;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::{fs, io};
 
-/// Files that no engine wrote.
-const UNRELATED: [(&str, &str); 5] = [
+/// The name and the text of some files that no engine wrote.
+const UNRELATED_FILES: [(&str, &str); 5] = [
     ("notes.txt", "Buy milk.\n"),
     ("build.log", "compiled 3 files\n"),
     ("data.json", "{\"name\": \"x\", \"files\": [\"a\"]}\n"),
@@ -21,244 +22,297 @@ const UNRELATED: [(&str, &str); 5] = [
     ("page.html", "<!doctype html>\n<p>Hello</p>\n"),
 ];
 
+/// How many of the project's source files, and how many of its manifests, a plugin is asked about.
+const MAX_FILES_ASKED_ABOUT: usize = 100;
+
+/// One thing that a plugin must do. `templates/conformance.txt` describes each.
 #[derive(Clone, Copy)]
-pub enum Check {
-    Reads { mutants: u64 },
-    Repeats,
-    Positions,
-    Resaved,
-    CutOff,
-    Emptied,
-    Unrelated,
-    Questions,
+pub enum PluginCheck {
+    ReadsSample { mutants: u64 },
+    ReadsSameTwice,
+    PlacesMutants,
+    ReadsWindowsText,
+    NoticesTruncation,
+    NoticesEmptiness,
+    IgnoresUnrelatedFiles,
+    AnswersQuestions,
 }
 
-pub enum Outcome {
+pub enum CheckOutcome {
     Passed,
-    /// The sample's source is not at hand.
+    /// The source that the sample is about is not in the working tree.
     Skipped,
-    /// A damaged copy reads as a finished run. Some formats leave a plugin no way to tell.
+    /// A damaged copy was read as a finished run. This is not a failure, because some formats give
+    /// a plugin no way to tell.
     Unnoticed,
-    Failed(Failure),
+    Failed(CheckFailure),
 }
 
-pub enum Failure {
-    Doubt(Reason),
+pub enum CheckFailure {
+    /// The plugin crashed or could not read its input.
+    Problem(Reason),
     NoMutants,
-    Differs,
-    Misplaced { path: String, line: u32 },
-    Claims { input: String },
+    DifferentMutants,
+    MisplacedMutant {
+        path: String,
+        line: u32,
+    },
+    ClaimsUnrelatedFile {
+        input: String,
+    },
 }
 
-struct Bench<'a> {
+struct SampleChecker<'a> {
     project: &'a Project,
     plugin: &'a Plugin,
     sample: &'a Path,
-    read: Evidence,
+    /// What the plugin read from the unaltered sample.
+    expected: Evidence,
 }
 
-/// `project` has no other plugin.
+/// Runs every check on one sample. `plugin` must be the project's only plugin.
 pub fn check(
     project: &Project,
     plugin: &Plugin,
     sample: &Path,
-) -> Result<Vec<(Check, Outcome)>, Error> {
-    let read = gather(project, sample, None)?;
-    let reads = Check::Reads { mutants: counts(&read).total() };
-    let failure = refusal(&read)
-        .map(Failure::Doubt)
-        .or((counts(&read).total() == 0).then_some(Failure::NoMutants));
-    if let Some(failure) = failure {
-        return Ok(vec![(reads, Outcome::Failed(failure))]);
+) -> Result<Vec<(PluginCheck, CheckOutcome)>, Error> {
+    let expected = read(project, sample, None)?;
+    let mutants = counts(&expected).total();
+    let reads_sample = PluginCheck::ReadsSample { mutants };
+    if let Some(problem) = crash_or_bad_input(&expected) {
+        return Ok(vec![(reads_sample, failed_with(problem))]);
     }
-    let bench = Bench { project, plugin, sample, read };
-    let resave = |bytes: Vec<u8>| match String::from_utf8(bytes) {
-        Ok(text) => format!(
-            "\u{feff}{}",
-            text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\n', "\r\n")
-        )
-        .into(),
-        Err(binary) => binary.into_bytes(),
-    };
+    if mutants == 0 {
+        return Ok(vec![(reads_sample, CheckOutcome::Failed(CheckFailure::NoMutants))]);
+    }
+
+    let checker = SampleChecker { project, plugin, sample, expected };
     Ok(vec![
-        (reads, Outcome::Passed),
-        (Check::Repeats, bench.same_as(&gather(project, sample, None)?)),
-        (Check::Positions, bench.positions()),
-        (Check::Resaved, bench.same_as(&bench.copy(resave)?)),
-        (Check::CutOff, bench.damaged(&bench.copy(|bytes| bytes[..bytes.len() / 2].into())?)),
-        (Check::Emptied, bench.damaged(&bench.copy(|_| Vec::new())?)),
-        (Check::Unrelated, bench.unrelated()?),
-        (Check::Questions, bench.questions()),
+        (reads_sample, CheckOutcome::Passed),
+        (PluginCheck::ReadsSameTwice, checker.check_same(&read(project, sample, None)?)),
+        (PluginCheck::PlacesMutants, checker.check_positions()),
+        (PluginCheck::ReadsWindowsText, checker.check_same(&checker.read_copy(as_windows_text)?)),
+        (PluginCheck::NoticesTruncation, checker.check_damaged(&checker.read_copy(first_half)?)),
+        (PluginCheck::NoticesEmptiness, checker.check_damaged(&checker.read_copy(|_| Vec::new())?)),
+        (PluginCheck::IgnoresUnrelatedFiles, check_unrelated_files(project)?),
+        (PluginCheck::AnswersQuestions, checker.check_questions()),
     ])
 }
 
-impl Bench<'_> {
-    fn same_as(&self, other: &Evidence) -> Outcome {
-        let is_same = listing(other) == listing(&self.read)
-            && other.problems.len() == self.read.problems.len();
-        refusal(other).map(Failure::Doubt).or((!is_same).then_some(Failure::Differs)).into()
-    }
-
-    fn damaged(&self, other: &Evidence) -> Outcome {
-        let is_noticed = !other.problems.is_empty()
-            || counts(other).pending > 0
-            || counts(other) == counts(&self.read);
-        match crash(other) {
-            Some(crash) => Outcome::Failed(Failure::Doubt(crash)),
-            None if is_noticed => Outcome::Passed,
-            None => Outcome::Unnoticed,
+impl SampleChecker<'_> {
+    fn check_same(&self, evidence: &Evidence) -> CheckOutcome {
+        if let Some(problem) = crash_or_bad_input(evidence) {
+            failed_with(problem)
+        } else if comparable_results(evidence) == comparable_results(&self.expected)
+            && evidence.problems.len() == self.expected.problems.len()
+        {
+            CheckOutcome::Passed
+        } else {
+            CheckOutcome::Failed(CheckFailure::DifferentMutants)
         }
     }
 
-    fn positions(&self) -> Outcome {
-        let mut outcome = Outcome::Skipped;
-        for file in &self.read.files {
-            let Some((path, source)) = file.path.clone().zip(self.project.tree.source_of(file))
-            else {
-                continue;
-            };
+    /// The plugin must notice the damage, unless no mutant was lost to it.
+    fn check_damaged(&self, evidence: &Evidence) -> CheckOutcome {
+        let is_noticed = !evidence.problems.is_empty() || counts(evidence).pending > 0;
+        if let Some(problem) = crash(evidence) {
+            failed_with(problem)
+        } else if is_noticed || counts(evidence) == counts(&self.expected) {
+            CheckOutcome::Passed
+        } else {
+            CheckOutcome::Unnoticed
+        }
+    }
+
+    /// The line on which a mutant starts must contain the first line of the mutant's original code.
+    fn check_positions(&self) -> CheckOutcome {
+        let mut outcome = CheckOutcome::Skipped;
+        for file in &self.expected.files {
+            let Some(path) = &file.path else { continue };
+            let Some(source) = self.project.tree.source_of(file) else { continue };
             let lines: Vec<_> = source.lines().collect();
             for mutant in &file.mutants {
                 let Some(line) = mutant.start.line.map(u32::from) else { continue };
-                let start =
-                    self.read.strings.get(mutant.original).and_then(|code| code.lines().next());
-                if !lines
-                    .get(line as usize - 1)
-                    .is_some_and(|text| text.contains(start.unwrap_or_default().trim()))
-                {
-                    return Outcome::Failed(Failure::Misplaced { path, line });
+                let original = self.expected.strings.get(mutant.original).unwrap_or_default();
+                let start = original.lines().next().unwrap_or_default().trim();
+                if !lines.get(line as usize - 1).is_some_and(|text| text.contains(start)) {
+                    let path = path.clone();
+                    return CheckOutcome::Failed(CheckFailure::MisplacedMutant { path, line });
                 }
-                outcome = Outcome::Passed;
+                outcome = CheckOutcome::Passed;
             }
         }
         outcome
     }
 
-    fn unrelated(&self) -> Result<Outcome, Error> {
-        let claim = |(name, text): (&str, &str)| {
-            let read = in_scratch(
-                |folder| fs::write(folder.join(name), text).map(|()| folder.join(name)),
-                |file| gather(self.project, file, None),
-            )?;
-            let is_unknown = matches!(
-                read.problems[..],
-                [Reason::BadInput { error: InputError::Unrecognised { .. }, .. }]
-            );
-            Ok(crash(&read)
-                .map(Failure::Doubt)
-                .or((!is_unknown).then(|| Failure::Claims { input: name.into() })))
-        };
-        let claims = UNRELATED.into_iter().map(claim).collect::<Result<Vec<_>, Error>>()?;
-        Ok(claims.into_iter().flatten().next().into())
+    fn check_questions(&self) -> CheckOutcome {
+        match self.ask_questions() {
+            Ok(()) => CheckOutcome::Passed,
+            Err(crash) => failed_with(crash.into_reason(self.project.tree.label(self.sample))),
+        }
     }
 
-    fn questions(&self) -> Outcome {
+    /// Calls the plugin's other functions. Any answer will do.
+    fn ask_questions(&self) -> Result<(), Crash> {
         let (plugin, tree) = (self.plugin, &self.project.tree);
-        let paths: Vec<_> = tree
-            .files()
-            .filter(|path| plugin.patterns.is_source(path))
-            .take(100)
-            .map(Into::into)
-            .collect();
-        let ask = || {
-            plugin.mutability(&paths, tree)?;
-            for targets in self.read.reports.iter().filter_map(|input| input.targets.as_ref()) {
-                plugin.targeted(targets, &paths)?;
-            }
-            let mut manifests =
-                tree.files().filter(|path| plugin.patterns.is_manifest(path)).take(100);
-            manifests.try_for_each(|path| {
-                plugin.settings(path, &tree.read(path).unwrap_or_default()).map(drop)
-            })
-        };
-        ask().err().map(|crash| Failure::Doubt(crash.into_reason(tree.label(self.sample)))).into()
+        let sources = tree.files().filter(|path| plugin.patterns.is_source(path));
+        let sources: Vec<_> = sources.take(MAX_FILES_ASKED_ABOUT).map(String::from).collect();
+        plugin.mutability(&sources, tree)?;
+        for targets in self.expected.reports.iter().filter_map(|report| report.targets.as_ref()) {
+            plugin.targeted(targets, &sources)?;
+        }
+        let manifests = tree.files().filter(|path| plugin.patterns.is_manifest(path));
+        for path in manifests.take(MAX_FILES_ASKED_ABOUT) {
+            plugin.settings(path, &tree.read(path).unwrap_or_default())?;
+        }
+        Ok(())
     }
 
     /// Reads a copy of the sample in which each file has been through `alter`.
-    fn copy(&self, alter: impl Fn(Vec<u8>) -> Vec<u8>) -> Result<Evidence, Error> {
+    fn read_copy(&self, alter: fn(Vec<u8>) -> Vec<u8>) -> Result<Evidence, Error> {
         let label = self.project.tree.label(self.sample);
-        let lay = |folder: &Path| {
-            let copy = folder.join(
-                Some(paths::file_name(&label)).filter(|name| !name.is_empty()).unwrap_or("sample"),
-            );
-            let mut files = files::list(self.sample, |_| false).files;
-            files.retain(|file| self.plugin.may_read(file));
-            let pairs = files.iter().map(|file| (self.sample.join(file), copy.join(file)));
-            for (from, to) in
-                pairs.chain(self.sample.is_file().then(|| (self.sample.into(), copy.clone())))
-            {
-                fs::create_dir_all(to.parent().unwrap_or(folder))?;
-                fs::write(to, alter(fs::read(from)?))?;
-            }
-            Ok(copy)
+        let name = match paths::file_name(&label) {
+            "" => "sample",
+            name => name,
         };
-        let root = self.read.reports.first().and_then(|input| input.root.as_deref());
-        in_scratch(lay, |copy| gather(self.project, copy, root))
+        let folder = tempfile::tempdir().map_err(temporary_file_error)?;
+        let copy = folder.path().join(name);
+        self.write_copy(&copy, alter).map_err(temporary_file_error)?;
+        // The copy is outside the project, so its place says nothing about its root.
+        let root = self.expected.reports.first().and_then(|report| report.root.as_deref());
+        read(self.project, &copy, root)
+    }
+
+    fn write_copy(&self, copy: &Path, alter: fn(Vec<u8>) -> Vec<u8>) -> io::Result<()> {
+        if self.sample.is_file() {
+            return fs::write(copy, alter(fs::read(self.sample)?));
+        }
+        for file in files::list(self.sample, |_| false).files {
+            if self.plugin.may_read(&file) {
+                fs::create_dir_all(copy.join(paths::parent(&file)))?;
+                fs::write(copy.join(&file), alter(fs::read(self.sample.join(&file))?))?;
+            }
+        }
+        Ok(())
     }
 }
 
-impl From<Option<Failure>> for Outcome {
-    fn from(failure: Option<Failure>) -> Self {
-        failure.map_or(Self::Passed, Self::Failed)
+/// Tries every unrelated file, and gives the first failure.
+fn check_unrelated_files(project: &Project) -> Result<CheckOutcome, Error> {
+    let mut failures = Vec::new();
+    for (name, text) in UNRELATED_FILES {
+        let folder = tempfile::tempdir().map_err(temporary_file_error)?;
+        let file = folder.path().join(name);
+        fs::write(&file, text).map_err(temporary_file_error)?;
+        let evidence = read(project, &file, None)?;
+        let is_unrecognised = matches!(
+            evidence.problems[..],
+            [Reason::BadInput { error: InputError::Unrecognised { .. }, .. }]
+        );
+        if let Some(problem) = crash(&evidence) {
+            failures.push(CheckFailure::Problem(problem));
+        } else if !is_unrecognised {
+            failures.push(CheckFailure::ClaimsUnrelatedFile { input: name.into() });
+        }
+    }
+    Ok(failures.into_iter().next().map_or(CheckOutcome::Passed, CheckOutcome::Failed))
+}
+
+/// Gives text a byte-order mark and CRLF line ends. Anything that is not UTF-8 stays as it is.
+fn as_windows_text(bytes: Vec<u8>) -> Vec<u8> {
+    let Ok(text) = str::from_utf8(&bytes) else { return bytes };
+    let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\n', "\r\n");
+    format!("\u{feff}{text}").into_bytes()
+}
+
+fn first_half(mut bytes: Vec<u8>) -> Vec<u8> {
+    bytes.truncate(bytes.len() / 2);
+    bytes
+}
+
+fn temporary_file_error(error: io::Error) -> Error {
+    Error::Output { path: files::slashed(&std::env::temp_dir()), cause: error.to_string() }
+}
+
+/// Reads one input as `mutjury report` would, with `root` as its `--root`.
+fn read(project: &Project, input: &Path, root: Option<&str>) -> Result<Evidence, Error> {
+    let mut roots = Vec::new();
+    if let Some(root) = root {
+        roots.push(Keyed { key: None, value: project.tree.root.join(root) });
+    }
+    let options = IngestOptions { inputs: &[input.into()], roots: &roots, ..Default::default() };
+    let evidence = ingest::ingest(project, &options)?;
+    match evidence.usage_error {
+        Some(error) => Err(error),
+        None => Ok(evidence),
     }
 }
 
-fn in_scratch(
-    lay: impl FnOnce(&Path) -> io::Result<PathBuf>,
-    read: impl FnOnce(&Path) -> Result<Evidence, Error>,
-) -> Result<Evidence, Error> {
-    let error = |error: io::Error| Error::Output {
-        path: files::slashed(&std::env::temp_dir()),
-        cause: error.to_string(),
-    };
-    let scratch = tempfile::tempdir().map_err(error)?;
-    read(&lay(scratch.path()).map_err(error)?)
-}
-
-fn gather(project: &Project, input: &Path, root: Option<&str>) -> Result<Evidence, Error> {
-    let roots =
-        Vec::from_iter(root.map(|root| Keyed { key: None, value: project.tree.root.join(root) }));
-    let request = IngestOptions { inputs: &[input.into()], roots: &roots, ..Default::default() };
-    let mut evidence = crate::ingest::ingest(project, &request)?;
-    evidence.usage_error.take().map_or(Ok(evidence), Err)
+fn failed_with(problem: Reason) -> CheckOutcome {
+    CheckOutcome::Failed(CheckFailure::Problem(problem))
 }
 
 fn crash(evidence: &Evidence) -> Option<Reason> {
-    evidence.problems.iter().find(|doubt| matches!(doubt, Reason::PluginFailed { .. })).cloned()
+    evidence.problems.iter().find(|problem| matches!(problem, Reason::PluginFailed { .. })).cloned()
 }
 
-fn refusal(evidence: &Evidence) -> Option<Reason> {
-    crash(evidence).or_else(|| {
-        evidence.problems.iter().find(|doubt| matches!(doubt, Reason::BadInput { .. })).cloned()
-    })
+fn crash_or_bad_input(evidence: &Evidence) -> Option<Reason> {
+    let mut problems = evidence.problems.iter();
+    let bad_input = problems.find(|problem| matches!(problem, Reason::BadInput { .. }));
+    crash(evidence).or(bad_input.cloned())
 }
 
 fn counts(evidence: &Evidence) -> Counts {
     evidence.files.iter().map(FileResults::counts).sum()
 }
 
-/// All that two readings of one report must agree on.
-fn listing(evidence: &Evidence) -> Vec<impl PartialEq> {
-    let mutant = |it: &Mutant| {
-        let texts =
-            [it.mutator, it.original, it.replacement, it.description, it.symbol, it.killed_by];
-        (it.status, it.start, it.end, texts.map(|text| evidence.strings.get(text)))
-    };
-    evidence
-        .files
-        .iter()
-        .map(|file| (&file.path, file.tally, Vec::from_iter(file.mutants.iter().map(mutant))))
-        .collect()
+/// Everything that two readings of one report must agree on.
+fn comparable_results(evidence: &Evidence) -> Vec<impl PartialEq> {
+    let mut results = Vec::new();
+    for file in &evidence.files {
+        let mutants: Vec<_> =
+            file.mutants.iter().map(|mutant| comparable_mutant(evidence, mutant)).collect();
+        results.push((&file.path, file.tally, mutants));
+    }
+    results
+}
+
+/// A mutant with its texts in place of their ids, which can differ between two readings.
+fn comparable_mutant(evidence: &Evidence, mutant: &Mutant) -> impl PartialEq {
+    let Mutant { mutator, original, replacement, description, symbol, killed_by, .. } = *mutant;
+    let ids = [mutator, original, replacement, description, symbol, killed_by];
+    (mutant.status, mutant.start, mutant.end, ids.map(|id| evidence.strings.get(id)))
 }
 
 #[derive(Template)]
 #[template(path = "conformance.txt")]
-struct Conformance<'a> {
+struct ConformanceText<'a> {
     plugin: &'a PluginEntry<'a>,
     sample: &'a str,
-    checks: &'a [(Check, Outcome)],
+    checks: &'a [(PluginCheck, CheckOutcome)],
 }
 
-pub fn render(plugin: &PluginEntry, sample: &str, checks: &[(Check, Outcome)]) -> String {
-    crate::render::finish(&Conformance { plugin, sample, checks })
+pub fn render(
+    plugin: &PluginEntry,
+    sample: &str,
+    checks: &[(PluginCheck, CheckOutcome)],
+) -> String {
+    crate::render::finish(&ConformanceText { plugin, sample, checks })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn windows_text_has_one_byte_order_mark_and_one_carriage_return_to_a_line() {
+        let expected = "\u{feff}a\r\nb\r\n".as_bytes();
+        assert_eq!(as_windows_text("a\nb\r\n".into()), expected);
+        assert_eq!(as_windows_text(expected.into()), expected);
+    }
+
+    #[test]
+    fn a_binary_file_is_not_converted_to_windows_text() {
+        assert_eq!(as_windows_text(vec![0xff, b'\n']), [0xff, b'\n']);
+    }
 }
