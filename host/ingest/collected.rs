@@ -1,84 +1,77 @@
-//! Joins the pieces of a `run`: what became of each job, and which pieces are missing or of other source.
+//! Joins the collected runs that `mutjury run` wrote, and checks that they are about this source.
 
-use super::Evidence;
-use super::parse::ParsedReport;
-use crate::diagnostics::{InputError, Reason};
+use super::findings::StepFindings;
+use super::jobs::{self, JobCoverage, JobProblems};
+use super::missing_runs;
+use super::parsed_report::ParsedReport;
+use crate::diagnostics::Reason;
 use crate::model::paths;
-use crate::model::{CleanTestRun, ExitMeaning, FileResults, StopKind};
 use crate::project::Project;
-use crate::schema::{ExitCoverage, JobOutcome, JobRecord, RunManifest, Sweep};
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
-use std::mem;
+use crate::schema::{JobRecord, RunManifest};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-/// Empty unless some input is a piece.
+/// The manifests of collected runs, by the labels of their folders.
+pub type Manifests = BTreeMap<String, RunManifest>;
+
+/// What is known from the manifests. It is empty unless some input is a collected run.
 #[derive(Default)]
 pub struct CollectedRuns {
-    /// By the labels of their folders.
-    pub manifests: BTreeMap<String, RunManifest>,
+    pub manifests: Manifests,
     /// The labels of the folders of the jobs that went wrong.
     pub failed_jobs: BTreeSet<String>,
-    /// They say that it is about another change, so they hold even if this one has nothing to judge.
+    /// These show that a run was about another change, so they are problems even if the current
+    /// change has nothing to judge.
     pub mismatches: Vec<RunMismatch>,
-    /// By path, then by engine.
-    standings: HashMap<String, BTreeMap<String, JobCoverage>>,
-}
-
-/// What it would mean that an engine has no mutants for one of its files.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum JobCoverage {
-    Covered,
-    /// Only its report can tell.
-    DependsOnReport,
-    /// Another reason says why.
-    Failed,
+    /// The coverage of each file that was assigned to an engine, by path and then by engine.
+    coverage: HashMap<String, BTreeMap<String, JobCoverage>>,
 }
 
 /// A collected run that was made from another commit, other source or another selection.
 #[derive(Clone)]
 pub enum RunMismatch {
-    OtherCommit { input: String, commit: String, paths: Vec<String> },
-    OtherSource { input: String, paths: Vec<String> },
-    OtherSelection { input: String, other: String },
+    Commit { input: String, commit: String, paths: Vec<String> },
+    Source { input: String, paths: Vec<String> },
+    Selection { input: String, other: String },
 }
 
 impl RunMismatch {
     /// The files whose results are about other source, sorted.
     pub fn paths(&self) -> &[String] {
         match self {
-            Self::OtherCommit { paths, .. } | Self::OtherSource { paths, .. } => paths,
-            Self::OtherSelection { .. } => &[],
+            Self::Commit { paths, .. } | Self::Source { paths, .. } => paths,
+            Self::Selection { .. } => &[],
         }
     }
 
     pub fn reason(&self) -> Reason {
         match self.clone() {
-            Self::OtherCommit { input, commit, paths } => {
-                Reason::OtherCommit { input, commit, paths }
-            }
-            Self::OtherSource { input, paths } => Reason::Stale { input, paths },
-            Self::OtherSelection { input, other } => Reason::OtherSelection { input, other },
+            Self::Commit { input, commit, paths } => Reason::OtherCommit { input, commit, paths },
+            Self::Source { input, paths } => Reason::Stale { input, paths },
+            Self::Selection { input, other } => Reason::OtherSelection { input, other },
         }
     }
 }
 
 impl CollectedRuns {
+    /// Runs whose jobs have not been checked.
+    pub(super) fn new(manifests: Manifests) -> Self {
+        Self { manifests, ..Self::default() }
+    }
+
     pub fn first(&self) -> Option<&RunManifest> {
         self.manifests.values().next()
     }
 
-    /// If all pieces have the same.
+    /// The lane of the runs, if they all have the same one.
     pub fn lane(&self) -> Option<&str> {
-        Some(&*self.first()?.lane)
-            .filter(|lane| self.manifests.values().all(|piece| piece.lane == *lane))
+        let lane = &self.first()?.lane;
+        self.manifests.values().all(|manifest| manifest.lane == *lane).then_some(lane)
     }
 
-    /// The engines that the file was given to.
+    /// Each engine that the file was assigned to, with what its jobs show about the file.
     pub fn coverage(&self, path: &str) -> impl Iterator<Item = (&str, JobCoverage)> {
-        self.standings
-            .get(path)
-            .into_iter()
-            .flatten()
-            .map(|(engine, standing)| (&**engine, *standing))
+        let by_engine = self.coverage.get(path).into_iter().flatten();
+        by_engine.map(|(engine, coverage)| (engine.as_str(), *coverage))
     }
 
     /// Whether some run was over only part of the production files.
@@ -92,236 +85,94 @@ impl CollectedRuns {
     }
 
     pub fn has_engine(&self, name: &str) -> bool {
-        self.manifests.values().flat_map(|piece| &piece.engines).any(|share| share.name == name)
+        let mut assignments = self.manifests.values().flat_map(|manifest| &manifest.engines);
+        assignments.any(|assignment| assignment.name == name)
     }
 
-    pub(super) fn job_of(&self, label: &str) -> Option<&JobRecord> {
-        paths::ancestors(label).find_map(|(folder, rest)| {
-            self.manifests.get(folder)?.jobs.iter().find(|job| paths::contains(&job.folder, rest))
-        })
-    }
-
-    fn note(&mut self, engine: &str, path: &str, standing: JobCoverage) {
-        let known =
-            self.standings.entry(path.into()).or_default().entry(engine.into()).or_insert(standing);
-        *known = standing.max(*known);
+    /// If several jobs of one engine had the file, the worst coverage counts.
+    fn note_coverage(&mut self, engine: &str, path: &str, coverage: JobCoverage) {
+        let by_engine = self.coverage.entry(path.into()).or_default();
+        let known = by_engine.entry(engine.into()).or_insert(coverage);
+        *known = coverage.max(*known);
     }
 }
 
-pub fn apply(evidence: &mut Evidence, project: &Project, reports: &mut [ParsedReport]) {
-    let pieces = mem::take(&mut evidence.runs.manifests);
+/// The job whose folder contains the report with this label.
+pub fn job_of<'a>(manifests: &'a Manifests, label: &str) -> Option<&'a JobRecord> {
+    paths::ancestors(label).find_map(|(folder, rest)| {
+        manifests.get(folder)?.jobs.iter().find(|job| paths::contains(&job.folder, rest))
+    })
+}
+
+/// Removes the reports that belong to a job of a collected run, and returns them.
+pub fn take_job_reports(
+    manifests: &Manifests,
+    reports: &mut Vec<ParsedReport>,
+) -> Vec<ParsedReport> {
+    reports.extract_if(.., |report| job_of(manifests, &report.summary.label).is_some()).collect()
+}
+
+/// Works out what became of each job and which runs are missing, and records each job's outcome in
+/// its reports. `unreadable_inputs` are the labels of the inputs that could not be read.
+pub fn join(
+    project: &Project,
+    manifests: Manifests,
+    reports: &mut [ParsedReport],
+    unreadable_inputs: &[String],
+) -> (CollectedRuns, StepFindings) {
     let is_wanted =
-        |name: &str| project.plugin_named(name).is_none_or(|plugin| project.may_want(plugin));
-    for (label, piece) in &pieces {
-        evidence.runs.mismatches.extend(other_source(project, label, piece));
-        evidence.warnings.extend(piece.warning());
-        for job in piece.jobs.iter().filter(|job| is_wanted(&job.engine)) {
+        |engine: &str| project.plugin_named(engine).is_none_or(|plugin| project.may_want(plugin));
+    let mut runs = CollectedRuns::default();
+    let mut job_problems = JobProblems::new(unreadable_inputs);
+    for (label, manifest) in &manifests {
+        runs.mismatches.extend(source_mismatch(project, label, manifest));
+        for job in manifest.jobs.iter().filter(|job| is_wanted(&job.engine)) {
             let folder = paths::join(label, &job.folder);
-            let own = reports
-                .iter_mut()
-                .filter(|report| paths::contains(&folder, &report.input.label))
-                .collect();
-            evidence.note_job(project, job, folder, own);
+            let checked = jobs::check(project, job, &folder, reports, &mut job_problems);
+            for (path, coverage) in job.targets.keys().zip(checked.coverage) {
+                runs.note_coverage(&job.engine, path, coverage);
+            }
+            if checked.has_failed {
+                runs.failed_jobs.insert(folder);
+            }
         }
     }
-    let mut selections =
-        pieces.iter().map(|(label, piece)| (label, (&piece.selection, piece.scope)));
-    if let Some((first, selection)) = selections.next()
-        && let Some((other, _)) = selections.find(|(_, other)| *other != selection)
-    {
-        evidence
-            .runs
-            .mismatches
-            .push(RunMismatch::OtherSelection { input: other.clone(), other: first.clone() });
+    runs.mismatches.extend(selection_mismatch(&manifests));
+
+    let untried = missing_runs::untried_files(&manifests, is_wanted);
+    for (engine, files) in &untried {
+        for path in files {
+            runs.note_coverage(engine, path, JobCoverage::Failed);
+        }
     }
-    evidence.note_missing(&pieces, is_wanted);
-    evidence.runs.manifests = pieces;
+
+    let mut findings = job_problems.into_findings();
+    findings.warnings.extend(manifests.values().filter_map(RunManifest::warning));
+    findings.append(missing_runs::check(&manifests, untried));
+    (CollectedRuns { manifests, ..runs }, findings)
 }
 
-fn other_source(project: &Project, label: &str, piece: &RunManifest) -> Option<RunMismatch> {
+fn source_mismatch(project: &Project, label: &str, manifest: &RunManifest) -> Option<RunMismatch> {
     let head = project.repository.as_ref().ok().and_then(|repository| repository.commit("HEAD"));
-    let targets: BTreeMap<_, _> = piece.jobs.iter().flat_map(|job| &job.targets).collect();
-    if let Some(commit) =
-        piece.commit.clone().filter(|commit| head.is_some_and(|head| head != *commit))
+    let targets: BTreeMap<_, _> = manifest.jobs.iter().flat_map(|job| &job.targets).collect();
+    let input = label.into();
+    if let (Some(commit), Some(head)) = (&manifest.commit, &head)
+        && commit != head
     {
-        return Some(RunMismatch::OtherCommit {
-            input: label.into(),
-            commit,
-            paths: targets.into_keys().cloned().collect(),
-        });
+        let paths = targets.into_keys().cloned().collect();
+        return Some(RunMismatch::Commit { input, commit: commit.clone(), paths });
     }
     let changed =
         targets.into_iter().filter(|(path, hash)| project.tree.content_hash(path) != **hash);
     let paths: Vec<_> = changed.map(|(path, _)| path.clone()).collect();
-    (!paths.is_empty()).then(|| RunMismatch::OtherSource { input: label.into(), paths })
+    if paths.is_empty() { None } else { Some(RunMismatch::Source { input, paths }) }
 }
 
-impl Evidence {
-    fn note_job(
-        &mut self,
-        project: &Project,
-        job: &JobRecord,
-        folder: String,
-        mut reports: Vec<&mut ParsedReport>,
-    ) {
-        let targets: Vec<_> = job.targets.keys().cloned().collect();
-        let vouched = match &job.outcome {
-            JobOutcome::NothingToMutate => Some(vec![true; targets.len()]),
-            JobOutcome::Stopped { kind: stop, cause } => {
-                self.note_stop(*stop, cause, &targets);
-                None
-            }
-            &JobOutcome::Ran { exit, is_clean, skipped_tests, exit_coverage, ref passed_over } => {
-                for report in &mut reports {
-                    let meaning =
-                        if is_clean { ExitMeaning::Clean } else { report.meaning_of(exit) };
-                    report.input.note_exits([(exit, meaning)]);
-                    report.input.has_manifest = exit_coverage != ExitCoverage::AsEngineExit;
-                    if skipped_tests && report.input.clean_test_run == CleanTestRun::Unknown {
-                        report.input.clean_test_run = CleanTestRun::Skipped;
-                    }
-                    keep_targets(project, job, report);
-                }
-                self.check_output(job, &folder, &reports).then(|| match exit_coverage {
-                    ExitCoverage::Targets => {
-                        let taken =
-                            targets.iter().zip(taken_in(project, &job.root, &targets, &reports));
-                        taken
-                            .map(|(path, is_taken)| {
-                                is_taken && passed_over.binary_search(path).is_err()
-                            })
-                            .collect()
-                    }
-                    _ => vec![false; targets.len()],
-                })
-            }
-        };
-        for (at, path) in targets.iter().enumerate() {
-            let sound = |vouched: &Vec<bool>| {
-                if vouched[at] { JobCoverage::Covered } else { JobCoverage::DependsOnReport }
-            };
-            self.runs.note(&job.engine, path, vouched.as_ref().map_or(JobCoverage::Failed, sound));
-        }
-        if vouched.is_none() || reports.iter().any(|report| !report.input.is_complete()) {
-            self.runs.failed_jobs.insert(folder);
-        }
-    }
-
-    /// One cause, such as an interruption, can stop many jobs.
-    fn note_stop(&mut self, stop: StopKind, cause: &str, targets: &[String]) {
-        let is_same = |it: &&mut Reason| matches!(it, Reason::JobStopped { cause: known, .. } if known == cause);
-        match self.problems.iter_mut().find(is_same) {
-            Some(Reason::JobStopped { paths, .. }) => paths.extend_from_slice(targets),
-            _ => self.problems.push(Reason::JobStopped {
-                kind: stop,
-                cause: cause.into(),
-                paths: targets.into(),
-            }),
-        }
-    }
-
-    /// Whether a job's reports are there and sound. If not, some doubt says why.
-    fn check_output(
-        &mut self,
-        job: &JobRecord,
-        folder: &str,
-        reports: &[&mut ParsedReport],
-    ) -> bool {
-        let is_unreadable =
-            self.problems.iter().filter_map(Reason::input).any(|it| paths::contains(folder, it));
-        if reports.is_empty() && !is_unreadable {
-            let error =
-                InputError::Unrecognised { engines: vec![job.engine.clone()], format: None };
-            self.problems.push(Reason::BadInput { input: folder.into(), error });
-        }
-        !reports.is_empty()
-            && !is_unreadable
-            && reports.iter().all(|it| it.input.problem().is_none())
-    }
-
-    /// Each file has to have been tried by each of its engines, which also shows shards that selected differently.
-    fn note_missing(
-        &mut self,
-        pieces: &BTreeMap<String, RunManifest>,
-        is_wanted: impl Fn(&str) -> bool,
-    ) {
-        let jobs = pieces.values().flat_map(|piece| &piece.jobs);
-        let tried: HashSet<_> = jobs
-            .flat_map(|job| job.targets.keys().map(move |it| (&job.engine, &job.root, it)))
-            .collect();
-        let mut untried: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
-        for share in
-            pieces.values().flat_map(|piece| &piece.engines).filter(|share| is_wanted(&share.name))
-        {
-            let left = share
-                .files
-                .iter()
-                .filter(|path| !tried.contains(&(&share.name, &share.root, *path)));
-            untried.entry(&share.name).or_default().extend(left);
-        }
-
-        let (mut missing, mut sweeps) =
-            (BTreeMap::<_, (Vec<_>, BTreeSet<_>)>::new(), BTreeSet::new());
-        for (engine, left) in untried {
-            let own = pieces.values().filter(|piece| piece.includes_engine(engine));
-            let seen: BTreeSet<_> =
-                own.map(|piece| (piece.shard.count, piece.shard.index)).collect();
-            let mut lost = Vec::new();
-            for count in BTreeSet::from_iter(seen.iter().map(|(count, _)| *count)) {
-                let absent: Vec<_> =
-                    (0..count).filter(|index| !seen.contains(&(count, *index))).collect();
-                sweeps.extend((count > 1).then_some((count - absent.len(), count)));
-                lost.extend(absent.iter().map(|index| format!("{index}/{count}")));
-            }
-            left.iter().for_each(|path| self.runs.note(engine, path, JobCoverage::Failed));
-            if !lost.is_empty() || !left.is_empty() {
-                let (engines, paths) = missing.entry(lost).or_default();
-                engines.push(engine.clone());
-                paths.extend(left.into_iter().cloned());
-            }
-        }
-        let sweep =
-            |(seen, count)| Sweep { name: "run".into(), seen: seen as u64, expected: count as u64 };
-        self.sweeps.extend(sweeps.into_iter().map(sweep));
-        for (shards, (engines, paths)) in missing {
-            self.problems.push(Reason::MissingRun {
-                engines,
-                shards,
-                paths: Vec::from_iter(paths),
-            });
-        }
-    }
-}
-
-/// An engine may list other source as untried, or mutate more than it was asked to. That is another shard's, or nobody's.
-fn keep_targets(project: &Project, job: &JobRecord, report: &mut ParsedReport) {
-    let is_others = |path: &String| {
-        !job.targets.contains_key(path)
-            && project.classify().is_source(path)
-            && project.tree.root.join(path).exists()
-    };
-    report.files.retain(|file| !file.path.as_ref().is_some_and(is_others));
-    report.input.counts = report.files.iter().map(FileResults::counts).sum();
-}
-
-/// A report may know better than the command: Mutasaurus passes over a file that no test imports.
-fn taken_in(
-    project: &Project,
-    root: &str,
-    targets: &[String],
-    reports: &[&mut ParsedReport],
-) -> Vec<bool> {
-    let from_root: Vec<_> =
-        targets.iter().map(|path| paths::relative(root, path).unwrap_or(path).to_owned()).collect();
-    let mut taken = vec![false; targets.len()];
-    for input in reports.iter().map(|report| &report.input) {
-        let answers = match &input.targets {
-            Some(recorded) => {
-                project.plugins[input.plugin].targeted(recorded, &from_root).unwrap_or_default()
-            }
-            None => vec![true; targets.len()],
-        };
-        taken.iter_mut().zip(answers).for_each(|(taken, answer)| *taken |= answer);
-    }
-    taken
+/// Finds the first run that was given another change or scope than the first run of all.
+fn selection_mismatch(manifests: &Manifests) -> Option<RunMismatch> {
+    let (first_label, first) = manifests.first_key_value()?;
+    let (label, _) = manifests
+        .iter()
+        .find(|(_, other)| other.selection != first.selection || other.scope != first.scope)?;
+    Some(RunMismatch::Selection { input: label.clone(), other: first_label.clone() })
 }

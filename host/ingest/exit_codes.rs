@@ -1,37 +1,46 @@
 //! Applies `--engine-exit`.
 
-use super::parse::ParsedReport;
-use super::{Evidence, Keyed};
+use super::findings::StepFindings;
+use super::options::{self, Keyed};
+use super::parsed_report::ParsedReport;
 use crate::diagnostics::{Reason, Warning};
 use crate::project::Project;
 
+/// Records each exit code in the reports that it is about, and finds the codes that have no report.
 pub fn apply(
-    evidence: &mut Evidence,
     project: &Project,
     exits: &[Keyed<i32>],
     reports: &mut [ParsedReport],
-) {
-    let is_about = |key: &str, report: &ParsedReport| {
-        super::names(project, key, &report.input.label, &report.input.engine)
-    };
+) -> StepFindings {
     for report in reports.iter_mut() {
-        let codes =
-            Keyed::fitting(exits, |key| is_about(key, report)).into_iter().map(|exit| exit.value);
-        let meanings: Vec<_> = codes.map(|code| (code, report.meaning_of(code))).collect();
-        report.input.note_exits(meanings);
+        for exit in options::applicable(exits, |key| is_about(project, key, report)) {
+            let meaning = report.meaning_of(exit.value);
+            report.summary.note_exits([(exit.value, meaning)]);
+        }
     }
 
     // An engine that fails often leaves no report for its code to belong to.
-    for Keyed { key, value: code } in exits {
-        let is_used =
-            reports.iter().any(|report| key.as_ref().is_none_or(|key| is_about(key, report)));
-        let may_be_anothers =
+    let mut findings = StepFindings::default();
+    for &Keyed { ref key, value: code } in exits {
+        let has_report = match key {
+            Some(key) => reports.iter().any(|report| is_about(project, key, report)),
+            None => !reports.is_empty(),
+        };
+        let may_be_for_another_engine =
             project.only_engine.is_some() && key.is_some() && *key != project.only_engine;
+        if has_report || may_be_for_another_engine {
+            continue;
+        }
         let input = key.clone().unwrap_or_default();
-        match *code {
-            _ if is_used || may_be_anothers => {}
-            0 => evidence.warnings.push(Warning::UnusedExit { input }),
-            code => evidence.problems.push(Reason::ExitWithoutReport { input, code }),
+        if code == 0 {
+            findings.warnings.push(Warning::UnusedExit { input });
+        } else {
+            findings.problems.push(Reason::ExitWithoutReport { input, code });
         }
     }
+    findings
+}
+
+fn is_about(project: &Project, key: &str, report: &ParsedReport) -> bool {
+    options::key_names_report(project, key, &report.summary.label, &report.summary.engine)
 }

@@ -1,306 +1,343 @@
-//! Finds the folder that a report's paths start from: by where the report lies, its paths, and the source it holds.
+//! Finds a report's root, from where the report is, which of its paths exist, and which files
+//! contain the source that the engine saw.
+//!
+//! Each `ran_in` below is the folder that the engine ran in on its own machine, if the report
+//! records it.
 
-use super::{found::FoundReport, suffixes};
+use super::found::FoundReport;
+use super::path_mapping::PathMapping;
+use super::root_candidates::{
+    CONFIGURED, ENCLOSING, GIVEN, NAMED, RootCandidates, RootFit, USUAL_PLACE,
+};
+use super::suffixes;
 use crate::files::WorkingTree;
 use crate::model::paths;
 use crate::plugin::FilePatterns;
 use crate::project::Project;
-use std::collections::{BTreeMap, BTreeSet};
-use std::{cell::LazyCell, sync::Arc};
+use std::cell::LazyCell;
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::sync::Arc;
 
-/// So many of a report's paths, evenly spread, are enough to tell one folder from another.
-const SAMPLE: usize = 200;
+/// This many of a report's paths, evenly spread, are enough to tell one folder from another.
+const SAMPLE_SIZE: usize = 200;
 
-/// Maps a report's paths into the tree.
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct PathMapping {
-    folder: String,
-    /// What the folder was called on the engine's machine, for absolute paths.
-    was: String,
-    /// The folder below it that the engine most likely ran in, which absolute paths do not say.
-    package: Option<String>,
-    /// The file of each path that is only a suffix.
-    files: BTreeMap<String, String>,
-}
-
-/// What is known of a report before it is read.
-#[derive(Clone)]
-pub struct Context {
+/// What is known about a report's root before the report is parsed.
+pub struct RootClues {
     label: String,
-    /// From `--root` or `[[engine]]`.
+    /// The root that `--root`, `[[engine]]` or the manifest of a collected run gives.
     given: Option<String>,
-    /// The folder from which the report lies in its engine's usual place.
-    home: Option<String>,
+    /// The folder from which the report is in its engine's usual place.
+    usual_root: Option<String>,
     /// The roots of the engine's `[[engine]]` entries.
     configured: Vec<String>,
     patterns: Arc<FilePatterns>,
-    /// The plugin says that every path it declares is only the end of the real one.
-    has_suffixes: bool,
+    /// Whether each path that the plugin declares is only the end of the real path.
+    paths_are_suffixes: bool,
 }
 
-impl PathMapping {
-    fn at(folder: &str) -> Self {
-        Self { folder: folder.into(), ..Self::default() }
-    }
-
-    pub fn place(&self, path: &str) -> String {
-        let path = paths::join("", path);
-        let from_folder =
-            || paths::join(&self.folder, paths::relative(&self.was, &path).unwrap_or(&path));
-        self.files.get(&path).cloned().unwrap_or_else(from_folder)
-    }
-
-    /// The folder that the engine ran in.
-    pub fn root(&self, ran_in: Option<&str>) -> String {
-        let placed =
-            ran_in.filter(|folder| paths::is_absolute(folder)).map(|folder| self.place(folder));
-        let placed = placed.filter(|folder| !paths::is_absolute(folder));
-        placed.unwrap_or_else(|| self.package.as_ref().unwrap_or(&self.folder).clone())
-    }
-}
-
-impl Context {
-    pub fn new(project: &Project, source: &FoundReport, given: Option<&str>) -> Self {
-        let plugin = &project.plugins[source.plugin];
-        let within = |place: &String| Some(source.label.rsplit_once(&format!("/{place}/"))?.0);
-        let home = plugin
-            .about
-            .places
-            .iter()
-            .find_map(|it| paths::folder_before(&source.label, it).or_else(|| within(it)));
+impl RootClues {
+    pub fn new(project: &Project, report: &FoundReport, given: Option<&str>) -> Self {
+        let plugin = &project.plugins[report.plugin];
+        let usual_root =
+            plugin.about.places.iter().find_map(|place| folder_before_place(&report.label, place));
+        let configured = project.config.roots_of(plugin.name());
         Self {
-            label: source.label.clone(),
-            given: given.map(Into::into),
-            home: home.filter(|home| !paths::is_absolute(home)).map(Into::into),
-            configured: project
-                .config
-                .roots_of(plugin.name())
-                .into_iter()
-                .map(Into::into)
-                .collect(),
+            label: report.label.clone(),
+            given: given.map(String::from),
+            usual_root: usual_root.filter(|root| !paths::is_absolute(root)).map(String::from),
+            configured: configured.into_iter().map(String::from).collect(),
             patterns: plugin.patterns.clone(),
-            has_suffixes: plugin.about.paths_are_suffixes,
+            paths_are_suffixes: plugin.about.paths_are_suffixes,
         }
     }
 
-    /// The places in which enough of these paths exist.
+    /// The mappings under which enough of a report's paths exist.
     pub fn candidates(
         &self,
         tree: &WorkingTree,
-        paths: &[String],
+        report_paths: &[String],
         ran_in: Option<&str>,
-    ) -> Vec<PathMapping> {
-        let packages = LazyCell::new(|| self.packages(tree));
-        if self.has_suffixes {
-            return self.of_suffixes(tree, paths, &packages);
+    ) -> RootCandidates {
+        if self.paths_are_suffixes {
+            return self.candidates_for_suffixes(tree, report_paths);
         }
-        let sample = sample(paths);
-        let with_package = |mut placement: PathMapping| {
-            if ran_in.is_none() && !placement.was.is_empty() {
-                let files: Vec<_> = sample
-                    .iter()
-                    .map(|path| placement.place(path))
-                    .filter(|it| tree.has_file(it))
-                    .collect();
-                let package = self.package_over(paths::common_parent(&files), &packages);
-                placement.package = package
-                    .filter(|package| paths::contains(&placement.folder, package))
-                    .map(Into::into);
+        let sample = sample(report_paths);
+        let mut counted = Vec::new();
+        for mapping in self.possible_mappings(tree, &sample, ran_in) {
+            if self.given.as_ref().is_none_or(|given| *given == mapping.root(ran_in)) {
+                counted.push((mapping.count_existing(tree, &sample), mapping));
             }
-            placement
-        };
-        let known = [&self.given, &self.home].into_iter().flatten().map(String::as_str);
-        let above = paths::ancestors(&self.label)
-            .map(|(folder, _)| folder)
-            .filter(|folder| !paths::is_absolute(folder));
-        let mut placements: BTreeSet<_> = known.chain(above).map(PathMapping::at).collect();
-        placements.extend(sample.iter().flat_map(|path| placements_of(tree, path)));
-
-        let is_given = |placement: &PathMapping| {
-            self.given.as_ref().is_none_or(|given| *given == placement.root(ran_in))
-        };
-        let mut fitting: Vec<_> = placements
-            .into_iter()
-            .map(with_package)
-            .filter(is_given)
-            .map(|it| (existing(tree, &it, &sample), it))
-            .collect();
-        let most = fitting.iter().map(|(count, _)| *count).max().unwrap_or(0);
-        fitting.retain(|(count, _)| *count > 0 && 2 * count >= most);
-        fitting.sort_by_key(|(count, _)| usize::MAX - count);
-
-        // A report that has gone stale where it was written must not pass for that of a lookalike package.
-        let is_home = |(count, it): &&(usize, PathMapping)| {
-            let root = it.root(ran_in);
-            2 * count > sample.len()
-                && (self.home.as_ref() == Some(&root)
-                    || (self.lies_in(&root) && is_named(&root, ran_in)))
-        };
-        match (fitting.iter().find(is_home), &self.given) {
-            (Some((_, home)), _) => vec![home.clone()],
-            (None, Some(given)) => {
-                vec![fitting.into_iter().next().map_or(PathMapping::at(given), |(_, best)| best)]
-            }
-            (None, None) => fitting.into_iter().map(|(_, placement)| placement).collect(),
         }
+        let most = counted.iter().map(|(existing, _)| *existing).max().unwrap_or(0);
+        counted.retain(|(existing, _)| *existing > 0 && 2 * existing >= most);
+        counted.sort_by_key(|(existing, _)| Reverse(*existing));
+
+        // The folder in which a report was written wins before any source is compared. Otherwise a
+        // report that is stale there could pass for the report of a similar package.
+        for (_, mapping) in counted.iter().filter(|(existing, _)| 2 * existing > sample.len()) {
+            let root = mapping.root(ran_in);
+            if self.usual_root.as_ref() == Some(&root) {
+                return RootCandidates::only(mapping.clone(), USUAL_PLACE);
+            }
+            if self.is_report_in(&root) && is_named(&root, ran_in) {
+                return RootCandidates::only(mapping.clone(), NAMED);
+            }
+        }
+        let mut mappings = counted.into_iter().map(|(_, mapping)| mapping);
+        if let Some(given) = &self.given {
+            let mapping = mappings.next().unwrap_or_else(|| PathMapping::at(given));
+            return RootCandidates::only(mapping, GIVEN);
+        }
+        let basis = "no other folder has even half as many of the report's files";
+        RootCandidates { mappings: mappings.collect(), basis }
     }
 
-    /// The candidates that fit best, given for each how many files hold the source that the engine saw.
+    /// Keeps the candidates that fit best. `matching_counts` says for each candidate how many files
+    /// contain the source that the engine saw.
     pub fn best(
         &self,
         tree: &WorkingTree,
-        candidates: Vec<PathMapping>,
-        matching: &[Option<usize>],
-        paths: &[String],
+        candidates: RootCandidates,
+        matching_counts: &[Option<usize>],
+        report_paths: &[String],
         ran_in: Option<&str>,
-    ) -> Vec<PathMapping> {
-        if self.has_suffixes {
+    ) -> RootCandidates {
+        if self.paths_are_suffixes {
             return candidates;
         }
-        let sample = sample(paths);
-        let rank = |(placement, &matching): (PathMapping, _)| {
-            let root = placement.root(ran_in);
-            let hints = (
-                self.configured.contains(&root),
-                is_named(&root, ran_in),
-                self.lies_in(&root).then_some(root.len()),
+        let sample = sample(report_paths);
+        let mut ranked = Vec::new();
+        for (mapping, &matching_files) in candidates.mappings.into_iter().zip(matching_counts) {
+            let root = mapping.root(ran_in);
+            let fit = RootFit {
+                matching_files,
+                existing_files: mapping.count_existing(tree, &sample),
+                length_cut_off: Reverse(mapping.remote_folder.len()),
+                is_configured: self.configured.contains(&root),
+                is_named_by_report: is_named(&root, ran_in),
+                enclosing_length: self.is_report_in(&root).then_some(root.len()),
+            };
+            log::debug!(
+                "{} could have the root {}: {} of {} sampled files exist, and {} match its source",
+                paths::display(&self.label),
+                paths::display(&root),
+                fit.existing_files,
+                sample.len(),
+                matching_files.map_or("an unknown number".into(), |count| count.to_string()),
             );
-            // Of absolute paths, the less that had to be cut off, the more of them was found.
-            (
-                (
-                    matching,
-                    existing(tree, &placement, &sample),
-                    usize::MAX - placement.was.len(),
-                    hints,
-                ),
-                placement,
-            )
-        };
-        let ranked: Vec<_> = candidates.into_iter().zip(matching).map(rank).collect();
-        let top = ranked.iter().map(|(rank, _)| *rank).max();
-        // A report that is stale everywhere is stale, wherever it belongs.
-        let wanted =
-            if top.is_some_and(|(matching, ..)| matching == Some(0)) { 1 } else { usize::MAX };
-        ranked
-            .into_iter()
-            .filter(|(rank, _)| Some(*rank) == top)
-            .map(|(_, placement)| placement)
-            .take(wanted)
-            .collect()
+            ranked.push((fit, mapping));
+        }
+        RootCandidates::best_of(ranked)
     }
 
-    /// For a report that names no file, the package that it lies in or names, or else the engine's only one.
-    pub fn without_files(
+    /// For a report that names no file, picks one of the folders in which its engine could run.
+    pub fn for_report_without_files(
         &self,
-        project: &Project,
-        source: &FoundReport,
+        engine_folders: &BTreeSet<&str>,
         ran_in: Option<&str>,
-    ) -> Option<PathMapping> {
-        let folders = project.classify().engine_folders(&project.plugins[source.plugin]);
-        let longest = |test: &dyn Fn(&str) -> bool| {
-            folders.iter().copied().filter(|it| test(it)).max_by_key(|it| it.len())
+    ) -> RootCandidates {
+        let longest = |fits: &dyn Fn(&str) -> bool| {
+            let fitting = engine_folders.iter().copied().filter(|folder| fits(folder));
+            fitting.max_by_key(|folder| folder.len())
         };
         let is_outermost =
-            |folder: &str| folders.iter().all(|other| paths::contains(folder, other));
-        let only_configured = self.configured.first().filter(|_| self.configured.len() == 1);
-        let root =
-            (self.given.as_deref().or(self.home.as_deref().filter(|home| folders.contains(home))))
-                .or_else(|| longest(&|folder| is_named(folder, ran_in)))
-                .or(only_configured.map(String::as_str))
-                .or_else(|| longest(&|folder| self.lies_in(folder)))
-                .or_else(|| longest(&is_outermost));
-        root.map(PathMapping::at)
+            |folder: &str| engine_folders.iter().all(|other| paths::contains(folder, other));
+        let (root, basis) = if let Some(given) = &self.given {
+            (given.as_str(), GIVEN)
+        } else if let Some(usual_root) = self.usual_root.as_deref()
+            && engine_folders.contains(usual_root)
+        {
+            (usual_root, USUAL_PLACE)
+        } else if let Some(named) = longest(&|folder| is_named(folder, ran_in)) {
+            (named, NAMED)
+        } else if let [only] = self.configured.as_slice() {
+            (only.as_str(), CONFIGURED)
+        } else if let Some(enclosing) = longest(&|folder| self.is_report_in(folder)) {
+            (enclosing, ENCLOSING)
+        } else if let Some(outermost) = longest(&is_outermost) {
+            (outermost, "it contains every folder in which the engine could run")
+        } else {
+            return RootCandidates::default();
+        };
+        RootCandidates::only(PathMapping::at(root), basis)
     }
 
-    /// For a report whose files are each found by themselves.
-    pub fn for_suffixes(&self) -> PathMapping {
-        PathMapping::at(self.given.as_ref().or(self.home.as_ref()).map_or("", String::as_str))
+    /// For a report whose paths are suffixes that are each looked up by themselves.
+    pub fn for_separate_suffixes(&self) -> RootCandidates {
+        let (root, basis) = match (&self.given, &self.usual_root) {
+            (Some(given), _) => (given.as_str(), GIVEN),
+            (None, Some(usual_root)) => (usual_root.as_str(), USUAL_PLACE),
+            (None, None) => ("", "each of its files is looked up by the end of its path"),
+        };
+        RootCandidates::only(PathMapping::at(root), basis)
     }
 
-    fn of_suffixes(
+    /// The mappings to the known roots and the folders above the report, and every mapping under
+    /// which one of the paths exists.
+    fn possible_mappings(
         &self,
         tree: &WorkingTree,
-        paths: &[String],
-        packages: &[&str],
+        sample: &[String],
+        ran_in: Option<&str>,
     ) -> Vec<PathMapping> {
-        // A module that only gathers other modules' reports has no source of its own.
-        let is_own = |home: &str, file: &str| {
-            paths::contains(home, file) && self.patterns.is_own_source(file)
-        };
-        let home = self
-            .home
-            .as_deref()
-            .filter(|home| !home.is_empty() && tree.files().any(|it| is_own(home, it)));
-        let within = self.given.as_deref().or(home);
-        let files = suffixes::resolve(tree, paths, within.unwrap_or_default(), &self.label);
-        if files.is_empty() && within.is_none() {
-            // A file that is here and was not chosen is here more than once.
-            let namesakes = paths.iter().flat_map(|path| tree.files_ending_in(path));
-            let roots: BTreeSet<_> =
-                namesakes.map(|file| self.package_over(file, packages).unwrap_or(file)).collect();
-            return roots.into_iter().map(PathMapping::at).collect();
+        let known = [&self.given, &self.usual_root].into_iter().flatten().map(String::as_str);
+        let above_report = paths::ancestors(&self.label)
+            .map(|(folder, _)| folder)
+            .filter(|folder| !paths::is_absolute(folder));
+        let mut distinct: BTreeSet<_> = known.chain(above_report).map(PathMapping::at).collect();
+        distinct.extend(sample.iter().flat_map(|path| PathMapping::all_for(tree, path)));
+
+        let packages = LazyCell::new(|| self.packages(tree));
+        let mut mappings = Vec::from_iter(distinct);
+        for mapping in &mut mappings {
+            if ran_in.is_none() && !mapping.remote_folder.is_empty() {
+                let mapped = sample.iter().map(|path| mapping.apply(path));
+                let files: Vec<_> = mapped.filter(|path| tree.has_file(path)).collect();
+                mapping.package = self
+                    .package_over(paths::common_parent(&files), &packages)
+                    .filter(|package| paths::contains(&mapping.folder, package))
+                    .map(String::from);
+            }
         }
-        let root =
-            within.or_else(|| self.package_over(paths::common_parent(files.values()), packages));
-        vec![PathMapping { files, ..PathMapping::at(root.unwrap_or_default()) }]
+        mappings
     }
 
-    /// The folders that hold a manifest of the engine's languages.
+    fn candidates_for_suffixes(&self, tree: &WorkingTree, suffixes: &[String]) -> RootCandidates {
+        // A module that only gathers other modules' reports has no source of its own.
+        let module = self.usual_root.as_deref();
+        let module = module.filter(|module| !module.is_empty() && self.has_source(tree, module));
+        let known_root = self.given.as_deref().or(module);
+        let files = suffixes::resolve(tree, suffixes, known_root.unwrap_or_default(), &self.label);
+
+        let packages = self.packages(tree);
+        let (root, basis) = match known_root {
+            Some(root) => (root, if self.given.is_some() { GIVEN } else { USUAL_PLACE }),
+            None if files.is_empty() => {
+                // A file that is here and was not chosen must be here more than once.
+                let found = suffixes.iter().flat_map(|suffix| tree.files_ending_in(suffix));
+                let roots: BTreeSet<_> =
+                    found.map(|file| self.package_over(file, &packages).unwrap_or(file)).collect();
+                let mappings = roots.into_iter().map(PathMapping::at).collect();
+                return RootCandidates { mappings, basis: "no other package has such files" };
+            }
+            None => {
+                let package = self.package_over(paths::common_parent(files.values()), &packages);
+                (package.unwrap_or_default(), "it is the package around the report's files")
+            }
+        };
+        RootCandidates::only(PathMapping { files_by_suffix: files, ..PathMapping::at(root) }, basis)
+    }
+
+    fn has_source(&self, tree: &WorkingTree, folder: &str) -> bool {
+        tree.files()
+            .any(|file| paths::contains(folder, file) && self.patterns.is_non_test_source(file))
+    }
+
+    /// The folders that contain a manifest of one of the engine's languages.
     fn packages<'a>(&self, tree: &'a WorkingTree) -> Vec<&'a str> {
         tree.files().filter(|path| self.patterns.is_manifest(path)).map(paths::parent).collect()
     }
 
-    /// Where the engine ran if its files lie in this folder: as given, in its report's home, or in the nearest package.
+    /// Where the engine ran if its files are in this folder: in the given root, or else in the
+    /// usual root, or else in the nearest package.
     fn package_over<'a>(&'a self, folder: &str, packages: &[&'a str]) -> Option<&'a str> {
         let is_above = |package: &&str| paths::contains(package, folder);
-        let nearest =
-            || packages.iter().copied().filter(is_above).max_by_key(|package| package.len());
-        self.given.as_deref().or(self.home.as_deref().filter(is_above)).or_else(nearest)
+        let known = self.given.as_deref().or(self.usual_root.as_deref().filter(is_above));
+        known.or_else(|| packages.iter().copied().filter(is_above).max_by_key(|above| above.len()))
     }
 
-    fn lies_in(&self, folder: &str) -> bool {
+    fn is_report_in(&self, folder: &str) -> bool {
         paths::contains(folder, &self.label)
     }
 }
 
-/// Every placement that takes this path to a file of the tree.
-fn placements_of(tree: &WorkingTree, path: &str) -> Vec<PathMapping> {
-    if !paths::is_absolute(path) {
-        return tree
-            .files_ending_in(path)
-            .filter_map(|file| paths::folder_before(file, path))
-            .map(PathMapping::at)
-            .collect();
-    }
-    let meet = |file| {
-        // A container may have the repository's `app` at `/app`, and its root is no folder to cut off.
-        let cuts = paths::ancestors(path).filter(|(was, _)| !was.is_empty());
-        let (was, folder) =
-            cuts.filter_map(|(was, rest)| Some((was, paths::folder_before(file, rest)?))).last()?;
-        Some(PathMapping { was: was.into(), ..PathMapping::at(folder) })
-    };
-    tree.files_ending_in(paths::file_name(path)).filter_map(meet).collect()
+/// The folder that comes before an engine's usual place in a report's label. The report may be that
+/// place, or be in it.
+fn folder_before_place<'a>(label: &'a str, place: &str) -> Option<&'a str> {
+    paths::folder_before(label, place).or_else(|| Some(label.rsplit_once(&format!("/{place}/"))?.0))
 }
 
-fn existing(tree: &WorkingTree, placement: &PathMapping, sample: &[String]) -> usize {
-    let exists = |path: String| {
-        tree.has_file(&path) || (!paths::is_absolute(&path) && tree.root.join(path).is_file())
-    };
-    sample.iter().filter(|path| exists(placement.place(path))).count()
-}
-
-/// Whether the folder that the engine ran in, on its own machine, ends like this one.
+/// Whether the folder that the engine ran in, on its own machine, ends in this folder's path.
 fn is_named(folder: &str, ran_in: Option<&str>) -> bool {
-    !folder.is_empty()
-        && ran_in.is_some_and(|ran_in| {
-            paths::folder_before(ran_in.trim_end_matches('/'), folder).is_some()
-        })
+    let Some(ran_in) = ran_in else { return false };
+    !folder.is_empty() && paths::folder_before(ran_in.trim_end_matches('/'), folder).is_some()
 }
 
-fn sample(paths: &[String]) -> Vec<String> {
-    paths
-        .iter()
-        .step_by(paths.len().div_ceil(SAMPLE).max(1))
-        .map(|path| paths::join("", path))
-        .collect()
+fn sample(report_paths: &[String]) -> Vec<String> {
+    let step = report_paths.len().div_ceil(SAMPLE_SIZE).max(1);
+    report_paths.iter().step_by(step).map(|path| paths::normalise(path)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Globs;
+
+    /// Two packages that have files with the same names.
+    fn tree() -> WorkingTree {
+        let files = ["api/src/a.ts", "api/src/b.ts", "web/src/a.ts", "web/src/b.ts", "web/c.ts"];
+        WorkingTree::new("no-such-folder".into(), files.map(String::from))
+    }
+
+    fn clues(label: &str) -> RootClues {
+        let no_globs = || Globs::at_any_depth(&[] as &[&str]).unwrap();
+        let patterns =
+            FilePatterns { languages: Vec::new(), configs: no_globs(), report_files: no_globs() };
+        RootClues {
+            label: label.into(),
+            given: None,
+            usual_root: None,
+            configured: Vec::new(),
+            patterns: Arc::new(patterns),
+            paths_are_suffixes: false,
+        }
+    }
+
+    fn roots(candidates: &RootCandidates) -> Vec<String> {
+        candidates.mappings.iter().map(|mapping| mapping.root(None)).collect()
+    }
+
+    /// The roots for a report about both packages' files, if so many match in `api` and in `web`.
+    fn best_roots(clues: &RootClues, matching_counts: [Option<usize>; 2]) -> Vec<String> {
+        let paths = ["src/a.ts", "src/b.ts"].map(String::from);
+        let candidates = clues.candidates(&tree(), &paths, None);
+        if candidates.mappings.len() == 1 {
+            return roots(&candidates);
+        }
+        roots(&clues.best(&tree(), candidates, &matching_counts, &paths, None))
+    }
+
+    #[test]
+    fn matching_source_outweighs_where_the_report_is() {
+        assert_eq!(best_roots(&clues("api/r.json"), [Some(1), Some(2)]), ["web"]);
+        assert_eq!(best_roots(&clues("api/r.json"), [Some(2), Some(2)]), ["api"]);
+    }
+
+    #[test]
+    fn a_report_in_its_usual_place_stays_there_even_if_it_is_stale() {
+        let clues = RootClues { usual_root: Some("api".into()), ..clues("api/reports/r.json") };
+        assert_eq!(best_roots(&clues, [Some(0), Some(2)]), ["api"]);
+    }
+
+    #[test]
+    fn equal_candidates_are_all_kept_unless_the_report_is_stale_in_each() {
+        assert_eq!(best_roots(&clues("r.json"), [None, None]), ["api", "web"]);
+        assert_eq!(best_roots(&clues("r.json"), [Some(0), Some(0)]), ["api"]);
+    }
+
+    #[test]
+    fn a_given_root_is_used_even_if_no_file_exists_there() {
+        let clues = RootClues { given: Some("docs".into()), ..clues("r.json") };
+        assert_eq!(best_roots(&clues, [None, None]), ["docs"]);
+    }
+
+    #[test]
+    fn a_report_without_files_belongs_to_the_folder_that_it_names_or_is_in() {
+        let folders = BTreeSet::from(["api", "web"]);
+        let root = |label, ran_in| roots(&clues(label).for_report_without_files(&folders, ran_in));
+        assert_eq!(root("api/r.json", Some("/ci/web/")), ["web"]);
+        assert_eq!(root("api/r.json", None), ["api"]);
+        assert!(root("r.json", None).is_empty());
+    }
 }

@@ -1,92 +1,176 @@
-//! Joins the reports. Across the inputs of one engine, a mutant counts once.
+//! Merges the reports. A mutant that several reports of one engine list counts once.
 
-use super::parse::ParsedReport;
-use super::{Evidence, ReportSummary, shards};
+use super::findings::StepFindings;
+use super::parsed_report::ParsedReport;
+use super::{ReportSummary, shard_names};
 use crate::diagnostics::Warning;
-use crate::model::{FileResults, Mutant, Position, Strings, paths};
+use crate::model::{FileResults, Mutant, Origin, Position, Strings, paths};
+use crate::plugin::ParsedFile;
 use foldhash::HashMap;
 use rayon::prelude::*;
 use std::mem;
 
-pub fn merge(evidence: &mut Evidence, reports: Vec<ParsedReport>) {
-    let mut files = Vec::new();
-    for (index, mut report) in reports.into_iter().enumerate() {
-        let package = package_of(&report.input);
-        for file in &mut report.files {
-            file.origins.iter_mut().for_each(|origin| origin.report = index);
-            if file.package.is_empty() {
-                file.package.clone_from(&package);
-            }
-        }
-        // The list of a single large report is not copied.
-        if files.is_empty() {
-            files = report.files;
-        } else {
-            files.append(&mut report.files);
-        }
-        evidence.reports.push(report.input);
-    }
-
-    let strings = &evidence.strings;
-    files.par_iter_mut().for_each(|file| sort(&mut file.mutants, strings));
-    files.sort_by(|one, other| one.key().cmp(&other.key()));
-    // Mutants without a file cannot be told to be another input's.
-    let is_same =
-        |one: &FileResults, other: &FileResults| one.path.is_some() && one.key() == other.key();
-    let repeated = files.par_chunk_by_mut(is_same).filter(|versions| versions.len() > 1);
-    let disputed = repeated.map(|versions| join(versions, strings)).sum();
-    files.dedup_by(|later, first| is_same(first, later));
-    evidence.files = files;
-    evidence.warnings.extend((disputed > 0).then_some(Warning::Disagreement { mutants: disputed }));
+pub struct MergedReports {
+    pub reports: Vec<ReportSummary>,
+    /// One entry for each path and engine, sorted by path and then by engine.
+    pub files: Vec<FileResults>,
+    pub findings: StepFindings,
 }
 
-fn package_of(input: &ReportSummary) -> String {
-    let sweep = input.sweep.as_deref().map(shards::package_name);
-    sweep
-        .filter(|name| !name.is_empty())
-        .unwrap_or(paths::display(input.root.as_deref().unwrap_or_default()))
-        .into()
+pub fn merge(reports: Vec<ParsedReport>, strings: &Strings) -> MergedReports {
+    let mut summaries = Vec::new();
+    let mut files = Vec::new();
+    for (index, report) in reports.into_iter().enumerate() {
+        let package = package_of(&report.summary);
+        let results = report.files.into_iter().map(|file| results_of(file, index, package));
+        if files.is_empty() {
+            // Collecting reuses the report's own list, so a single large report is not copied.
+            files = results.collect();
+        } else {
+            files.extend(results);
+        }
+        summaries.push(report.summary);
+    }
+
+    files.par_iter_mut().for_each(|file| sort(&mut file.mutants, strings));
+    files.sort_by(|one, other| one.key().cmp(&other.key()));
+    let repeated = files.par_chunk_by_mut(is_same_file).filter(|versions| versions.len() > 1);
+    let disputed = repeated.map(|versions| join_into_first(versions, strings)).sum();
+    files.dedup_by(|later, first| is_same_file(first, later));
+
+    let mut findings = StepFindings::default();
+    if disputed > 0 {
+        findings.warnings.push(Warning::Disagreement { mutants: disputed });
+    }
+    MergedReports { reports: summaries, files, findings }
+}
+
+/// The package of the files for which the plugin names none: the report's sweep, or else its root.
+fn package_of(report: &ReportSummary) -> &str {
+    match report.sweep.as_deref().map(shard_names::package_name) {
+        Some(name) if !name.is_empty() => name,
+        _ => paths::display(report.root.as_deref().unwrap_or_default()),
+    }
+}
+
+/// `report` is the index of the file's report.
+fn results_of(file: ParsedFile, report: usize, default_package: &str) -> FileResults {
+    FileResults {
+        path: file.path,
+        engine: file.engine,
+        package: if file.package.is_empty() { default_package.into() } else { file.package },
+        origins: file.sources.into_iter().map(|source| Origin { report, source }).collect(),
+        mutants: file.mutants,
+        tally: file.tally,
+    }
+}
+
+/// Results without a path are never joined, because nothing shows that their mutants are the same.
+fn is_same_file(one: &FileResults, other: &FileResults) -> bool {
+    one.path.is_some() && one.key() == other.key()
 }
 
 fn sort(mutants: &mut [Mutant], strings: &Strings) {
-    let texts = |it: &Mutant| (it.change().map(|text| strings.get(text)), strings.get(it.original));
+    let span = |mutant: &Mutant| (mutant.start, mutant.end);
+    let texts = |mutant: &Mutant| {
+        (mutant.change().map(|text| strings.get(text)), strings.get(mutant.original))
+    };
     mutants.sort_by(|one, other| {
-        (one.start, one.end)
-            .cmp(&(other.start, other.end))
-            .then_with(|| texts(one).cmp(&texts(other)))
+        span(one).cmp(&span(other)).then_with(|| texts(one).cmp(&texts(other)))
     });
 }
 
-/// Joins several inputs' accounts of one file into the first, and says on how many mutants they disagree. Equal
-/// mutants within one input stay apart, and pair off in order.
-fn join(versions: &mut [FileResults], strings: &Strings) -> u64 {
+/// Joins several reports' results for one file, and returns on how many mutants they disagree.
+/// Equal mutants within one report stay separate, and are paired with another report's in order.
+fn join_into_first(versions: &mut [FileResults], strings: &Strings) -> u64 {
+    // Where the mutants end is compared only if every report says so.
     let all_have_ends = versions
         .iter()
         .flat_map(|version| &version.mutants)
         .all(|mutant| mutant.end.line.is_some());
-    let key = |it: &Mutant| {
-        (it.start, if all_have_ends { it.end } else { Position::default() }, it.change())
+    let key = |mutant: &Mutant| {
+        let end = if all_have_ends { mutant.end } else { Position::default() };
+        (mutant.start, end, mutant.change())
     };
     let [joined, others @ ..] = versions else { return 0 };
+
     let mut disputed = 0;
     for version in others {
+        // The indices are in reverse, so that `pop` gives the first one.
         let mut unpaired: HashMap<_, Vec<usize>> = HashMap::default();
-        for (at, mutant) in joined.mutants.iter().enumerate().rev() {
-            unpaired.entry(key(mutant)).or_default().push(at);
+        for (index, mutant) in joined.mutants.iter().enumerate().rev() {
+            unpaired.entry(key(mutant)).or_default().push(index);
         }
         for mutant in mem::take(&mut version.mutants) {
-            let Some(at) = unpaired.get_mut(&key(&mutant)).and_then(Vec::pop) else {
+            let Some(index) = unpaired.get_mut(&key(&mutant)).and_then(Vec::pop) else {
                 joined.mutants.push(mutant);
                 continue;
             };
-            let (one, other) = (joined.mutants[at].status, mutant.status);
-            disputed += u64::from(one.min(other).is_detected() && one.max(other).is_survivor());
-            if other < one {
-                joined.mutants[at] = mutant;
+            let (known, new) = (joined.mutants[index].status, mutant.status);
+            if known.min(new).is_detected() && known.max(new).is_survivor() {
+                disputed += 1;
+            }
+            if new < known {
+                joined.mutants[index] = mutant;
             }
         }
         sort(&mut joined.mutants, strings);
         joined.absorb(version);
     }
     disputed
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Status::{self, Killed, Pending, Survived};
+
+    fn merged(one: &[(u32, Status)], other: &[(u32, Status)]) -> MergedReports {
+        let reports = vec![ParsedReport::listing("a", one), ParsedReport::listing("b", other)];
+        merge(reports, &Strings::default())
+    }
+
+    fn statuses(merged: &MergedReports) -> Vec<Status> {
+        merged.files.iter().flat_map(|file| &file.mutants).map(|mutant| mutant.status).collect()
+    }
+
+    #[test]
+    fn a_mutant_in_two_reports_counts_once_and_the_file_remembers_both() {
+        let merged = merged(&[(3, Killed), (2, Pending)], &[(2, Survived), (1, Killed)]);
+        assert_eq!(statuses(&merged), [Killed, Survived, Killed]);
+        let origins: Vec<_> = merged.files[0].origins.iter().map(|origin| origin.report).collect();
+        assert_eq!(origins, [0, 1]);
+        assert!(merged.findings.warnings.is_empty());
+    }
+
+    #[test]
+    fn a_mutant_that_one_report_kills_and_another_does_not_is_killed_with_a_warning() {
+        let merged = merged(&[(1, Survived)], &[(1, Killed)]);
+        assert_eq!(statuses(&merged), [Killed]);
+        assert!(matches!(merged.findings.warnings[..], [Warning::Disagreement { mutants: 1 }]));
+    }
+
+    #[test]
+    fn equal_mutants_within_one_report_stay_separate() {
+        let merged = merged(&[(1, Survived), (1, Survived)], &[(1, Killed)]);
+        assert_eq!(statuses(&merged), [Killed, Survived]);
+    }
+
+    #[test]
+    fn mutants_without_a_file_are_never_merged() {
+        let log = |label| ParsedReport::listing(label, &[]).with_unlisted_kills(2);
+        let merged = merge(vec![log("a"), log("b")], &Strings::default());
+        let kills: Vec<_> = merged.files.iter().map(|file| file.tally.killed).collect();
+        assert_eq!(kills, [2, 2, 0]);
+    }
+
+    #[test]
+    fn the_default_package_is_the_sweep_or_else_the_root() {
+        let mut report = ReportSummary::default();
+        assert_eq!(package_of(&report), ".");
+        report.root = Some("web".into());
+        assert_eq!(package_of(&report), "web");
+        report.sweep = Some("mutants-crc".into());
+        assert_eq!(package_of(&report), "crc");
+    }
 }

@@ -1,175 +1,142 @@
-//! Turns the inputs into one body of mutants with paths from the repository root, and notes what is wrong with it.
+//! Finds the reports, has plugins parse them, and merges their mutants into the [`Evidence`], with
+//! paths from the repository root. It also notes what is wrong with the reports.
 
 mod collected;
 mod discover;
 mod equivalents;
 mod evidence;
 mod exit_codes;
+mod findings;
 mod found;
+mod jobs;
 mod locate;
 mod logs;
 mod merge;
+mod missing_runs;
+mod options;
 mod parse;
+mod parsed_report;
 mod partitions;
+mod path_mapping;
+mod place;
 mod receiver;
 mod report;
+mod root_candidates;
+mod search;
+mod shard_groups;
 mod shard_names;
 mod shards;
 mod store;
 mod suffixes;
 
-pub use collected::{CollectedRuns, JobCoverage, RunMismatch};
+pub use collected::{CollectedRuns, RunMismatch};
 pub use evidence::Evidence;
+pub use jobs::JobCoverage;
+pub use options::{IngestOptions, Keyed};
 pub use report::ReportSummary;
 
-use crate::diagnostics::{Activity, Error, InputError, Reason, Warning};
-use crate::model::{CleanTestRun, paths};
+use crate::diagnostics::{Activity, Error, Warning};
+use crate::model::CleanTestRun;
 use crate::project::Project;
 use crate::terminal::ProgressIndicator;
-use found::FoundReport;
-use parse::ParsedReport;
-use rayon::prelude::*;
-use std::path::{Path, PathBuf};
-use std::{mem, sync::Arc};
-use store::Store;
+use findings::{StepFindings, UnreadableInput};
+use found::{Discovery, FoundReport};
+use options::STANDARD_INPUT;
+use parsed_report::ParsedReport;
 
-/// What the user says that the reports do not.
-#[derive(Default)]
-pub struct IngestOptions<'a> {
-    pub inputs: &'a [PathBuf],
-    pub roots: &'a [Keyed<PathBuf>],
-    pub exits: &'a [Keyed<i32>],
-    pub shards: &'a [Keyed<u64>],
-    pub own_output: &'a [String],
-    /// A temporary folder, whose name is kept out of the result.
-    pub labels_from: Option<&'a Path>,
-}
+/// Reads the reports that the options, the configuration or the engines' usual places lead to.
+/// Problems and warnings are listed in the order of the steps that find them.
+pub fn ingest(project: &Project, options: &IngestOptions) -> Result<Evidence, Error> {
+    let given_roots = options::resolve_roots(project, options.roots)?;
+    let found = discover::discover(project, options);
 
-/// `[KEY=]VALUE`. Without a key, it is for all that no other names.
-#[derive(Clone)]
-pub struct Keyed<T> {
-    pub key: Option<String>,
-    pub value: T,
-}
-
-pub fn ingest(project: &Project, request: &IngestOptions) -> Result<Evidence, Error> {
-    let roots =
-        request.roots.iter().map(|root| folder_of(project, root)).collect::<Result<Vec<_>, _>>()?;
-    let found = discover::discover(project, request);
-    let mut evidence = Evidence {
-        problems: found.faults,
-        missing_configured_reports: found.absent,
-        ..Evidence::default()
+    let progress = ProgressIndicator::new(Activity::Reading, found.reports.len());
+    let parsed = match parse::parse_all(project, &found, &given_roots, &progress) {
+        Ok(parsed) => parsed,
+        Err(too_many_mutants) => return Ok(without_reports(found, too_many_mutants)),
     };
-    evidence.runs.manifests = found.manifests;
+    let mut reports = parsed.reports;
+    let mut without_report = found.folders_without_report;
+    without_report.extend(parsed.failed_labels);
+    let mut findings = StepFindings::of_unreadable(found.unreadable);
+    findings.append(parsed.findings);
 
-    let open_ended = found
-        .sources
-        .iter()
-        .filter(|source| project.plugins[source.plugin].patterns.is_language_agnostic());
-    // A script that fails before it writes leaves its pipe empty.
-    let open_ended: Vec<_> = open_ended.map(|source| source.label.as_str()).chain(["-"]).collect();
-
-    let (mut reports, mut named, mut fruitless) = (Vec::new(), Vec::new(), found.barren);
-    let (store, stage) =
-        (Arc::<Store>::default(), ProgressIndicator::new(Activity::Reading, found.sources.len()));
-    let read = |source: &FoundReport| {
-        let engine = project.plugins[source.plugin].name();
-        let given = Keyed::fitting(&roots, |key| names(project, key, &source.label, engine)).pop();
-        let of_job = evidence.runs.job_of(&source.label).map(|job| &job.root);
-        let root = of_job.or(given.map(|root| &root.value)).or(source.root.as_ref());
-        parse::read(project, source, root.map(String::as_str), &store, stage.item())
-    };
-    let outcomes: Vec<_> = found.sources.par_iter().with_max_len(1).map(read).collect();
-    evidence.strings = mem::take(&mut store.strings());
-    if let (Err(limit), Some(first)) = (store.admit(0), found.sources.first()) {
-        // Which of them met the limit is a matter of chance, so none is kept.
-        evidence.problems.push(Reason::BadInput {
-            input: first.label.clone(),
-            error: InputError::TooLarge(limit),
-        });
-        return Ok(Evidence {
-            has_language_agnostic_problem: true,
-            has_unreadable_input: true,
-            ..evidence
-        });
-    }
-    for (source, read) in found.sources.iter().zip(outcomes) {
-        fruitless.extend(read.is_err().then(|| source.label.clone()));
-        named.extend(read.iter().flat_map(|report| report.engines.iter().cloned()));
-        match read {
-            Ok(report)
-                if report.files.is_empty() && !project.wants(&project.plugins[source.plugin]) => {}
-            Ok(report) => reports.push(report),
-            Err(parse::Failure::Doubt(reason)) => evidence.problems.push(*reason),
-            Err(parse::Failure::Error(misuse)) => _ = evidence.usage_error.get_or_insert(misuse),
-        }
-    }
-    exit_codes::apply(&mut evidence, project, request.exits, &mut reports);
+    findings.append(exit_codes::apply(project, options.exits, &mut reports));
     logs::drop_own_logs(project, &mut reports);
-    let mut of_run: Vec<_> =
-        reports.extract_if(.., |it| evidence.runs.job_of(&it.input.label).is_some()).collect();
-    collected::apply(&mut evidence, project, &mut of_run);
-    shards::count(&mut evidence, &mut reports, &fruitless, request.shards);
-    reports.append(&mut of_run);
-    reports.sort_by(|one, other| one.input.label.cmp(&other.input.label));
-    evidence.note_runs(&mut reports);
+
+    // A manifest shows whether a collected run is complete. Other reports have only their names.
+    let mut job_reports = collected::take_job_reports(&found.manifests, &mut reports);
+    let (runs, run_findings) =
+        collected::join(project, found.manifests, &mut job_reports, &findings.unreadable_inputs);
+    findings.append(run_findings);
+    findings.append(shards::count(&mut reports, &without_report, options.shards, &findings.sweeps));
+    reports.append(&mut job_reports);
+    reports.sort_by(|one, other| one.summary.label.cmp(&other.summary.label));
+
+    findings.append(check_engine_runs(&reports));
     logs::drop_copies(&mut reports);
-    evidence.problems.extend(logs::overlaps(&reports));
-    merge::merge(&mut evidence, reports);
-    equivalents::accept(&mut evidence, project);
-    evidence.has_unreadable_input = evidence
-        .problems
-        .iter()
-        .any(|it| matches!(it, Reason::BadInput { .. } | Reason::PluginFailed { .. }));
-    evidence.has_language_agnostic_problem =
-        evidence.problems.iter().filter_map(Reason::input).any(|it| open_ended.contains(&&**it));
-    evidence.usage_error =
-        evidence.usage_error.take().or_else(|| project.check_rules(&named).err());
-    Ok(evidence)
+    findings.append(logs::find_overlaps(&reports));
+
+    let mut merged = merge::merge(reports, &parsed.strings);
+    findings.append(merged.findings);
+    findings.append(equivalents::accept(project, &mut merged.files, &parsed.strings));
+
+    Ok(Evidence {
+        reports: merged.reports,
+        files: merged.files,
+        strings: parsed.strings,
+        runs,
+        has_unreadable_input: !findings.unreadable_inputs.is_empty(),
+        has_language_agnostic_problem: findings
+            .inputs_with_problems
+            .iter()
+            .any(|label| may_be_about_any_file(project, &found.reports, label)),
+        sweeps: findings.sweeps,
+        problems: findings.problems,
+        warnings: findings.warnings,
+        missing_configured_reports: found.missing_configured_reports,
+        usage_error: parsed.usage_error.or_else(|| project.check_rules(&parsed.engines).err()),
+    })
 }
 
-impl Evidence {
-    fn note_runs(&mut self, reports: &mut [ParsedReport]) {
-        let mut skipped = Vec::new();
-        for ParsedReport { input, warnings, .. } in reports {
-            self.problems.extend(input.problem());
-            self.warnings.append(warnings);
-            skipped.extend(
-                (input.clean_test_run == CleanTestRun::Skipped).then(|| input.label.clone()),
-            );
-        }
-        self.warnings
-            .extend((!skipped.is_empty()).then_some(Warning::BaselineSkipped { inputs: skipped }));
+/// The evidence when the reports have too many mutants. Which report met the limit is a matter of
+/// chance, so none is kept.
+fn without_reports(mut found: Discovery, too_many_mutants: UnreadableInput) -> Evidence {
+    found.unreadable.push(too_many_mutants);
+    Evidence {
+        runs: CollectedRuns::new(found.manifests),
+        problems: found.unreadable.into_iter().map(UnreadableInput::into_reason).collect(),
+        has_unreadable_input: true,
+        has_language_agnostic_problem: true,
+        missing_configured_reports: found.missing_configured_reports,
+        ..Evidence::default()
     }
 }
 
-impl<T> Keyed<T> {
-    /// The entries whose key fits, the longest key last; or else those without a key.
-    fn fitting(entries: &[Self], fits: impl Fn(&str) -> bool) -> Vec<&Self> {
-        let mut keyed: Vec<_> =
-            entries.iter().filter(|entry| entry.key.as_deref().is_some_and(&fits)).collect();
-        keyed.sort_by_key(|entry| entry.key.as_ref().map(String::len));
-        if keyed.is_empty() {
-            entries.iter().filter(|entry| entry.key.is_none()).collect()
-        } else {
-            keyed
+/// Gathers what each report says went wrong in the run that wrote it.
+fn check_engine_runs(reports: &[ParsedReport]) -> StepFindings {
+    let mut findings = StepFindings::default();
+    let mut skipped_tests = Vec::new();
+    for ParsedReport { summary, warnings, .. } in reports {
+        if let Some(problem) = summary.problem() {
+            findings.add_input_problem(&summary.label, problem);
+        }
+        findings.warnings.extend_from_slice(warnings);
+        if summary.clean_test_run == CleanTestRun::Skipped {
+            skipped_tests.push(summary.label.clone());
         }
     }
+    if !skipped_tests.is_empty() {
+        findings.warnings.push(Warning::BaselineSkipped { inputs: skipped_tests });
+    }
+    findings
 }
 
-/// Whether a key names an input: by its engine, its path, a folder above it or a file of it.
-fn names(project: &Project, key: &str, label: &str, engine: &str) -> bool {
-    let path = project.tree.label(Path::new(key));
-    key == engine || paths::contains(&path, label) || paths::parent(&path) == label
-}
-
-fn folder_of(project: &Project, root: &Keyed<PathBuf>) -> Result<Keyed<String>, Error> {
-    let tree = &project.tree;
-    let given = [root.value.clone(), tree.root.join(&root.value)]
-        .into_iter()
-        .filter(|folder| folder.is_dir());
-    let folder = given.filter_map(|folder| tree.relative(&folder)).next();
-    let value = folder.ok_or_else(|| Error::BadRoot { given: root.value.display().to_string() })?;
-    Ok(Keyed { key: root.key.clone(), value })
+/// Whether an input is a language-agnostic report. Standard input always counts as one, because a
+/// script that fails before it writes leaves its pipe empty, and no plugin recognises that.
+fn may_be_about_any_file(project: &Project, reports: &[FoundReport], label: &str) -> bool {
+    label == STANDARD_INPUT
+        || reports.iter().any(|report| {
+            report.label == label && project.plugins[report.plugin].patterns.is_language_agnostic()
+        })
 }

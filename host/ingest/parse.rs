@@ -1,302 +1,212 @@
-//! Parses one report and places its files in the tree.
+//! Has the plugins parse the reports, in parallel, and settles each report's root.
 
-use super::found::FoundReport;
-use super::locate::{self, PathMapping};
-use super::receiver::{Collected, Collector, Files};
-use super::{ReportSummary, partitions, store::Store, suffixes};
-use crate::diagnostics::{Error, InputError, Reason, SandboxViolation, Warning};
-use crate::files::WorkingTree;
-use crate::model::paths;
-use crate::model::{Counts, ExitMeaning, FileResults, LineRange, Mutant};
-use crate::plugin::{LanguagePatterns, Plugin, convert, wit};
+use super::findings::{StepFindings, UnreadableCause, UnreadableInput};
+use super::found::{Discovery, FoundReport};
+use super::locate::RootClues;
+use super::options::{self, Keyed};
+use super::parsed_report::ParsedReport;
+use super::path_mapping::PathMapping;
+use super::place::{self, RawReport};
+use super::receiver::ReportReceiver;
+use super::root_candidates::RootCandidates;
+use super::store::MutantStore;
+use super::{collected, partitions};
+use crate::diagnostics::{Error, InputError};
+use crate::model::{Strings, paths};
+use crate::plugin::ParseError;
 use crate::project::Project;
-use crate::terminal::ProgressItem;
-use std::collections::BTreeSet;
-use std::{hash::BuildHasher, sync::Arc};
-use xxhash_rust::xxh3::Xxh3Builder;
+use crate::terminal::ProgressIndicator;
+use rayon::prelude::*;
+use std::mem;
+use std::sync::Arc;
 
-pub struct ParsedReport {
-    pub input: ReportSummary,
-    /// `origins` holds no index yet, and `package` only what the plugin gave: the rest depends on the other reports.
-    pub files: Vec<FileResults>,
-    /// All that it names, also those that `--engine` leaves out.
-    pub engines: BTreeSet<String>,
-    pub warnings: Vec<Warning>,
-    exits: Vec<(i32, ExitMeaning)>,
+/// What came of parsing all reports.
+#[derive(Default)]
+pub struct ParsedInputs {
+    pub reports: Vec<ParsedReport>,
+    /// The text of all mutants.
+    pub strings: Strings,
+    /// Every engine that a report names, even one that `--engine` leaves out.
+    pub engines: Vec<String>,
+    /// The labels of the reports that could not be read, or whose root is ambiguous.
+    pub failed_labels: Vec<String>,
+    /// The error for the first report whose root is ambiguous.
+    pub usage_error: Option<Error>,
+    pub findings: StepFindings,
 }
 
-pub enum Failure {
-    Doubt(Box<Reason>),
-    Error(Error),
+enum ReportFailure {
+    Unreadable(UnreadableCause),
+    /// These roots fit the report equally well.
+    AmbiguousRoot(Vec<String>),
 }
 
-/// A report with its paths as the engine wrote them.
-struct Parsed {
-    run: wit::Run,
-    files: Files,
-    declared: Vec<String>,
-    /// Where the plugin's requests for source were answered from, if it made any.
-    borrowed_from: Option<Option<PathMapping>>,
-}
-
-pub fn read(
+/// Fails only if the reports together have too many mutants. The error names the first report.
+pub fn parse_all(
     project: &Project,
-    source: &FoundReport,
-    root: Option<&str>,
-    store: &Arc<Store>,
-    progress: ProgressItem,
-) -> Result<ParsedReport, Failure> {
-    let (plugin, context) =
-        (&project.plugins[source.plugin], locate::Context::new(project, source, root));
-    let collector = Arc::new(Collector {
-        store: store.clone(),
-        tree: project.tree.clone(),
-        engine: plugin.name().into(),
-        context: context.clone(),
-        progress,
-        collected: Default::default(),
-    });
-    let parse = |placement| parse(project, source, &collector, placement).map_err(Failure::Doubt);
-    let parse_again = |earlier: Parsed, placement: &PathMapping| {
-        if !earlier.is_from_other_than(placement) {
+    found: &Discovery,
+    given_roots: &[Keyed<String>],
+    progress: &ProgressIndicator,
+) -> Result<ParsedInputs, UnreadableInput> {
+    let store = Arc::<MutantStore>::default();
+    let read = |report: &FoundReport| {
+        let clues =
+            RootClues::new(project, report, given_root(project, found, given_roots, report));
+        let receiver = ReportReceiver::new(&store, &project.tree, clues, progress.item());
+        ReportReader { project, report, receiver: Arc::new(receiver) }.read()
+    };
+    let outcomes: Vec<_> = found.reports.par_iter().with_max_len(1).map(read).collect();
+    if let (Err(limit), Some(first)) = (store.check_limit(), found.reports.first()) {
+        return Err(UnreadableInput::new(first.label.clone(), InputError::TooLarge(limit)));
+    }
+
+    let strings = mem::take(&mut *store.strings());
+    let mut parsed = ParsedInputs { strings, ..ParsedInputs::default() };
+    for (report, outcome) in found.reports.iter().zip(outcomes) {
+        match outcome {
+            Ok(report) => parsed.add_report(project, report),
+            Err(failure) => parsed.add_failure(report.label.clone(), failure),
+        }
+    }
+    Ok(parsed)
+}
+
+/// The root that the report's job ran in, or else that of `--root`, or else that of `[[engine]]`.
+fn given_root<'a>(
+    project: &Project,
+    found: &'a Discovery,
+    given_roots: &'a [Keyed<String>],
+    report: &'a FoundReport,
+) -> Option<&'a str> {
+    if let Some(job) = collected::job_of(&found.manifests, &report.label) {
+        return Some(&job.root);
+    }
+    let engine = project.plugins[report.plugin].name();
+    let names_report = |key: &str| options::key_names_report(project, key, &report.label, engine);
+    match options::applicable(given_roots, names_report).pop() {
+        Some(root) => Some(&root.value),
+        None => report.configured_root.as_deref(),
+    }
+}
+
+impl ParsedInputs {
+    fn add_report(&mut self, project: &Project, report: ParsedReport) {
+        self.engines.extend(report.engines.iter().cloned());
+        let summary = &report.summary;
+        if report.files.is_empty() && !project.wants(&project.plugins[summary.plugin]) {
+            log::debug!("{} is dropped, because it has no results for --engine", summary.label);
+            return;
+        }
+        log::debug!("{} has {} mutants", summary.label, summary.counts.total());
+        self.reports.push(report);
+    }
+
+    fn add_failure(&mut self, label: String, failure: ReportFailure) {
+        self.failed_labels.push(label.clone());
+        match failure {
+            ReportFailure::Unreadable(cause) => {
+                self.findings.add_unreadable(UnreadableInput { label, cause });
+            }
+            ReportFailure::AmbiguousRoot(roots) => {
+                self.usage_error.get_or_insert(Error::AmbiguousRoot { input: label, roots });
+            }
+        }
+    }
+}
+
+/// Reads one report.
+struct ReportReader<'a> {
+    project: &'a Project,
+    report: &'a FoundReport,
+    receiver: Arc<ReportReceiver>,
+}
+
+impl ReportReader<'_> {
+    fn read(&self) -> Result<ParsedReport, ReportFailure> {
+        let (tree, clues) = (&self.project.tree, &self.receiver.clues);
+        let mut raw = self.parse(None)?;
+        let ran_in = raw.run.ran_in.clone();
+        let ran_in = ran_in.as_deref();
+        let paths = raw.received.rooted_paths();
+
+        let mut candidates = clues.candidates(tree, &paths, ran_in);
+        if candidates.mappings.len() > 1 {
+            let mut matching_counts = Vec::new();
+            for mapping in &candidates.mappings {
+                // A plugin that compares the source itself has to be asked about each candidate.
+                raw = self.parse_again_if_needed(raw, mapping)?;
+                matching_counts.push(raw.received.count_matching(tree, mapping));
+            }
+            candidates = clues.best(tree, candidates, &matching_counts, &paths, ran_in);
+        }
+        if candidates.mappings.is_empty() {
+            if raw.received.suffixes().any(|suffix| tree.files_ending_in(suffix).next().is_some()) {
+                candidates = clues.for_separate_suffixes();
+            } else if paths.is_empty() && raw.received.suffixes().next().is_none() {
+                let plugin = &self.project.plugins[self.report.plugin];
+                let engine_folders = self.project.classify().engine_folders(plugin);
+                candidates = clues.for_report_without_files(&engine_folders, ran_in);
+            }
+        }
+
+        let mapping = self.choose(candidates, ran_in)?;
+        if let Some(mapping) = &mapping {
+            raw = self.parse_again_if_needed(raw, mapping)?;
+        }
+        place::place(self.project, self.report, raw, mapping.as_ref(), &self.receiver.store)
+            .map_err(|crash| ReportFailure::Unreadable(UnreadableCause::Plugin(crash)))
+    }
+
+    /// Returns the only candidate, or `None` if the report's source files are not here.
+    fn choose(
+        &self,
+        RootCandidates { mut mappings, basis }: RootCandidates,
+        ran_in: Option<&str>,
+    ) -> Result<Option<PathMapping>, ReportFailure> {
+        let label = paths::display(&self.report.label);
+        let roots: Vec<_> = mappings.iter().map(|mapping| mapping.root(ran_in)).collect();
+        match roots.as_slice() {
+            [] => log::debug!("{label} has no root, because no folder here fits it"),
+            [root] => log::debug!("{label} has the root {}, because {basis}", paths::display(root)),
+            _ => {
+                let shown: Vec<_> = roots.iter().map(|root| paths::display(root)).collect();
+                log::debug!("{label} fits these roots equally well: {}", shown.join(", "));
+                return Err(ReportFailure::AmbiguousRoot(roots));
+            }
+        }
+        Ok(mappings.pop())
+    }
+
+    /// `source_mapping` says where the plugin's requests for source are answered from.
+    fn parse(&self, source_mapping: Option<&PathMapping>) -> Result<RawReport, ReportFailure> {
+        let Self { project, report, receiver } = self;
+        let plugin = &project.plugins[report.plugin];
+        receiver.set_source_mapping(source_mapping);
+        let outcome = partitions::parse(report, |partition| {
+            let files = report.files.clone();
+            plugin.parse(files, &report.form, &project.tree, receiver.clone(), partition)
+        });
+        let received = receiver.take();
+        let cause = match outcome {
+            Ok(run) => return Ok(RawReport { run, received }),
+            Err(ParseError::Rejected(cause)) => UnreadableCause::Input(InputError::Rejected(cause)),
+            Err(ParseError::Crashed(crash)) => UnreadableCause::Plugin(crash),
+        };
+        Err(ReportFailure::Unreadable(cause))
+    }
+
+    fn parse_again_if_needed(
+        &self,
+        earlier: RawReport,
+        mapping: &PathMapping,
+    ) -> Result<RawReport, ReportFailure> {
+        if !earlier.received.could_differ_under(mapping) {
             return Ok(earlier);
         }
-        store.release(earlier.files.into_iter().map(|(file, _)| file.mutants.len()).sum());
-        parse(Some(placement.clone()))
-    };
-    let mut parsed = parse(None)?;
-    let (tree, ran_in) = (&project.tree, parsed.run.project_root.clone());
-
-    let paths = parsed.paths();
-    let mut candidates = context.candidates(tree, &paths, ran_in.as_deref());
-    if candidates.len() > 1 {
-        let mut matching = Vec::new();
-        for candidate in &candidates {
-            // A plugin that compares the source itself has to be asked about each place.
-            parsed = parse_again(parsed, candidate)?;
-            matching.push(parsed.matching(tree, candidate));
-        }
-        candidates = context.best(tree, candidates, &matching, &paths, ran_in.as_deref());
-    }
-    if candidates.len() > 1 {
-        let roots = candidates.iter().map(|candidate| candidate.root(ran_in.as_deref())).collect();
-        return Err(Failure::Error(Error::AmbiguousRoot { input: source.label.clone(), roots }));
-    }
-    let placement = match candidates.pop() {
-        None if parsed.suffixes().any(|suffix| tree.files_ending_in(suffix).next().is_some()) => {
-            Some(context.for_suffixes())
-        }
-        None if paths.is_empty() && parsed.suffixes().next().is_none() => {
-            context.without_files(project, source, ran_in.as_deref())
-        }
-        found => found,
-    };
-    if let Some(placement) = &placement {
-        parsed = parse_again(parsed, placement)?;
-    }
-    let report = parsed.place(project, source, placement, store);
-    let climbs = |path: &&String| {
-        !plugin.is_trusted() && paths::escapes_root(path) && !paths::is_absolute(path)
-    };
-    match report.files.iter().filter_map(|file| file.path.as_ref()).find(climbs) {
-        Some(path) => {
-            let crash =
-                plugin.crash(SandboxViolation::Invalid { what: "path", value: path.clone() });
-            Err(Failure::Doubt(crash.into_reason(source.label.clone()).into()))
-        }
-        None => Ok(report),
-    }
-}
-
-fn parse(
-    project: &Project,
-    source: &FoundReport,
-    collector: &Arc<Collector>,
-    placement: Option<PathMapping>,
-) -> Result<Parsed, Box<Reason>> {
-    collector.collected().placement = placement;
-    let plugin = &project.plugins[source.plugin];
-    let parse = |share| {
-        plugin.parse(source.input.clone(), &source.form, &project.tree, collector.clone(), share)
-    };
-    let outcome = partitions::parse(source, parse);
-    let Collected { files, declared, placement, has_lent } = collector.take();
-    let run = outcome.map_err(|crash| crash.into_reason(source.label.clone()))?;
-    let run = run.map_err(|cause| Reason::BadInput {
-        input: source.label.clone(),
-        error: InputError::Rejected(cause),
-    })?;
-    Ok(Parsed { run, files, declared, borrowed_from: has_lent.then_some(placement) })
-}
-
-impl Parsed {
-    /// Those that start at one root.
-    fn paths(&self) -> Vec<String> {
-        let whole = self
-            .files
-            .iter()
-            .filter(|(_, is_suffix)| !is_suffix)
-            .filter_map(|(file, _)| file.path.clone());
-        if self.declared.is_empty() { whole.collect() } else { self.declared.clone() }
-    }
-
-    fn suffixes(&self) -> impl Iterator<Item = &str> {
-        self.files
-            .iter()
-            .filter(|(_, is_suffix)| *is_suffix)
-            .filter_map(|(file, _)| file.path.as_deref())
-    }
-
-    fn is_from_other_than(&self, placement: &PathMapping) -> bool {
-        self.borrowed_from.as_ref().is_some_and(|from| from.as_ref() != Some(placement))
-    }
-
-    /// How many of its files are in this place as the engine saw them. None if it cannot tell for any.
-    fn matching(&self, tree: &WorkingTree, placement: &PathMapping) -> Option<usize> {
-        let compare = |(file, _): &(FileResults, bool)| {
-            let path = placement.place(file.path.as_ref()?);
-            file.origins.first()?.source.matches(|| tree.read(&path)).map(usize::from)
-        };
-        self.files.iter().filter_map(compare).reduce(|sum, matches| sum + matches)
-    }
-
-    fn place(
-        self,
-        project: &Project,
-        source: &FoundReport,
-        placement: Option<PathMapping>,
-        store: &Store,
-    ) -> ParsedReport {
-        let Self { run, files, .. } = self;
-        let label = || source.label.clone();
-        let place = |path: &str| {
-            placement.as_ref().map_or_else(|| path.into(), |placement| placement.place(path))
-        };
-
-        let plugin = &project.plugins[source.plugin];
-        let is_wanted = |file: &FileResults| {
-            project.wants(plugin) || project.only_engine.as_ref() == Some(&file.engine)
-        };
-        let mut engines = BTreeSet::new();
-        engines.extend(files.iter().map(|(file, _)| file.engine.clone()));
-        let in_tree = |(mut file, is_suffix): (FileResults, bool)| {
-            let by_suffix = |path: &str| {
-                is_suffix.then(|| suffixes::by_suffix(&project.tree, path, &source.label))?
-            };
-            file.path = file.path.map(|path| by_suffix(&path).unwrap_or_else(|| place(&path)));
-            file
-        };
-        let is_kept = |(file, _): &(FileResults, bool)| {
-            is_wanted(file) && (file.path.is_some() || file.counts().total() > 0)
-        };
-        let mut placed: Vec<_> = files.into_iter().filter(is_kept).map(in_tree).collect();
-        if let Some(names) = &run.tests {
-            super::store::name_tests(
-                &mut store.strings(),
-                placed.iter_mut().flat_map(|file| &mut file.mutants),
-                names,
-            );
-        }
-
-        let from_plugin = |it: wit::Warning| Warning::FromPlugin {
-            input: label(),
-            code: it.code,
-            message: it.message,
-        };
-        let mut warnings: Vec<_> = run.warnings.into_iter().map(from_plugin).collect();
-        if placement.is_none() && placed.iter().any(|file| file.path.is_some()) {
-            warnings.push(Warning::NoSources { input: label() });
-        }
-        let input = ReportSummary {
-            label: paths::display(&source.label).into(),
-            plugin: source.plugin,
-            engine: plugin.name().into(),
-            extensions: extensions(project, plugin, &placed),
-            root: placement.as_ref().map(|placement| placement.root(run.project_root.as_deref())),
-            sweep: None,
-            counts: placed.iter().map(FileResults::counts).sum::<Counts>(),
-            has_mutants_without_file: placed.iter().any(|file| file.path.is_none()),
-            unfinished: run.unfinished,
-            clean_test_run: convert::clean_test_run(run.baseline),
-            exit: None,
-            targets: run.targets,
-            has_manifest: false,
-            partly_mutated: run
-                .partly_mutated
-                .into_iter()
-                .map(|(path, lines)| {
-                    (
-                        place(&path),
-                        lines.into_iter().map(|(first, last)| LineRange { first, last }).collect(),
-                    )
-                })
-                .collect(),
-            carried_over: run.carried_over.iter().map(|path| place(path)).collect(),
-        };
-        let is_missed = |(_, bar): &(_, f64)| {
-            100.0 * (input.counts.detected() as f64) < bar * input.counts.valid() as f64
-        };
-        let own_gate = run.own_gate.filter(is_missed).map(|(code, _)| (code, ExitMeaning::Clean));
-        ParsedReport {
-            input,
-            files: placed,
-            engines,
-            warnings,
-            exits: run
-                .exits
-                .into_iter()
-                .map(|(code, meaning)| (code, convert::exit_meaning(meaning)))
-                .chain(own_gate)
-                .collect(),
-        }
-    }
-}
-
-/// A plugin without languages speaks for those of the engines and files that its report names.
-fn extensions(project: &Project, plugin: &Plugin, files: &[FileResults]) -> BTreeSet<String> {
-    let is_named = |other: &Plugin, language: &LanguagePatterns| {
-        let is_its = |path: &String| language.has_extension(paths::extension(path));
-        files
-            .iter()
-            .any(|file| file.engine == other.name() || file.path.as_ref().is_some_and(is_its))
-    };
-    let all = project
-        .plugins
-        .iter()
-        .flat_map(|other| other.patterns.languages.iter().filter(|it| is_named(other, it)));
-    let languages: Vec<_> = if plugin.patterns.is_language_agnostic() {
-        all.collect()
-    } else {
-        plugin.patterns.languages.iter().collect()
-    };
-    languages.into_iter().flat_map(|language| language.extensions.clone()).collect()
-}
-
-impl ParsedReport {
-    /// Each mutant that has a file, with a key that is the same for it in any report.
-    pub fn listed(&self) -> impl Iterator<Item = (u64, &Mutant)> {
-        self.files.iter().filter(|file| file.path.is_some()).flat_map(|file| {
-            file.mutants
-                .iter()
-                .map(|it| (Xxh3Builder::new().hash_one((&file.path, it.start, it.replacement)), it))
-        })
-    }
-
-    /// Equal for reports that list the same mutants with the same fates. None for one that lists none.
-    pub fn content(&self) -> Option<u64> {
-        self.listed()
-            .map(|(key, mutant)| Xxh3Builder::new().hash_one((key, mutant.status)))
-            .reduce(u64::wrapping_add)
-    }
-
-    pub fn has_tally(&self) -> bool {
-        self.files.iter().any(|file| file.path.is_none() || file.tally.total() > 0)
-    }
-
-    pub fn meaning_of(&self, code: i32) -> ExitMeaning {
-        self.exits
-            .iter()
-            .find(|(known, _)| *known == code)
-            .map_or(ExitMeaning::Broken, |(_, meaning)| *meaning)
+        let mutant_count = earlier.received.files.iter().map(|file| file.mutants.len()).sum();
+        // The earlier mutants are freed first, so that two copies are never in memory at once.
+        drop(earlier);
+        self.receiver.store.release(mutant_count);
+        self.parse(Some(mapping))
     }
 }

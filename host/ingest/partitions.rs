@@ -1,36 +1,41 @@
-//! Parses one large report on several cores. Each call passes over the other calls' files, which is far quicker
-//! than parsing them.
+//! Parses one large report on several cores. Each call of the plugin skips the files of the other
+//! partitions, which is far quicker than parsing them.
 
 use super::found::FoundReport;
-use crate::plugin::{Crash, wit};
+use crate::plugin::{ParseError, ParsedRun, Partition};
 use rayon::prelude::*;
 
-/// In bytes. Below it, a second call saves less than it costs.
-const SMALLEST_DIVIDED: u64 = 4 << 20;
-/// With more, most of each call's time would go on passing over.
-const MAX_SHARES: usize = 4;
+/// For a smaller report, a second call saves less than it costs.
+const MIN_BYTES_TO_DIVIDE: u64 = 4 << 20;
+/// With more partitions, each call would spend most of its time skipping.
+const MAX_PARTITIONS: usize = 4;
 
-type Outcome = Result<Result<wit::Run, String>, Crash>;
+/// Calls `parse_partition` for each partition and joins the answers. If several partitions fail,
+/// the first one's error is returned.
+pub fn parse(
+    report: &FoundReport,
+    parse_partition: impl Fn(Partition) -> Result<ParsedRun, ParseError> + Sync,
+) -> Result<ParsedRun, ParseError> {
+    let is_divided = report.is_divisible && report.files.bytes() >= MIN_BYTES_TO_DIVIDE;
+    let count =
+        if is_divided { rayon::current_num_threads().min(MAX_PARTITIONS) as u32 } else { 1 };
+    let parse_at = |index| parse_partition(Partition { index, count });
+    let (first, others) = rayon::join(
+        || parse_at(0),
+        || (1..count).into_par_iter().map(parse_at).collect::<Vec<_>>(),
+    );
 
-/// `parse` is given which share it has, of how many. The first share that fails speaks for the report.
-pub fn parse(source: &FoundReport, parse: impl Fn((u32, u32)) -> Outcome + Sync) -> Outcome {
-    let is_divided = source.is_divisible && source.input.bytes() >= SMALLEST_DIVIDED;
-    let count = if is_divided { rayon::current_num_threads().min(MAX_SHARES) as u32 } else { 1 };
-    let others =
-        || (1..count).into_par_iter().map(|share| parse((share, count))).collect::<Vec<_>>();
-    let (first, others) = rayon::join(|| parse((0, count)), others);
-    others.into_iter().fold(first, |earlier, later| match earlier? {
-        Ok(earlier) => Ok(later?.map(|later| join(earlier, later))),
-        rejected => Ok(rejected),
-    })
+    let mut run = first?;
+    for other in others {
+        join(&mut run, other?);
+    }
+    Ok(run)
 }
 
-fn join(mut run: wit::Run, mut other: wit::Run) -> wit::Run {
+/// The interface requires the other fields to be equal in all partitions.
+fn join(run: &mut ParsedRun, mut other: ParsedRun) {
     run.carried_over.append(&mut other.carried_over);
     run.partly_mutated.append(&mut other.partly_mutated);
-    other.warnings.retain(|new| {
-        run.warnings.iter().all(|old| (&old.code, &old.message) != (&new.code, &new.message))
-    });
+    other.warnings.retain(|warning| !run.warnings.contains(warning));
     run.warnings.append(&mut other.warnings);
-    run
 }

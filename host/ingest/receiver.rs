@@ -1,95 +1,134 @@
-//! Takes what a plugin parses from one report, with its paths as the engine wrote them.
+//! Takes what a plugin parses from one report, with the paths as the engine wrote them.
 
-use super::locate::{Context, PathMapping};
-use super::store::Store;
+use super::locate::RootClues;
+use super::path_mapping::PathMapping;
+use super::store::MutantStore;
 use crate::diagnostics::SizeLimit;
 use crate::files::WorkingTree;
-use crate::model::{FileResults, Origin};
-use crate::plugin::{Receiver, convert, wit};
+use crate::model::Strings;
+use crate::plugin::{ParsedFile, Receiver};
 use crate::terminal::ProgressItem;
 use std::mem;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-/// Each with whether its path is only a suffix.
-pub type Files = Vec<(FileResults, bool)>;
-
-pub struct Collector {
-    pub store: Arc<Store>,
-    pub tree: Arc<WorkingTree>,
-    pub engine: String,
-    pub context: Context,
-    pub progress: ProgressItem,
-    pub collected: Mutex<Collected>,
+/// Receives one report. It is used again if the report has to be parsed more than once.
+pub struct ReportReceiver {
+    pub store: Arc<MutantStore>,
+    pub clues: RootClues,
+    tree: Arc<WorkingTree>,
+    progress: ProgressItem,
+    received: Mutex<Received>,
 }
 
-/// What one reading of the report gave.
+/// What a plugin handed over while it parsed a report once.
 #[derive(Default)]
-pub struct Collected {
-    pub files: Files,
-    pub declared: Vec<String>,
-    /// Where the plugin's requests for source are answered from.
-    pub placement: Option<PathMapping>,
-    pub has_lent: bool,
+pub struct Received {
+    pub files: Vec<ParsedFile>,
+    /// The paths that the plugin says the report is about.
+    declared: Vec<String>,
+    /// The mapping by which the plugin's requests for source are answered.
+    source_mapping: Option<PathMapping>,
+    has_asked_for_source: bool,
 }
 
-impl Collector {
-    pub fn collected(&self) -> MutexGuard<'_, Collected> {
-        self.collected.lock().unwrap_or_else(PoisonError::into_inner)
+impl ReportReceiver {
+    pub fn new(
+        store: &Arc<MutantStore>,
+        tree: &Arc<WorkingTree>,
+        clues: RootClues,
+        progress: ProgressItem,
+    ) -> Self {
+        let received = Mutex::default();
+        Self { store: store.clone(), clues, tree: tree.clone(), progress, received }
     }
 
-    /// With one file for each path and engine, in that order.
-    pub fn take(&self) -> Collected {
-        let mut collected = mem::take(&mut *self.collected());
-        collected.files.sort_by(|(one, _), (other, _)| one.key().cmp(&other.key()));
-        collected.files.dedup_by(|(later, _), (first, _)| first.absorb(later));
-        collected
+    /// Sets the mapping for the next parse. Without one, it is guessed from the declared paths.
+    pub fn set_source_mapping(&self, mapping: Option<&PathMapping>) {
+        self.received().source_mapping = mapping.cloned();
+    }
+
+    /// Takes all that was received. It has one file for each path and engine, sorted by those.
+    pub fn take(&self) -> Received {
+        let mut received = mem::take(&mut *self.received());
+        received.files.sort_by(|one, other| one.key().cmp(&other.key()));
+        received.files.dedup_by(|later, first| first.absorb(later));
+        received
+    }
+
+    fn received(&self) -> MutexGuard<'_, Received> {
+        self.received.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Receiver for Collector {
+impl Receiver for ReportReceiver {
     fn declare(&self, paths: &[String]) {
-        let mut collected = self.collected();
-        collected.declared.extend_from_slice(paths);
-        if collected.placement.is_none() {
-            collected.placement =
-                self.context.candidates(&self.tree, paths, None).into_iter().next();
+        let mut received = self.received();
+        received.declared.extend_from_slice(paths);
+        if received.source_mapping.is_none() {
+            let candidates = self.clues.candidates(&self.tree, paths, None);
+            received.source_mapping = candidates.mappings.into_iter().next();
         }
     }
 
     fn locate(&self, path: &str) -> Option<String> {
-        let mut collected = self.collected();
-        collected.has_lent = true;
-        Some(collected.placement.as_ref()?.place(path))
+        let mut received = self.received();
+        received.has_asked_for_source = true;
+        Some(received.source_mapping.as_ref()?.apply(path))
     }
 
-    fn receive(&self, files: Vec<wit::File>) -> Result<(), SizeLimit> {
-        self.store.admit(files.iter().map(|file| file.mutants.len()).sum())?;
-        for file in files {
-            let mutants = {
-                let strings = &mut self.store.strings();
-                file.mutants.iter().map(|mutant| convert::mutant(mutant, strings)).collect()
-            };
-            let mut stored = FileResults {
-                path: file.path,
-                engine: file.engine.unwrap_or_else(|| self.engine.clone()),
-                package: file.package.unwrap_or_default(),
-                origins: vec![Origin { report: 0, source: convert::seen_source(file.seen) }],
-                mutants,
-                tally: Default::default(),
-            };
-            file.tally.into_iter().for_each(|(status, count)| {
-                stored.tally.add(convert::status(status), count.into())
-            });
-            // A plugin may hand over each mutant in a file of its own.
-            let files = &mut self.collected().files;
-            if !files.last_mut().is_some_and(|(last, _)| last.absorb(&mut stored)) {
-                files.push((stored, file.path_is_suffix));
+    fn admit(&self, mutants: usize) -> Result<(), SizeLimit> {
+        self.store.admit(mutants)
+    }
+
+    fn strings(&self) -> MutexGuard<'_, Strings> {
+        self.store.strings()
+    }
+
+    fn receive(&self, mut file: ParsedFile) {
+        let files = &mut self.received().files;
+        // A plugin may emit each mutant in a file of its own.
+        let is_absorbed = files.last_mut().is_some_and(|last| last.absorb(&mut file));
+        if !is_absorbed {
+            files.push(file);
+        }
+    }
+
+    fn on_progress(&self, bytes_read: u64, size: u64) {
+        self.progress.advance_to(bytes_read, size);
+    }
+}
+
+impl Received {
+    /// The paths that all start at one root: the declared ones, or else those of the files.
+    pub fn rooted_paths(&self) -> Vec<String> {
+        if !self.declared.is_empty() {
+            return self.declared.clone();
+        }
+        let rooted = self.files.iter().filter(|file| !file.path_is_suffix);
+        rooted.filter_map(|file| file.path.clone()).collect()
+    }
+
+    /// The paths that are only the end of the real ones, each with a start of its own.
+    pub fn suffixes(&self) -> impl Iterator<Item = &str> {
+        self.files.iter().filter(|file| file.path_is_suffix).filter_map(|file| file.path.as_deref())
+    }
+
+    /// Whether the plugin could have given other results under this mapping, because it asked for
+    /// source and was answered under another mapping or none.
+    pub fn could_differ_under(&self, mapping: &PathMapping) -> bool {
+        self.has_asked_for_source && self.source_mapping.as_ref() != Some(mapping)
+    }
+
+    /// How many files contain the source that the engine saw, under this mapping. `None` if that
+    /// cannot be told for any file.
+    pub fn count_matching(&self, tree: &WorkingTree, mapping: &PathMapping) -> Option<usize> {
+        let mut count = None;
+        for file in &self.files {
+            let (Some(path), Some(source)) = (&file.path, file.sources.first()) else { continue };
+            if let Some(matches) = source.matches(|| tree.read(&mapping.apply(path))) {
+                count = Some(count.unwrap_or(0) + usize::from(matches));
             }
         }
-        Ok(())
-    }
-
-    fn follow(&self, read: u64, size: u64) {
-        self.progress.advance_to(read, size);
+        count
     }
 }

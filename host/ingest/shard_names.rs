@@ -1,67 +1,135 @@
-//! The numbers in the names along a path, by which shards are known.
+//! Finds the numbers in the names along a path, by which shards are recognised.
 
 use crate::model::paths;
-
-/// One reading of a name as `stem`, `number`, `tail`: `mutants-crc-2`, `part-0.json`, `shard-2-of-4`.
-#[derive(Clone, Copy)]
-pub struct Numbered<'a> {
-    /// Up to and with the name.
-    pub path: &'a str,
-    pub number: u64,
-    stem: &'a str,
-    tail: &'a str,
-}
+use std::iter;
 
 const SEPARATORS: [char; 4] = ['-', '_', '.', ' '];
 
-/// Every reading of every name, from the end of the path. A number within a name must stand apart, as a word.
-pub fn readings(path: &str) -> impl Iterator<Item = Numbered<'_>> {
-    [path].into_iter().chain(paths::ancestors(path).map(|(folder, _)| folder)).flat_map(|path| {
-        let name = paths::file_name(path);
-        let is_digit = |letter: char| letter.is_ascii_digit();
-        name.rmatch_indices(is_digit).filter_map(move |(last, _)| {
-            let (head, tail) = name.split_at(last + 1);
-            let stem = head.trim_end_matches(is_digit);
-            let is_trailing =
-                tail.is_empty() || tail.strip_prefix('.') == Some(paths::extension(name));
-            let is_word = tail.starts_with(SEPARATORS) && stem.ends_with(SEPARATORS);
-            let is_total = stem
-                .trim_end_matches(SEPARATORS)
-                .strip_suffix("of")
-                .is_some_and(|before| before.trim_end_matches(SEPARATORS).ends_with(is_digit));
-            let reading = Numbered { path, number: head[stem.len()..].parse().ok()?, stem, tail };
-            ((is_trailing || is_word || reading.total().is_some())
-                && !is_total
-                && !tail.starts_with(is_digit))
-            .then_some(reading)
-        })
-    })
+/// The name of a file or folder, split around one number in it: `mutants-crc-2`, `part-0.json`,
+/// `shard-2-of-4`.
+#[derive(Clone, Copy)]
+pub struct NumberedName<'a> {
+    /// The path up to and including the name.
+    pub path: &'a str,
+    pub number: u64,
+    before: &'a str,
+    after: &'a str,
 }
 
-impl<'a> Numbered<'a> {
-    /// The name of its sweep.
+/// Every number in the path that could be a shard's, from the end of the path to its start.
+pub fn numbered_names(path: &str) -> Vec<NumberedName<'_>> {
+    let mut names = Vec::new();
+    for path in iter::once(path).chain(paths::ancestors(path).map(|(folder, _)| folder)) {
+        let name = paths::file_name(path);
+        for (last_digit, _) in name.rmatch_indices(is_digit) {
+            let (head, after) = name.split_at(last_digit + 1);
+            if after.starts_with(is_digit) {
+                continue;
+            }
+            let before = head.trim_end_matches(is_digit);
+            let Ok(number) = head[before.len()..].parse() else { continue };
+            let numbered = NumberedName { path, number, before, after };
+            if numbered.stands_apart() && !numbered.is_total() {
+                names.push(numbered);
+            }
+        }
+    }
+    names
+}
+
+/// A sweep's artifacts are usually named after their package, with `mutants-` in front.
+pub fn package_name(sweep: &str) -> &str {
+    sweep.strip_prefix("mutants-").unwrap_or(sweep)
+}
+
+impl<'a> NumberedName<'a> {
+    /// The name of the sweep: the text before the number, or else the name of the folder above.
     pub fn sweep(&self) -> &'a str {
-        let stem = self.stem.trim_end_matches(SEPARATORS);
+        let stem = self.before.trim_end_matches(SEPARATORS);
         if stem.is_empty() { paths::file_name(paths::parent(self.path)) } else { stem }
     }
 
-    /// The 4 of `shard-2-of-4`.
+    /// The number of shards, if the name gives it, as `shard-2-of-4` does.
     pub fn total(&self) -> Option<u64> {
-        let after = self
-            .tail
-            .trim_start_matches(SEPARATORS)
-            .strip_prefix("of")?
-            .trim_start_matches(SEPARATORS);
-        after.split(SEPARATORS).next()?.parse().ok()
+        let after_of = self.after.trim_start_matches(SEPARATORS).strip_prefix("of")?;
+        after_of.trim_start_matches(SEPARATORS).split(SEPARATORS).next()?.parse().ok()
     }
 
-    /// Alike but for the number. A shard's folder and another's log file are alike too.
+    /// Whether the names differ only in the number and the extension. So one shard's folder is like
+    /// another shard's log file.
     pub fn is_like(&self, other: &Self) -> bool {
-        let without_extension = |tail: &'a str| tail.split('.').next();
-        self.stem == other.stem && without_extension(self.tail) == without_extension(other.tail)
+        self.before == other.before && self.after.split('.').next() == other.after.split('.').next()
     }
 
+    /// Whether the names are alike and in the same folder.
     pub fn is_sibling(&self, other: &Self) -> bool {
         self.is_like(other) && paths::parent(self.path) == paths::parent(other.path)
+    }
+
+    /// Whether the number ends the name, is a word of its own, or is followed by a total.
+    fn stands_apart(&self) -> bool {
+        let ends_name = self.after.is_empty()
+            || self.after.strip_prefix('.') == Some(paths::extension(self.path));
+        let is_word = self.before.ends_with(SEPARATORS) && self.after.starts_with(SEPARATORS);
+        ends_name || is_word || self.total().is_some()
+    }
+
+    /// Whether the number is itself a total, as the 4 in `shard-2-of-4` is.
+    fn is_total(&self) -> bool {
+        let before_of = self.before.trim_end_matches(SEPARATORS).strip_suffix("of");
+        before_of.is_some_and(|text| text.trim_end_matches(SEPARATORS).ends_with(is_digit))
+    }
+}
+
+fn is_digit(character: char) -> bool {
+    character.is_ascii_digit()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn shards_in(path: &str) -> Vec<(&str, u64)> {
+        numbered_names(path).iter().map(|name| (name.sweep(), name.number)).collect()
+    }
+
+    fn first(path: &str) -> NumberedName<'_> {
+        numbered_names(path)[0]
+    }
+
+    #[test]
+    fn a_number_counts_at_the_end_of_a_name_or_as_a_word() {
+        assert_eq!(shards_in("mutants-crc-12"), [("mutants-crc", 12)]);
+        assert_eq!(shards_in("part0.json"), [("part", 0)]);
+        assert_eq!(shards_in("rust-0-linux"), [("rust", 0)]);
+        assert_eq!(shards_in("utf8-tools/e2e.json"), []);
+    }
+
+    #[test]
+    fn numbers_are_listed_from_the_end_of_the_path() {
+        assert_eq!(shards_in("job-7/part-1/report.json"), [("part", 1), ("job", 7)]);
+    }
+
+    #[test]
+    fn a_bare_number_takes_its_sweep_from_the_folder_above() {
+        assert_eq!(shards_in("out/web/3/report.json"), [("web", 3)]);
+    }
+
+    #[test]
+    fn the_number_after_of_is_the_total_and_not_a_shard() {
+        for name in ["shard-2-of-4", "shard2of4.json"] {
+            assert_eq!(shards_in(name), [("shard", 2)]);
+            assert_eq!(first(name).total(), Some(4));
+        }
+        assert_eq!(first("shard-2").total(), None);
+    }
+
+    #[test]
+    fn siblings_differ_only_in_the_number_and_the_extension() {
+        let folder = first("out/shard-0");
+        assert!(folder.is_sibling(&first("out/shard-1.log")));
+        assert!(!folder.is_like(&first("out/shard-1-linux")));
+        assert!(folder.is_like(&first("other/shard-1")));
+        assert!(!folder.is_sibling(&first("other/shard-1")));
     }
 }

@@ -1,192 +1,242 @@
-//! Groups inputs into sweeps, and finds the shards that are missing.
+//! Counts the shards of each sweep, and finds those that are missing.
 
-use super::parse::ParsedReport;
-use super::shard_names::{Numbered, readings};
-use super::{Evidence, Keyed};
+use super::Keyed;
+use super::findings::StepFindings;
+use super::parsed_report::ParsedReport;
+use super::shard_groups::{self, ShardGroup};
+use super::shard_names::{NumberedName, numbered_names};
 use crate::diagnostics::{Reason, Warning};
-use crate::model::paths;
 use crate::schema::Sweep;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-struct Group<'a> {
-    first: Numbered<'a>,
-    engine: &'a str,
-    /// The reports of each shard, by index.
-    shards: BTreeMap<u64, Vec<usize>>,
-}
+/// A problem lists at most this many missing numbers, since a name can contain any number at all.
+const MAX_LISTED_MISSING: usize = 1000;
 
-/// `fruitless` are the files and folders that gave no report, though they may have been meant to.
+/// Counts the shards, and records in each report which sweep it belongs to.
+///
+/// `without_report` has the labels of the files and folders that gave no report, although they may
+/// have been meant to. `declared` has the values of `--shards`, and `run_sweeps` the sweeps that
+/// the collected runs have already shown.
 pub fn count(
-    evidence: &mut Evidence,
     reports: &mut [ParsedReport],
-    fruitless: &BTreeSet<String>,
+    without_report: &BTreeSet<String>,
     declared: &[Keyed<u64>],
-) {
-    let fruitless: Vec<_> = fruitless.iter().flat_map(|path| readings(path)).collect();
-    let mut names = vec![None; reports.len()];
-    for group in groups(reports, &fruitless, declared) {
-        evidence.count_group(&group, reports, &fruitless, declared);
-        group
-            .shards
-            .values()
-            .flatten()
-            .for_each(|&index| names[index] = Some(group.first.sweep().to_owned()));
-    }
-    reports.iter_mut().zip(names).for_each(|(report, name)| report.input.sweep = name);
-
-    let found: Vec<_> = evidence.sweeps.iter().map(|sweep| sweep.name.clone()).collect();
-    for Keyed { key, value: expected } in declared {
-        let seen = match key {
-            Some(key) if !found.iter().any(|name| is_called(name, key)) => 0,
-            None if found.is_empty() => most_of_one_engine(reports),
-            _ => continue,
-        };
-        evidence.add_sweep(
-            Sweep { name: key.clone().unwrap_or_default(), seen, expected: *expected },
-            &[],
-            &[],
-        );
-    }
-}
-
-impl Evidence {
-    fn count_group(
-        &mut self,
-        group: &Group,
-        reports: &[ParsedReport],
-        fruitless: &[Numbered],
-        declared: &[Keyed<u64>],
-    ) {
-        let name = group.first.sweep();
-        let without_report =
-            fruitless.iter().filter(|it| it.is_sibling(&group.first)).map(|it| it.number);
-        let known: BTreeSet<_> = group.shards.keys().copied().chain(without_report).collect();
-        let first = u64::from(!known.contains(&0) && known.contains(&1));
-        let by_numbers = known.last().map_or(0, |last| (last - first).saturating_add(1));
-        let expected = match declared_for(name, declared) {
-            // Naming the sweep also settles it where the numbers mean something else, as in `sha1` and `sha256`.
-            Some(Keyed { key: Some(_), value }) => *value,
-            for_all => {
-                for_all.map(|it| it.value).or(group.first.total()).unwrap_or(0).max(by_numbers)
+    run_sweeps: &[Sweep],
+) -> StepFindings {
+    let without_report: Vec<_> =
+        without_report.iter().flat_map(|label| numbered_names(label)).collect();
+    let mut findings = StepFindings::default();
+    let mut sweep_names = vec![None; reports.len()];
+    for group in shard_groups::group(reports, &without_report, declared) {
+        let sweep = group.name.sweep();
+        for (number, indices) in &group.shards {
+            for &index in indices {
+                log::debug!(
+                    "{} is shard {number} of the sweep {sweep}",
+                    reports[index].summary.label
+                );
+                sweep_names[index] = Some(sweep.to_owned());
             }
-        };
-
-        let (mut contents, mut copies) = (HashSet::new(), Vec::new());
-        for (number, members) in &group.shards {
-            let content: Vec<_> =
-                members.iter().filter_map(|&index| reports[index].content()).collect();
-            copies.extend((!content.is_empty() && !contents.insert(content)).then_some(*number));
         }
-        let numbers = first..first.saturating_add(expected);
-        let missing: Vec<_> =
-            numbers.filter(|number| !group.shards.contains_key(number)).take(1000).collect();
-        let seen = (group.shards.len() - copies.len()) as u64;
-        self.warnings.extend((first == 1).then(|| Warning::NoShardZero { sweep: name.into() }));
-        self.add_sweep(Sweep { name: name.into(), seen, expected }, &missing, &copies);
+        findings.append(count_group(&group, reports, &without_report, declared));
+    }
+    for (report, name) in reports.iter_mut().zip(sweep_names) {
+        report.summary.sweep = name;
     }
 
-    fn add_sweep(&mut self, sweep: Sweep, missing: &[u64], copies: &[u64]) {
-        let Sweep { name, seen, expected } = sweep.clone();
-        if seen < expected {
-            let [missing, copies] = [missing, copies].map(|numbers| numbers.to_vec());
-            self.problems.push(Reason::MissingShard {
-                sweep: name,
-                seen,
-                expected,
-                missing,
-                copies,
-            });
-        }
-        self.sweeps.push(sweep);
-    }
+    let found: Vec<_> = run_sweeps.iter().chain(&findings.sweeps).collect();
+    findings.append(count_unmatched_declarations(reports, declared, &found));
+    findings
 }
 
-/// A sweep's artifacts are usually named after their package, with this in front.
-pub fn package_name(sweep: &str) -> &str {
-    sweep.strip_prefix("mutants-").unwrap_or(sweep)
-}
-
-fn is_called(sweep: &str, key: &str) -> bool {
-    sweep == key || package_name(sweep) == key
-}
-
-fn declared_for<'a>(sweep: &str, declared: &'a [Keyed<u64>]) -> Option<&'a Keyed<u64>> {
-    Keyed::fitting(declared, |key| is_called(sweep, key)).pop()
-}
-
-/// Reports without numbers can still be counted.
-fn most_of_one_engine(reports: &[ParsedReport]) -> u64 {
-    let (mut contents, mut by_engine) = (HashSet::new(), BTreeMap::new());
-    for report in reports
-        .iter()
-        .filter(|report| report.content().is_none_or(|content| contents.insert(content)))
-    {
-        *by_engine.entry(report.input.plugin).or_default() += 1;
-    }
-    by_engine.into_values().max().unwrap_or(0)
-}
-
-fn groups<'a>(
-    reports: &'a [ParsedReport],
-    fruitless: &[Numbered],
+fn count_group(
+    group: &ShardGroup,
+    reports: &[ParsedReport],
+    without_report: &[NumberedName],
     declared: &[Keyed<u64>],
-) -> Vec<Group<'a>> {
-    // A number is no shard's if it is in the name of a package, or of a folder of the CI machine above all inputs.
-    let may_be_shard = |report: &ParsedReport, name: &Numbered| {
-        let holds = |path: &str| paths::contains(name.path, path);
-        let is_machines = paths::is_absolute(name.path)
-            && name.path != report.input.label
-            && declared_for(name.sweep(), declared).is_none_or(|it| it.key.is_none())
-            && reports.iter().all(|report| holds(&report.input.label))
-            && !fruitless.iter().any(|other| other.is_sibling(name) && other.number != name.number);
-        !is_machines && !report.input.root.as_deref().is_some_and(holds)
-    };
-    let names_of = |report: &'a ParsedReport| {
-        readings(&report.input.label).filter(|it| may_be_shard(report, it)).collect()
-    };
-    let all: Vec<Vec<_>> = reports.iter().map(names_of).collect();
-    let numbers = |name: &Numbered| {
-        let alike = all.iter().flatten().chain(fruitless).filter(|other| other.is_like(name));
-        alike.map(|other| other.number).collect::<BTreeSet<_>>()
-    };
-    let is_shard = |name: &&Numbered| {
-        let expected = declared_for(name.sweep(), declared).map(|it| it.value).or(name.total());
-        numbers(name).first().is_some_and(|first| *first <= expected.unwrap_or(1).max(1))
-    };
-
-    let mut groups: Vec<Group> = Vec::new();
-    for (index, (report, names)) in reports.iter().zip(&all).enumerate() {
-        let engine = report.input.engine.as_str();
-        let with_siblings = names.iter().filter(is_shard).find(|name| numbers(name).len() > 1);
-        let Some(&name) = with_siblings.or(names.iter().find(is_shard)) else { continue };
-        match groups
-            .iter_mut()
-            .find(|group| group.engine == engine && group.first.is_sibling(&name))
-        {
-            Some(group) => group.shards.entry(name.number).or_default().push(index),
-            None => groups.push(Group {
-                first: name,
-                engine,
-                shards: [(name.number, vec![index])].into(),
-            }),
-        }
+) -> StepFindings {
+    let name = group.name.sweep();
+    let mut numbers: BTreeSet<_> = group.shards.keys().copied().collect();
+    for sibling in without_report.iter().filter(|other| other.is_sibling(&group.name)) {
+        log::debug!("{} is named like a shard of {name}, and has no report", sibling.path);
+        numbers.insert(sibling.number);
     }
-    across_folders(groups)
+    let starts_at_one = !numbers.contains(&0) && numbers.contains(&1);
+    let first = u64::from(starts_at_one);
+    let count_by_numbers = numbers.last().map_or(0, |last| (last - first).saturating_add(1));
+    let expected = expected_count(&group.name, count_by_numbers, declared);
+
+    let missing = (first..first.saturating_add(expected))
+        .filter(|number| !group.shards.contains_key(number))
+        .take(MAX_LISTED_MISSING)
+        .collect();
+    let copies = copied_shards(group, reports);
+    let seen = (group.shards.len() - copies.len()) as u64;
+    let mut findings = check_sweep(Sweep { name: name.into(), seen, expected }, missing, copies);
+    if starts_at_one {
+        findings.warnings.push(Warning::NoShardZero { sweep: name.into() });
+    }
+    findings
 }
 
-/// Shards that were downloaded into different folders are one sweep, unless a number comes twice.
-fn across_folders(groups: Vec<Group>) -> Vec<Group> {
-    let mut joined: Vec<Group> = Vec::new();
-    for mut group in groups {
-        let continues = |other: &&mut Group| {
-            other.engine == group.engine
-                && other.first.is_like(&group.first)
-                && group.shards.keys().all(|number| !other.shards.contains_key(number))
-        };
-        match joined.iter_mut().find(continues) {
-            Some(other) => other.shards.append(&mut group.shards),
-            None => joined.push(group),
+fn expected_count(name: &NumberedName, count_by_numbers: u64, declared: &[Keyed<u64>]) -> u64 {
+    let sweep = name.sweep();
+    let (expected, basis) = match (shard_groups::declared_for(sweep, declared), name.total()) {
+        // A `--shards` that names the sweep overrules the numbers. They may mean something else,
+        // as they do in `sha1` and `sha256`.
+        (Some(Keyed { key: Some(_), value }), _) => (*value, "--shards says for it by name"),
+        (Some(Keyed { value, .. }), _) if *value >= count_by_numbers => (*value, "--shards says"),
+        (None, Some(total)) if total >= count_by_numbers => (total, "its names say"),
+        _ => (count_by_numbers, "its highest number shows"),
+    };
+    log::debug!("the sweep {sweep} should have {expected} shards, as {basis}");
+    expected
+}
+
+/// The numbers of the shards that list the same mutants and statuses as an earlier shard.
+fn copied_shards(group: &ShardGroup, reports: &[ParsedReport]) -> Vec<u64> {
+    let mut contents = HashSet::new();
+    let mut copies = Vec::new();
+    for (number, indices) in &group.shards {
+        let content: Vec<_> =
+            indices.iter().filter_map(|&index| reports[index].content_hash()).collect();
+        if !content.is_empty() && !contents.insert(content) {
+            copies.push(*number);
         }
     }
-    joined
+    copies
+}
+
+/// Checks each `--shards` that applies to none of the sweeps that were found.
+fn count_unmatched_declarations(
+    reports: &[ParsedReport],
+    declared: &[Keyed<u64>],
+    found: &[&Sweep],
+) -> StepFindings {
+    let mut findings = StepFindings::default();
+    for &Keyed { ref key, value: expected } in declared {
+        let is_matched = match key {
+            Some(key) => found.iter().any(|sweep| shard_groups::key_names_sweep(key, &sweep.name)),
+            None => !found.is_empty(),
+        };
+        if is_matched {
+            continue;
+        }
+        let seen = if key.is_some() { 0 } else { most_reports_of_one_plugin(reports) };
+        log::debug!("no sweep fits a --shards of {expected}, so {seen} reports count towards it");
+        let sweep = Sweep { name: key.clone().unwrap_or_default(), seen, expected };
+        findings.append(check_sweep(sweep, Vec::new(), Vec::new()));
+    }
+    findings
+}
+
+/// Reports without numbers can still be counted. A copy of another report does not count.
+fn most_reports_of_one_plugin(reports: &[ParsedReport]) -> u64 {
+    let mut contents = HashSet::new();
+    let mut count_by_plugin = BTreeMap::new();
+    for report in reports {
+        let is_copy = report.content_hash().is_some_and(|content| !contents.insert(content));
+        if !is_copy {
+            *count_by_plugin.entry(report.summary.plugin).or_default() += 1;
+        }
+    }
+    count_by_plugin.into_values().max().unwrap_or(0)
+}
+
+/// Returns the sweep, with a problem if it has too few shards.
+fn check_sweep(sweep: Sweep, missing: Vec<u64>, copies: Vec<u64>) -> StepFindings {
+    let mut findings = StepFindings::default();
+    let Sweep { name, seen, expected } = sweep.clone();
+    if seen < expected {
+        findings.problems.push(Reason::MissingShard {
+            sweep: name,
+            seen,
+            expected,
+            missing,
+            copies,
+        });
+    }
+    findings.sweeps.push(sweep);
+    findings
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Status;
+
+    /// Reports that each list a mutant of their own.
+    fn reports(labels: &[&str]) -> Vec<ParsedReport> {
+        let report = |(label, line)| ParsedReport::listing(label, &[(line, Status::Killed)]);
+        labels.iter().copied().zip(1..).map(report).collect()
+    }
+
+    fn shards(key: Option<&str>, value: u64) -> [Keyed<u64>; 1] {
+        [Keyed { key: key.map(String::from), value }]
+    }
+
+    /// Each sweep as `NAME SEEN/EXPECTED`.
+    fn counted(labels: &[&str], declared: &[Keyed<u64>]) -> Vec<String> {
+        let sweeps = count(&mut reports(labels), &BTreeSet::new(), declared, &[]).sweeps;
+        sweeps
+            .iter()
+            .map(|sweep| format!("{} {}/{}", sweep.name, sweep.seen, sweep.expected))
+            .collect()
+    }
+
+    fn missing_and_copies(findings: &StepFindings) -> [&[u64]; 2] {
+        match findings.problems.as_slice() {
+            [Reason::MissingShard { missing, copies, .. }] => [missing, copies],
+            other => panic!("expected one missing-shard problem, and got {other:?}"),
+        }
+    }
+
+    #[test]
+    fn a_skipped_number_and_a_folder_without_a_report_are_missing_shards() {
+        let mut reports = reports(&["part-0", "part-2"]);
+        let findings = count(&mut reports, &BTreeSet::from(["part-3".into()]), &[], &[]);
+        assert_eq!(missing_and_copies(&findings), [&[1, 3][..], &[]]);
+        assert_eq!(reports[1].summary.sweep.as_deref(), Some("part"));
+    }
+
+    #[test]
+    fn a_copy_of_another_shard_does_not_count() {
+        let mut reports =
+            ["part-0", "part-1"].map(|label| ParsedReport::listing(label, &[(1, Status::Killed)]));
+        let findings = count(&mut reports, &BTreeSet::new(), &[], &[]);
+        assert_eq!(missing_and_copies(&findings), [&[][..], &[1]]);
+    }
+
+    #[test]
+    fn a_sweep_may_start_at_one_with_a_warning() {
+        let findings = count(&mut reports(&["part-1", "part-2"]), &BTreeSet::new(), &[], &[]);
+        assert!(findings.problems.is_empty());
+        assert!(matches!(findings.warnings[..], [Warning::NoShardZero { .. }]));
+    }
+
+    #[test]
+    fn a_total_or_a_flag_for_all_sweeps_can_only_raise_the_expected_count() {
+        assert_eq!(counted(&["part-0-of-3", "part-1-of-3"], &[]), ["part 2/3"]);
+        assert_eq!(counted(&["part-0", "part-1"], &shards(None, 4)), ["part 2/4"]);
+        assert_eq!(counted(&["part-0", "part-2"], &shards(None, 2)), ["part 2/3"]);
+    }
+
+    #[test]
+    fn a_flag_that_names_the_sweep_overrules_its_numbers() {
+        let labels = ["mutants-sha1", "mutants-sha256"];
+        assert_eq!(counted(&labels, &[]), ["mutants-sha 2/256"]);
+        assert_eq!(counted(&labels, &shards(Some("sha"), 2)), ["mutants-sha 2/2"]);
+    }
+
+    #[test]
+    fn a_flag_that_fits_no_sweep_is_still_checked() {
+        assert_eq!(counted(&["part-0"], &shards(Some("web"), 2)), ["part 1/1", "web 0/2"]);
+        assert_eq!(counted(&["a.json", "b.json"], &shards(None, 3)), [" 2/3"]);
+    }
+
+    #[test]
+    fn the_sweep_of_collected_runs_satisfies_a_flag_for_all_sweeps() {
+        let run = Sweep { name: "run".into(), seen: 2, expected: 2 };
+        assert!(count(&mut [], &BTreeSet::new(), &shards(None, 2), &[run]).problems.is_empty());
+    }
 }

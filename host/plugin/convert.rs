@@ -1,40 +1,147 @@
-//! Converts the types of the plugin interface to the host's own.
+//! Converts between the types of the plugin interface and the host's own. A plugin's answer has
+//! passed `validate` before it comes here.
 
-use super::wit;
-use crate::model::{
-    CleanTestRun, ExitMeaning, Mutability, Mutant, Position, SeenSource, Status, Strings,
-    TEST_SEPARATOR,
+use super::types::{
+    DetectedSetup, EngineThreshold, JobRequest, LanguageDescription, ParsedFile, ParsedRun,
+    PluginDescription, PluginWarning, RecognisedReport, RunPlan,
 };
-use std::num::NonZeroU32;
+use super::{validate, wit};
+use crate::model::{
+    CleanTestRun, Counts, ExitMeaning, LineRange, Mutability, Mutant, Position, SeenSource, Status,
+    Strings, TEST_SEPARATOR,
+};
 
-pub fn mutant(mutant: &wit::Mutant, strings: &mut Strings) -> Mutant {
-    let place = |position: Option<wit::Position>| {
-        let line = position.and_then(|position| NonZeroU32::new(position.line));
-        Position {
-            line,
-            column: line.and(position).and_then(|position| NonZeroU32::new(position.column?)),
-        }
-    };
-    let mut intern = |text: &Option<String>| text.as_ref().map(|text| strings.intern(text));
+pub fn description(about: wit::Description) -> PluginDescription {
+    PluginDescription {
+        name: about.name,
+        version: about.version,
+        languages: about.languages.into_iter().map(language).collect(),
+        configs: about.configs,
+        keywords: about.keywords,
+        places: about.places,
+        report_files: about.report_files,
+        scratch_folders: about.scratch_folders,
+        paths_are_suffixes: about.paths_are_suffixes,
+    }
+}
+
+fn language(language: wit::Language) -> LanguageDescription {
+    let wit::Language { extensions, manifests, tests, tooling, .. } = language;
+    LanguageDescription { extensions, manifests, tests, tooling }
+}
+
+pub fn report(report: wit::Report) -> RecognisedReport {
+    let wit::Report { path, form, richer_at, is_divisible, .. } = report;
+    RecognisedReport { path, form, richer_at, is_divisible }
+}
+
+/// `mutants` are the file's mutants. They are converted beforehand, so that the lock on the
+/// interned text is not held while the source is hashed.
+pub fn file(file: wit::File, mutants: Vec<Mutant>, default_engine: &str) -> ParsedFile {
+    let mut tally = Counts::default();
+    for (tally_status, count) in file.tally {
+        tally.add(status(tally_status), count.into());
+    }
+    ParsedFile {
+        path: file.path,
+        path_is_suffix: file.path_is_suffix,
+        engine: file.engine.unwrap_or_else(|| default_engine.into()),
+        package: file.package.unwrap_or_default(),
+        sources: vec![seen_source(file.seen)],
+        mutants,
+        tally,
+    }
+}
+
+pub fn mutants(mutants: &[wit::Mutant], strings: &mut Strings) -> Vec<Mutant> {
+    mutants.iter().map(|each| mutant(each, strings)).collect()
+}
+
+fn mutant(mutant: &wit::Mutant, strings: &mut Strings) -> Mutant {
+    let tests = &mutant.covered_by;
+    let covering_tests = if tests.is_empty() { None } else { Some(tests.join(TEST_SEPARATOR)) };
+    let mut intern = |text: &Option<String>| Some(strings.intern(text.as_ref()?));
     Mutant {
         id: intern(&mutant.id),
         status: status(mutant.status),
-        start: place(mutant.start),
-        end: place(mutant.end),
+        start: position(mutant.start),
+        end: position(mutant.end),
         mutator: intern(&mutant.mutator),
         original: intern(&mutant.original),
         replacement: intern(&mutant.replacement),
         description: intern(&mutant.description),
         symbol: intern(&mutant.symbol),
         killed_by: intern(&mutant.killed_by),
-        covering_tests: intern(
-            &(!mutant.covered_by.is_empty()).then(|| mutant.covered_by.join(TEST_SEPARATOR)),
-        ),
-        test_count: mutant.covered_by_count.max(mutant.covered_by.len() as u32),
+        covering_tests: intern(&covering_tests),
+        test_count: mutant.covered_by_count.max(tests.len() as u32),
     }
 }
 
-pub fn status(status: wit::Status) -> Status {
+fn position(position: Option<wit::Position>) -> Position {
+    match position {
+        Some(wit::Position { line, column }) => Position::at(line, column.unwrap_or(0)),
+        None => Position::default(),
+    }
+}
+
+pub fn run(run: wit::Run) -> ParsedRun {
+    let partly_mutated = run.partly_mutated.into_iter();
+    let exits = run.exits.into_iter();
+    ParsedRun {
+        unfinished: run.unfinished.as_deref().map(validate::shortened),
+        clean_test_run: clean_test_run(run.baseline),
+        ran_in: run.project_root,
+        targets: run.targets,
+        carried_over: run.carried_over,
+        partly_mutated: partly_mutated.map(|(path, lines)| (path, line_ranges(lines))).collect(),
+        exits: exits.map(|(code, meaning)| (code, exit_meaning(meaning))).collect(),
+        engine_threshold: run
+            .own_gate
+            .map(|(exit_code, percent)| EngineThreshold { exit_code, percent }),
+        test_names: run.tests,
+        warnings: run.warnings.into_iter().map(warning).collect(),
+    }
+}
+
+fn line_ranges(ranges: Vec<(u32, u32)>) -> Vec<LineRange> {
+    ranges.into_iter().map(|(first, last)| LineRange { first, last }).collect()
+}
+
+fn warning(warning: wit::Warning) -> PluginWarning {
+    PluginWarning { code: warning.code, message: validate::shortened(&warning.message) }
+}
+
+pub fn setup(setup: wit::Setup) -> DetectedSetup {
+    DetectedSetup { root: setup.root, files: setup.files }
+}
+
+pub fn job(job: &JobRequest) -> wit::Job {
+    wit::Job {
+        root: job.root.clone(),
+        targets: job.targets.clone(),
+        surroundings: job.nearby_files.clone(),
+        command: job.command.clone(),
+        extra: Vec::new(),
+    }
+}
+
+pub fn plan(plan: wit::Plan) -> RunPlan {
+    RunPlan {
+        test: plan.test,
+        command: plan.command,
+        args: plan.args,
+        files: plan.files,
+        reports: plan.reports,
+        lists_every_file: plan.lists_every_file,
+        listing: plan.listing,
+        probe: plan.probe,
+        install_hint: plan.remedy,
+        program_folders: plan.programs,
+        variables: plan.variables,
+    }
+}
+
+fn status(status: wit::Status) -> Status {
     match status {
         wit::Status::Killed => Status::Killed,
         wit::Status::Timeout => Status::Timeout,
@@ -47,7 +154,7 @@ pub fn status(status: wit::Status) -> Status {
     }
 }
 
-pub fn seen_source(seen: wit::Seen) -> SeenSource {
+fn seen_source(seen: wit::Seen) -> SeenSource {
     match seen {
         wit::Seen::Unknown => SeenSource::Unknown,
         wit::Seen::Text(source) => SeenSource::of_text(&source),
@@ -73,7 +180,7 @@ pub fn exit_meaning(meaning: wit::ExitMeaning) -> ExitMeaning {
     }
 }
 
-pub fn clean_test_run(baseline: wit::Baseline) -> CleanTestRun {
+fn clean_test_run(baseline: wit::Baseline) -> CleanTestRun {
     match baseline {
         wit::Baseline::Unknown => CleanTestRun::Unknown,
         wit::Baseline::Passed => CleanTestRun::Passed,

@@ -1,212 +1,200 @@
 //! Loads the built-in plugins, then those that the configuration pins, then those that flags name.
 
 use super::host_api::CallState;
-use super::{FilePatterns, Plugin, bindings, cache, engine, limits, memory, runner, validate};
+use super::sandbox::{self, ParserCode, RunnerCode};
+use super::{FilePatterns, Plugin, cache, convert, memory, validate};
 use crate::config::PluginConfig;
 use crate::diagnostics::{Error, PluginLoadError, Reason, SandboxViolation, UnreadableFormat};
 use crate::files::{self, WorkingTree};
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
-use std::{fs, thread};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use wasmtime::Engine;
-use wasmtime::component::{Component, HasSelf, Linker};
+use wasmtime::component::{Component, Linker};
 
-/// What a plugin exports, less its version, and the major version that this release runs.
-const PARSER: (&str, u32) = ("mutjury:plugin/parser@", 1);
+/// The name of the interface that every plugin exports, up to its version.
+const PARSER_EXPORT: &str = "mutjury:plugin/parser@";
+/// The major version of the interface that this release runs.
+const MAJOR_VERSION: u32 = 1;
 
 /// The file of a third-party plugin.
 #[derive(Clone)]
 pub struct ThirdPartyFile {
     pub path: String,
     pub sha256: String,
+    /// Whether the configuration names the file, and not a flag.
     is_pinned: bool,
 }
 
-/// The plugins, and a reason for each that crashed before it had described itself.
+/// A built-in plugin, as `build.rs` embeds it in the executable.
+struct EmbeddedPlugin {
+    machine_code: &'static [u8],
+    wasm: &'static [u8],
+}
+
+/// Returns the plugins, and a problem for each plugin that crashed before it had described itself.
 pub fn load(
     tree: &WorkingTree,
     pinned: &[PluginConfig],
-    named: &[PathBuf],
+    from_flags: &[PathBuf],
 ) -> Result<(Vec<Plugin>, Vec<Reason>), Error> {
-    let linker = start().map_err(|error| Error::PluginRuntime { cause: format!("{error:#}") })?;
-    let built_in = embedded()
+    let linker = sandbox::start().map_err(runtime_error)?;
+    let mut plugins = embedded_plugins()
         .par_iter()
-        .map(|(compiled, portable)| built_in(&linker, tree, compiled, portable));
-    let mut plugins: Vec<_> =
-        built_in.collect::<Result<_, _>>().map_err(|cause| Error::PluginRuntime { cause })?;
+        .map(|embedded| load_built_in(&linker, tree, embedded))
+        .collect::<Result<Vec<_>, _>>()?;
 
-    let mut plugin_failures = Vec::new();
     let pinned = pinned.iter().map(|entry| (tree.root.join(&entry.path), Some(entry)));
-    for (file, entry) in pinned.chain(named.iter().map(|file| (file.clone(), None))) {
+    let from_flags = from_flags.iter().map(|file| (file.clone(), None));
+    let mut problems = Vec::new();
+    for (file, entry) in pinned.chain(from_flags) {
         let path = tree.label(&file);
-        match third_party(&linker, tree, &file, entry).and_then(|plugin| add(&mut plugins, plugin))
-        {
+        let loaded = load_third_party(&linker, tree, &file, entry);
+        match loaded.and_then(|plugin| add(&mut plugins, plugin)) {
             Ok(()) => {}
             Err(PluginLoadError::Crashed(violation)) => {
-                plugin_failures.push(Reason::PluginLoadFailed { path, violation })
+                problems.push(Reason::PluginLoadFailed { path, violation });
             }
             Err(error) => return Err(Error::Plugin { path, error }),
         }
     }
-    Ok((plugins, plugin_failures))
+    Ok((plugins, problems))
 }
 
-/// A flag's plugin stands in for a pinned one of its name, and either for a built-in one.
+/// A plugin from a flag replaces a pinned plugin of the same name, and either replaces a built-in
+/// plugin. Two different files that are both pinned, or both from flags, may not share a name.
 fn add(plugins: &mut Vec<Plugin>, plugin: Plugin) -> Result<(), PluginLoadError> {
-    let Some(other) = plugins.iter_mut().find(|other| other.name() == plugin.name()) else {
+    let Some(earlier) = plugins.iter_mut().find(|earlier| earlier.name() == plugin.name()) else {
         plugins.push(plugin);
         return Ok(());
     };
-    match other.origin.as_ref().zip(plugin.origin.as_ref()) {
-        Some((old, new)) if old.is_pinned == new.is_pinned && old.sha256 != new.sha256 => {
-            Err(PluginLoadError::SameName {
-                name: plugin.about.name.clone(),
-                other: old.path.clone(),
-            })
-        }
-        _ => {
-            *other = plugin;
-            Ok(())
-        }
+    if let (Some(old), Some(new)) = (&earlier.origin, &plugin.origin)
+        && old.is_pinned == new.is_pinned
+        && old.sha256 != new.sha256
+    {
+        let name = plugin.name().into();
+        return Err(PluginLoadError::SameName { name, other: old.path.clone() });
     }
+    *earlier = plugin;
+    Ok(())
 }
 
-fn start() -> wasmtime::Result<Linker<CallState>> {
-    let mut config = engine::config();
-    if memory::is_address_space_capped() {
-        // Gigabytes that are reserved and never used are what spares a plugin a check on each access to its memory.
-        config
-            .memory_reservation(0)
-            .memory_reservation_for_growth(32 << 20)
-            .memory_guard_size(64 << 10);
-    }
-    let engine = Engine::new(&config)?;
-    let ticked = engine.clone();
-    thread::Builder::new().spawn(move || {
-        loop {
-            thread::sleep(limits::TICK);
-            ticked.increment_epoch();
-        }
-    })?;
-    let mut linker = Linker::new(&engine);
-    bindings::Plugin::add_to_linker::<_, HasSelf<_>>(&mut linker, |loan| loan)?;
-    Ok(linker)
+/// This is a function because a constant would be copied into the library's metadata, which slows
+/// every build.
+#[inline(never)]
+fn embedded_plugins() -> &'static [EmbeddedPlugin] {
+    include!(concat!(env!("OUT_DIR"), "/builtin.rs"))
 }
 
-fn built_in(
+fn load_built_in(
     linker: &Linker<CallState>,
     tree: &WorkingTree,
-    compiled: &'static [u8],
-    portable: &[u8],
-) -> Result<Plugin, String> {
+    &EmbeddedPlugin { machine_code, wasm }: &EmbeddedPlugin,
+) -> Result<Plugin, Error> {
     // SAFETY: these bytes are wasmtime's own output, made by `build.rs`.
-    let precompiled = unsafe { Component::deserialize(linker.engine(), compiled) };
-    memory::release(compiled);
+    let precompiled = unsafe { Component::deserialize(linker.engine(), machine_code) };
+    memory::release(machine_code);
     let component = precompiled
-        .or_else(|_| cache::compile(linker.engine(), portable, &sha256_of(portable), &tree.root));
-    describe(linker, &component.map_err(|error| format!("{error:#}"))?, None)
-        .map_err(|error| error.to_string())
+        .or_else(|_| cache::compile(linker.engine(), wasm, &sha256_of(wasm), &tree.root))
+        .map_err(runtime_error)?;
+    describe(linker, &component, None)
+        .map_err(|error| Error::PluginRuntime { cause: error.to_string() })
 }
 
-fn third_party(
+fn runtime_error(error: wasmtime::Error) -> Error {
+    Error::PluginRuntime { cause: format!("{error:#}") }
+}
+
+fn load_third_party(
     linker: &Linker<CallState>,
     tree: &WorkingTree,
     file: &Path,
     entry: Option<&PluginConfig>,
 ) -> Result<Plugin, PluginLoadError> {
-    // The bytes that are hashed are the bytes that run.
-    let portable =
-        fs::read(file).map_err(|error| PluginLoadError::Unreadable(error.to_string()))?;
-    match portable.get(..8) {
-        Some([0, b'a', b's', b'm', _, _, 1, 0]) => {}
-        Some([0, b'a', b's', b'm', ..]) if portable.windows(5).any(|bytes| bytes == b"wasi_") => {
-            return Err(PluginLoadError::CoreModule { uses_wasi: true });
-        }
-        Some([0, b'a', b's', b'm', ..]) => {
-            return Err(PluginLoadError::CoreModule { uses_wasi: false });
-        }
-        _ => {
-            let format = files::sniff_text(&String::from_utf8_lossy(&portable));
-            return Err(PluginLoadError::NotWasm {
-                is_lfs_pointer: matches!(format, Some(UnreadableFormat::LfsPointer)),
-            });
-        }
+    // The file is read only once, so the bytes that are hashed are the bytes that run.
+    let wasm = fs::read(file).map_err(|error| PluginLoadError::Unreadable(error.to_string()))?;
+    check_is_component(&wasm)?;
+    let sha256 = sha256_of(&wasm);
+    if let Some(entry) = entry {
+        check_pin(entry, &sha256)?;
     }
-    let sha256 = sha256_of(&portable);
-    if let Some(entry) =
-        entry.filter(|it| !it.sha256.as_ref().is_some_and(|pin| pin.eq_ignore_ascii_case(&sha256)))
-    {
-        return Err(PluginLoadError::Pin {
-            path: entry.path.clone(),
-            pinned: entry.sha256.clone(),
-            sha256,
-        });
-    }
-    let component = cache::compile(linker.engine(), &portable, &sha256, &tree.root)
+    let component = cache::compile(linker.engine(), &wasm, &sha256, &tree.root)
         .map_err(|error| PluginLoadError::Damaged(error.root_cause().to_string()))?;
     check_interface(linker.engine(), &component)?;
-    describe(
-        linker,
-        &component,
-        Some(ThirdPartyFile { path: tree.label(file), sha256, is_pinned: entry.is_some() }),
-    )
+    let origin = ThirdPartyFile { path: tree.label(file), sha256, is_pinned: entry.is_some() };
+    describe(linker, &component, Some(origin))
 }
 
-fn sha256_of(portable: &[u8]) -> String {
-    format!("{:x}", Sha256::digest(portable))
+fn sha256_of(wasm: &[u8]) -> String {
+    format!("{:x}", Sha256::digest(wasm))
 }
 
-/// Says more than the linker's error would, and before any of the plugin's code has run.
+/// A WebAssembly file starts with four magic bytes, two for its version, and two that tell a
+/// component from a core module.
+fn check_is_component(wasm: &[u8]) -> Result<(), PluginLoadError> {
+    match wasm.get(..8) {
+        Some([0, b'a', b's', b'm', _, _, 1, 0]) => Ok(()),
+        Some([0, b'a', b's', b'm', ..]) => {
+            let uses_wasi = wasm.windows(5).any(|bytes| bytes == b"wasi_");
+            Err(PluginLoadError::CoreModule { uses_wasi })
+        }
+        _ => {
+            let format = files::sniff_text(&String::from_utf8_lossy(wasm));
+            let is_lfs_pointer = format == Some(UnreadableFormat::LfsPointer);
+            Err(PluginLoadError::NotWasm { is_lfs_pointer })
+        }
+    }
+}
+
+fn check_pin(entry: &PluginConfig, sha256: &str) -> Result<(), PluginLoadError> {
+    if entry.sha256.as_ref().is_some_and(|pin| pin.eq_ignore_ascii_case(sha256)) {
+        return Ok(());
+    }
+    Err(PluginLoadError::Pin {
+        path: entry.path.clone(),
+        pinned: entry.sha256.clone(),
+        sha256: sha256.into(),
+    })
+}
+
+/// Gives a clearer error than the linker would, before any of the plugin's code has run.
 fn check_interface(engine: &Engine, component: &Component) -> Result<(), PluginLoadError> {
     let types = component.component_type();
     if let Some((import, _)) = types.imports(engine).find(|(name, _)| name.starts_with("wasi:")) {
         return Err(PluginLoadError::Wasi { import: import.into() });
     }
-    let version = types.exports(engine).find_map(|(name, _)| name.strip_prefix(PARSER.0));
+    let version = types.exports(engine).find_map(|(name, _)| name.strip_prefix(PARSER_EXPORT));
     let version = version.ok_or(PluginLoadError::NoParser)?;
-    match version.split('.').next().and_then(|major| major.parse::<u32>().ok()) {
-        Some(major) if major == PARSER.1 => Ok(()),
-        major => Err(PluginLoadError::Version {
-            version: version.into(),
-            is_newer: major > Some(PARSER.1),
-        }),
+    let major = version.split('.').next().and_then(|major| major.parse::<u32>().ok());
+    if major == Some(MAJOR_VERSION) {
+        return Ok(());
     }
+    let is_newer = major.is_some_and(|major| major > MAJOR_VERSION);
+    Err(PluginLoadError::Version { version: version.into(), is_newer })
 }
 
+/// Links a component and asks it to describe itself.
 fn describe(
     linker: &Linker<CallState>,
     component: &Component,
     origin: Option<ThirdPartyFile>,
 ) -> Result<Plugin, PluginLoadError> {
-    let link = || {
-        let linked = linker.instantiate_pre(component)?;
-        Ok((runner::link(&linked)?, bindings::PluginPre::new(linked)?))
-    };
-    let (runner, code) =
-        link().map_err(|error: wasmtime::Error| PluginLoadError::Mismatch(format!("{error:#}")))?;
-    let about = super::call_parser(&code, CallState::default(), |parser, store| {
-        parser.call_describe(store)
-    });
-    let about = about.map_err(PluginLoadError::Crashed)?;
+    let mismatch = |error: wasmtime::Error| PluginLoadError::Mismatch(format!("{error:#}"));
+    let linked = linker.instantiate_pre(component).map_err(mismatch)?;
+    let runner = RunnerCode::new(&linked).map_err(mismatch)?;
+    let parser = ParserCode::new(linked).map_err(mismatch)?;
+
+    let about = parser
+        .call(CallState::default(), |parser, store| parser.call_describe(store))
+        .map_err(PluginLoadError::Crashed)?;
     validate::description(&about).map_err(PluginLoadError::Description)?;
+    let about = convert::description(about);
     let patterns = FilePatterns::new(&about).map_err(|value| {
         PluginLoadError::Description(SandboxViolation::Invalid { what: "glob", value })
     })?;
-    Ok(Plugin {
-        about,
-        patterns: Arc::new(patterns),
-        origin,
-        code,
-        runner,
-        is_hung: OnceLock::new(),
-    })
-}
-
-/// Each built-in plugin as machine code and as WebAssembly. A constant would be copied into the library's metadata,
-/// which slows every build.
-#[inline(never)]
-fn embedded() -> &'static [(&'static [u8], &'static [u8])] {
-    include!(concat!(env!("OUT_DIR"), "/builtin.rs"))
+    let is_hung = AtomicBool::new(false);
+    Ok(Plugin { about, patterns: Arc::new(patterns), origin, parser, runner, is_hung })
 }

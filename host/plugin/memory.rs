@@ -1,34 +1,30 @@
-//! What loading the plugins has to do with the process's own memory.
+//! The system calls about the process's own memory that loading plugins needs.
 
-/// As by `ulimit -v`.
+/// Whether the process has a limit on its address space, as `ulimit -v` sets.
+#[cfg(unix)]
 pub fn is_address_space_capped() -> bool {
-    #[cfg(unix)]
-    {
-        let mut limit =
-            libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
-        // SAFETY: it only writes to `limit`.
-        unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut limit) };
-        limit.rlim_cur != libc::RLIM_INFINITY
-    }
-    #[cfg(not(unix))]
+    let mut limit = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
+    // SAFETY: `getrlimit` only writes to `limit`.
+    unsafe { libc::getrlimit(libc::RLIMIT_AS, &mut limit) };
+    limit.rlim_cur != libc::RLIM_INFINITY
+}
+
+#[cfg(not(unix))]
+pub fn is_address_space_capped() -> bool {
     false
 }
 
-/// Lets go of bytes that are embedded in the executable, once wasmtime has its own copy of them.
-#[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
+/// Frees the memory of bytes that are embedded in the executable, once wasmtime has copied them.
+#[cfg(target_os = "linux")]
 pub fn release(embedded: &'static [u8]) {
-    /// A multiple of the usual sizes of a page.
-    #[cfg(target_os = "linux")]
-    const PAGE: usize = 64 << 10;
-    #[cfg(target_os = "linux")]
-    if let Some(pages) = embedded.get(embedded.as_ptr().align_offset(PAGE)..) {
-        // SAFETY: these pages are never written to, and are read from the executable again if they are needed.
-        unsafe {
-            libc::madvise(
-                pages.as_ptr().cast_mut().cast(),
-                pages.len() / PAGE * PAGE,
-                libc::MADV_DONTNEED,
-            )
-        };
-    }
+    /// A multiple of all the usual page sizes.
+    const PAGE_BYTES: usize = 64 << 10;
+    let Some(pages) = embedded.get(embedded.as_ptr().align_offset(PAGE_BYTES)..) else { return };
+    let length = pages.len() / PAGE_BYTES * PAGE_BYTES;
+    // SAFETY: these pages are never written to, and the system reads them from the executable again
+    // if they are needed.
+    unsafe { libc::madvise(pages.as_ptr().cast_mut().cast(), length, libc::MADV_DONTNEED) };
 }
+
+#[cfg(not(target_os = "linux"))]
+pub fn release(_embedded: &'static [u8]) {}

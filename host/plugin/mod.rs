@@ -1,58 +1,72 @@
-//! The plugins, and the only place that knows wasmtime. Each call runs in a fresh instance with its own limits, and
-//! each answer is checked.
+//! Loads plugins, runs them in the sandbox, and checks their answers.
+//!
+//! This is the only module that knows wasmtime and the types of the plugin interface. Each call of
+//! a plugin runs in a fresh instance with its own limits.
 
 mod cache;
-pub mod convert;
+mod convert;
 mod engine;
 mod host_api;
 mod limits;
 mod load;
 mod memory;
 mod patterns;
-mod runner;
+mod report_files;
+mod sandbox;
+mod trust;
 mod types;
 mod validate;
+mod wit;
 
-mod bindings {
-    wasmtime::component::bindgen!({ path: "schemas/plugin.wit", world: "plugin", imports: { default: trappable } });
-}
-
-pub use bindings::mutjury::plugin::types as wit;
-pub use host_api::{Receiver, ReportFiles};
 pub use load::{ThirdPartyFile, load};
 pub use patterns::{FilePatterns, LanguagePatterns};
-pub use types::{JobRequest, Preparation, RunPlan};
+pub use report_files::ReportFiles;
+pub use trust::Trust;
+pub use types::{
+    DetectedSetup, JobRequest, ParsedFile, ParsedRun, Partition, PluginDescription, Preparation,
+    Receiver, RecognisedReport, RunPlan,
+};
 
 use crate::diagnostics::{InputError, Reason, SandboxViolation};
 use crate::files::WorkingTree;
-use crate::model::{Mutability, paths};
-use bindings::exports::mutjury::plugin::parser::Guest;
+use crate::model::{ExitMeaning, Mutability};
 use host_api::CallState;
-use std::sync::{Arc, OnceLock};
-use wasmtime::{Store, Trap, UpdateDeadline};
+use sandbox::{ParserCode, RunnerCode};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
+/// The text of the plugin interface.
 pub const INTERFACE: &str = include_str!("../../schemas/plugin.wit");
 
+/// A plugin that is loaded and has described itself.
 pub struct Plugin {
-    pub about: wit::Description,
+    pub about: PluginDescription,
     pub patterns: Arc<FilePatterns>,
-    /// None for one that is built in.
+    /// The file that the plugin was loaded from, or `None` for a built-in plugin.
     pub origin: Option<ThirdPartyFile>,
-    code: bindings::PluginPre<CallState>,
-    runner: Option<runner::Code>,
-    /// Set once a call has run out of time, so that a run does not wait as long again for each further one.
-    is_hung: OnceLock<()>,
+    parser: ParserCode,
+    runner: Option<RunnerCode>,
+    /// Whether a call has run out of time. Later calls then fail at once, so that a run does not
+    /// wait as long again for each of them.
+    is_hung: AtomicBool,
 }
 
-/// A plugin trapped, ran out of time or memory, or broke the interface.
+/// A plugin trapped, ran out of time or memory, or broke the rules of the interface.
 pub struct Crash {
-    /// Its name and version.
+    /// The plugin's name and version.
     plugin: String,
     violation: SandboxViolation,
 }
 
+/// Why a plugin gave no results for a report.
+pub enum ParseError {
+    /// Something is wrong with the report. The plugin says what, and what to do.
+    Rejected(String),
+    Crashed(Crash),
+}
+
 impl Crash {
-    /// As a reason, with what the plugin was working on.
+    /// `input` is the label of what the plugin was working on.
     pub fn into_reason(self, input: String) -> Reason {
         match self.violation {
             SandboxViolation::TooLarge(limit) => {
@@ -68,124 +82,165 @@ impl Plugin {
         &self.about.name
     }
 
-    /// A stranger's code gets less than mutjury's own: no hidden file, and none through a link, unless the user names it.
+    pub fn trust(&self) -> Trust {
+        if self.origin.is_none() { Trust::BuiltIn } else { Trust::ThirdParty }
+    }
+
     pub fn is_trusted(&self) -> bool {
-        self.origin.is_none()
+        self.trust() == Trust::BuiltIn
     }
 
-    /// Whether it is lent this file of a folder that is searched.
+    /// Whether the plugin may read this file of a folder that is searched for reports.
     pub fn may_read(&self, path: &str) -> bool {
-        self.patterns.report_files.matches(path) && (self.is_trusted() || !paths::is_hidden(path))
+        self.patterns.report_files.matches(path) && self.trust().may_read_from_folder(path)
     }
 
-    pub fn find(&self, input: ReportFiles) -> Result<Vec<wit::Report>, Crash> {
-        self.call(self.loan(input.clone()), |parser, store| {
-            Ok(validate::reports(parser.call_find(store)?, &input)?)
+    /// Asks which reports are among these files.
+    pub fn find(&self, input: ReportFiles) -> Result<Vec<RecognisedReport>, Crash> {
+        let state = self.state_with_input(input.clone());
+        self.unless_hung(|| {
+            let reports = self.parser.call(state, |parser, store| parser.call_find(store))?;
+            validate::reports(&reports, &input)?;
+            Ok(reports.into_iter().map(convert::report).collect())
         })
     }
 
-    /// The inner error is the plugin's account of what is wrong with the report.
+    /// Parses one partition of a report. The mutants go to `receiver` as the plugin finds them.
     pub fn parse(
         &self,
         input: ReportFiles,
         form: &str,
         tree: &Arc<WorkingTree>,
         receiver: Arc<dyn Receiver>,
-        share: (u32, u32),
-    ) -> Result<Result<wit::Run, String>, Crash> {
-        let loan =
-            self.loan(input).with_sources(tree, &self.patterns).with_receiver(receiver, share);
-        self.call(loan, |parser, store| Ok(validate::outcome(parser.call_parse(store, form)?)?))
+        partition: Partition,
+    ) -> Result<ParsedRun, ParseError> {
+        let state = self.state_with_input(input).with_sources(tree, &self.patterns);
+        let state = state.with_receiver(receiver, partition, self.name());
+        let answer = self
+            .unless_hung(|| self.parser.call(state, |parser, store| parser.call_parse(store, form)))
+            .map_err(ParseError::Crashed)?;
+        let run = answer.map_err(|cause| ParseError::Rejected(validate::shortened(&cause)))?;
+        validate::run(&run).map_err(|violation| ParseError::Crashed(self.crash(violation)))?;
+        Ok(convert::run(run))
     }
 
+    /// Checks the path, from the repository root, of a file that the plugin gave results for.
+    pub fn check_reported_path(&self, path: &str) -> Result<(), Crash> {
+        if self.trust().may_report_path(path) {
+            return Ok(());
+        }
+        Err(self.crash(SandboxViolation::Invalid { what: "path", value: path.into() }))
+    }
+
+    /// Asks for each source file whether the engine would make mutants of it.
     pub fn mutability(
         &self,
         paths: &[String],
         tree: &Arc<WorkingTree>,
     ) -> Result<Vec<Mutability>, Crash> {
-        let loan =
-            CallState::default().with_time_for(paths.len()).with_sources(tree, &self.patterns);
-        self.call(loan, |parser, store| {
-            Ok(validate::one_each(paths, parser.call_assess(store, paths)?)?
-                .into_iter()
-                .map(convert::mutability)
-                .collect())
+        let state = self.state_with_sources(paths.len(), tree);
+        self.unless_hung(|| {
+            let answers =
+                self.parser.call(state, |parser, store| parser.call_assess(store, paths))?;
+            validate::one_answer_each(paths, &answers)?;
+            Ok(answers.into_iter().map(convert::mutability).collect())
         })
     }
 
+    /// Asks for each path whether a run with these targets, in the engine's notation, included it.
     pub fn targeted(&self, targets: &[String], paths: &[String]) -> Result<Vec<bool>, Crash> {
-        self.call(
-            CallState::default().with_time_for(targets.len() + paths.len()),
-            |parser, store| {
-                Ok(validate::one_each(paths, parser.call_targeted(store, targets, paths)?)?)
-            },
-        )
-    }
-
-    pub fn settings(&self, path: &str, text: &str) -> Result<String, Crash> {
-        self.call(CallState::default(), |parser, store| parser.call_settings(store, path, text))
-    }
-
-    pub fn crash(&self, violation: SandboxViolation) -> Crash {
-        Crash { plugin: format!("{} {}", self.about.name, self.about.version), violation }
-    }
-
-    fn loan(&self, input: ReportFiles) -> CallState {
-        CallState::default().with_input(if self.is_trusted() {
-            input.through_links()
-        } else {
-            input
+        let state = CallState::default().with_time_for(targets.len() + paths.len());
+        self.unless_hung(|| {
+            let answers = self
+                .parser
+                .call(state, |parser, store| parser.call_targeted(store, targets, paths))?;
+            validate::one_answer_each(paths, &answers)?;
+            Ok(answers)
         })
     }
 
-    fn call<T>(
-        &self,
-        loan: CallState,
-        call: impl FnOnce(&Guest, &mut Store<CallState>) -> wasmtime::Result<T>,
-    ) -> Result<T, Crash> {
-        self.unless_hung(|| call_parser(&self.code, loan, call))
+    /// Asks for the part of a manifest that concerns the engine.
+    pub fn settings(&self, path: &str, text: &str) -> Result<String, Crash> {
+        let state = CallState::default();
+        self.unless_hung(|| {
+            self.parser.call(state, |parser, store| parser.call_settings(store, path, text))
+        })
+    }
+
+    /// Whether the plugin is ever asked to `detect` its engine.
+    pub fn can_be_detected(&self) -> bool {
+        self.trusted_runner().is_some()
+    }
+
+    /// Asks in which folders the project runs the engine.
+    pub fn detect(&self, tree: &Arc<WorkingTree>) -> Result<Vec<DetectedSetup>, Crash> {
+        let Some(code) = self.trusted_runner() else { return Ok(Vec::new()) };
+        let files: Vec<_> =
+            tree.files().filter(|path| self.patterns.describes(path)).map(String::from).collect();
+        let state = self.state_with_sources(files.len(), tree);
+        self.unless_hung(|| {
+            let setups = code.call(state, |runner, store| runner.call_detect(store, &files))?;
+            Ok(setups.into_iter().map(convert::setup).collect())
+        })
+    }
+
+    /// Asks how to run the tests and the engine for a job.
+    pub fn prepare(&self, job: &JobRequest, tree: &Arc<WorkingTree>) -> Result<Preparation, Crash> {
+        let Some(code) = &self.runner else { return Ok(Preparation::NoRunner) };
+        let state = self.state_with_sources(job.targets.len(), tree);
+        let job = convert::job(job);
+        self.unless_hung(|| {
+            match code.call(state, |runner, store| runner.call_prepare(store, &job))? {
+                Ok(plan) => {
+                    validate::plan(&plan)?;
+                    Ok(Preparation::Plan(Box::new(self.trust().restrict(convert::plan(plan)))))
+                }
+                Err(cause) => Ok(Preparation::Refused(validate::shortened(&cause))),
+            }
+        })
+    }
+
+    /// Asks what an exit code means, given the end of the engine's output. `None` leaves that to
+    /// the engine's report.
+    pub fn conclude(&self, exit: i32, output: &str) -> Result<Option<ExitMeaning>, Crash> {
+        let Some(code) = self.trusted_runner() else { return Ok(None) };
+        let state = CallState::default();
+        let meaning = self.unless_hung(|| {
+            code.call(state, |runner, store| runner.call_conclude(store, exit, output))
+        })?;
+        Ok(meaning.map(convert::exit_meaning))
+    }
+
+    fn trusted_runner(&self) -> Option<&RunnerCode> {
+        if self.trust().may_detect_and_conclude() { self.runner.as_ref() } else { None }
+    }
+
+    fn state_with_input(&self, mut input: ReportFiles) -> CallState {
+        if self.trust().may_follow_links() {
+            input = input.through_links();
+        }
+        CallState::default().with_input(input)
+    }
+
+    fn state_with_sources(&self, path_count: usize, tree: &Arc<WorkingTree>) -> CallState {
+        CallState::default().with_time_for(path_count).with_sources(tree, &self.patterns)
     }
 
     fn unless_hung<T>(
         &self,
         call: impl FnOnce() -> Result<T, SandboxViolation>,
     ) -> Result<T, Crash> {
-        let answer =
-            if self.is_hung.get().is_some() { Err(SandboxViolation::OutOfTime) } else { call() };
+        if self.is_hung.load(Ordering::Relaxed) {
+            return Err(self.crash(SandboxViolation::OutOfTime));
+        }
+        let answer = call();
         if let Err(SandboxViolation::OutOfTime) = answer {
-            self.is_hung.get_or_init(|| ());
+            self.is_hung.store(true, Ordering::Relaxed);
         }
         answer.map_err(|violation| self.crash(violation))
     }
-}
 
-fn call_parser<T>(
-    code: &bindings::PluginPre<CallState>,
-    loan: CallState,
-    call: impl FnOnce(&Guest, &mut Store<CallState>) -> wasmtime::Result<T>,
-) -> Result<T, SandboxViolation> {
-    within_limits(code.engine(), loan, |store| {
-        call(code.instantiate(&mut *store)?.mutjury_plugin_parser(), store)
-    })
-}
-
-fn within_limits<T>(
-    engine: &wasmtime::Engine,
-    loan: CallState,
-    call: impl FnOnce(&mut Store<CallState>) -> wasmtime::Result<T>,
-) -> Result<T, SandboxViolation> {
-    let mut store = Store::new(engine, loan);
-    store.limiter(|loan| &mut loan.limits);
-    store.set_hostcall_fuel(limits::LARGEST_ANSWER);
-    store.set_epoch_deadline(1);
-    store.epoch_deadline_callback(|mut store| {
-        Ok(store.data_mut().limits.tick().map(|()| UpdateDeadline::Continue(1))?)
-    });
-    call(&mut store).map_err(|error| {
-        match (error.downcast_ref::<SandboxViolation>(), error.downcast_ref::<Trap>()) {
-            (Some(violation), _) => violation.clone(),
-            (_, Some(Trap::StackOverflow)) => SandboxViolation::StackOverflow,
-            _ => SandboxViolation::Trap(error.root_cause().to_string()),
-        }
-    })
+    fn crash(&self, violation: SandboxViolation) -> Crash {
+        Crash { plugin: format!("{} {}", self.about.name, self.about.version), violation }
+    }
 }

@@ -1,40 +1,48 @@
-//! The patterns of file that a plugin describes, ready for matching.
+//! The kinds of file that a plugin describes, compiled for matching.
 
-use super::wit;
+use super::types::{LanguageDescription, PluginDescription};
 use crate::model::{Globs, paths};
 
+/// Tells which files belong to one plugin's engine.
 pub struct FilePatterns {
     pub languages: Vec<LanguagePatterns>,
+    /// The engine's configuration files.
     pub configs: Globs,
+    /// The files that reports consist of.
     pub report_files: Globs,
 }
 
+/// Tells which files belong to one language.
 pub struct LanguagePatterns {
     pub extensions: Vec<String>,
+    /// The files that mark the folder of a package.
     pub manifests: Globs,
     pub tests: Globs,
-    /// Matched from the folder of a package.
+    /// The source files that configure a tool. These globs start at the folder of a package.
     pub tooling: Globs,
 }
 
 impl LanguagePatterns {
+    fn new(language: &LanguageDescription) -> Result<Self, String> {
+        Ok(Self {
+            extensions: language.extensions.clone(),
+            manifests: Globs::at_any_depth(&language.manifests)?,
+            tests: Globs::at_any_depth(&language.tests)?,
+            tooling: language.tooling.clone().try_into()?,
+        })
+    }
+
     pub fn has_extension(&self, extension: &str) -> bool {
         self.extensions.iter().any(|known| known == extension)
     }
 }
 
 impl FilePatterns {
-    pub fn new(about: &wit::Description) -> Result<Self, String> {
-        let language = |language: &wit::Language| {
-            Ok::<_, String>(LanguagePatterns {
-                extensions: language.extensions.clone(),
-                manifests: Globs::at_any_depth(&language.manifests)?,
-                tests: Globs::at_any_depth(&language.tests)?,
-                tooling: language.tooling.clone().try_into()?,
-            })
-        };
+    /// Fails if a glob is invalid.
+    pub(super) fn new(about: &PluginDescription) -> Result<Self, String> {
+        let languages = about.languages.iter().map(LanguagePatterns::new);
         Ok(Self {
-            languages: about.languages.iter().map(language).collect::<Result<_, _>>()?,
+            languages: languages.collect::<Result<_, _>>()?,
             configs: Globs::at_any_depth(&about.configs)?,
             report_files: Globs::at_any_depth(&about.report_files)?,
         })
@@ -45,7 +53,7 @@ impl FilePatterns {
         self.languages.iter().find(|language| language.has_extension(extension))
     }
 
-    /// With no language of its own, a plugin's reports may be about any file.
+    /// Whether the plugin has no language of its own, so that its reports may be about any file.
     pub fn is_language_agnostic(&self) -> bool {
         self.languages.is_empty()
     }
@@ -54,9 +62,9 @@ impl FilePatterns {
         self.language_of(path).is_some()
     }
 
-    /// Source that is plainly no test.
-    pub fn is_own_source(&self, path: &str) -> bool {
-        self.language_of(path).is_some_and(|it| !it.tests.matches(path))
+    /// Whether the file is source, and neither its name nor a folder `test` marks it as a test.
+    pub fn is_non_test_source(&self, path: &str) -> bool {
+        self.language_of(path).is_some_and(|language| !language.tests.matches(path))
             && !path.split('/').any(|name| name == "test")
     }
 
@@ -64,11 +72,13 @@ impl FilePatterns {
         self.languages.iter().any(|language| language.manifests.matches(path))
     }
 
+    /// Whether the file is source, a manifest or configuration. A plugin may read only such files
+    /// of the project.
     pub fn describes(&self, path: &str) -> bool {
         self.is_source(path) || self.is_manifest(path) || self.configs.matches(path)
     }
 
-    /// Whether the engine's output holds copies of the project's source.
+    /// Whether the engine's output contains copies of the project's source.
     pub fn copies_source(&self) -> bool {
         let mut extensions = self.languages.iter().flat_map(|language| &language.extensions);
         extensions.any(|extension| self.report_files.matches(&format!("source.{extension}")))

@@ -1,158 +1,193 @@
-//! What a plugin says is checked before the host builds on it. wasmtime has checked only its types.
+//! Checks a plugin's answers before the host builds on them. wasmtime has checked only their types.
 
-use super::runner::Plan;
 use super::{ReportFiles, wit};
 use crate::diagnostics::SandboxViolation;
 use crate::model::paths;
 
-const LONGEST_NAME: usize = 60;
-const LONGEST_PATH: usize = 4096;
-const LONGEST_MESSAGE: usize = 1000;
+const MAX_NAME_BYTES: usize = 60;
+const MAX_PATH_BYTES: usize = 4096;
+const MAX_MESSAGE_BYTES: usize = 1000;
 const MAX_WARNINGS: usize = 100;
-/// For a line, a column or a count of mutants.
-const LARGEST_NUMBER: u32 = 50_000_000;
-/// What the host keeps for a record, beside its text.
+/// The largest line, column or count of mutants.
+const MAX_NUMBER: u32 = 50_000_000;
+/// About how many bytes the host needs for one record, not counting its text.
 const ROW_BYTES: usize = 64;
 
 pub fn description(about: &wit::Description) -> Result<(), SandboxViolation> {
     check_name("name", &about.name)?;
-    let is_version =
-        !about.version.is_empty() && about.version.bytes().all(|byte| byte.is_ascii_graphic());
-    require(is_version && about.version.len() <= LONGEST_NAME, "version", &about.version)?;
-    // Places are read without the user naming them, ignored by git or not.
-    about.places.iter().try_for_each(|place| {
-        require(is_below(place) && !paths::is_hidden(place), "place", place)
-    })?;
-    let mut extensions = about.languages.iter().flat_map(|language| &language.extensions);
-    extensions
-        .try_for_each(|it| require(!it.is_empty() && !it.contains(['.', '/']), "extension", it))
-}
-
-pub fn reports(
-    reports: Vec<wit::Report>,
-    input: &ReportFiles,
-) -> Result<Vec<wit::Report>, SandboxViolation> {
-    match reports.iter().find(|report| !input.holds(&report.path)) {
-        Some(report) => Err(SandboxViolation::ForbiddenFile(shortened(&report.path))),
-        None if reports.len() > 2 * input.len() + 1 => Err(SandboxViolation::TooMuchOutput),
-        None => Ok(reports),
+    let is_version = (1..=MAX_NAME_BYTES).contains(&about.version.len())
+        && about.version.bytes().all(|byte| byte.is_ascii_graphic());
+    require(is_version, "version", &about.version)?;
+    // The host reads these places without the user naming them, even if git ignores them.
+    for place in &about.places {
+        require(stays_below(place) && !paths::is_hidden(place), "place", place)?;
     }
+    for extension in about.languages.iter().flat_map(|language| &language.extensions) {
+        require(!extension.is_empty() && !extension.contains(['.', '/']), "extension", extension)?;
+    }
+    Ok(())
 }
 
-/// Returns about how many bytes it takes to keep.
+pub fn reports(reports: &[wit::Report], input: &ReportFiles) -> Result<(), SandboxViolation> {
+    if let Some(report) = reports.iter().find(|report| !input.has_file_or_folder(&report.path)) {
+        return Err(SandboxViolation::ForbiddenFile(shortened(&report.path)));
+    }
+    if reports.len() > 2 * input.files().len() + 1 {
+        return Err(SandboxViolation::TooMuchOutput);
+    }
+    Ok(())
+}
+
+/// Returns about how many bytes the host needs to keep the paths.
+pub fn declared_paths(paths: &[String]) -> Result<usize, SandboxViolation> {
+    let mut bytes = 0;
+    for path in paths {
+        check_path(path)?;
+        bytes += ROW_BYTES + path.len();
+    }
+    Ok(bytes)
+}
+
+/// Returns about how many bytes the host needs to keep the file and its mutants.
 pub fn file(file: &wit::File) -> Result<usize, SandboxViolation> {
-    file.path.iter().try_for_each(|path| check_path(path))?;
-    file.engine.iter().try_for_each(|engine| check_name("engine", engine))?;
-    let counted: u64 = file.tally.iter().map(|(_, count)| u64::from(*count)).sum();
-    require(counted <= LARGEST_NUMBER.into(), "tally", counted)?;
-    let own = ROW_BYTES + length(&file.path) + length(&file.package);
-    file.mutants.iter().try_fold(own, |bytes, it| Ok(bytes + mutant(it)?))
+    if let Some(path) = &file.path {
+        check_path(path)?;
+    }
+    if let Some(engine) = &file.engine {
+        check_name("engine", engine)?;
+    }
+    let tally: u64 = file.tally.iter().map(|(_, count)| u64::from(*count)).sum();
+    require(tally <= MAX_NUMBER.into(), "tally", tally)?;
+
+    let mut bytes = ROW_BYTES + length(&file.path) + length(&file.package);
+    for mutant in &file.mutants {
+        check_span(mutant)?;
+        bytes += bytes_of(mutant);
+    }
+    Ok(bytes)
 }
 
-/// Returns about how many bytes they take to keep.
-pub fn declared(paths: &[String]) -> Result<usize, SandboxViolation> {
-    paths
-        .iter()
-        .try_fold(0, |bytes, path| check_path(path).map(|()| bytes + ROW_BYTES + path.len()))
-}
-
-/// Words that are too long are cut: a plugin may be quoting its input.
-pub fn outcome(
-    outcome: Result<wit::Run, String>,
-) -> Result<Result<wit::Run, String>, SandboxViolation> {
-    let mut run = match outcome {
-        Ok(run) => run,
-        Err(cause) => return Ok(Err(shortened(&cause))),
-    };
+pub fn run(run: &wit::Run) -> Result<(), SandboxViolation> {
     if run.warnings.len() > MAX_WARNINGS {
         return Err(SandboxViolation::TooMuchOutput);
     }
-    run.warnings.iter().try_for_each(|warning| check_name("warning code", &warning.code))?;
-    let messages =
-        run.warnings.iter_mut().map(|warning| &mut warning.message).chain(&mut run.unfinished);
-    messages.for_each(|message| *message = shortened(message));
-    Ok(Ok(run))
-}
-
-/// Its files cannot stand in for any that a program would read unasked.
-pub fn plan(plan: Result<Plan, String>) -> Result<Result<Plan, String>, SandboxViolation> {
-    for Plan { files, reports, .. } in plan.iter() {
-        let is_own =
-            |name: &str| name.starts_with("mutjury.") && is_below(name) && !name.contains('/');
-        files.iter().try_for_each(|(name, _)| require(is_own(name), "file name", name))?;
-        reports.iter().try_for_each(|place| require(is_below(place), "place", place))?;
+    for warning in &run.warnings {
+        check_name("warning code", &warning.code)?;
     }
-    Ok(plan.map_err(|cause| shortened(&cause)))
+    Ok(())
 }
 
-pub fn one_each<T>(paths: &[String], answers: Vec<T>) -> Result<Vec<T>, SandboxViolation> {
-    require(answers.len() == paths.len(), "number of answers", answers.len()).map(|()| answers)
+pub fn plan(plan: &wit::Plan) -> Result<(), SandboxViolation> {
+    // A plan may write only files named `mutjury.*`, so it cannot replace a configuration file that
+    // some program loads automatically.
+    for (name, _) in &plan.files {
+        let is_allowed = name.starts_with("mutjury.") && stays_below(name) && !name.contains('/');
+        require(is_allowed, "file name", name)?;
+    }
+    for place in &plan.reports {
+        require(stays_below(place), "place", place)?;
+    }
+    Ok(())
 }
 
-fn mutant(mutant: &wit::Mutant) -> Result<usize, SandboxViolation> {
+pub fn one_answer_each<T>(paths: &[String], answers: &[T]) -> Result<(), SandboxViolation> {
+    require(answers.len() == paths.len(), "number of answers", answers.len())
+}
+
+/// Cuts a plugin's text to the length of a message. Text that is too long is not an error, because
+/// the plugin may be quoting its input.
+pub fn shortened(text: &str) -> String {
+    text[..text.floor_char_boundary(MAX_MESSAGE_BYTES)].into()
+}
+
+fn check_span(mutant: &wit::Mutant) -> Result<(), SandboxViolation> {
     for position in [mutant.start, mutant.end].into_iter().flatten() {
-        require((1..=LARGEST_NUMBER).contains(&position.line), "line", position.line)?;
-        position
-            .column
-            .into_iter()
-            .try_for_each(|it| require((1..=LARGEST_NUMBER).contains(&it), "column", it))?;
+        require((1..=MAX_NUMBER).contains(&position.line), "line", position.line)?;
+        if let Some(column) = position.column {
+            require((1..=MAX_NUMBER).contains(&column), "column", column)?;
+        }
     }
     if let Some(end) = mutant.end {
-        let last = (end.line, end.column.unwrap_or(u32::MAX));
-        let is_after =
-            mutant.start.is_some_and(|start| (start.line, start.column.unwrap_or(1)) <= last);
-        require(is_after, "end of a span, on line", end.line)?;
+        let latest_end = (end.line, end.column.unwrap_or(u32::MAX));
+        let is_in_order =
+            mutant.start.is_some_and(|start| (start.line, start.column.unwrap_or(1)) <= latest_end);
+        require(is_in_order, "end of a span, on line", end.line)?;
     }
-    let wit::Mutant {
-        id,
-        mutator,
-        original,
-        replacement,
-        description,
-        symbol,
-        killed_by,
-        covered_by,
-        ..
-    } = mutant;
-    let texts: usize = [id, mutator, original, replacement, description, symbol, killed_by]
-        .map(length)
-        .iter()
-        .sum();
-    Ok(ROW_BYTES + texts + covered_by.iter().map(|test| test.len() + 1).sum::<usize>())
+    Ok(())
 }
 
-fn is_below(path: &str) -> bool {
-    path.split('/').all(|name| !matches!(name, "" | "..")) && !path.contains(['\\', ':'])
-}
-
-fn check_path(path: &str) -> Result<(), SandboxViolation> {
-    require(
-        !paths::join("", path).is_empty() && path.len() <= LONGEST_PATH && !path.contains('\0'),
-        "path",
-        path,
-    )
-}
-
-/// Names go into flags, configuration and ids.
-fn check_name(what: &'static str, name: &str) -> Result<(), SandboxViolation> {
-    let is_word = |word: &str| {
-        !word.is_empty() && word.bytes().all(|it| it.is_ascii_lowercase() || it.is_ascii_digit())
-    };
-    require(name.len() <= LONGEST_NAME && name.split(['-', '_', '.']).all(is_word), what, name)
-}
-
-fn require(holds: bool, what: &'static str, value: impl ToString) -> Result<(), SandboxViolation> {
-    if holds {
-        Ok(())
-    } else {
-        Err(SandboxViolation::Invalid { what, value: shortened(&value.to_string()) })
-    }
+fn bytes_of(mutant: &wit::Mutant) -> usize {
+    let texts = [
+        &mutant.id,
+        &mutant.mutator,
+        &mutant.original,
+        &mutant.replacement,
+        &mutant.description,
+        &mutant.symbol,
+        &mutant.killed_by,
+    ];
+    let text_bytes: usize = texts.into_iter().map(length).sum();
+    let test_bytes: usize = mutant.covered_by.iter().map(|test| test.len() + 1).sum();
+    ROW_BYTES + text_bytes + test_bytes
 }
 
 fn length(text: &Option<String>) -> usize {
     text.as_ref().map_or(0, String::len)
 }
 
-pub fn shortened(text: &str) -> String {
-    text[..text.floor_char_boundary(LONGEST_MESSAGE)].into()
+/// Whether the path is relative and cannot leave its folder, on any platform.
+fn stays_below(path: &str) -> bool {
+    path.split('/').all(|name| !matches!(name, "" | "..")) && !path.contains(['\\', ':'])
+}
+
+fn check_path(path: &str) -> Result<(), SandboxViolation> {
+    let is_valid =
+        !paths::normalise(path).is_empty() && path.len() <= MAX_PATH_BYTES && !path.contains('\0');
+    require(is_valid, "path", path)
+}
+
+/// Names are restricted because they go into flags, configuration and ids.
+fn check_name(what: &'static str, name: &str) -> Result<(), SandboxViolation> {
+    require(name.len() <= MAX_NAME_BYTES && name.split(['-', '_', '.']).all(is_word), what, name)
+}
+
+fn is_word(word: &str) -> bool {
+    !word.is_empty() && word.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit())
+}
+
+fn require(
+    is_valid: bool,
+    what: &'static str,
+    value: impl ToString,
+) -> Result<(), SandboxViolation> {
+    if is_valid {
+        return Ok(());
+    }
+    Err(SandboxViolation::Invalid { what, value: shortened(&value.to_string()) })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_lower_case_words_joined_by_single_separators() {
+        assert!(check_name("name", "cargo-mutants_2.x").is_ok());
+        for name in ["", "Stryker", "a--b", "a b", "-a", &"a".repeat(61)] {
+            assert!(check_name("name", name).is_err(), "{name}");
+        }
+    }
+
+    #[test]
+    fn a_place_may_not_leave_its_folder_on_any_platform() {
+        assert!(stays_below("reports/mutation.json"));
+        for place in ["", "/etc", "../a", "a/../../b", "a\\b", "C:a"] {
+            assert!(!stays_below(place), "{place}");
+        }
+    }
+
+    #[test]
+    fn a_long_message_is_cut_between_characters() {
+        assert_eq!(shortened(&"€".repeat(400)), "€".repeat(333));
+    }
 }

@@ -1,0 +1,174 @@
+//! Turns what a plugin parsed into a [`ParsedReport`], with paths from the repository root.
+
+use super::found::FoundReport;
+use super::parsed_report::ParsedReport;
+use super::path_mapping::PathMapping;
+use super::receiver::Received;
+use super::store::MutantStore;
+use super::{ReportSummary, suffixes};
+use crate::diagnostics::Warning;
+use crate::model::{Counts, ExitMeaning, StringId, Strings, TEST_SEPARATOR, paths};
+use crate::plugin::{Crash, LanguagePatterns, ParsedFile, ParsedRun, Plugin};
+use crate::project::Project;
+use foldhash::HashMap;
+use std::collections::BTreeSet;
+
+/// A report with its paths as the engine wrote them.
+pub struct RawReport {
+    pub run: ParsedRun,
+    pub received: Received,
+}
+
+/// Without a mapping, the paths stay as they are. Fails if the plugin gave a path that it may not.
+pub fn place(
+    project: &Project,
+    report: &FoundReport,
+    RawReport { run, received }: RawReport,
+    mapping: Option<&PathMapping>,
+    store: &MutantStore,
+) -> Result<ParsedReport, Crash> {
+    let plugin = &project.plugins[report.plugin];
+    let mut files = received.files;
+    let mut engines = BTreeSet::new();
+    for file in &files {
+        engines.insert(file.engine.clone());
+    }
+    files.retain(|file| {
+        let is_wanted = project.wants(plugin) || project.only_engine.as_ref() == Some(&file.engine);
+        is_wanted && (file.path.is_some() || file.counts().total() > 0)
+    });
+    for file in &mut files {
+        let Some(path) = &mut file.path else { continue };
+        if file.path_is_suffix
+            && let Some(nearest) = suffixes::nearest(&project.tree, path, &report.label)
+        {
+            *path = nearest.into();
+        } else {
+            *path = mapped(mapping, path);
+        }
+        plugin.check_reported_path(path)?;
+    }
+    if let Some(names) = &run.test_names {
+        name_tests(&mut files, names, &mut store.strings());
+    }
+
+    let counts = files.iter().map(ParsedFile::counts).sum();
+    let exits = exit_meanings(&run, counts);
+    let mut warnings = Vec::new();
+    for warning in run.warnings {
+        let input = report.label.clone();
+        warnings.push(Warning::FromPlugin { input, code: warning.code, message: warning.message });
+    }
+    if mapping.is_none() && files.iter().any(|file| file.path.is_some()) {
+        warnings.push(Warning::NoSources { input: report.label.clone() });
+    }
+
+    let partly_mutated = run.partly_mutated.into_iter();
+    let summary = ReportSummary {
+        label: paths::display(&report.label).into(),
+        plugin: report.plugin,
+        engine: plugin.name().into(),
+        extensions: extensions(project, plugin, &files),
+        root: mapping.map(|mapping| mapping.root(run.ran_in.as_deref())),
+        sweep: None,
+        counts,
+        has_mutants_without_file: files.iter().any(|file| file.path.is_none()),
+        unfinished: run.unfinished,
+        clean_test_run: run.clean_test_run,
+        exit: None,
+        targets: run.targets,
+        has_manifest: false,
+        carried_over: run.carried_over.iter().map(|path| mapped(mapping, path)).collect(),
+        partly_mutated: partly_mutated
+            .map(|(path, lines)| (mapped(mapping, &path), lines))
+            .collect(),
+    };
+    Ok(ParsedReport { summary, files, engines, warnings, exits })
+}
+
+fn mapped(mapping: Option<&PathMapping>, path: &str) -> String {
+    match mapping {
+        Some(mapping) => mapping.apply(path),
+        None => path.into(),
+    }
+}
+
+/// The exit code of the engine's own gate is a clean exit only if the score does miss that gate.
+fn exit_meanings(run: &ParsedRun, counts: Counts) -> Vec<(i32, ExitMeaning)> {
+    let mut exits = run.exits.clone();
+    if let Some(threshold) = &run.engine_threshold
+        && 100.0 * (counts.detected() as f64) < threshold.percent * counts.valid() as f64
+    {
+        exits.push((threshold.exit_code, ExitMeaning::Clean));
+    }
+    exits
+}
+
+/// The file extensions of the languages that a report is about. For a language-agnostic plugin,
+/// those are the languages of the engines and the files that the report names.
+fn extensions(project: &Project, plugin: &Plugin, files: &[ParsedFile]) -> BTreeSet<String> {
+    if !plugin.patterns.is_language_agnostic() {
+        let languages = plugin.patterns.languages.iter();
+        return languages.flat_map(|language| language.extensions.clone()).collect();
+    }
+    let mut extensions = BTreeSet::new();
+    for other in &project.plugins {
+        for language in &other.patterns.languages {
+            if files.iter().any(|file| file.engine == other.name() || is_in(language, file)) {
+                extensions.extend(language.extensions.iter().cloned());
+            }
+        }
+    }
+    extensions
+}
+
+fn is_in(language: &LanguagePatterns, file: &ParsedFile) -> bool {
+    file.path.as_ref().is_some_and(|path| language.has_extension(paths::extension(path)))
+}
+
+/// Replaces the keys of tests by their names, and drops the keys that have no name.
+fn name_tests(files: &mut [ParsedFile], names: &[(String, String)], strings: &mut Strings) {
+    let names = names.iter().map(|(key, name)| (key.as_str(), name.as_str())).collect();
+    // Many mutants have the same list of tests, so each list is translated only once.
+    let mut translated = HashMap::default();
+    for mutant in files.iter_mut().flat_map(|file| &mut file.mutants) {
+        for tests in [&mut mutant.killed_by, &mut mutant.covering_tests] {
+            if let Some(keys) = *tests {
+                *tests = *translated.entry(keys).or_insert_with(|| names_of(keys, &names, strings));
+            }
+        }
+    }
+}
+
+fn names_of(
+    keys: StringId,
+    names: &HashMap<&str, &str>,
+    strings: &mut Strings,
+) -> Option<StringId> {
+    let keys = strings.get(Some(keys))?.split(TEST_SEPARATOR);
+    let known: Vec<_> = keys.filter_map(|key| names.get(key).copied()).collect();
+    if known.is_empty() { None } else { Some(strings.intern(&known.join(TEST_SEPARATOR))) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Mutant, Status};
+
+    #[test]
+    fn keys_of_tests_become_names_and_unknown_keys_are_dropped() {
+        let mut strings = Strings::default();
+        let mutant = Mutant {
+            killed_by: Some(strings.intern("9")),
+            covering_tests: Some(strings.intern(&["2", "9", "1"].join(TEST_SEPARATOR))),
+            ..Mutant::on_line(1, Status::Killed)
+        };
+        let mut files = [ParsedFile { mutants: vec![mutant], ..ParsedFile::default() }];
+        let names = [("1".into(), "adds".into()), ("2".into(), "subtracts".into())];
+        name_tests(&mut files, &names, &mut strings);
+
+        let named = files[0].mutants[0];
+        assert_eq!(named.killed_by, None);
+        assert_eq!(Vec::from_iter(named.tests(&strings)), ["subtracts", "adds"]);
+    }
+}

@@ -1,0 +1,100 @@
+//! Starts wasmtime, and makes one call of a plugin in a fresh instance with its own limits.
+
+use super::host_api::CallState;
+use super::{engine, limits, memory, wit};
+use crate::diagnostics::SandboxViolation;
+use std::thread;
+use wasmtime::component::{HasSelf, InstancePre, Linker};
+use wasmtime::{Engine, Store, Trap, UpdateDeadline};
+
+const RUNNER_EXPORT: &str = "mutjury:plugin/runner@";
+
+/// A plugin's `parser` interface, ready to be instantiated.
+pub struct ParserCode(wit::PluginPre<CallState>);
+
+/// A plugin's optional `runner` interface, by which it says how its engine is started.
+pub struct RunnerCode(wit::RunningPre<CallState>);
+
+/// Starts wasmtime and the thread that ticks its clock. The linker offers plugins the functions of
+/// `host_api` and nothing else.
+pub fn start() -> wasmtime::Result<Linker<CallState>> {
+    let mut config = engine::config();
+    if memory::is_address_space_capped() {
+        // wasmtime normally reserves gigabytes that are never used, which spares a plugin a bounds
+        // check on each access to its memory. They may not fit under the cap.
+        config
+            .memory_reservation(0)
+            .memory_reservation_for_growth(32 << 20)
+            .memory_guard_size(64 << 10);
+    }
+    let engine = Engine::new(&config)?;
+    let ticking_engine = engine.clone();
+    thread::Builder::new().spawn(move || {
+        loop {
+            thread::sleep(limits::TICK);
+            ticking_engine.increment_epoch();
+        }
+    })?;
+    let mut linker = Linker::new(&engine);
+    wit::Plugin::add_to_linker::<_, HasSelf<_>>(&mut linker, |state| state)?;
+    Ok(linker)
+}
+
+impl ParserCode {
+    pub fn new(linked: InstancePre<CallState>) -> wasmtime::Result<Self> {
+        wit::PluginPre::new(linked).map(Self)
+    }
+
+    pub fn call<T>(
+        &self,
+        state: CallState,
+        call: impl FnOnce(&wit::parser::Guest, &mut Store<CallState>) -> wasmtime::Result<T>,
+    ) -> Result<T, SandboxViolation> {
+        let mut store = limited_store(self.0.engine(), state);
+        let instance = self.0.instantiate(&mut store).map_err(as_violation)?;
+        call(instance.mutjury_plugin_parser(), &mut store).map_err(as_violation)
+    }
+}
+
+impl RunnerCode {
+    /// Returns `None` if the plugin does not export the interface.
+    pub fn new(linked: &InstancePre<CallState>) -> wasmtime::Result<Option<Self>> {
+        let component = linked.component().component_type();
+        if !component.exports(linked.engine()).any(|(name, _)| name.starts_with(RUNNER_EXPORT)) {
+            return Ok(None);
+        }
+        Ok(Some(Self(wit::RunningPre::new(linked.clone())?)))
+    }
+
+    pub fn call<T>(
+        &self,
+        state: CallState,
+        call: impl FnOnce(&wit::runner::Guest, &mut Store<CallState>) -> wasmtime::Result<T>,
+    ) -> Result<T, SandboxViolation> {
+        let mut store = limited_store(self.0.engine(), state);
+        let instance = self.0.instantiate(&mut store).map_err(as_violation)?;
+        call(instance.mutjury_plugin_runner(), &mut store).map_err(as_violation)
+    }
+}
+
+fn limited_store(engine: &Engine, state: CallState) -> Store<CallState> {
+    let mut store = Store::new(engine, state);
+    store.limiter(|state| &mut state.limits);
+    store.set_hostcall_fuel(limits::MAX_ANSWER_BYTES);
+    store.set_epoch_deadline(1);
+    store.epoch_deadline_callback(|mut store| {
+        store.data_mut().limits.tick()?;
+        Ok(UpdateDeadline::Continue(1))
+    });
+    store
+}
+
+fn as_violation(error: wasmtime::Error) -> SandboxViolation {
+    if let Some(violation) = error.downcast_ref::<SandboxViolation>() {
+        return violation.clone();
+    }
+    match error.downcast_ref::<Trap>() {
+        Some(Trap::StackOverflow) => SandboxViolation::StackOverflow,
+        _ => SandboxViolation::Trap(error.root_cause().to_string()),
+    }
+}

@@ -1,0 +1,33 @@
+//! The Rust code that wasmtime generates from `schemas/plugin.wit`.
+
+mod plugin_world {
+    wasmtime::component::bindgen!({
+        path: "schemas/plugin.wit",
+        world: "plugin",
+        imports: { default: trappable },
+    });
+}
+
+mod running_world {
+    wasmtime::component::bindgen!({
+        path: "schemas/plugin.wit",
+        world: "running",
+        imports: { default: trappable },
+        with: {
+            "mutjury:plugin/types": crate::plugin::wit::types,
+            "mutjury:plugin/host": crate::plugin::wit::host,
+        },
+    });
+}
+
+pub use plugin_world::exports::mutjury::plugin::parser;
+pub use plugin_world::mutjury::plugin::{host, types};
+pub use plugin_world::{Plugin, PluginPre};
+pub use running_world::RunningPre;
+pub use running_world::exports::mutjury::plugin::runner;
+
+pub use runner::{Job, Plan, Setup};
+pub use types::{
+    Baseline, Description, ExitMeaning, File, Language, Mutant, Position, Prospect, Report, Run,
+    Seen, Status, Warning,
+};
