@@ -1,14 +1,12 @@
 //! `mutjury baseline`: sets or shows the commit of a lane's last good nightly run.
 
 use super::options::LaneArg;
-use super::publish::{finish, read_result};
-use super::{Exit, exit};
+use super::{Exit, exit, saved_result};
 use crate::diagnostics::{
-    Error, NightlyBaseError, NightlyBaseUpdate, Reason, SelectionReason, SkipReason, Warning,
+    Error, NightlyBaseError, NightlyBaseUpdate, Reason, SelectionReason, Warning,
 };
 use crate::git::Repository;
-use crate::model::{DEFAULT_LANE, ScopeMode, Verdict};
-use crate::schema::ResultDocument;
+use crate::publish::baseline;
 use crate::{project, terminal};
 use clap::{Args, Subcommand};
 use std::path::PathBuf;
@@ -53,83 +51,56 @@ pub fn execute(command: &BaselineCommand) -> Result<Exit, Error> {
 }
 
 fn show(repository: Option<&Repository>, lane: &str) -> Result<Exit, Error> {
-    match repository
-        .ok_or(NightlyBaseError::NoRepository)
-        .and_then(|repository| repository.baseline(lane, None))
-    {
+    let found = match repository {
+        Some(repository) => repository.baseline(lane, None),
+        None => Err(NightlyBaseError::NoRepository),
+    };
+    match found {
         Ok(baseline) => {
-            baseline
-                .unasked
-                .into_iter()
-                .for_each(|cause| terminal::eprint_warning(&Warning::LocalBaseline { cause }));
-            terminal::print(&format!("{}\n", baseline.commit)).map(|()| Exit::Success)
+            if let Some(cause) = baseline.unasked {
+                terminal::eprint_warning(&Warning::LocalBaseline { cause });
+            }
+            terminal::print(&format!("{}\n", baseline.commit))?;
+            Ok(Exit::Success)
         }
         Err(error) => {
-            Ok(exit::show_problems(&[Reason::DiffUnavailable(SelectionReason::NoBaseline {
-                lane: lane.into(),
-                error,
-            })]))
+            let reason = SelectionReason::NoBaseline { lane: lane.into(), error };
+            Ok(exit::show_problems(&[Reason::DiffUnavailable(reason)]))
         }
     }
 }
 
-fn set(repository: Option<&Repository>, options: &SetArgs) -> Result<Exit, Error> {
-    let (lane, revision) = match options.result.as_deref().map(read_result) {
-        None => (options.lane.name().into(), Ok(options.revision.clone().unwrap_or("HEAD".into()))),
-        Some(Err(exit)) => return Ok(exit),
-        Some(Ok(result)) => (result.lane.clone(), good_head(result)),
+fn set(repository: Option<&Repository>, args: &SetArgs) -> Result<Exit, Error> {
+    let Some(path) = &args.result else {
+        let revision = args.revision.clone().unwrap_or("HEAD".into());
+        return set_to_revision(repository, args.lane.name().into(), revision, args.push);
     };
-    if let Some(file) = options
-        .result
-        .as_ref()
-        .filter(|_| options.lane.given.as_ref().is_some_and(|it| *it != lane))
-    {
-        return Err(Error::OtherLane { input: file.display().to_string(), lane });
-    }
-    let step = match revision {
-        Ok(revision) => {
-            let found =
-                repository.and_then(|repository| Some((repository, repository.commit(&revision)?)));
-            let (repository, commit) = found.ok_or(Error::UnknownCommit { revision })?;
-            move_to(repository, lane, commit, options.push)
-        }
-        Err(why) => Ok(NightlyBaseUpdate::Skipped { lane, reason: why }),
+    let result = match saved_result::read(path) {
+        Ok(result) => result,
+        Err(exit) => return Ok(exit),
     };
-    finish(step)
-}
-
-/// A pull request's result says nothing of the commits between the baseline and its base.
-fn good_head(
-    ResultDocument { verdict, scope, lane, .. }: ResultDocument,
-) -> Result<String, SkipReason> {
-    match verdict {
-        Verdict::Fail | Verdict::Indeterminate => Err(SkipReason::NotGreen),
-        _ if scope.mode != ScopeMode::All && !scope.since_baseline => {
-            Err(SkipReason::JudgesAChange)
+    if args.lane.given.as_ref().is_some_and(|given| *given != result.lane) {
+        return Err(Error::OtherLane { input: path.display().to_string(), lane: result.lane });
+    }
+    match baseline::next_commit(&result) {
+        Ok(commit) => set_to_revision(repository, result.lane, commit, args.push),
+        Err(reason) => {
+            terminal::print_message(&NightlyBaseUpdate::Skipped { lane: result.lane, reason })?;
+            Ok(Exit::Success)
         }
-        // A lane with a name of its own may well be one engine's.
-        _ if scope.only_engine.is_some() && lane == DEFAULT_LANE => {
-            Err(SkipReason::JudgesOneEngine)
-        }
-        _ => scope.head.ok_or(SkipReason::NoCommit),
     }
 }
 
-fn move_to(
-    repository: &Repository,
+fn set_to_revision(
+    repository: Option<&Repository>,
     lane: String,
-    commit: String,
+    revision: String,
     push: bool,
-) -> Result<NightlyBaseUpdate, NightlyBaseUpdate> {
-    let remote =
-        push.then(|| repository.usual_remote().ok_or(NightlyBaseUpdate::NoRemote)).transpose()?;
-    if let Err(cause) = repository.set_baseline(&lane, &commit) {
-        return Err(NightlyBaseUpdate::Failed { lane, cause });
-    }
-    if let Some(remote) = &remote
-        && let Err(cause) = repository.push_baseline(&lane, &commit, remote)
+) -> Result<Exit, Error> {
+    if let Some(repository) = repository
+        && let Some(commit) = repository.commit(&revision)
     {
-        return Err(NightlyBaseUpdate::NotPushed { lane, remote: remote.clone(), cause });
+        return saved_result::show_outcome(baseline::move_to(repository, lane, commit, push));
     }
-    Ok(NightlyBaseUpdate::Set { lane, commit, remote })
+    Err(Error::UnknownCommit { revision })
 }

@@ -1,13 +1,13 @@
 //! `mutjury ledger`: updates the table of when each package was last green.
 
-use super::Exit;
-use super::publish::{add_to_job_summary, read_result};
+use super::{Exit, saved_result};
 use crate::diagnostics::{Error, LedgerError};
 use crate::publish::ledger;
-use crate::{files, terminal};
+use crate::{ci, files, terminal};
 use clap::Args;
 use jiff::{Timestamp, civil::Date, tz::Offset};
-use std::{fs, io, path::PathBuf};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 pub const EXAMPLES: &str = "Example:
   mutjury ledger result.json --file docs/green.md";
@@ -27,21 +27,28 @@ pub struct LedgerArgs {
     date: Option<Date>,
 }
 
-pub fn execute(options: &LedgerArgs) -> Result<Exit, Error> {
-    let result = match read_result(&options.result) {
+pub fn execute(args: &LedgerArgs) -> Result<Exit, Error> {
+    let result = match saved_result::read(&args.result) {
         Ok(result) => result,
         Err(exit) => return Ok(exit),
     };
-    let refuse = |error| Error::Ledger { file: options.file.display().to_string(), error };
-    let old = match fs::read(&options.file) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
-        read => read.map_err(|error| refuse(LedgerError::Unreadable(error.to_string())))?,
-    };
-    let day = options.date.unwrap_or_else(|| Offset::UTC.to_datetime(Timestamp::now()).date());
-    let update = ledger::update(&old, &result, day).map_err(refuse)?;
-    if update.file != old {
-        files::write_atomically(&options.file, &update.file)?;
+    let ledger_error = |error| Error::Ledger { file: args.file.display().to_string(), error };
+    let old_file = read_if_present(&args.file).map_err(ledger_error)?;
+    let day = args.date.unwrap_or_else(|| Offset::UTC.to_datetime(Timestamp::now()).date());
+    let updated = ledger::update(&old_file, &result, day).map_err(ledger_error)?;
+    if updated.file != old_file {
+        files::write_atomically(&args.file, &updated.file)?;
     }
-    add_to_job_summary(&update.table);
-    terminal::print_message(&update.table).map(|()| Exit::Success)
+    ci::add_to_job_summary(&updated.table);
+    terminal::print_message(&updated.table)?;
+    Ok(Exit::Success)
+}
+
+/// A missing file counts as empty.
+fn read_if_present(path: &Path) -> Result<Vec<u8>, LedgerError> {
+    match fs::read(path) {
+        Ok(bytes) => Ok(bytes),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
+        Err(error) => Err(LedgerError::Unreadable(error.to_string())),
+    }
 }

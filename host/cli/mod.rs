@@ -14,6 +14,7 @@ mod plugin_check;
 mod publish;
 mod report;
 mod run;
+mod saved_result;
 mod schema;
 mod select;
 mod values;

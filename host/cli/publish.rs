@@ -1,14 +1,15 @@
 //! `mutjury publish`: posts a saved result to a forge.
 
-use super::{Exit, exit, values};
-use crate::diagnostics::{AddressError, Error, PostError, Reason, Warning};
-use crate::forge::{Address, ForgeClient, ForgeKind, Overrides, PostTarget};
-use crate::schema::{self, ResultDocument};
-use crate::{ci, project, publish, render, terminal};
+use super::{Exit, saved_result, values};
+use crate::diagnostics::{AddressError, Error, PostError, Warning};
+use crate::forge::{Address, ForgeClient, ForgeKind, Overrides, PostTarget, Transport};
+use crate::publish::post;
+use crate::render::markdown;
+use crate::{ci, project, terminal};
 use clap::{Args, Subcommand, ValueEnum};
-use std::fmt::Display;
-use std::path::{Path, PathBuf};
-use std::{num::NonZeroU64, time::Duration};
+use std::num::NonZeroU64;
+use std::path::PathBuf;
+use std::time::Duration;
 
 pub const COMMENT_EXAMPLES: &str = "Examples:
   mutjury publish comment result.json              # in a pull request's build
@@ -89,85 +90,69 @@ enum ForgeChoice {
 
 pub fn execute(command: &PublishCommand) -> Result<Exit, Error> {
     let (PublishCommand::Comment { args, .. } | PublishCommand::Issue(args)) = command;
-    let result = match read_result(&args.result) {
+    let result = match saved_result::read(&args.result) {
         Ok(result) => result,
         Err(exit) => return Ok(exit),
     };
     let body = match command {
-        PublishCommand::Comment { .. } => render::markdown::comment(&result, args.limit),
-        PublishCommand::Issue(_) => render::markdown::issue(&result, args.limit),
+        PublishCommand::Comment { .. } => markdown::comment(&result, args.limit),
+        PublishCommand::Issue(_) => markdown::issue(&result, args.limit),
     };
     if args.dry_run {
-        return terminal::print(&body).map(|()| Exit::Success);
+        terminal::print(&body)?;
+        return Ok(Exit::Success);
     }
-    // First, since it needs no token and a fork has no other way to show the result.
-    add_to_job_summary(&body);
-    let topic = match command {
-        PublishCommand::Issue(_) => {
-            PostTarget::Issue { title: render::markdown::issue_title(&result.lane) }
-        }
+    // The job summary comes first, because it needs no token and a fork's build has no other way to
+    // show the result.
+    ci::add_to_job_summary(&body);
+
+    let target = match command {
         PublishCommand::Comment { pr, .. } => {
             match pr.map(u64::from).or_else(ci::pull_request_number) {
                 Some(pull_request) => PostTarget::Comment { pull_request },
-                None if ci::is_merge_queue() => return Ok(do_without(None)),
+                None if ci::is_merge_queue() => return Ok(warn_of_no_comment(None)),
                 None => return Err(Error::Address(AddressError::MissingOption("--pr"))),
             }
         }
-    };
-    let is_comment = matches!(topic, PostTarget::Comment { .. });
-    let board = ForgeClient::open(address(args)?, topic, args.author.clone(), args.timeout);
-    match board.and_then(|board| publish::publish(&board, &result, &body)) {
-        Err(error @ PostError::ReadOnly { .. }) if is_comment => Ok(do_without(Some(error))),
-        Err(error @ PostError::NoToken { .. }) if is_comment && ci::is_of_fork() => {
-            Ok(do_without(Some(error)))
+        PublishCommand::Issue(_) => {
+            PostTarget::Issue { title: markdown::issue_title(&result.lane) }
         }
-        outcome => finish(outcome),
+    };
+    let is_comment = matches!(target, PostTarget::Comment { .. });
+    let address = find_address(args)?;
+    let outcome =
+        ForgeClient::new(address, target, args.author.clone(), Transport::new(args.timeout))
+            .and_then(|client| post::update(&client, &result, &body));
+    match outcome {
+        Err(error) if is_comment && is_expected_of_a_fork(&error) => {
+            Ok(warn_of_no_comment(Some(error.to_string())))
+        }
+        outcome => saved_result::show_outcome(outcome),
     }
 }
 
-fn address(args: &PostArgs) -> Result<Address, Error> {
-    let forge = args.forge.map(|choice| match choice {
+fn find_address(args: &PostArgs) -> Result<Address, Error> {
+    let kind = args.forge.map(|choice| match choice {
         ForgeChoice::Github => ForgeKind::Github,
         ForgeChoice::Gitlab => ForgeKind::Gitlab,
         ForgeChoice::Gitea => ForgeKind::Gitea,
     });
-    let given = Overrides { forge, api: args.api_url.clone(), repository: args.repo.clone() };
-    Address::find(given, || project::find_repository().ok()?.ok()).map_err(Error::Address)
+    let overrides =
+        Overrides { kind, api_url: args.api_url.clone(), repository: args.repo.clone() };
+    Address::find(overrides, || project::find_repository().ok()?.ok()).map_err(Error::Address)
 }
 
-fn do_without(error: Option<PostError>) -> Exit {
-    terminal::eprint_warning(&Warning::NoComment { cause: error.map(|error| error.to_string()) });
+/// The build of a fork's pull request gets a read-only token or none, and must not fail for that.
+fn is_expected_of_a_fork(error: &PostError) -> bool {
+    match error {
+        PostError::ReadOnly { .. } => true,
+        PostError::NoToken { .. } => ci::is_fork_pull_request(),
+        _ => false,
+    }
+}
+
+/// `cause` is `None` in a merge queue, which has no pull request to comment on.
+fn warn_of_no_comment(cause: Option<String>) -> Exit {
+    terminal::eprint_warning(&Warning::NoComment { cause });
     Exit::Success
-}
-
-/// Says what a command did, or why it could not.
-pub fn finish(outcome: Result<impl Display, impl Display>) -> Result<Exit, Error> {
-    match outcome {
-        Ok(done) => terminal::print_message(&done).map(|()| Exit::Success),
-        Err(error) => {
-            terminal::eprint_error(&error);
-            Ok(Exit::Indeterminate)
-        }
-    }
-}
-
-pub fn read_result(file: &Path) -> Result<ResultDocument<'static>, Exit> {
-    schema::read_result(file).map_err(|error| {
-        exit::show_problems(&[Reason::BadResult { input: file.display().to_string(), error }])
-    })
-}
-
-/// Adds to the page that GitHub Actions shows for the job.
-pub fn add_to_job_summary(markdown: &str) {
-    use std::io::Write;
-    let append = |file| {
-        std::fs::File::options()
-            .create(true)
-            .append(true)
-            .open(file)?
-            .write_all(format!("\n{markdown}").as_bytes())
-    };
-    if let Some(Err(error)) = ci::variable("GITHUB_STEP_SUMMARY").map(append) {
-        terminal::eprint_warning(&Warning::NoSummary { cause: error.to_string() });
-    }
 }

@@ -1,23 +1,20 @@
-//! A pull request's comments or a repository's open issues, in each forge's own paths and keys.
+//! Lists, creates and edits one pull request's comments, or one repository's issues, on any forge.
 
-use super::Address;
-use super::http::{Client, Method};
+use super::api::{Forge, PostTarget};
+use super::clock::Clock;
+use super::http::HttpClient;
+use super::{Address, Transport};
 use crate::diagnostics::PostError;
-use crate::forge::ForgeKind;
 use serde_json::{Value, json};
-use std::time::Duration;
 use url::Url;
 
-pub enum PostTarget {
-    Comment { pull_request: u64 },
-    Issue { title: String },
-}
-
 pub struct ForgeClient {
-    pub topic: PostTarget,
+    pub target: PostTarget,
+    forge: &'static dyn Forge,
     address: Address,
+    /// The value of `--author`.
     author: Option<String>,
-    client: Client,
+    http: HttpClient,
 }
 
 /// A comment or an issue.
@@ -29,173 +26,154 @@ pub struct Post {
 }
 
 impl ForgeClient {
-    pub fn open(
+    /// Sends nothing yet. Fails if there is no token.
+    pub fn new(
         address: Address,
-        topic: PostTarget,
+        target: PostTarget,
         author: Option<String>,
-        timeout: Duration,
+        transport: Transport,
     ) -> Result<Self, PostError> {
-        let token = address.token.clone().map_err(|variable| PostError::NoToken { variable })?;
-        let bearer = ("Authorization", format!("Bearer {token}"));
-        let headers = match address.forge {
-            ForgeKind::Github => {
-                vec![
-                    bearer,
-                    ("Accept", "application/vnd.github+json".into()),
-                    ("X-GitHub-Api-Version", "2022-11-28".into()),
-                ]
-            }
-            ForgeKind::Gitlab => vec![("PRIVATE-TOKEN", token.clone())],
-            ForgeKind::Gitea => vec![bearer],
+        let forge = address.kind.forge();
+        let Some(token) = &address.token else {
+            return Err(PostError::NoToken { variable: forge.profile().token_variable });
         };
-        Ok(Self { topic, address, author, client: Client::new(headers, token, timeout) })
+        let http = HttpClient::new(transport, forge.headers(token), token.clone());
+        Ok(Self { target, forge, address, author, http })
+    }
+
+    /// The clock to wait by before a request is repeated.
+    pub fn clock(&self) -> &dyn Clock {
+        self.http.clock()
     }
 
     /// The account that the token writes as.
     pub fn author(&self) -> Result<String, PostError> {
-        let login = |user: &Value| Some(user[self.word("login", "username")].as_str()?.to_owned());
-        match self
-            .author
-            .clone()
-            .map_or_else(|| self.client.ask(Method::GET, self.url(&["user"]), None, login), Ok)
-        {
-            Err(PostError::Refused { status: 403, .. })
-                if self.address.forge == ForgeKind::Github =>
-            {
-                self.app()
-            }
-            answer => answer,
+        match &self.author {
+            Some(author) => Ok(author.clone()),
+            None => self.forge.login(&self.http, &self.address),
         }
     }
 
+    /// All the comments, or all the open issues, whoever wrote them.
     pub fn posts(&self) -> Result<Vec<Post>, PostError> {
-        let mut url = self.list_url();
-        url.set_query(Some(match (self.address.forge, &self.topic) {
-            (ForgeKind::Gitea, PostTarget::Comment { .. }) => "limit=50",
-            (ForgeKind::Gitea, PostTarget::Issue { .. }) => "state=open&type=issues&limit=50",
-            (_, PostTarget::Comment { .. }) => "per_page=100",
-            (ForgeKind::Github, PostTarget::Issue { .. }) => "state=open&per_page=100",
-            (ForgeKind::Gitlab, PostTarget::Issue { .. }) => "state=opened&per_page=100",
-        }));
-        // Gitea gives every issue the key `pull_request`, so it is the value that tells.
-        let is_post = |item: &&Value| item["pull_request"].is_null() && item["system"] != true;
-        self.client
-            .list(url, |items| items.iter().filter(is_post).map(|item| self.read(item)).collect())
-    }
-
-    pub fn create(&self, body: &str) -> Result<Post, PostError> {
-        let mut fields = json!({ self.body_key(): body });
-        if let PostTarget::Issue { title } = &self.topic {
-            fields["title"] = json!(title);
-        }
-        self.client.create(self.list_url(), &fields, |answer| self.read(answer)).map_err(as_write)
-    }
-
-    /// An issue's title is left to people, like its labels.
-    pub fn edit(&self, post: &Post, body: &str, closes: bool) -> Result<(), PostError> {
-        let mut fields = match self.address.forge {
-            _ if !closes => json!({}),
-            ForgeKind::Gitlab => json!({"state_event": "close"}),
-            _ => json!({"state": "closed", "state_reason": "completed"}),
-        };
-        fields[self.body_key()] = json!(body);
-        let (method, list) = match (self.address.forge, &self.topic) {
-            (ForgeKind::Gitlab, _) => (Method::PUT, self.list_url()),
-            (_, PostTarget::Issue { .. }) => (Method::PATCH, self.list_url()),
-            (_, PostTarget::Comment { .. }) => {
-                (Method::PATCH, below(self.repository_url(), &["issues", "comments"]))
-            }
-        };
-        let url = below(list, &[&post.number.to_string()]);
-        self.client
-            .ask(method, url, Some(&fields), |answer| self.read(answer).map(drop))
-            .map_err(as_write)
-    }
-
-    /// The token of GitHub Actions, or of any other app, may not ask `/user`.
-    fn app(&self) -> Result<String, PostError> {
-        let mut url = self.url(&["graphql"]);
-        url.set_path(&url.path().replace("/api/v3/graphql", "/api/graphql"));
-        let login = |answer: &Value| Some(answer["data"]["viewer"]["login"].as_str()?.to_owned());
-        match self.client.ask(Method::POST, url, Some(&json!({"query": "{viewer{login}}"})), login)
-        {
-            Err(PostError::Refused { .. } | PostError::BadAnswer { .. }) => {
-                Ok("github-actions[bot]".into())
-            }
-            answer => answer,
-        }
-    }
-
-    fn read(&self, item: &Value) -> Option<Post> {
-        let text = |value: &Value| value.as_str().unwrap_or_default().to_owned();
-        let number = item[if let PostTarget::Issue { .. } = self.topic {
-            self.word("number", "iid")
-        } else {
-            "id"
-        }]
-        .as_u64()?;
-        let url = item[self.word("html_url", "web_url")].as_str();
-        Some(Post {
-            number,
-            author: text(&item[self.word("user", "author")][self.word("login", "username")]),
-            body: text(&item[self.body_key()]),
-            url: url.map_or_else(|| format!("{}/{number}", self.list_url()), Into::into),
+        let mut url = self.posts_url();
+        url.set_query(Some(self.forge.list_query(&self.target)));
+        self.http.list(url, |items| {
+            let posts = items.iter().filter(|item| self.forge.is_post(item));
+            posts.map(|item| self.read_post(item)).collect()
         })
     }
 
+    /// Does not try again after [`PostError::NoAnswer`], because the post may exist all the same.
+    pub fn create(&self, body: &str) -> Result<Post, PostError> {
+        let mut fields = json!({ self.body_key(): body });
+        if let PostTarget::Issue { title } = &self.target {
+            fields["title"] = json!(title);
+        }
+        let created = self.http.create(self.posts_url(), &fields, |post| self.read_post(post));
+        created.map_err(as_write_error)
+    }
+
+    /// Replaces the body. An issue's title and labels are left for people to change.
+    pub fn edit(&self, post: &Post, body: &str) -> Result<(), PostError> {
+        self.send_edit(post, body, json!({}))
+    }
+
+    /// Replaces an issue's body and closes the issue.
+    pub fn close(&self, post: &Post, body: &str) -> Result<(), PostError> {
+        self.send_edit(post, body, self.forge.closing_fields())
+    }
+
+    fn send_edit(&self, post: &Post, body: &str, mut fields: Value) -> Result<(), PostError> {
+        fields[self.body_key()] = json!(body);
+        let (method, url) = self.forge.edit_endpoint(&self.address, &self.target, post.number);
+        let edited = self.http.request(method, url, Some(&fields), |post| self.read_post(post));
+        edited.map_err(as_write_error)?;
+        Ok(())
+    }
+
+    /// Returns `None` if the JSON is not a post.
+    fn read_post(&self, json: &Value) -> Option<Post> {
+        let keys = self.forge.post_keys(&self.target);
+        let number = json[keys.number].as_u64()?;
+        let url = match json[keys.web_url].as_str() {
+            Some(url) => url.into(),
+            None => format!("{}/{number}", self.posts_url()),
+        };
+        let author = json[keys.author][keys.login].as_str().unwrap_or_default().into();
+        let body = json[keys.body].as_str().unwrap_or_default().into();
+        Some(Post { number, author, body, url })
+    }
+
     fn body_key(&self) -> &'static str {
-        if let PostTarget::Issue { .. } = self.topic {
-            self.word("body", "description")
-        } else {
-            "body"
-        }
+        self.forge.post_keys(&self.target).body
     }
 
-    /// Gitea follows GitHub.
-    fn word(&self, github: &'static str, gitlab: &'static str) -> &'static str {
-        if self.address.forge == ForgeKind::Gitlab { gitlab } else { github }
-    }
-
-    fn list_url(&self) -> Url {
-        match self.topic {
-            PostTarget::Issue { .. } => below(self.repository_url(), &["issues"]),
-            PostTarget::Comment { pull_request } => {
-                let path = [
-                    self.word("issues", "merge_requests"),
-                    &pull_request.to_string(),
-                    self.word("comments", "notes"),
-                ];
-                below(self.repository_url(), &path)
-            }
-        }
-    }
-
-    fn repository_url(&self) -> Url {
-        let name = &self.address.repository;
-        match name.split_once('/') {
-            Some((owner, name)) if self.address.forge != ForgeKind::Gitlab => {
-                self.url(&["repos", owner, name])
-            }
-            _ => self.url(&["projects", name]),
-        }
-    }
-
-    fn url(&self, names: &[&str]) -> Url {
-        below(self.address.api.clone(), names)
+    fn posts_url(&self) -> Url {
+        self.forge.posts_url(&self.address, &self.target)
     }
 }
 
-/// Each name is percent-encoded, a `/` in it too.
-fn below(mut url: Url, names: &[&str]) -> Url {
-    _ = url.path_segments_mut().map(|mut path| _ = path.pop_if_empty().extend(names));
-    url
-}
-
-fn as_write(error: PostError) -> PostError {
+/// The status 403 for a write means that the token may only read.
+fn as_write_error(error: PostError) -> PostError {
     match error {
         PostError::Refused { request, status: 403, message } => {
             PostError::ReadOnly { request, message }
         }
         other => other,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::forge::ForgeKind;
+    use crate::forge::mock::{MockForge, reply};
+
+    /// Lists a single post, edits it, and returns the requests.
+    fn list_and_edit(kind: ForgeKind, target: PostTarget, post: Value) -> Vec<String> {
+        let forge = MockForge::start([reply(200, json!([post])), reply(200, post)]);
+        let client = forge.client(kind, target);
+        let posts = client.posts().unwrap();
+        assert_eq!((posts[0].author.as_str(), posts[0].body.as_str()), ("bot", "old"));
+        client.edit(&posts[0], "new").unwrap();
+        forge.requests()
+    }
+
+    #[test]
+    fn github_edits_a_comment_by_its_id_alone() {
+        let comment = json!({"id": 5, "user": {"login": "bot"}, "body": "old"});
+        assert_eq!(
+            list_and_edit(ForgeKind::Github, PostTarget::Comment { pull_request: 7 }, comment),
+            [
+                "GET /repos/acme/shop/issues/7/comments?per_page=100",
+                "PATCH /repos/acme/shop/issues/comments/5"
+            ]
+        );
+    }
+
+    #[test]
+    fn gitlab_encodes_the_project_and_numbers_an_issue_by_its_iid() {
+        let issue = json!({"id": 9, "iid": 5, "author": {"username": "bot"}, "description": "old"});
+        assert_eq!(
+            list_and_edit(ForgeKind::Gitlab, PostTarget::Issue { title: "t".into() }, issue),
+            [
+                "GET /projects/acme%2Fshop/issues?state=opened&per_page=100",
+                "PUT /projects/acme%2Fshop/issues/5"
+            ]
+        );
+    }
+
+    #[test]
+    fn gitea_gives_an_issue_a_null_pull_request() {
+        let issue =
+            json!({"number": 5, "user": {"login": "bot"}, "body": "old", "pull_request": null});
+        assert_eq!(
+            list_and_edit(ForgeKind::Gitea, PostTarget::Issue { title: "t".into() }, issue),
+            [
+                "GET /repos/acme/shop/issues?state=open&type=issues&limit=50",
+                "PATCH /repos/acme/shop/issues/5"
+            ]
+        );
     }
 }

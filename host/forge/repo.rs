@@ -1,85 +1,94 @@
-//! The forge that holds the repository, by the CI system or by the remote.
+//! Finds the repository on its forge, from the CI system or the remote, and links to its files.
 
-use crate::ci::variable;
+use super::ForgeKind;
+use crate::ci::{self, BuiltRepository, ForgeCi};
 use crate::git::Repository;
 use crate::schema::is_plain_url;
 use regex::Regex;
 use std::sync::LazyLock;
 
+/// A remote on a forge's public server, as a URL or in the form `git@host:path`.
 static PUBLIC_REMOTE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"^(\w+://)?([^/]*@)?(?<host>github\.com|gitlab\.com|codeberg\.org)(:\d+/|[:/])(?<path>.+?)(\.git)?/?$")
+    let hosts = ForgeKind::ALL.map(|kind| regex::escape(kind.profile().public_host)).join("|");
+    Regex::new(&format!(r"^(\w+://)?([^/]*@)?(?<host>{hosts})(:\d+/|[:/])(?<path>.+?)(\.git)?/?$"))
         .expect("valid")
 });
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum ForgeKind {
-    /// Enterprise too
-    Github,
-    Gitlab,
-    Gitea,
-}
-
-/// What is known of the repository's place on a forge.
+/// What is known about a repository on a forge.
 pub struct ForgeRepo {
-    pub forge: ForgeKind,
-    web: Option<String>,
-    pub api: Option<String>,
-    pub repository: Option<String>,
+    pub kind: ForgeKind,
+    web_url: Option<String>,
+    pub api_url: Option<String>,
+    /// `OWNER/NAME`. On GitLab, the project's number or path.
+    pub name: Option<String>,
 }
 
 impl ForgeRepo {
-    pub fn of_ci() -> Option<Self> {
-        if variable("GITLAB_CI")
-            .or(variable("CI_PROJECT_URL"))
-            .or(variable("CI_API_V4_URL"))
-            .is_some()
-        {
-            // A fork's pipeline runs in the fork, and its merge request lies in the parent.
-            let repository = ["CI_MERGE_REQUEST_PROJECT_ID", "CI_PROJECT_ID", "CI_PROJECT_PATH"]
-                .into_iter()
-                .find_map(variable);
-            let (web, api) = (variable("CI_PROJECT_URL"), variable("CI_API_V4_URL"));
-            return Some(Self { forge: ForgeKind::Gitlab, web, api, repository });
-        }
-        let (server, repository) = (variable("GITHUB_SERVER_URL"), variable("GITHUB_REPOSITORY"));
-        let web = server
-            .zip(repository.as_ref())
-            .map(|(server, name)| format!("{}/{name}", server.trim_end_matches('/')));
-        let (forge, api) = (
-            variable("GITEA_ACTIONS").map_or(ForgeKind::Github, |_| ForgeKind::Gitea),
-            variable("GITHUB_API_URL"),
-        );
-        (repository.is_some() || api.is_some()).then_some(Self { forge, web, api, repository })
+    pub fn from_ci(built: BuiltRepository) -> Self {
+        let kind = match built.system {
+            ForgeCi::GithubActions => ForgeKind::Github,
+            ForgeCi::GitlabCi => ForgeKind::Gitlab,
+            ForgeCi::GiteaActions => ForgeKind::Gitea,
+        };
+        Self { kind, web_url: built.web_url, api_url: built.api_url, name: built.name }
     }
 
-    /// Of any other host, a remote does not tell which forge it runs.
-    pub fn of_remote(repository: &Repository) -> Option<Self> {
-        let url = repository.origin()?;
-        let found = PUBLIC_REMOTE.captures(&url)?;
-        let (forge, api) = match &found["host"] {
-            "github.com" => (ForgeKind::Github, "https://api.github.com"),
-            "gitlab.com" => (ForgeKind::Gitlab, "https://gitlab.com/api/v4"),
-            _ => (ForgeKind::Gitea, "https://codeberg.org/api/v1"),
-        };
-        let web = Some(format!("https://{}/{}", &found["host"], &found["path"]));
-        Some(Self { forge, web, api: Some(api.into()), repository: Some(found["path"].into()) })
+    /// Recognises only the public servers, because another host's name does not tell which forge
+    /// it runs.
+    pub fn from_remote_url(url: &str) -> Option<Self> {
+        let found = PUBLIC_REMOTE.captures(url)?;
+        let (host, path) = (&found["host"], &found["path"]);
+        let kind = ForgeKind::ALL.into_iter().find(|kind| kind.profile().public_host == host)?;
+        Some(Self {
+            kind,
+            web_url: Some(format!("https://{host}/{path}")),
+            api_url: Some(kind.profile().public_api_url.into()),
+            name: Some(path.into()),
+        })
+    }
+
+    fn source_url(&self, commit: &str) -> Option<String> {
+        let web_url = self.web_url.as_ref()?.trim_end_matches('/');
+        let url = format!("{web_url}/{}/{commit}/", self.kind.profile().source_route);
+        if is_plain_url(&url) { Some(url) } else { None }
     }
 }
 
-/// The address of a commit's files, to which a path and `#L` with a line are added.
+/// The URL of a commit's files. A link to a line adds the file's path and `#L` with the line.
 pub fn source_url(repository: &Repository, commit: &str) -> Option<String> {
-    // A build can judge a repository other than its own.
-    let is_own = |home: &ForgeRepo| {
-        let built =
-            variable(if home.forge == ForgeKind::Gitlab { "CI_COMMIT_SHA" } else { "GITHUB_SHA" });
-        home.web.is_some() && built.is_none_or(|built| repository.commit(&built).is_some())
-    };
-    let home = ForgeRepo::of_ci().filter(is_own).or_else(|| ForgeRepo::of_remote(repository))?;
-    let route = match home.forge {
-        ForgeKind::Github => "blob",
-        ForgeKind::Gitlab => "-/blob",
-        ForgeKind::Gitea => "src/commit",
-    };
-    Some(format!("{}/{route}/{commit}/", home.web?.trim_end_matches('/')))
-        .filter(|url| is_plain_url(url))
+    // A build can judge a repository other than its own, which then lacks the built commit.
+    if let Some(built) = ci::built_repository()
+        && built.web_url.is_some()
+        && built.commit.as_ref().is_none_or(|commit| repository.commit(commit).is_some())
+    {
+        return ForgeRepo::from_ci(built).source_url(commit);
+    }
+    ForgeRepo::from_remote_url(&repository.origin_url()?)?.source_url(commit)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn link(remote: &str) -> Option<String> {
+        ForgeRepo::from_remote_url(remote)?.source_url("abc")
+    }
+
+    #[test]
+    fn each_forge_has_its_own_links_and_they_have_no_credentials() {
+        let cases = [
+            ("https://ci:secret@github.com/a/b.git", "https://github.com/a/b/blob/abc/"),
+            ("git@gitlab.com:a/b/c.git", "https://gitlab.com/a/b/c/-/blob/abc/"),
+            ("ssh://git@codeberg.org:22/a/b/", "https://codeberg.org/a/b/src/commit/abc/"),
+        ];
+        for (remote, expected) in cases {
+            assert_eq!(link(remote).as_deref(), Some(expected));
+        }
+    }
+
+    #[test]
+    fn an_unknown_host_and_a_path_that_could_end_a_link_give_no_link() {
+        assert_eq!(link("https://github.com.example/a/b"), None);
+        assert_eq!(link("https://github.com/a/b)c"), None);
+    }
 }

@@ -1,160 +1,233 @@
-//! Finds the commit that a change is measured from, fetching what a CI checkout lacks.
+//! Finds the commit that a change is measured from, and fetches what a CI checkout lacks for that.
 
 use super::Repository;
 use crate::ci::{Checkout, PullRequest};
 use crate::diagnostics::BaseError;
+use log::debug;
 
-/// Most branches are short, so history is fetched in growing steps.
-pub const DEEPENINGS: [&str; 3] = ["--deepen=64", "--deepen=1024", "--unshallow"];
+/// Most branches are short, so a shallow clone's history is fetched in growing steps.
+pub const DEEPENING_STEPS: [&str; 3] = ["--deepen=64", "--deepen=1024", "--unshallow"];
 
-/// Something to fetch, and the name that it has afterwards.
-struct Source {
+/// The length of a SHA-1 commit id. A SHA-256 id is longer.
+const MIN_FULL_ID_LENGTH: usize = 40;
+
+/// A revision, and how to fetch it.
+#[derive(Debug, PartialEq)]
+struct RemoteRevision {
     remote: String,
     refspec: String,
-    revision: String,
+    /// The name that the revision has in this clone after the fetch.
+    local_name: String,
 }
 
-impl Repository {
-    /// The merge base with a revision that the user named. Nothing is fetched if it is already at hand.
-    pub fn base_from(&self, revision: &str) -> Result<String, BaseError> {
-        let local = self.commit(revision);
-        if let Some(base) = local.as_ref().and_then(|commit| self.merge_base(commit)) {
+/// The merge base of HEAD and a revision that the user named.
+pub fn with_revision(repository: &Repository, revision: &str) -> Result<String, BaseError> {
+    if let Some(commit) = repository.commit(revision) {
+        debug!("The base {revision} is the commit {commit}.");
+        if let Some(base) = without_fetching(repository, &commit) {
             return Ok(base);
         }
-        if local.is_some() && !self.program.is_shallow() {
+        if !repository.program.is_shallow() {
             return Err(BaseError::NoMergeBase);
         }
-        match local {
-            Some(commit) => self.deepen(&Source { revision: commit, ..self.source(revision)? }),
-            None => {
-                let source = self.source(revision)?;
-                self.merge_base(&source.revision).map_or_else(|| self.fetch_base(&source), Ok)
-            }
-        }
+        let wanted = RemoteRevision { local_name: commit, ..locate(repository, revision)? };
+        return deepen_until_found(repository, &wanted);
     }
 
-    /// The merge base with a pull request's target, fetched afresh: an old one would take in others' commits.
-    pub fn base_of(&self, request: &PullRequest) -> Result<String, BaseError> {
-        let given = self.merged_into(request).or_else(|| request.base.clone());
-        if let Some(base) = given.as_ref().and_then(|commit| self.merge_base(commit)) {
+    debug!("This clone has no revision {revision}, so it is taken to be a remote's.");
+    let wanted = locate(repository, revision)?;
+    if let Some(base) = without_fetching(repository, &wanted.local_name) {
+        return Ok(base);
+    }
+    fetch(repository, &wanted)?;
+    deepen_until_found(repository, &wanted)
+}
+
+/// The merge base of HEAD and a pull request's target. Unless the exact commit of the target is
+/// known, the branch is always fetched: with an old copy of it, the diff would include other
+/// people's commits.
+pub fn with_target(repository: &Repository, request: &PullRequest) -> Result<String, BaseError> {
+    let target_commit = known_target_commit(repository, request);
+    if let Some(commit) = &target_commit
+        && let Some(base) = without_fetching(repository, commit)
+    {
+        return Ok(base);
+    }
+
+    let target = match (&request.target, &target_commit) {
+        (Some(branch), _) => locate(repository, &format!("refs/heads/{branch}"))?,
+        (None, Some(commit)) => locate(repository, commit)?,
+        (None, None) => return Err(BaseError::NoTarget),
+    };
+    fetch(repository, &target)?;
+    if let Some(commit) = target_commit {
+        return deepen_until_found(repository, &RemoteRevision { local_name: commit, ..target });
+    }
+
+    let base = deepen_until_found(repository, &target)?;
+    let is_head_in_target = request.head.as_ref().is_some_and(|head| base.starts_with(head));
+    if !is_head_in_target {
+        return Ok(base);
+    }
+    // The remote is the author's fork, or the pull request has been merged since the build started.
+    // The diff from this base would be empty, although the pull request is not.
+    let Some(commit) = request.fallback_base.clone() else { return Err(BaseError::HeadInTarget) };
+    debug!("The target branch contains the pull request, so its earlier commit {commit} is used.");
+    let earlier_target = RemoteRevision { local_name: commit, ..target };
+    deepen_until_found(repository, &earlier_target).map_err(|_| BaseError::HeadInTarget)
+}
+
+/// Fails if HEAD is known not to contain the pull request.
+pub fn check_head_contains(
+    repository: &Repository,
+    request: &PullRequest,
+) -> Result<(), BaseError> {
+    if target_of_merge(repository, request).is_some() {
+        return Ok(());
+    }
+    if let Some(head) = &request.head {
+        let is_parent = repository.head_parents().iter().any(|parent| parent.starts_with(head));
+        if !is_parent && !repository.head_contains(head) {
+            return Err(BaseError::HeadNotCheckedOut(head.clone()));
+        }
+    } else if request.checkout == Checkout::Target && is_at_built_commit(repository, request) {
+        return Err(BaseError::HeadNotCheckedOut(String::new()));
+    }
+    Ok(())
+}
+
+/// The commit of the target branch that this build is based on, if HEAD or the CI system names it.
+fn known_target_commit(repository: &Repository, request: &PullRequest) -> Option<String> {
+    let Some(commit) = target_of_merge(repository, request) else { return request.base.clone() };
+    debug!("HEAD is a merge of the pull request into {commit}, which is used as the target.");
+    Some(commit)
+}
+
+/// The first parent of HEAD, if HEAD is a merge of the pull request into its target.
+fn target_of_merge(repository: &Repository, request: &PullRequest) -> Option<String> {
+    let [first_parent, second_parent] = repository.head_parents().try_into().ok()?;
+    let is_merge_by_forge = request.checkout == Checkout::Merge
+        && is_at_built_commit(repository, request)
+        && request.head != request.built;
+    if is_merge_by_forge || request.head == Some(second_parent) { Some(first_parent) } else { None }
+}
+
+/// Whether HEAD is the commit that the CI system checks out. A workflow can check out another.
+fn is_at_built_commit(repository: &Repository, request: &PullRequest) -> bool {
+    request.built.is_some() && request.built == repository.commit("HEAD")
+}
+
+fn without_fetching(repository: &Repository, revision: &str) -> Option<String> {
+    let base = repository.local_merge_base(revision);
+    match &base {
+        Some(base) => debug!("The merge base of HEAD and {revision} is {base}."),
+        None => debug!("This clone has no merge base of HEAD and {revision}."),
+    }
+    base
+}
+
+fn fetch(repository: &Repository, wanted: &RemoteRevision) -> Result<(), BaseError> {
+    // A depth is set only for a revision that a shallow clone lacks altogether, because a depth
+    // would also shorten the history that the clone already has.
+    let needs_depth =
+        repository.program.is_shallow() && repository.commit(&wanted.local_name).is_none();
+    let depth = if needs_depth { Some("--depth=64") } else { None };
+    repository.program.fetch(depth, &wanted.remote, &wanted.refspec).map_err(BaseError::FetchFailed)
+}
+
+/// Fetches more and more history until the clone has the merge base.
+fn deepen_until_found(
+    repository: &Repository,
+    wanted: &RemoteRevision,
+) -> Result<String, BaseError> {
+    for step in DEEPENING_STEPS {
+        if let Some(base) = without_fetching(repository, &wanted.local_name) {
             return Ok(base);
         }
-        let target = request.target.as_ref().map(|branch| format!("refs/heads/{branch}"));
-        let source = self.source(target.as_ref().or(given.as_ref()).ok_or(BaseError::NoTarget)?)?;
-        self.fetch(&source)?;
-        if let Some(revision) = given {
-            return self.deepen(&Source { revision, ..source });
+        if !repository.program.is_shallow() {
+            return Err(BaseError::NoMergeBase);
         }
-        match self.deepen(&source)? {
-            base if request.head.as_ref().is_none_or(|head| !base.starts_with(head)) => Ok(base),
-            // The remote is the author's fork, or the pull request is merged by now. Its diff is not empty for that.
-            _ => match request.earlier_base.clone() {
-                Some(revision) => {
-                    self.deepen(&Source { revision, ..source }).map_err(|_| BaseError::HeadInTarget)
-                }
-                None => Err(BaseError::HeadInTarget),
-            },
+        let fetched = repository.program.fetch(Some(step), &wanted.remote, &wanted.refspec);
+        fetched.map_err(BaseError::FetchFailed)?;
+    }
+    without_fetching(repository, &wanted.local_name).ok_or(BaseError::NoMergeBase)
+}
+
+fn locate(repository: &Repository, revision: &str) -> Result<RemoteRevision, BaseError> {
+    remote_revision(&repository.program.remotes(), revision).ok_or(BaseError::NoRemote)
+}
+
+/// Works out how to fetch a revision such as `main`, `upstream/main`, `HEAD~2` or a commit id.
+/// Returns `None` if there is no remote.
+fn remote_revision(remotes: &[String], revision: &str) -> Option<RemoteRevision> {
+    let (remote, rest) = match split_off_remote(remotes, revision) {
+        Some(split) => split,
+        None => (default_remote(remotes)?, revision),
+    };
+    let (name, ancestry) = rest.split_at(rest.find(['~', '^']).unwrap_or(rest.len()));
+    let remote = remote.to_owned();
+
+    let is_id = name.len() >= MIN_FULL_ID_LENGTH && name.bytes().all(|b| b.is_ascii_hexdigit());
+    if is_id || name == "HEAD" {
+        return Some(RemoteRevision { remote, refspec: name.into(), local_name: revision.into() });
+    }
+    let branch = name.strip_prefix("refs/heads/").unwrap_or(name);
+    let tracking_ref = format!("refs/remotes/{remote}/{branch}");
+    let refspec = format!("+{name}:{tracking_ref}");
+    Some(RemoteRevision { remote, refspec, local_name: format!("{tracking_ref}{ancestry}") })
+}
+
+/// Splits `upstream/main` into the remote and the rest, if it starts with a remote's name.
+fn split_off_remote<'a>(remotes: &'a [String], revision: &'a str) -> Option<(&'a str, &'a str)> {
+    let short = revision.strip_prefix("refs/remotes/").unwrap_or(revision);
+    for remote in remotes {
+        if let Some(rest) = short.strip_prefix(&format!("{remote}/")) {
+            return Some((remote, rest));
         }
     }
+    None
+}
 
-    /// Checks that HEAD holds the pull request. Otherwise its diff is of something else, or empty.
-    pub fn check_holds(&self, request: &PullRequest) -> Result<(), BaseError> {
-        let is_parent =
-            |wanted: &str| self.parents().iter().any(|parent| parent.starts_with(wanted));
-        match &request.head {
-            _ if self.merged_into(request).is_some() => Ok(()),
-            Some(head) if !is_parent(head) && !self.holds(head) => {
-                Err(BaseError::HeadNotCheckedOut(head.clone()))
-            }
-            None if request.checkout == Checkout::Target && self.is_built(request) => {
-                Err(BaseError::HeadNotCheckedOut(String::new()))
-            }
-            _ => Ok(()),
-        }
+/// `origin`, or else the first remote.
+pub fn default_remote(remotes: &[String]) -> Option<&str> {
+    remotes.iter().find(|remote| *remote == "origin").or(remotes.first()).map(String::as_str)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The remote, the refspec and the local name, in a clone with two remotes.
+    fn located(revision: &str) -> [String; 3] {
+        let found = remote_revision(&["fork".into(), "origin".into()], revision).unwrap();
+        [found.remote, found.refspec, found.local_name]
     }
 
-    /// Whether a commit is HEAD or an ancestor of it.
-    pub fn holds(&self, revision: &str) -> bool {
-        self.commit(revision).is_some_and(|commit| self.merge_base(&commit) == Some(commit))
+    #[test]
+    fn a_branch_is_fetched_from_origin_into_its_tracking_ref() {
+        let tracking_ref = "refs/remotes/origin/main";
+        assert_eq!(located("main"), ["origin", &format!("+main:{tracking_ref}"), tracking_ref]);
+        assert_eq!(located("refs/heads/main")[1], format!("+refs/heads/main:{tracking_ref}"));
     }
 
-    /// The first parent of HEAD, if HEAD is the forge's merge of the pull request into its target.
-    fn merged_into(&self, request: &PullRequest) -> Option<String> {
-        let [target, merged] = self.parents().try_into().ok()?;
-        let is_forges = request.checkout == Checkout::Merge
-            && self.is_built(request)
-            && request.head != request.built;
-        (is_forges || request.head == Some(merged)).then_some(target)
+    #[test]
+    fn a_revision_can_name_its_remote_and_an_ancestor() {
+        let expected = ["fork", "+main:refs/remotes/fork/main", "refs/remotes/fork/main~2"];
+        assert_eq!(located("fork/main~2"), expected);
+        assert_eq!(located("refs/remotes/fork/main~2"), expected);
+        assert_eq!(located("forks/main")[0], "origin");
     }
 
-    fn is_built(&self, request: &PullRequest) -> bool {
-        request.built.is_some() && request.built == self.commit("HEAD")
+    #[test]
+    fn head_and_a_commit_id_need_no_tracking_ref() {
+        let id = "0123456789".repeat(4);
+        assert_eq!(located(&id), ["origin", &id, &id]);
+        assert_eq!(located("HEAD^"), ["origin", "HEAD", "HEAD^"]);
     }
 
-    /// From the commit's own text, since a shallow clone hides them.
-    fn parents(&self) -> Vec<String> {
-        let raw = |head: String| {
-            self.read(|library| library.raw_commit(&head), |program| program.raw_commit(&head)).ok()
-        };
-        let text = self.commit("HEAD").and_then(raw).unwrap_or_default();
-        let header = text.lines().take_while(|line| !line.is_empty());
-        header.filter_map(|line| line.strip_prefix("parent ")).map(Into::into).collect()
-    }
-
-    fn merge_base(&self, revision: &str) -> Option<String> {
-        let (head, other) = (self.commit("HEAD")?, self.commit(revision)?);
-        self.read(
-            |library| library.merge_base(&head, &other),
-            |program| program.merge_base(&head, &other),
-        )
-        .ok()
-    }
-
-    /// Reads `main`, `upstream/main`, `HEAD~2` or a commit id as something that a remote has.
-    fn source(&self, revision: &str) -> Result<Source, BaseError> {
-        let remotes = self.program.remotes();
-        let short = revision.strip_prefix("refs/remotes/").unwrap_or(revision);
-        let usual = super::usual_of(&remotes).ok_or(BaseError::NoRemote)?;
-        let named = remotes
-            .iter()
-            .find_map(|remote| Some((remote, short.strip_prefix(remote)?.strip_prefix('/')?)));
-        let (remote, name) = named.unwrap_or((usual, revision));
-        let (name, steps) = name.split_at(name.find(['~', '^']).unwrap_or(name.len()));
-
-        let is_id = name.len() >= 40 && name.chars().all(|digit| digit.is_ascii_hexdigit());
-        let (refspec, revision) = match name.strip_prefix("refs/heads/").unwrap_or(name) {
-            _ if is_id || name == "HEAD" => (name.into(), revision.into()),
-            branch => {
-                let tracking = format!("refs/remotes/{remote}/{branch}");
-                (format!("+{name}:{tracking}"), format!("{tracking}{steps}"))
-            }
-        };
-        Ok(Source { remote: remote.clone(), refspec, revision })
-    }
-
-    fn fetch_base(&self, source: &Source) -> Result<String, BaseError> {
-        self.fetch(source)?;
-        self.deepen(source)
-    }
-
-    /// A depth is set only for what a shallow clone lacks altogether: it would also shorten history at hand.
-    fn fetch(&self, source: &Source) -> Result<(), BaseError> {
-        let depth = (self.program.is_shallow() && self.commit(&source.revision).is_none())
-            .then_some("--depth=64");
-        self.program.fetch(depth, &source.remote, &source.refspec).map_err(BaseError::FetchFailed)
-    }
-
-    fn deepen(&self, source: &Source) -> Result<String, BaseError> {
-        let mut steps = DEEPENINGS.into_iter();
-        loop {
-            if let Some(base) = self.merge_base(&source.revision) {
-                return Ok(base);
-            }
-            let step =
-                steps.next().filter(|_| self.program.is_shallow()).ok_or(BaseError::NoMergeBase)?;
-            self.program
-                .fetch(Some(step), &source.remote, &source.refspec)
-                .map_err(BaseError::FetchFailed)?;
-        }
+    #[test]
+    fn without_origin_the_first_remote_is_used() {
+        assert_eq!(default_remote(&["fork".into(), "upstream".into()]), Some("fork"));
+        assert_eq!(remote_revision(&[], "main"), None);
     }
 }

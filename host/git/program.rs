@@ -1,21 +1,25 @@
-//! The user's own `git`, run without a shell and without anyone to ask for a password.
+//! Runs the user's own `git`, without a shell and without ever asking for a password.
 
 use super::{GitStatus, patch};
 use crate::model::FileChange;
+use log::debug;
 use regex::Regex;
 use std::collections::BTreeSet;
+use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::{sync::LazyLock, time::Duration};
+use std::sync::LazyLock;
+use std::time::Duration;
 use wait_timeout::ChildExt;
 
 const TIME_LIMIT: Duration = Duration::from_secs(600);
 
-/// git quotes a remote's URL with its token, and its complaint may end up in a public issue.
+/// The user name and password in a URL.
 static CREDENTIALS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"://[^/\s]*@").expect("valid"));
 
-/// Stored credentials and helpers still work. ssh is made to ask a program that refuses, not the terminal.
+/// These variables turn off every prompt. Stored credentials and credential helpers still work. ssh
+/// is made to ask the program `false`, which refuses, so that it does not ask the terminal.
 const NO_PROMPTS: [(&str, &str); 5] = [
     ("GIT_TERMINAL_PROMPT", "0"),
     ("GIT_ASKPASS", ""),
@@ -24,7 +28,7 @@ const NO_PROMPTS: [(&str, &str); 5] = [
     ("SSH_ASKPASS_REQUIRE", "force"),
 ];
 
-/// Undoes every setting that changes what a diff looks like.
+/// `git diff`, with options that override every setting that changes what a diff looks like.
 const PLAIN_DIFF: &[&str] = &[
     "diff",
     "--no-ext-diff",
@@ -38,124 +42,175 @@ const PLAIN_DIFF: &[&str] = &[
     "--dst-prefix=b/",
 ];
 
-pub struct Program {
+/// The `git` program in one repository. Each error is one line of git's, without credentials.
+pub struct GitProgram {
     root: PathBuf,
 }
 
-impl Program {
+impl GitProgram {
     pub fn at(root: &Path) -> Self {
         Self { root: root.into() }
     }
 
     pub fn status(&self) -> Result<GitStatus, String> {
-        let list = |options: &[&str]| {
-            let listed = self.run(&[&["ls-files", "-z"], options].concat())?;
-            Ok::<Vec<String>, String>(listed.split_terminator('\0').map(Into::into).collect())
-        };
-        let (mut tracked, deleted) =
-            (list(&["--cached"])?, BTreeSet::from_iter(list(&["--deleted"])?));
+        let mut tracked = self.list_files(&["--cached"])?;
+        let deleted = BTreeSet::from_iter(self.list_files(&["--deleted"])?);
         tracked.retain(|path| !deleted.contains(path));
-        Ok(GitStatus { tracked, untracked: list(&["--others", "--exclude-standard"])? })
+        let untracked = self.list_files(&["--others", "--exclude-standard"])?;
+        Ok(GitStatus { tracked, untracked })
+    }
+
+    fn list_files(&self, options: &[&str]) -> Result<Vec<String>, String> {
+        let output = self.run(&[&["ls-files", "-z"], options].concat())?;
+        Ok(output.split_terminator('\0').map(String::from).collect())
     }
 
     pub fn commit(&self, revision: &str) -> Result<String, String> {
-        self.line(&[
-            "rev-parse",
-            "--verify",
-            "--quiet",
-            "--end-of-options",
-            &format!("{revision}^{{commit}}"),
-        ])
+        let commit = format!("{revision}^{{commit}}");
+        self.run_trimmed(&["rev-parse", "--verify", "--quiet", "--end-of-options", &commit])
     }
 
-    pub fn origin(&self) -> Result<Option<String>, String> {
-        Ok(self.line(&["config", "remote.origin.url"]).ok())
+    pub fn origin_url(&self) -> Result<Option<String>, String> {
+        Ok(self.run_trimmed(&["config", "remote.origin.url"]).ok())
     }
 
-    pub fn raw_commit(&self, commit: &str) -> Result<String, String> {
+    /// The commit object as git stores it: a header, a blank line and the message.
+    pub fn commit_text(&self, commit: &str) -> Result<String, String> {
         self.run(&["cat-file", "commit", commit])
     }
 
     pub fn merge_base(&self, one: &str, other: &str) -> Result<String, String> {
-        self.line(&["merge-base", one, other])
+        self.run_trimmed(&["merge-base", one, other])
     }
 
+    /// How the tracked files differ from the commit `base`.
     pub fn changes(&self, base: &str) -> Result<Vec<FileChange>, String> {
-        patch::parse(&self.run(&[PLAIN_DIFF, &[base, "--"]].concat())?)
-            .map_err(|_| "its diff cannot be read".into())
+        let diff = self.run(&[PLAIN_DIFF, &[base, "--"]].concat())?;
+        patch::parse(&diff).map_err(|_| "its diff cannot be read".into())
     }
 
     pub fn is_shallow(&self) -> bool {
-        self.line(&["rev-parse", "--is-shallow-repository"]).is_ok_and(|answer| answer == "true")
+        let answer = self.run_trimmed(&["rev-parse", "--is-shallow-repository"]);
+        answer.is_ok_and(|answer| answer == "true")
     }
 
+    /// The names of the remotes.
     pub fn remotes(&self) -> Vec<String> {
-        self.run(&["remote"]).unwrap_or_default().lines().map(Into::into).collect()
+        self.run(&["remote"]).unwrap_or_default().lines().map(String::from).collect()
     }
 
+    /// `depth` is an option of `git fetch`, such as `--depth=64` or `--unshallow`.
     pub fn fetch(&self, depth: Option<&str>, remote: &str, refspec: &str) -> Result<(), String> {
-        let fetch = ["-c", "gc.auto=0", "fetch", "--quiet", "--no-tags", "--no-recurse-submodules"];
-        self.run(&[&fetch[..], depth.as_slice(), &["--", remote, refspec]].concat()).map(drop)
+        match depth {
+            Some(depth) => debug!("git fetches {refspec} from the remote {remote}, with {depth}."),
+            None => debug!("git fetches {refspec} from the remote {remote}."),
+        }
+        let mut arguments =
+            vec!["-c", "gc.auto=0", "fetch", "--quiet", "--no-tags", "--no-recurse-submodules"];
+        arguments.extend(depth);
+        arguments.extend(["--", remote, refspec]);
+        self.run(&arguments)?;
+        Ok(())
     }
 
-    /// The commit of a remote's ref, if it has that ref.
+    /// The commit that a ref points at on a remote, if the remote has that ref.
     pub fn remote_ref(&self, remote: &str, name: &str) -> Result<Option<String>, String> {
-        let listed = self.run(&["ls-remote", "--", remote, name])?;
-        let mut refs = listed.lines().filter_map(|line| line.split_once('\t'));
-        Ok(refs.find(|(_, found)| *found == name).map(|(commit, _)| commit.into()))
+        for line in self.run(&["ls-remote", "--", remote, name])?.lines() {
+            if let Some((commit, listed_name)) = line.split_once('\t')
+                && listed_name == name
+            {
+                return Ok(Some(commit.into()));
+            }
+        }
+        Ok(None)
     }
 
     pub fn update_ref(&self, name: &str, commit: &str) -> Result<(), String> {
-        self.run(&["update-ref", name, commit]).map(drop)
+        self.run(&["update-ref", name, commit])?;
+        Ok(())
     }
 
-    /// Hooks that check what a person pushes have nothing to say about a ref of ours.
+    /// Skips the pre-push hook, which is meant for what people push and not for mutjury's refs.
     pub fn push(&self, remote: &str, refspec: &str) -> Result<(), String> {
-        let push =
-            ["push", "--quiet", "--no-verify", "--no-follow-tags", "--recurse-submodules=no"];
-        self.run(&[&push[..], &["--", remote, refspec]].concat()).map(drop)
+        let mut arguments =
+            vec!["push", "--quiet", "--no-verify", "--no-follow-tags", "--recurse-submodules=no"];
+        arguments.extend(["--", remote, refspec]);
+        self.run(&arguments)?;
+        Ok(())
     }
 
-    fn line(&self, arguments: &[&str]) -> Result<String, String> {
-        self.run(arguments).map(|output| output.trim().into())
+    fn run_trimmed(&self, arguments: &[&str]) -> Result<String, String> {
+        Ok(self.run(arguments)?.trim().into())
     }
 
-    /// What git printed or, if it failed, its first complaint.
+    /// Returns git's standard output.
     fn run(&self, arguments: &[&str]) -> Result<String, String> {
-        let run = || -> io::Result<_> {
-            // Files and not pipes: a pipe would fill up, or be held open by a credential helper.
-            let (output, errors) = (tempfile::tempfile()?, tempfile::tempfile()?);
-            let mut command = Command::new("git");
-            command
-                .current_dir(&self.root)
-                .args(arguments)
-                .envs(NO_PROMPTS)
-                .env("GIT_OPTIONAL_LOCKS", "0");
-            let mut child = command
-                .stdin(Stdio::null())
-                .stdout(output.try_clone()?)
-                .stderr(errors.try_clone()?)
-                .spawn()?;
-            let Some(status) = child.wait_timeout(TIME_LIMIT)? else {
-                child.kill()?;
-                child.wait()?;
-                return Err(io::ErrorKind::TimedOut.into());
-            };
-            let (mut file, mut bytes) =
-                (if status.success() { output } else { errors }, Vec::new());
-            file.rewind()?;
-            file.read_to_end(&mut bytes)?;
-            Ok((status.success(), String::from_utf8_lossy(&bytes).into_owned()))
-        };
-        match run().map_err(|error| format!("git: {error}"))? {
-            (true, output) => Ok(output),
-            (false, errors) => {
-                let complaint =
-                    errors.lines().find(|line| !line.starts_with("To ")).unwrap_or_default();
-                Err(CREDENTIALS
-                    .replace_all(complaint.trim().trim_start_matches("fatal: "), "://")
-                    .into())
-            }
+        match self.spawn_and_wait(arguments) {
+            Ok(GitOutput::Success { stdout }) => Ok(stdout),
+            Ok(GitOutput::Failure { stderr }) => Err(error_message(&stderr)),
+            Err(error) => Err(format!("git: {error}")),
         }
+    }
+
+    fn spawn_and_wait(&self, arguments: &[&str]) -> io::Result<GitOutput> {
+        // The output goes to files, because a pipe could fill up or be held open by a credential
+        // helper.
+        let stdout = tempfile::tempfile()?;
+        let stderr = tempfile::tempfile()?;
+        let mut child = Command::new("git")
+            .current_dir(&self.root)
+            .args(arguments)
+            .envs(NO_PROMPTS)
+            .env("GIT_OPTIONAL_LOCKS", "0")
+            .stdin(Stdio::null())
+            .stdout(stdout.try_clone()?)
+            .stderr(stderr.try_clone()?)
+            .spawn()?;
+        let Some(status) = child.wait_timeout(TIME_LIMIT)? else {
+            child.kill()?;
+            child.wait()?;
+            return Err(io::ErrorKind::TimedOut.into());
+        };
+        if status.success() {
+            Ok(GitOutput::Success { stdout: read_from_start(stdout)? })
+        } else {
+            Ok(GitOutput::Failure { stderr: read_from_start(stderr)? })
+        }
+    }
+}
+
+enum GitOutput {
+    Success { stdout: String },
+    Failure { stderr: String },
+}
+
+fn read_from_start(mut file: File) -> io::Result<String> {
+    let mut bytes = Vec::new();
+    file.rewind()?;
+    file.read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+/// The line that says what went wrong. That is the first line, except for the `To URL` of a push.
+fn error_message(stderr: &str) -> String {
+    let line = stderr.lines().find(|line| !line.starts_with("To ")).unwrap_or_default();
+    // git quotes a remote's URL with its token, and the message may end up in a public issue.
+    CREDENTIALS.replace_all(line.trim().trim_start_matches("fatal: "), "://").into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_error_message_has_no_credentials() {
+        let stderr = "fatal: unable to access 'https://ci:secret@git.example/shop/': 403\nmore\n";
+        assert_eq!(error_message(stderr), "unable to access 'https://git.example/shop/': 403");
+    }
+
+    #[test]
+    fn the_error_of_a_push_is_the_line_after_the_url() {
+        let stderr = "To https://git.example/shop\n ! [remote rejected] (hook declined)\n";
+        assert_eq!(error_message(stderr), "! [remote rejected] (hook declined)");
     }
 }

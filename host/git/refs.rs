@@ -1,61 +1,77 @@
-//! The commit of a lane's last good run, kept as a ref here or on the remote.
+//! Finds a lane's baseline: the commit of its last good nightly run, kept as a ref in this clone or
+//! on the remote.
 
 use super::Repository;
-use super::merge_base::DEEPENINGS;
+use super::merge_base::DEEPENING_STEPS;
 use crate::diagnostics::NightlyBaseError;
+use log::debug;
 
-pub struct Baseline {
+/// A lane's baseline, which HEAD contains.
+pub struct NightlyBase {
     pub commit: String,
-    /// Why the remote could not be asked, which leaves only this clone's.
+    /// The error, if the remote could not be asked. The commit then comes from this clone's ref.
     pub unasked: Option<String>,
 }
 
-impl Repository {
-    /// The remote's comes first: a clone that CI keeps between jobs may hold an old one. No ref is written.
-    pub fn baseline(
-        &self,
-        lane: &str,
-        known: Option<String>,
-    ) -> Result<Baseline, NightlyBaseError> {
-        let (name, remote) = (reference(lane), self.usual_remote());
-        let (shared, unasked) = match remote
-            .as_ref()
-            .filter(|_| known.is_none())
-            .map(|remote| self.program.remote_ref(remote, &name))
-        {
-            Some(Err(cause)) => (None, Some(cause)),
-            answer => (answer.and_then(Result::ok).flatten(), None),
-        };
-        let wanted = if shared.is_some() { &name } else { "HEAD" };
-        let Some(commit) = known.or(shared).or_else(|| self.commit(&name)) else {
-            return Err(unasked.map_or(NightlyBaseError::Unset, NightlyBaseError::FetchFailed));
-        };
-
-        // Only all of the history can show that a commit is no ancestor.
-        let mut steps = DEEPENINGS.into_iter();
-        while !self.holds(&commit) {
-            let Some((step, remote)) =
-                steps.next().filter(|_| self.program.is_shallow()).zip(remote.as_ref())
-            else {
-                return Err(NightlyBaseError::NoAncestor(commit));
-            };
-            self.program
-                .fetch(Some(step), remote, wanted)
-                .map_err(NightlyBaseError::FetchFailed)?;
-        }
-        Ok(Baseline { commit, unasked })
-    }
-
-    pub fn set_baseline(&self, lane: &str, commit: &str) -> Result<(), String> {
-        self.program.update_ref(&reference(lane), commit)
-    }
-
-    /// By force, since a baseline has to follow a history that was rewritten.
-    pub fn push_baseline(&self, lane: &str, commit: &str, remote: &str) -> Result<(), String> {
-        self.program.push(remote, &format!("+{commit}:{}", reference(lane)))
-    }
+pub fn baseline_ref(lane: &str) -> String {
+    format!("refs/mutjury/{lane}")
 }
 
-fn reference(lane: &str) -> String {
-    format!("refs/mutjury/{lane}")
+/// The remote's ref is preferred, because a clone that CI keeps between jobs may have an old one.
+pub fn find_baseline(
+    repository: &Repository,
+    lane: &str,
+    known: Option<String>,
+) -> Result<NightlyBase, NightlyBaseError> {
+    let name = baseline_ref(lane);
+    let remote = repository.default_remote();
+    let remote = remote.as_deref();
+    if let Some(commit) = known {
+        debug!("The baseline of the lane {lane} is already known to be {commit}.");
+        deepen_until_contained(repository, &commit, remote, "HEAD")?;
+        return Ok(NightlyBase { commit, unasked: None });
+    }
+
+    let mut remote_error = None;
+    if let Some(remote) = remote {
+        match repository.program.remote_ref(remote, &name) {
+            Ok(Some(commit)) => {
+                debug!("The baseline is {commit}, from {name} on the remote {remote}.");
+                deepen_until_contained(repository, &commit, Some(remote), &name)?;
+                return Ok(NightlyBase { commit, unasked: None });
+            }
+            Ok(None) => debug!("The remote {remote} has no {name}."),
+            Err(cause) => remote_error = Some(cause),
+        }
+    }
+
+    let Some(commit) = repository.commit(&name) else {
+        return Err(remote_error.map_or(NightlyBaseError::Unset, NightlyBaseError::FetchFailed));
+    };
+    debug!("The baseline is {commit}, from {name} in this clone.");
+    deepen_until_contained(repository, &commit, remote, "HEAD")?;
+    Ok(NightlyBase { commit, unasked: remote_error })
+}
+
+/// Fetches more and more history until HEAD contains the commit. Only the complete history can show
+/// that a commit is not an ancestor.
+fn deepen_until_contained(
+    repository: &Repository,
+    commit: &str,
+    remote: Option<&str>,
+    refspec: &str,
+) -> Result<(), NightlyBaseError> {
+    let mut steps = DEEPENING_STEPS.into_iter();
+    while !repository.head_contains(commit) {
+        if let Some(step) = steps.next()
+            && repository.program.is_shallow()
+            && let Some(remote) = remote
+        {
+            let fetched = repository.program.fetch(Some(step), remote, refspec);
+            fetched.map_err(NightlyBaseError::FetchFailed)?;
+        } else {
+            return Err(NightlyBaseError::NoAncestor(commit.into()));
+        }
+    }
+    Ok(())
 }

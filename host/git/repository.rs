@@ -1,0 +1,166 @@
+//! All that other modules can ask of a repository, and the choice between libgit2 and `git`.
+
+use super::libgit2::Libgit2;
+use super::program::GitProgram;
+use super::refs::NightlyBase;
+use super::{GitStatus, merge_base, refs};
+use crate::ci::PullRequest;
+use crate::diagnostics::{BaseError, NightlyBaseError};
+use crate::model::FileChange;
+use log::debug;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard};
+
+/// A repository with a working tree. An error that is a `String` is git's own message.
+pub struct Repository {
+    pub root: PathBuf,
+    pub status: GitStatus,
+    /// `None` if libgit2 cannot read this checkout. The mutex is needed because libgit2's handle
+    /// may move between threads but may not be shared.
+    libgit2: Option<Mutex<Libgit2>>,
+    pub(super) program: GitProgram,
+}
+
+impl Repository {
+    /// Opens the repository that contains `folder`. Returns `Ok(None)` if there is none.
+    pub fn find(folder: &Path) -> Result<Option<Self>, String> {
+        let Some(root) = folder.ancestors().find(|above| above.join(".git").exists()) else {
+            return Ok(None);
+        };
+        let program = GitProgram::at(root);
+        let (libgit2, status) = match Libgit2::open(root) {
+            Ok((libgit2, status)) => (Some(Mutex::new(libgit2)), status),
+            Err(error) => {
+                debug!("The git program reads this checkout: {}", error.message());
+                (None, program.status()?)
+            }
+        };
+        Ok(Some(Self { root: root.into(), status, libgit2, program }))
+    }
+
+    /// The full id of the commit that a revision names.
+    pub fn commit(&self, revision: &str) -> Option<String> {
+        self.read(|libgit2| libgit2.commit(revision), |program| program.commit(revision)).ok()
+    }
+
+    /// The URL of the remote `origin`. It may contain credentials.
+    pub fn origin_url(&self) -> Option<String> {
+        self.read(Libgit2::origin_url, GitProgram::origin_url).ok().flatten()
+    }
+
+    /// The name of the remote `origin`, or else of the first remote.
+    pub fn default_remote(&self) -> Option<String> {
+        merge_base::default_remote(&self.program.remotes()).map(String::from)
+    }
+
+    /// How the working tree differs from the commit `base`. An untracked file counts as added,
+    /// unless `may_be_renamed` accepts its path and it turns out to be a renamed file.
+    pub fn changes(
+        &self,
+        base: &str,
+        may_be_renamed: impl Fn(&str) -> bool,
+    ) -> Result<Vec<FileChange>, String> {
+        let untracked = self.status.untracked.iter().map(String::as_str);
+        let rename_candidates = untracked.clone().filter(|path| may_be_renamed(path));
+        let mut changes = self.read(
+            |libgit2| libgit2.changes(base, rename_candidates),
+            |program| program.changes(base),
+        )?;
+        let listed: HashSet<_> = changes.iter().filter_map(|change| change.new.clone()).collect();
+        changes.extend(untracked.filter(|path| !listed.contains(*path)).map(FileChange::added));
+        Ok(changes)
+    }
+
+    /// Turns a copy of the working tree into a repository of its own at the same commit, for the
+    /// project's tests that use git.
+    pub fn mirror(&self, copy: &Path) {
+        if let Some(libgit2) = self.libgit2() {
+            // A failure is ignored: most tests never use git, and the rest will say what is wrong.
+            _ = libgit2.mirror(copy);
+        }
+    }
+
+    /// The merge base of HEAD and a revision that the user named. Nothing is fetched if this clone
+    /// already has the merge base.
+    pub fn base_from(&self, revision: &str) -> Result<String, BaseError> {
+        merge_base::with_revision(self, revision)
+    }
+
+    /// The merge base of HEAD and a pull request's target.
+    pub fn base_of(&self, request: &PullRequest) -> Result<String, BaseError> {
+        merge_base::with_target(self, request)
+    }
+
+    /// Fails if HEAD does not contain the pull request. The diff would then be empty, or would show
+    /// some other change.
+    pub fn check_holds(&self, request: &PullRequest) -> Result<(), BaseError> {
+        merge_base::check_head_contains(self, request)
+    }
+
+    /// Finds a lane's baseline, and fetches history until HEAD contains it. If the caller already
+    /// knows the commit, `known` is used in place of the lane's ref. No ref is written.
+    pub fn baseline(
+        &self,
+        lane: &str,
+        known: Option<String>,
+    ) -> Result<NightlyBase, NightlyBaseError> {
+        refs::find_baseline(self, lane, known)
+    }
+
+    /// Points a lane's baseline at a commit, in this clone only.
+    pub fn set_baseline(&self, lane: &str, commit: &str) -> Result<(), String> {
+        self.program.update_ref(&refs::baseline_ref(lane), commit)
+    }
+
+    /// The push is forced, because a baseline has to follow a history that was rewritten.
+    pub fn push_baseline(&self, lane: &str, commit: &str, remote: &str) -> Result<(), String> {
+        self.program.push(remote, &format!("+{commit}:{}", refs::baseline_ref(lane)))
+    }
+
+    /// The merge base of HEAD and a revision, if the history in this clone reaches it.
+    pub(super) fn local_merge_base(&self, revision: &str) -> Option<String> {
+        let head = self.commit("HEAD")?;
+        let other = self.commit(revision)?;
+        let base = self.read(
+            |libgit2| libgit2.merge_base(&head, &other),
+            |program| program.merge_base(&head, &other),
+        );
+        base.ok()
+    }
+
+    /// Whether a revision is HEAD or an ancestor of HEAD.
+    pub(super) fn head_contains(&self, revision: &str) -> bool {
+        self.commit(revision).is_some_and(|commit| self.local_merge_base(&commit) == Some(commit))
+    }
+
+    /// The parents of HEAD. They are read from the commit's own text, because git hides them in a
+    /// shallow clone.
+    pub(super) fn head_parents(&self) -> Vec<String> {
+        let Some(head) = self.commit("HEAD") else { return Vec::new() };
+        let text = self
+            .read(|libgit2| libgit2.commit_text(&head), |program| program.commit_text(&head))
+            .unwrap_or_default();
+        let header = text.lines().take_while(|line| !line.is_empty());
+        header.filter_map(|line| line.strip_prefix("parent ")).map(String::from).collect()
+    }
+
+    /// Asks libgit2, and then the program if libgit2 fails. libgit2 can fail after it has opened a
+    /// repository: in a partial clone, it cannot read the objects that git would fetch on demand.
+    fn read<T>(
+        &self,
+        with_libgit2: impl FnOnce(&Libgit2) -> Result<T, git2::Error>,
+        with_program: impl FnOnce(&GitProgram) -> Result<T, String>,
+    ) -> Result<T, String> {
+        if let Some(libgit2) = self.libgit2()
+            && let Ok(value) = with_libgit2(&libgit2)
+        {
+            return Ok(value);
+        }
+        with_program(&self.program)
+    }
+
+    fn libgit2(&self) -> Option<MutexGuard<'_, Libgit2>> {
+        self.libgit2.as_ref()?.lock().ok()
+    }
+}
