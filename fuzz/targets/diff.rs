@@ -1,21 +1,28 @@
-//! The readers of diffs do not panic, and neither does what is done with their hunks.
+//! The two diff parsers, the host's and the SDK's, never panic. Nor does the code that uses hunks.
+//!
+//! The host's parser is private, and linking the host would compile wasmtime. So the parser's file
+//! is included by path, with stand-ins for the two modules that it imports.
 
 #![no_main]
 #![allow(dead_code)]
 
-#[path = "../../host/git/change.rs"]
-mod change;
+#[path = "../../host/model/diff.rs"]
+mod diff;
 #[path = "../../host/git/patch.rs"]
 mod patch;
-#[path = "../../host/paths.rs"]
+#[path = "../../host/model/paths.rs"]
 mod paths;
 
-/// The part of the host's findings that the reader names.
-mod finding {
-    #[derive(Clone)]
-    pub enum DiffFault {
+mod model {
+    pub(crate) use crate::diff::{FileChange, Hunk};
+    pub(crate) use crate::paths;
+}
+
+mod diagnostics {
+    #[derive(Debug, PartialEq)]
+    pub enum DiffError {
         NotADiff,
-        Broken { line: usize },
+        Malformed { line: usize },
     }
 }
 
@@ -23,11 +30,12 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let text = String::from_utf8_lossy(data);
     assert!(mutjury_sdk::diff::rows(&text).len() <= text.lines().count());
     for change in patch::parse(&text).unwrap_or_default() {
-        change.undo(&text);
-        change.leads_to(&text);
-        for hunk in change.hunks.iter().flatten().filter(|hunk| !hunk.added.is_empty()) {
-            // A changed line that is not seen as one would let its survivors pass.
-            assert!(change.touches(hunk.start, hunk.start) && change.former_line(hunk.start).is_none());
+        change.old_text(&text);
+        change.matches_new_text(&text);
+        for hunk in change.hunks_that_add() {
+            // If a changed line were not seen as changed, its survivors would pass.
+            assert!(change.touches(diff::LineRange::single(hunk.start)));
+            assert!(change.old_line(hunk.start).is_none());
         }
     }
 });
