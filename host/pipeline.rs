@@ -1,7 +1,7 @@
 //! Calls the stages in order. This is the diagram in `docs/architecture.md` as code.
 //!
-//! A command first gets a selection and evidence, with [`read_reports`] or [`run_engines`], and then
-//! hands both to [`analyse`].
+//! A command first gets a selection and evidence, with [`read_reports`] or [`run_engines`], and
+//! then hands both to [`analyse`].
 
 use crate::diagnostics::Error;
 use crate::ingest::{self, Evidence, IngestOptions};

@@ -138,8 +138,8 @@ fn is_responsible(input: &CheckInput, engine: &CheckedEngine, path: &str) -> boo
     (is_usual || is_configured) && !evidence.has_mutants_for(path)
 }
 
-/// Whether a job of `run` took the file in and ended cleanly. If the file was not given to `engine`,
-/// another engine's job counts, provided that its report shows that it knows the file's language.
+/// Whether a job of `run` took the file in and ended cleanly. If the file was not given to
+/// `engine`, another engine's job counts, provided that its report is about the file's language.
 pub fn is_covered_by_run(evidence: &Evidence, engine: &str, path: &str) -> bool {
     let jobs: Vec<_> = evidence.runs.coverage(path).collect();
     if let Some((_, coverage)) = jobs.iter().find(|(name, _)| *name == engine) {

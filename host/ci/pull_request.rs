@@ -31,7 +31,7 @@ const NUMBER_VARIABLES: [&str; 6] = [
 #[derive(Default)]
 pub struct PullRequest {
     /// The branch that the pull request is to be merged into.
-    pub target: Option<String>,
+    pub target_branch: Option<String>,
     /// A commit to compare with, if the CI system names one that can be trusted.
     pub base: Option<String>,
     /// A commit to compare with as a last resort. It can be older than the commit that the pull
@@ -40,7 +40,7 @@ pub struct PullRequest {
     /// The last commit of the pull request itself.
     pub head: Option<String>,
     /// The commit that the CI system checks out.
-    pub built: Option<String>,
+    pub built_commit: Option<String>,
     pub checkout: Checkout,
 }
 
@@ -55,14 +55,14 @@ pub enum Checkout {
     Target,
 }
 
-/// The pull request that is being built, if there is one.
+/// The pull request that is being built_commit, if there is one.
 pub fn pull_request() -> Option<PullRequest> {
     for (system, read_variables) in CI_SYSTEMS {
         let Some(mut request) = read_variables() else { continue };
-        if let Some(target) = &request.target
+        if let Some(target) = &request.target_branch
             && let Some(branch) = target.strip_prefix("refs/heads/")
         {
-            request.target = Some(branch.into());
+            request.target_branch = Some(branch.into());
         }
         log_pull_request(system, &request);
         return Some(request);
@@ -74,10 +74,10 @@ pub fn pull_request() -> Option<PullRequest> {
 fn log_pull_request(system: &str, request: &PullRequest) {
     debug!("{system} is building a pull request.");
     let facts = [
-        ("target branch", &request.target),
+        ("target branch", &request.target_branch),
         ("base commit", &request.base),
         ("pull request's last commit", &request.head),
-        ("commit to check out", &request.built),
+        ("commit to check out", &request.built_commit),
     ];
     for (label, value) in facts {
         if let Some(value) = value {
@@ -86,7 +86,7 @@ fn log_pull_request(system: &str, request: &PullRequest) {
     }
 }
 
-/// The number of the pull request that is being built, if there is one.
+/// The number of the pull request that is being built_commit, if there is one.
 pub fn pull_request_number() -> Option<u64> {
     if let Some(number) = github_event()["pull_request"]["number"].as_u64() {
         return Some(number);
@@ -136,17 +136,22 @@ fn github() -> Option<PullRequest> {
     }
     let event = github_event();
     let field = |pointer| event.pointer(pointer).and_then(Value::as_str).map(String::from);
-    let built = variable("GITHUB_SHA");
+    let built_commit = variable("GITHUB_SHA");
     if let Some(base) = field("/merge_group/base_sha") {
-        let target = field("/merge_group/base_ref");
-        return Some(PullRequest { target, base: Some(base), built, ..PullRequest::default() });
+        let target_branch = field("/merge_group/base_ref");
+        return Some(PullRequest {
+            target_branch,
+            base: Some(base),
+            built_commit,
+            ..PullRequest::default()
+        });
     }
     Some(PullRequest {
-        target: Some(variable("GITHUB_BASE_REF")?),
+        target_branch: Some(variable("GITHUB_BASE_REF")?),
         base: None,
         fallback_base: field("/pull_request/base/sha"),
         head: field("/pull_request/head/sha"),
-        built,
+        built_commit,
         checkout: github_checkout(),
     })
 }
@@ -163,8 +168,8 @@ fn github_checkout() -> Checkout {
 }
 
 fn gitlab() -> Option<PullRequest> {
-    let target = variable("CI_MERGE_REQUEST_TARGET_BRANCH_NAME");
-    let is_merge_request = is_set("CI_MERGE_REQUEST_IID") || target.is_some();
+    let target_branch = variable("CI_MERGE_REQUEST_TARGET_BRANCH_NAME");
+    let is_merge_request = is_set("CI_MERGE_REQUEST_IID") || target_branch.is_some();
     if !is_set("GITLAB_CI") || !is_merge_request {
         return None;
     }
@@ -172,8 +177,8 @@ fn gitlab() -> Option<PullRequest> {
     let base =
         first_variable(&["CI_MERGE_REQUEST_TARGET_BRANCH_SHA", "CI_MERGE_REQUEST_DIFF_BASE_SHA"]);
     let head = first_variable(&["CI_MERGE_REQUEST_SOURCE_BRANCH_SHA", "CI_COMMIT_SHA"]);
-    let built = variable("CI_COMMIT_SHA");
-    Some(PullRequest { target, base, head, built, ..PullRequest::default() })
+    let built_commit = variable("CI_COMMIT_SHA");
+    Some(PullRequest { target_branch, base, head, built_commit, ..PullRequest::default() })
 }
 
 fn azure() -> Option<PullRequest> {
@@ -181,9 +186,9 @@ fn azure() -> Option<PullRequest> {
         return None;
     }
     Some(PullRequest {
-        target: Some(variable("SYSTEM_PULLREQUEST_TARGETBRANCH")?),
+        target_branch: Some(variable("SYSTEM_PULLREQUEST_TARGETBRANCH")?),
         head: variable("SYSTEM_PULLREQUEST_SOURCECOMMITID"),
-        built: variable("BUILD_SOURCEVERSION"),
+        built_commit: variable("BUILD_SOURCEVERSION"),
         ..PullRequest::default()
     })
 }
@@ -192,18 +197,18 @@ fn bitbucket() -> Option<PullRequest> {
     if !is_set("BITBUCKET_BUILD_NUMBER") {
         return None;
     }
-    let target = Some(variable("BITBUCKET_PR_DESTINATION_BRANCH")?);
+    let target_branch = Some(variable("BITBUCKET_PR_DESTINATION_BRANCH")?);
     let head = variable("BITBUCKET_COMMIT");
-    Some(PullRequest { target, built: head.clone(), head, ..PullRequest::default() })
+    Some(PullRequest { target_branch, built_commit: head.clone(), head, ..PullRequest::default() })
 }
 
 fn buildkite() -> Option<PullRequest> {
     if !is_set("BUILDKITE") || variable("BUILDKITE_PULL_REQUEST")? == "false" {
         return None;
     }
-    let target = Some(variable("BUILDKITE_PULL_REQUEST_BASE_BRANCH")?);
+    let target_branch = Some(variable("BUILDKITE_PULL_REQUEST_BASE_BRANCH")?);
     let head = variable("BUILDKITE_COMMIT");
-    Some(PullRequest { target, built: head.clone(), head, ..PullRequest::default() })
+    Some(PullRequest { target_branch, built_commit: head.clone(), head, ..PullRequest::default() })
 }
 
 /// CircleCI has no variable for the target branch.
@@ -217,7 +222,7 @@ fn jenkins() -> Option<PullRequest> {
     if !is_set("JENKINS_URL") {
         return None;
     }
-    Some(PullRequest { target: Some(variable("CHANGE_TARGET")?), ..PullRequest::default() })
+    Some(PullRequest { target_branch: Some(variable("CHANGE_TARGET")?), ..PullRequest::default() })
 }
 
 #[cfg(test)]

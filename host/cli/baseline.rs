@@ -18,9 +18,9 @@ pub const EXAMPLES: &str = "Examples:
 
 #[derive(Subcommand)]
 pub enum BaselineCommand {
-    /// Point refs/mutjury/LANE at a commit, or at the head of a good result
+    /// Move the lane's baseline, refs/mutjury/LANE, to a commit or to the commit of a good result
     Set(SetArgs),
-    /// Print the commit that --since-baseline starts from; exits 3 if there is none
+    /// Print the commit that --since-baseline starts from, or exit 3 if there is none
     Show(LaneArg),
 }
 
@@ -30,11 +30,12 @@ pub struct SetArgs {
     #[arg(value_name = "REV", conflicts_with = "result")]
     revision: Option<String>,
 
-    /// A saved JSON result. Its lane's baseline moves only if it is of a full run or a nightly delta, and is good
+    /// A saved JSON result. The baseline moves to the result's commit only if the result comes from
+    /// a full run or --since-baseline, and is pass or not-applicable
     #[arg(long, value_name = "RESULT")]
     result: Option<PathBuf>,
 
-    /// Send it to the remote, where --since-baseline looks first
+    /// Also push the baseline to the remote, where --since-baseline looks first
     #[arg(long)]
     push: bool,
 
@@ -52,12 +53,12 @@ pub fn execute(command: &BaselineCommand) -> Result<Exit, Error> {
 
 fn show(repository: Option<&Repository>, lane: &str) -> Result<Exit, Error> {
     let found = match repository {
-        Some(repository) => repository.baseline(lane, None),
+        Some(repository) => repository.find_baseline(lane, None),
         None => Err(NightlyBaseError::NoRepository),
     };
     match found {
         Ok(baseline) => {
-            if let Some(cause) = baseline.unasked {
+            if let Some(cause) = baseline.remote_error {
                 terminal::eprint_warning(&Warning::LocalBaseline { cause });
             }
             terminal::print(&format!("{}\n", baseline.commit))?;

@@ -18,11 +18,11 @@ pub struct LedgerArgs {
     #[arg(value_name = "RESULT")]
     result: PathBuf,
 
-    /// The markdown file that holds the table; it is created if it is missing
+    /// The markdown file that contains the table; a missing file is created
     #[arg(long, value_name = "FILE")]
     file: PathBuf,
 
-    /// The day to record, as 2026-01-31 [default: today, in UTC]
+    /// The day to record, such as 2026-01-31 [default: today, in UTC]
     #[arg(long, value_name = "DAY")]
     date: Option<Date>,
 }

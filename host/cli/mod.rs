@@ -71,7 +71,8 @@ enum Command {
     /// List the production files that the engines should mutate
     #[command(after_help = select::EXAMPLES)]
     Select(select::SelectArgs),
-    /// Show one survivor with its source, its tests, its hint and the configuration entry that would accept it
+    /// Show one survivor with its source, its tests, its hint and the configuration entry that
+    /// would accept it
     #[command(after_help = explain::EXAMPLES)]
     Explain(explain::ExplainArgs),
     /// Post a saved result to GitHub, GitLab or Gitea

@@ -13,7 +13,8 @@ use std::path::PathBuf;
 #[derive(Args)]
 #[command(next_help_heading = "What changed")]
 pub struct ChangeArgs {
-    /// Use the changes since the merge base with REF [default: a pull request's target, from the CI system]
+    /// Use the changes since the merge base with REF [default: a pull request's target, from the CI
+    /// system]
     #[arg(long, value_name = "REF", group = "source", value_parser = NonEmptyStringValueParser::new())]
     base: Option<String>,
     /// Use the changes in this unified diff; - reads standard input

@@ -14,13 +14,13 @@ pub const EXAMPLES: &str = "Examples:
 
 #[derive(Subcommand)]
 pub enum PluginCommand {
-    /// Show each plugin, and which files it can be lent
+    /// List the plugins, and the kinds of file that each may read
     List {
         /// How to print the list
         #[arg(long, default_value = "text")]
         format: ListFormat,
     },
-    /// Test a plugin against the interface; exits 1 if it falls short
+    /// Test that a plugin reads reports correctly, and exit 1 if a test fails
     Check(PluginCheckArgs),
 }
 
@@ -29,7 +29,8 @@ pub struct PluginCheckArgs {
     /// A .wasm file, or the name of a built-in plugin
     #[arg(value_name = "FILE")]
     plugin: PathBuf,
-    /// A report of its engine; run where the source is, so that positions are checked too (repeatable)
+    /// A report from the plugin's engine. Run the check in the report's project, so that the
+    /// mutants' positions are checked too (repeatable)
     #[arg(long, value_name = "INPUT", required = true)]
     sample: Vec<PathBuf>,
 }

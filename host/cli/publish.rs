@@ -22,15 +22,15 @@ pub fn after_help(examples: &str) -> String {
     format!(
         "{examples}
 
-The token comes from MUTJURY_TOKEN, else from the forge's own GITHUB_TOKEN, GITLAB_TOKEN or GITEA_TOKEN.
+The token is read from MUTJURY_TOKEN, or else from GITHUB_TOKEN, GITLAB_TOKEN or GITEA_TOKEN.
 
-Exit codes: 0 done, whatever the verdict; 2 misuse; 3 it could not post."
+Exit codes: 0 done, with any verdict; 2 usage error; 3 the result was not read or posted."
     )
 }
 
 #[derive(Subcommand)]
 pub enum PublishCommand {
-    /// Create this lane's one comment on the pull request, or edit it
+    /// Post the result as a comment on the pull request, or update the lane's earlier comment
     #[command(after_help = after_help(COMMENT_EXAMPLES))]
     Comment {
         /// The pull request's number [default: from the CI system]
@@ -40,7 +40,7 @@ pub enum PublishCommand {
         #[command(flatten)]
         args: PostArgs,
     },
-    /// Open this lane's one issue, update it, or close it
+    /// Open or update the lane's issue if the result is bad, and close the issue if it is good
     #[command(after_help = after_help(ISSUE_EXAMPLES))]
     Issue(PostArgs),
 }
@@ -51,19 +51,21 @@ pub struct PostArgs {
     #[arg(value_name = "RESULT")]
     result: PathBuf,
 
-    /// Which kind of forge it is [default: from the CI system]
+    /// The kind of server to post to [default: from the CI system]
     #[arg(long)]
     forge: Option<ForgeChoice>,
 
-    /// The address of its API, such as https://git.example.com/api/v1 [default: from the CI system]
+    /// The address of the forge's API, such as https://git.example.com/api/v1 [default: from the CI
+    /// system]
     #[arg(long, value_name = "URL")]
     api_url: Option<String>,
 
-    /// OWNER/NAME; on GitLab, the project's path or number [default: from the CI system]
+    /// The repository, as OWNER/NAME or, on GitLab, as the project's path or number [default: from
+    /// the CI system]
     #[arg(long, value_name = "REPO")]
     repo: Option<String>,
 
-    /// The account that the token writes as [default: the forge is asked]
+    /// The account that the token writes as [default: mutjury asks the forge]
     #[arg(long, value_name = "LOGIN")]
     author: Option<String>,
 
@@ -71,7 +73,7 @@ pub struct PostArgs {
     #[arg(long, value_name = "TIME", default_value = "30s", value_parser = values::duration)]
     timeout: Duration,
 
-    /// How many survivors are listed [default: 30]
+    /// How many survivors to list [default: 30]
     #[arg(long, value_name = "N")]
     limit: Option<usize>,
 
@@ -82,7 +84,7 @@ pub struct PostArgs {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum ForgeChoice {
-    /// Enterprise too
+    /// GitHub or GitHub Enterprise
     Github,
     Gitlab,
     Gitea,

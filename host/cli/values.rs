@@ -1,4 +1,4 @@
-//! Parses the values of options. Each error says what was expected, and clap adds the option's name.
+//! Parses the values of options. Each error says what was expected; clap names the option.
 
 use super::output::Format;
 use crate::ingest::Keyed;

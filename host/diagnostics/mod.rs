@@ -19,7 +19,7 @@ pub use error::{AddressError, ConfigError, Error, LedgerError, TargetError};
 pub use input::{InputError, ManifestError, SavedResultError, SizeLimit, UnreadableFormat};
 pub use plugin::{PluginLoadError, SandboxViolation};
 pub use progress::{Activity, RunProgress};
-pub use publish::{NightlyBaseUpdate, PostError, Posted, SkipReason};
+pub use publish::{NightlyBaseUpdate, NightlyBaseUpdateError, PostError, Posted, SkipReason};
 pub use reason::{GateSubject, Reason, ReportKind};
 pub use run::{JobName, RunError};
 pub use selection::{BaseError, DiffError, NightlyBaseError, SelectionReason, Trigger};

@@ -55,6 +55,12 @@ pub enum PostError {
 pub enum NightlyBaseUpdate {
     Set { lane: String, commit: String, remote: Option<String> },
     Skipped { lane: String, reason: SkipReason },
+}
+
+/// Why `baseline set` could not move the baseline.
+#[derive(Debug, Template)]
+#[template(path = "messages/baseline-update-error.txt", escape = "none")]
+pub enum NightlyBaseUpdateError {
     Failed { lane: String, cause: String },
     NotPushed { lane: String, remote: String, cause: String },
     NoRemote,

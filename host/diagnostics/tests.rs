@@ -453,16 +453,22 @@ fn posting() {
 #[test]
 fn baseline_updates() {
     use NightlyBaseUpdate::*;
+    use NightlyBaseUpdateError::*;
     use SkipReason::*;
     let mut updates = vec![
         Set { lane: lane(), commit: commit(), remote: Some("origin".into()) },
         Set { lane: lane(), commit: commit(), remote: None },
-        Failed { lane: lane(), cause: cause() },
-        NotPushed { lane: lane(), remote: "origin".into(), cause: cause() },
-        NoRemote,
     ];
     for reason in [NotGreen, JudgesAChange, JudgesOneEngine, NoCommit] {
         updates.push(Skipped { lane: lane(), reason });
     }
-    Samples::of("baseline", updates).check(&["baseline-update"]);
+    let mut samples = Samples::of("done", updates);
+    for error in [
+        Failed { lane: lane(), cause: cause() },
+        NotPushed { lane: lane(), remote: "origin".into(), cause: cause() },
+        NoRemote,
+    ] {
+        samples.add("error", &error);
+    }
+    samples.check(&["baseline-update", "baseline-update-error"]);
 }

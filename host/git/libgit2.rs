@@ -66,7 +66,7 @@ impl Libgit2 {
 
     /// Creates a repository in `copy` that reads this one's objects. It has no ref and no remote
     /// through which this repository could be changed.
-    pub fn mirror(&self, copy: &Path) -> Result<(), Box<dyn std::error::Error>> {
+    pub fn mirror_into(&self, copy: &Path) -> Result<(), Box<dyn std::error::Error>> {
         let git_folder = self.repository.commondir();
         let mirror_git_folder = git2::Repository::init(copy)?.path().to_owned();
         let objects = git_folder.join("objects");

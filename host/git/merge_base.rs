@@ -54,7 +54,7 @@ pub fn with_target(repository: &Repository, request: &PullRequest) -> Result<Str
         return Ok(base);
     }
 
-    let target = match (&request.target, &target_commit) {
+    let target = match (&request.target_branch, &target_commit) {
         (Some(branch), _) => locate(repository, &format!("refs/heads/{branch}"))?,
         (None, Some(commit)) => locate(repository, commit)?,
         (None, None) => return Err(BaseError::NoTarget),
@@ -108,13 +108,13 @@ fn target_of_merge(repository: &Repository, request: &PullRequest) -> Option<Str
     let [first_parent, second_parent] = repository.head_parents().try_into().ok()?;
     let is_merge_by_forge = request.checkout == Checkout::Merge
         && is_at_built_commit(repository, request)
-        && request.head != request.built;
+        && request.head != request.built_commit;
     if is_merge_by_forge || request.head == Some(second_parent) { Some(first_parent) } else { None }
 }
 
 /// Whether HEAD is the commit that the CI system checks out. A workflow can check out another.
 fn is_at_built_commit(repository: &Repository, request: &PullRequest) -> bool {
-    request.built.is_some() && request.built == repository.commit("HEAD")
+    request.built_commit.is_some() && request.built_commit == repository.commit("HEAD")
 }
 
 fn without_fetching(repository: &Repository, revision: &str) -> Option<String> {

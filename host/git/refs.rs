@@ -10,7 +10,7 @@ use log::debug;
 pub struct NightlyBase {
     pub commit: String,
     /// The error, if the remote could not be asked. The commit then comes from this clone's ref.
-    pub unasked: Option<String>,
+    pub remote_error: Option<String>,
 }
 
 pub fn baseline_ref(lane: &str) -> String {
@@ -29,7 +29,7 @@ pub fn find_baseline(
     if let Some(commit) = known {
         debug!("The baseline of the lane {lane} is already known to be {commit}.");
         deepen_until_contained(repository, &commit, remote, "HEAD")?;
-        return Ok(NightlyBase { commit, unasked: None });
+        return Ok(NightlyBase { commit, remote_error: None });
     }
 
     let mut remote_error = None;
@@ -38,7 +38,7 @@ pub fn find_baseline(
             Ok(Some(commit)) => {
                 debug!("The baseline is {commit}, from {name} on the remote {remote}.");
                 deepen_until_contained(repository, &commit, Some(remote), &name)?;
-                return Ok(NightlyBase { commit, unasked: None });
+                return Ok(NightlyBase { commit, remote_error: None });
             }
             Ok(None) => debug!("The remote {remote} has no {name}."),
             Err(cause) => remote_error = Some(cause),
@@ -50,7 +50,7 @@ pub fn find_baseline(
     };
     debug!("The baseline is {commit}, from {name} in this clone.");
     deepen_until_contained(repository, &commit, remote, "HEAD")?;
-    Ok(NightlyBase { commit, unasked: remote_error })
+    Ok(NightlyBase { commit, remote_error })
 }
 
 /// Fetches more and more history until HEAD contains the commit. Only the complete history can show

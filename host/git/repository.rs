@@ -74,33 +74,33 @@ impl Repository {
 
     /// Turns a copy of the working tree into a repository of its own at the same commit, for the
     /// project's tests that use git.
-    pub fn mirror(&self, copy: &Path) {
+    pub fn mirror_into(&self, copy: &Path) {
         if let Some(libgit2) = self.libgit2() {
             // A failure is ignored: most tests never use git, and the rest will say what is wrong.
-            _ = libgit2.mirror(copy);
+            _ = libgit2.mirror_into(copy);
         }
     }
 
     /// The merge base of HEAD and a revision that the user named. Nothing is fetched if this clone
     /// already has the merge base.
-    pub fn base_from(&self, revision: &str) -> Result<String, BaseError> {
+    pub fn merge_base_with(&self, revision: &str) -> Result<String, BaseError> {
         merge_base::with_revision(self, revision)
     }
 
     /// The merge base of HEAD and a pull request's target.
-    pub fn base_of(&self, request: &PullRequest) -> Result<String, BaseError> {
+    pub fn merge_base_with_target(&self, request: &PullRequest) -> Result<String, BaseError> {
         merge_base::with_target(self, request)
     }
 
     /// Fails if HEAD does not contain the pull request. The diff would then be empty, or would show
     /// some other change.
-    pub fn check_holds(&self, request: &PullRequest) -> Result<(), BaseError> {
+    pub fn check_head_contains(&self, request: &PullRequest) -> Result<(), BaseError> {
         merge_base::check_head_contains(self, request)
     }
 
     /// Finds a lane's baseline, and fetches history until HEAD contains it. If the caller already
     /// knows the commit, `known` is used in place of the lane's ref. No ref is written.
-    pub fn baseline(
+    pub fn find_baseline(
         &self,
         lane: &str,
         known: Option<String>,

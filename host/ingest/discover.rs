@@ -117,7 +117,7 @@ fn search_path_or_glob(search: &mut ReportSearch, folder: &Path, given: &Path) {
 }
 
 fn is_in_scratch_folder(search: &ReportSearch, path: &Path) -> bool {
-    search.label(path).split('/').any(|name| search.project.classify().is_scratch_folder(name))
+    search.label(path).split('/').any(|name| search.project.classify().is_engine_work_folder(name))
 }
 
 /// Searches a path that the user named. It is a problem if that gives no report.

@@ -83,7 +83,8 @@ impl<'a> ReportSearch<'a> {
     }
 
     fn list(&self, folder: &Path) -> io::Result<Listing> {
-        let listing = files::list(folder, |name| self.project.classify().is_scratch_folder(name));
+        let listing =
+            files::list(folder, |name| self.project.classify().is_engine_work_folder(name));
         match listing.error {
             Some(error) => Err(error),
             None => Ok(listing),

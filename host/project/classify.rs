@@ -143,7 +143,7 @@ impl<'p> Classifier<'p> {
     }
 
     /// Whether an engine keeps its working files in folders with this name.
-    pub fn is_scratch_folder(&self, name: &str) -> bool {
+    pub fn is_engine_work_folder(&self, name: &str) -> bool {
         let mut names =
             self.project.plugins.iter().flat_map(|plugin| &plugin.about.scratch_folders);
         names.any(|scratch_folder| scratch_folder == name)
@@ -185,7 +185,7 @@ impl<'p> Classifier<'p> {
 
     fn is_installed_folder(&self, folder: &str) -> bool {
         let mut names = folder.split('/');
-        names.any(|name| INSTALLED_FOLDERS.contains(&name) || self.is_scratch_folder(name))
+        names.any(|name| INSTALLED_FOLDERS.contains(&name) || self.is_engine_work_folder(name))
     }
 
     fn has_test_path(&self, path: &str) -> bool {

@@ -1,6 +1,6 @@
 //! Moves a lane's baseline, the commit of its last good nightly run.
 
-use crate::diagnostics::{NightlyBaseUpdate, SkipReason};
+use crate::diagnostics::{NightlyBaseUpdate, NightlyBaseUpdateError, SkipReason};
 use crate::git::Repository;
 use crate::model::{DEFAULT_LANE, ScopeMode, Verdict};
 use crate::schema::ResultDocument;
@@ -28,19 +28,19 @@ pub fn move_to(
     lane: String,
     commit: String,
     push: bool,
-) -> Result<NightlyBaseUpdate, NightlyBaseUpdate> {
+) -> Result<NightlyBaseUpdate, NightlyBaseUpdateError> {
     let remote = if push {
-        Some(repository.default_remote().ok_or(NightlyBaseUpdate::NoRemote)?)
+        Some(repository.default_remote().ok_or(NightlyBaseUpdateError::NoRemote)?)
     } else {
         None
     };
     if let Err(cause) = repository.set_baseline(&lane, &commit) {
-        return Err(NightlyBaseUpdate::Failed { lane, cause });
+        return Err(NightlyBaseUpdateError::Failed { lane, cause });
     }
     if let Some(remote) = &remote
         && let Err(cause) = repository.push_baseline(&lane, &commit, remote)
     {
-        return Err(NightlyBaseUpdate::NotPushed { lane, remote: remote.clone(), cause });
+        return Err(NightlyBaseUpdateError::NotPushed { lane, remote: remote.clone(), cause });
     }
     Ok(NightlyBaseUpdate::Set { lane, commit, remote })
 }

@@ -55,7 +55,7 @@ impl<'a> WorkingCopy<'a> {
             }
         }
         if let Ok(repository) = &project.repository {
-            repository.mirror(&copy.root);
+            repository.mirror_into(&copy.root);
         }
         Ok(copy)
     }

@@ -59,7 +59,7 @@ fn folder_treatment(project: &Project, entry: &DirEntry, path: &str) -> Treatmen
         return Treatment::Link;
     }
     let name = paths::file_name(path);
-    if project.classify().is_scratch_folder(name) || name == python::BYTECODE_FOLDER {
+    if project.classify().is_engine_work_folder(name) || name == python::BYTECODE_FOLDER {
         return Treatment::LeaveOut;
     }
     if entry.path().join("CACHEDIR.TAG").exists()

@@ -2,6 +2,7 @@
 
 use super::copy::WorkingCopy;
 use super::{node, python};
+use crate::ci;
 use std::process::Command;
 
 /// These are set in a git hook. They would make git in the copy work on the user's repository.
@@ -14,15 +15,13 @@ const GIT_VARIABLES: [&str; 6] = [
     "GIT_PREFIX",
 ];
 
-/// With this variable, a test runner would add to the CI job's summary page for every mutant.
-const JOB_SUMMARY_VARIABLE: &str = "GITHUB_STEP_SUMMARY";
-
 /// Sets and removes variables for a command that runs in the folder `root` of the copy.
 pub fn confine_to_copy(command: &mut Command, copy: &WorkingCopy, root: &str) {
     for name in GIT_VARIABLES {
         command.env_remove(name);
     }
-    command.env_remove(JOB_SUMMARY_VARIABLE);
+    // With this variable, a test runner would add to the CI job's summary page for every mutant.
+    command.env_remove(ci::JOB_SUMMARY_VARIABLE);
     command.envs(node::NO_WRITE_VARIABLES);
     command.envs(python::NO_WRITE_VARIABLES);
     python::import_from_copy(command, copy, root);

@@ -20,13 +20,13 @@ pub struct ChangesSince {
 /// The changes since the merge base with the revision given with `--base`.
 pub fn since_revision(project: &Project, revision: &str) -> Result<ChangesSince, BaseError> {
     let repository = repository(project)?;
-    let base = repository.base_from(revision)?;
+    let base = repository.merge_base_with(revision)?;
     // A build can judge a repository other than its own, which need not contain its pull request.
     if let Some(pull_request) = ci::pull_request()
-        && let Some(built) = &pull_request.built
+        && let Some(built) = &pull_request.built_commit
         && repository.commit(built).is_some()
     {
-        repository.check_holds(&pull_request)?;
+        repository.check_head_contains(&pull_request)?;
     }
     since_commit(project, repository, base)
 }
@@ -38,8 +38,8 @@ pub fn of_pull_request(
     let repository = repository(project)?;
     // The search for the base comes first, because it fetches history that the check may need.
     // If both fail, the check's error is the one that counts.
-    let base = repository.base_of(pull_request);
-    repository.check_holds(pull_request)?;
+    let base = repository.merge_base_with_target(pull_request);
+    repository.check_head_contains(pull_request)?;
     since_commit(project, repository, base?)
 }
 
@@ -54,9 +54,11 @@ pub fn since_baseline(
     let Ok(repository) = &project.repository else {
         return Err(no_baseline(NightlyBaseError::NoRepository));
     };
-    let baseline = repository.baseline(lane, commit).map_err(no_baseline)?;
+    let baseline = repository.find_baseline(lane, commit).map_err(no_baseline)?;
     match since_commit(project, repository, baseline.commit.clone()) {
-        Ok(found) => Ok((found, baseline.unasked.map(|cause| Warning::LocalBaseline { cause }))),
+        Ok(found) => {
+            Ok((found, baseline.remote_error.map(|cause| Warning::LocalBaseline { cause })))
+        }
         Err(error) => Err(SelectionReason::NoBase { base: baseline.commit, error }),
     }
 }

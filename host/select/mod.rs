@@ -111,7 +111,7 @@ impl Selector<'_> {
             BaseError::HeadNotCheckedOut(_) => Changes::Unavailable,
             _ => Changes::BaseNotFound,
         };
-        let base = pull_request.target.clone().unwrap_or_default();
+        let base = pull_request.target_branch.clone().unwrap_or_default();
         self.everything(SelectionReason::NoBase { base, error }, changes)
     }
 

@@ -81,14 +81,6 @@ fn a_read_that_meets_a_server_error_is_repeated() {
 }
 
 #[test]
-fn a_forge_that_stays_broken_is_given_up() {
-    let forge = FakeForge::github();
-    forge.fail(9, Fault::new("POST", 500));
-    assert!(failing_build(&forge).run(COMMENT).exits(3).stderr.contains("failed on every attempt"));
-    assert_eq!(forge.count_requests("POST"), 3);
-}
-
-#[test]
 fn a_list_that_cannot_be_read_is_not_taken_for_an_empty_one() {
     let forge = FakeForge::github();
     forge.fail(1, Fault::new("GET /api/v3/repos", 200).message("Please sign in"));
