@@ -11,3 +11,4 @@ mod markdown;
 mod progress;
 mod streams;
 mod stryker;
+mod verbose;
