@@ -1,7 +1,7 @@
 //! Answers the question behind every false green: why has this file no mutants, and is that all
 //! right? `docs/verdict.md` gives users the same rules in the same order.
 //!
-//! `file_facts.rs` collects the facts, and `gaps.rs` turns the statuses into problems and warnings.
+//! `file_facts.rs` collects the facts, and `status_findings.rs` turns the statuses into problems and warnings.
 
 use crate::diagnostics::{Reason, ReportKind};
 use crate::model::Mutability;

@@ -56,8 +56,8 @@ fn extensions_in_report(evidence: &Evidence, report: usize) -> BTreeSet<&str> {
         .collect()
 }
 
-/// One gap for each report that omits files. The same list of files is named only once, also if a
-/// collected run of other source names it.
+/// Returns a gap for each report that omits files. The same list of files is named only once, and
+/// not at all if a collected run that was made from other source already names it.
 pub fn gaps(reports: &[EngineStatuses], evidence: &Evidence) -> Vec<Reason> {
     let mut named: Vec<Vec<String>> = Vec::new();
     for mismatch in &evidence.runs.mismatches {

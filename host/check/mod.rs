@@ -3,13 +3,13 @@
 
 mod file_facts;
 mod file_status;
-mod gaps;
 mod language_agnostic;
 mod line_ranges;
 mod missing_reports;
 mod stale;
+mod status_findings;
 
-pub use gaps::ExemptFile;
+pub use status_findings::ExemptFile;
 
 use crate::diagnostics::{DiffError, Reason, SelectionReason, Warning};
 use crate::ingest::{Evidence, RunMismatch};
@@ -76,7 +76,7 @@ pub fn check(
     let files = files_to_judge(scope);
     let has_nothing_to_judge = scope.mode != ScopeMode::All
         && is_scope_complete
-        && gaps::have_nothing_to_mutate(&files, &statuses, evidence);
+        && status_findings::have_nothing_to_mutate(&files, &statuses, evidence);
 
     let mut findings = Findings::default();
     findings.problems.extend(missing_reports::check(input, &statuses, is_change_known));
@@ -86,8 +86,8 @@ pub fn check(
     findings.problems.extend(language_agnostic::gaps(&agnostic_statuses, evidence));
     findings.add(stale::check(input));
     findings.add(line_ranges::check(input));
-    findings.add(gaps::check(&statuses, evidence));
-    findings.warnings.extend(selection.warnings(|path| scope.has_results_for(path)));
+    findings.add(status_findings::check(&statuses, evidence));
+    findings.warnings.extend(selection.warnings_unless_judged(|path| scope.has_results_for(path)));
     if scope.mode == ScopeMode::All && matches!(selection.changes, Changes::BaseNotFound) {
         findings.warnings.push(Warning::NoBase(selection.reason.clone()));
     }
@@ -97,7 +97,7 @@ pub fn check(
         problems: findings.problems,
         warnings: findings.warnings,
         unmeasured: unmeasured_files(input),
-        exempt: gaps::exempt_files(&statuses),
+        exempt: status_findings::exempt_files(&statuses),
         has_nothing_to_judge,
         scope_mode,
         scope_reason,

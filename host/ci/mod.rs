@@ -1,4 +1,5 @@
-//! What the CI system's variables say. No other module knows the names of those variables.
+//! What the CI system's variables say. Only the tokens' variables, which the user sets, are named
+//! elsewhere, in `forge`.
 
 mod pull_request;
 mod repository;

@@ -55,7 +55,7 @@ pub enum Checkout {
     Target,
 }
 
-/// The pull request that is being built_commit, if there is one.
+/// The pull request that is being built, if there is one.
 pub fn pull_request() -> Option<PullRequest> {
     for (system, read_variables) in CI_SYSTEMS {
         let Some(mut request) = read_variables() else { continue };
@@ -67,12 +67,12 @@ pub fn pull_request() -> Option<PullRequest> {
         log_pull_request(system, &request);
         return Some(request);
     }
-    debug!("No CI system says that it is building a pull request.");
+    debug!("no CI system says that it is building a pull request");
     None
 }
 
 fn log_pull_request(system: &str, request: &PullRequest) {
-    debug!("{system} is building a pull request.");
+    debug!("{system} is building a pull request");
     let facts = [
         ("target branch", &request.target_branch),
         ("base commit", &request.base),
@@ -81,12 +81,12 @@ fn log_pull_request(system: &str, request: &PullRequest) {
     ];
     for (label, value) in facts {
         if let Some(value) = value {
-            debug!("{system} names {value} as the {label}.");
+            debug!("{system} names {value} as the {label}");
         }
     }
 }
 
-/// The number of the pull request that is being built_commit, if there is one.
+/// The number of the pull request that is being built, if there is one.
 pub fn pull_request_number() -> Option<u64> {
     if let Some(number) = github_event()["pull_request"]["number"].as_u64() {
         return Some(number);

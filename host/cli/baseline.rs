@@ -44,7 +44,7 @@ pub struct SetArgs {
 }
 
 pub fn execute(command: &BaselineCommand) -> Result<Exit, Error> {
-    let repository = project::find_repository()?.ok();
+    let repository = project::find_repository()?;
     match command {
         BaselineCommand::Set(args) => set(repository.as_ref(), args),
         BaselineCommand::Show(lane) => show(repository.as_ref(), lane.name()),

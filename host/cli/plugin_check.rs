@@ -25,7 +25,7 @@ const UNRELATED_FILES: [(&str, &str); 5] = [
 /// How many of the project's source files, and how many of its manifests, a plugin is asked about.
 const MAX_FILES_ASKED_ABOUT: usize = 100;
 
-/// One thing that a plugin must do. `templates/conformance.txt` describes each.
+/// One thing that a plugin must do. `templates/plugin-check.txt` describes each.
 #[derive(Clone, Copy)]
 pub enum PluginCheck {
     ReadsSample { mutants: u64 },
@@ -285,8 +285,8 @@ fn comparable_mutant(evidence: &Evidence, mutant: &Mutant) -> impl PartialEq {
 }
 
 #[derive(Template)]
-#[template(path = "conformance.txt")]
-struct ConformanceText<'a> {
+#[template(path = "plugin-check.txt")]
+struct PluginCheckText<'a> {
     plugin: &'a PluginEntry<'a>,
     sample: &'a str,
     checks: &'a [(PluginCheck, CheckOutcome)],
@@ -297,7 +297,7 @@ pub fn render(
     sample: &str,
     checks: &[(PluginCheck, CheckOutcome)],
 ) -> String {
-    crate::render::finish(&ConformanceText { plugin, sample, checks })
+    crate::render::finish(&PluginCheckText { plugin, sample, checks })
 }
 
 #[cfg(test)]
@@ -314,5 +314,23 @@ mod tests {
     #[test]
     fn a_binary_file_is_not_converted_to_windows_text() {
         assert_eq!(as_windows_text(vec![0xff, b'\n']), [0xff, b'\n']);
+    }
+
+    #[test]
+    fn every_outcome_has_words() {
+        use {CheckFailure::*, CheckOutcome::*, PluginCheck::*};
+        let checks = [
+            (ReadsSample { mutants: 0 }, Failed(NoMutants)),
+            (ReadsSameTwice, Passed),
+            (PlacesMutants, Skipped),
+            (PlacesMutants, Failed(MisplacedMutant { path: "price.rb".into(), line: 9 })),
+            (ReadsWindowsText, Failed(DifferentMutants)),
+            (NoticesTruncation, Unnoticed),
+            (NoticesEmptiness, Passed),
+            (IgnoresUnrelatedFiles, Failed(ClaimsUnrelatedFile { input: "notes.txt".into() })),
+            (AnswersQuestions, Passed),
+        ];
+        let plugin = PluginEntry { name: "csv", version: "1.0.0", ..PluginEntry::default() };
+        insta::assert_snapshot!(render(&plugin, "sample.csv", &checks));
     }
 }

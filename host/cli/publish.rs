@@ -141,7 +141,7 @@ fn find_address(args: &PostArgs) -> Result<Address, Error> {
     });
     let overrides =
         Overrides { kind, api_url: args.api_url.clone(), repository: args.repo.clone() };
-    Address::find(overrides, || project::find_repository().ok()?.ok()).map_err(Error::Address)
+    Address::find(overrides, || project::find_repository().ok().flatten()).map_err(Error::Address)
 }
 
 /// The build of a fork's pull request gets a read-only token or none, and must not fail for that.

@@ -70,7 +70,7 @@ fn collect(
     folder: &Path,
 ) -> Result<Exit, Error> {
     let saved = run.save_in(folder)?;
-    for warning in selection.warnings(|_| false).iter().chain(&run.manifest.warning()) {
+    for warning in selection.warnings().iter().chain(&run.manifest.warning()) {
         terminal::eprint_warning(warning);
     }
     terminal::print_message(&RunProgress::Collected { folder: saved.display().to_string() })?;

@@ -34,11 +34,12 @@ pub fn execute(global: &GlobalArgs, args: &SelectArgs) -> Result<Exit, Error> {
         return Ok(exit::show_problems(&project.plugin_failures));
     }
     let selection = select::select(project, &args.change.request(), &[])?;
-    // Without its base, any other selection is a full one. A nightly delta would be an empty one.
+    // A missing base usually selects every file, which is safe. A missing baseline selects no file,
+    // and that must not look like a night without changes.
     if selection.since_baseline && selection.is_diff_unavailable() {
         return Ok(exit::show_problems(&[Reason::DiffUnavailable(selection.reason)]));
     }
-    for warning in selection.warnings(|_| false) {
+    for warning in selection.warnings() {
         terminal::eprint_warning(&warning);
     }
 

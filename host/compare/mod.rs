@@ -24,7 +24,8 @@ use std::path::Path;
 /// How the survivors in scope relate to those of an earlier result.
 #[derive(Default)]
 pub struct Comparison {
-    /// One for each of `Scope::files`, in the same order. `None` without a readable earlier result.
+    /// The history of each file in `Scope::files`, in the same order. `None` without a readable
+    /// earlier result.
     pub histories: Option<Vec<History>>,
     pub problems: Vec<Reason>,
     pub warnings: Vec<Warning>,

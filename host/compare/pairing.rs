@@ -9,8 +9,8 @@ use crate::schema::Survivor;
 use crate::source;
 use std::collections::HashMap;
 
-/// Of very many identical lines, only the first so many are told apart by their function. The rest
-/// are told apart by their ids and the diff alone.
+/// How many identical lines are told apart by the function around them. Any further lines are
+/// told apart by their ids and the diff alone.
 const MAX_IDENTICAL_LINES: usize = 20;
 
 /// What was done to a file since the earlier result.

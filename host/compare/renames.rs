@@ -77,7 +77,7 @@ impl<'a> VanishedFiles<'a> {
             .take(MAX_CANDIDATES)
             .filter_map(|old| Some((shared_survivors(earlier, old, path, file, ids)?, old)))
             .max()?;
-        log::debug!("{path} is taken to be {best} of the earlier result, by their mutants.");
+        log::debug!("{path} is taken to be {best} of the earlier result, by their mutants");
         self.renamed_to.insert(best, path.into());
         Some(best)
     }

@@ -115,7 +115,11 @@ fn reasons_about_inputs() -> Vec<Reason> {
     use Reason::*;
     let mut reasons = Vec::new();
     for error in input_errors() {
-        reasons.push(BadInput { input: input(), error });
+        let is_glob = matches!(error, InputError::NoMatch);
+        reasons.push(BadInput {
+            input: if is_glob { "*/mutation.json".into() } else { input() },
+            error,
+        });
     }
     for error in [
         SavedResultError::Missing,

@@ -46,15 +46,15 @@ impl Address {
 
         let api_url = overrides
             .api_url
-            .or_else(|| if_on(kind, &from_ci)?.api_url.clone())
-            .or_else(|| if_on(kind, &from_remote)?.api_url.clone())
+            .or_else(|| if_of_kind(kind, &from_ci)?.api_url.clone())
+            .or_else(|| if_of_kind(kind, &from_remote)?.api_url.clone())
             .ok_or(AddressError::MissingOption("--api-url"))?;
         let api = parse_api_url(&api_url).ok_or(AddressError::BadUrl)?;
 
         let repository = overrides
             .repository
-            .or_else(|| if_on(kind, &from_ci)?.name.clone())
-            .or_else(|| if_on(kind, &from_remote)?.name.clone())
+            .or_else(|| if_of_kind(kind, &from_ci)?.name.clone())
+            .or_else(|| if_of_kind(kind, &from_remote)?.name.clone())
             .ok_or(AddressError::MissingOption("--repo"))?;
         if !is_valid_repository(kind, &repository) {
             return Err(AddressError::BadRepository(repository));
@@ -69,7 +69,7 @@ impl Address {
 }
 
 /// The repository, if it is on this kind of forge.
-fn if_on(kind: ForgeKind, repository: &Option<ForgeRepo>) -> Option<&ForgeRepo> {
+fn if_of_kind(kind: ForgeKind, repository: &Option<ForgeRepo>) -> Option<&ForgeRepo> {
     repository.as_ref().filter(|repository| repository.kind == kind)
 }
 

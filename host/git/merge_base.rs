@@ -23,7 +23,7 @@ struct RemoteRevision {
 /// The merge base of HEAD and a revision that the user named.
 pub fn with_revision(repository: &Repository, revision: &str) -> Result<String, BaseError> {
     if let Some(commit) = repository.commit(revision) {
-        debug!("The base {revision} is the commit {commit}.");
+        debug!("the base {revision} is the commit {commit}");
         if let Some(base) = without_fetching(repository, &commit) {
             return Ok(base);
         }
@@ -34,7 +34,7 @@ pub fn with_revision(repository: &Repository, revision: &str) -> Result<String, 
         return deepen_until_found(repository, &wanted);
     }
 
-    debug!("This clone has no revision {revision}, so it is taken to be a remote's.");
+    debug!("this clone has no revision {revision}, so it is taken to be a remote's");
     let wanted = locate(repository, revision)?;
     if let Some(base) = without_fetching(repository, &wanted.local_name) {
         return Ok(base);
@@ -72,7 +72,7 @@ pub fn with_target(repository: &Repository, request: &PullRequest) -> Result<Str
     // The remote is the author's fork, or the pull request has been merged since the build started.
     // The diff from this base would be empty, although the pull request is not.
     let Some(commit) = request.fallback_base.clone() else { return Err(BaseError::HeadInTarget) };
-    debug!("The target branch contains the pull request, so its earlier commit {commit} is used.");
+    debug!("the target branch contains the pull request, so its earlier commit {commit} is used");
     let earlier_target = RemoteRevision { local_name: commit, ..target };
     deepen_until_found(repository, &earlier_target).map_err(|_| BaseError::HeadInTarget)
 }
@@ -99,7 +99,7 @@ pub fn check_head_contains(
 /// The commit of the target branch that this build is based on, if HEAD or the CI system names it.
 fn known_target_commit(repository: &Repository, request: &PullRequest) -> Option<String> {
     let Some(commit) = target_of_merge(repository, request) else { return request.base.clone() };
-    debug!("HEAD is a merge of the pull request into {commit}, which is used as the target.");
+    debug!("HEAD is a merge of the pull request into {commit}, which is used as the target");
     Some(commit)
 }
 
@@ -120,8 +120,8 @@ fn is_at_built_commit(repository: &Repository, request: &PullRequest) -> bool {
 fn without_fetching(repository: &Repository, revision: &str) -> Option<String> {
     let base = repository.local_merge_base(revision);
     match &base {
-        Some(base) => debug!("The merge base of HEAD and {revision} is {base}."),
-        None => debug!("This clone has no merge base of HEAD and {revision}."),
+        Some(base) => debug!("the merge base of HEAD and {revision} is {base}"),
+        None => debug!("this clone has no merge base of HEAD and {revision}"),
     }
     base
 }

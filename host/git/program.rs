@@ -42,7 +42,7 @@ const PLAIN_DIFF: &[&str] = &[
     "--dst-prefix=b/",
 ];
 
-/// The `git` program in one repository. Each error is one line of git's, without credentials.
+/// The `git` program in one repository. Each error is one line of text without credentials.
 pub struct GitProgram {
     root: PathBuf,
 }
@@ -102,8 +102,8 @@ impl GitProgram {
     /// `depth` is an option of `git fetch`, such as `--depth=64` or `--unshallow`.
     pub fn fetch(&self, depth: Option<&str>, remote: &str, refspec: &str) -> Result<(), String> {
         match depth {
-            Some(depth) => debug!("git fetches {refspec} from the remote {remote}, with {depth}."),
-            None => debug!("git fetches {refspec} from the remote {remote}."),
+            Some(depth) => debug!("git fetches {refspec} from the remote {remote}, with {depth}"),
+            None => debug!("git fetches {refspec} from the remote {remote}"),
         }
         let mut arguments =
             vec!["-c", "gc.auto=0", "fetch", "--quiet", "--no-tags", "--no-recurse-submodules"];

@@ -27,7 +27,7 @@ pub fn find_baseline(
     let remote = repository.default_remote();
     let remote = remote.as_deref();
     if let Some(commit) = known {
-        debug!("The baseline of the lane {lane} is already known to be {commit}.");
+        debug!("the baseline of the lane {lane} is already known to be {commit}");
         deepen_until_contained(repository, &commit, remote, "HEAD")?;
         return Ok(NightlyBase { commit, remote_error: None });
     }
@@ -36,11 +36,11 @@ pub fn find_baseline(
     if let Some(remote) = remote {
         match repository.program.remote_ref(remote, &name) {
             Ok(Some(commit)) => {
-                debug!("The baseline is {commit}, from {name} on the remote {remote}.");
+                debug!("the baseline is {commit}, from {name} on the remote {remote}");
                 deepen_until_contained(repository, &commit, Some(remote), &name)?;
                 return Ok(NightlyBase { commit, remote_error: None });
             }
-            Ok(None) => debug!("The remote {remote} has no {name}."),
+            Ok(None) => debug!("the remote {remote} has no {name}"),
             Err(cause) => remote_error = Some(cause),
         }
     }
@@ -48,7 +48,7 @@ pub fn find_baseline(
     let Some(commit) = repository.commit(&name) else {
         return Err(remote_error.map_or(NightlyBaseError::Unset, NightlyBaseError::FetchFailed));
     };
-    debug!("The baseline is {commit}, from {name} in this clone.");
+    debug!("the baseline is {commit}, from {name} in this clone");
     deepen_until_contained(repository, &commit, remote, "HEAD")?;
     Ok(NightlyBase { commit, remote_error })
 }

@@ -12,7 +12,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard};
 
-/// A repository with a working tree. An error that is a `String` is git's own message.
+/// A repository with a working tree. An error that is a `String` is a cause to show in a message.
 pub struct Repository {
     pub root: PathBuf,
     pub status: GitStatus,
@@ -32,7 +32,7 @@ impl Repository {
         let (libgit2, status) = match Libgit2::open(root) {
             Ok((libgit2, status)) => (Some(Mutex::new(libgit2)), status),
             Err(error) => {
-                debug!("The git program reads this checkout: {}", error.message());
+                debug!("the git program reads this checkout: {}", error.message());
                 (None, program.status()?)
             }
         };

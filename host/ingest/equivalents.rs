@@ -1,6 +1,6 @@
 //! Applies `[[equivalent]]`: the survivors that the project has accepted count as ignored.
 
-use super::findings::StepFindings;
+use super::step_findings::StepFindings;
 use crate::config::{Equivalent, Pattern};
 use crate::diagnostics::Warning;
 use crate::model::{FileResults, IdBuilder, Mutant, Status, Strings};

@@ -1,6 +1,7 @@
 //! What the ingest stage returns.
 
-use super::{CollectedRuns, ReportSummary};
+use super::CollectedRuns;
+use super::ReportSummary;
 use crate::diagnostics::{Error, Reason, Warning};
 use crate::model::{FileResults, Strings, paths};
 use crate::schema::Sweep;

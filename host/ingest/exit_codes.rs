@@ -1,8 +1,8 @@
 //! Applies `--engine-exit`.
 
-use super::findings::StepFindings;
 use super::options::{self, Keyed};
 use super::parsed_report::ParsedReport;
+use super::step_findings::StepFindings;
 use crate::diagnostics::{Reason, Warning};
 use crate::project::Project;
 

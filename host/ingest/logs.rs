@@ -3,8 +3,8 @@
 //! A log is a report that only counts some of its mutants, and a full report lists them all. The
 //! counted mutants cannot be matched with another report's, so merging cannot remove the repeats.
 
-use super::findings::StepFindings;
 use super::parsed_report::ParsedReport;
+use super::step_findings::StepFindings;
 use crate::diagnostics::Reason;
 use crate::model::{CleanTestRun, Counts, paths};
 use crate::plugin::ParsedFile;

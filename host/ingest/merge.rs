@@ -1,8 +1,9 @@
 //! Merges the reports. A mutant that several reports of one engine list counts once.
 
-use super::findings::StepFindings;
+use super::ReportSummary;
 use super::parsed_report::ParsedReport;
-use super::{ReportSummary, shard_names};
+use super::shards::names;
+use super::step_findings::StepFindings;
 use crate::diagnostics::Warning;
 use crate::model::{FileResults, Mutant, Origin, Position, Strings, paths};
 use crate::plugin::ParsedFile;
@@ -47,7 +48,7 @@ pub fn merge(reports: Vec<ParsedReport>, strings: &Strings) -> MergedReports {
 
 /// The package of the files for which the plugin names none: the report's sweep, or else its root.
 fn package_of(report: &ReportSummary) -> &str {
-    match report.sweep.as_deref().map(shard_names::package_name) {
+    match report.sweep.as_deref().map(names::package_name) {
         Some(name) if !name.is_empty() => name,
         _ => paths::display(report.root.as_deref().unwrap_or_default()),
     }

@@ -6,43 +6,30 @@ mod discover;
 mod equivalents;
 mod evidence;
 mod exit_codes;
-mod findings;
-mod found;
-mod jobs;
-mod locate;
 mod logs;
 mod merge;
-mod missing_runs;
 mod options;
 mod parse;
 mod parsed_report;
-mod partitions;
-mod path_mapping;
-mod place;
-mod receiver;
-mod report;
-mod root_candidates;
-mod search;
-mod shard_groups;
-mod shard_names;
+mod report_summary;
+mod roots;
 mod shards;
-mod store;
-mod suffixes;
+mod step_findings;
 
+pub use collected::jobs::JobCoverage;
 pub use collected::{CollectedRuns, RunMismatch};
 pub use evidence::Evidence;
-pub use jobs::JobCoverage;
 pub use options::{IngestOptions, Keyed};
-pub use report::ReportSummary;
+pub use report_summary::ReportSummary;
 
 use crate::diagnostics::{Activity, Error, Warning};
 use crate::model::CleanTestRun;
 use crate::project::Project;
 use crate::terminal::ProgressIndicator;
-use findings::{StepFindings, UnreadableInput};
-use found::{Discovery, FoundReport};
+use discover::found_reports::{Discovery, FoundReport};
 use options::STANDARD_INPUT;
 use parsed_report::ParsedReport;
+use step_findings::{StepFindings, UnreadableInput};
 
 /// Reads the reports that the options, the configuration or the engines' usual places lead to.
 /// Problems and warnings are listed in the order of the steps that find them.

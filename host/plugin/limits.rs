@@ -19,7 +19,7 @@ const BASE_TIME: Duration = Duration::from_secs(5);
 const TIME_PER_FILE: Duration = Duration::from_millis(20);
 const TIME_PER_PATH: Duration = Duration::from_millis(1);
 const TIME_PER_MEGABYTE: Duration = Duration::from_secs(1);
-/// A call has much less time in which it neither reads nor emits, so that an endless loop is
+/// A call may go only a short time without reading or emitting anything, so that an endless loop is
 /// stopped soon however large the input is.
 const QUIET_TIME_PER_MEGABYTE: Duration = Duration::from_millis(100);
 

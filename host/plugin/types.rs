@@ -66,7 +66,7 @@ pub trait Receiver: Send + Sync {
     /// Locks the table in which the mutants' text is interned.
     fn strings(&self) -> MutexGuard<'_, Strings>;
     fn receive(&self, file: ParsedFile);
-    /// Is told how many bytes of an input file the plugin has read.
+    /// Called with how many bytes of an input file the plugin has read.
     fn on_progress(&self, bytes_read: u64, size: u64);
 }
 

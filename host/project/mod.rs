@@ -1,12 +1,12 @@
 //! Opens what every stage works on: the files, the repository, the configuration and the plugins.
 
 mod classify;
-mod installed;
-mod output;
+mod dependencies;
+mod engine_output;
 mod packages;
 
 pub use classify::Classifier;
-pub use output::engine_output;
+pub use engine_output::engine_output;
 
 use crate::config::{Config, EngineConfig};
 use crate::diagnostics::{Activity, BaseError, ConfigError, Error, Reason};
@@ -91,7 +91,7 @@ impl Project {
         plugins: Vec<Plugin>,
     ) -> Self {
         let mut generated_files = match &repository {
-            Ok(repository) => installed::installed_files(&repository.status),
+            Ok(repository) => dependencies::installed_files(&repository.status),
             Err(_) => HashSet::new(),
         };
         let files: Vec<_> = tree.files().filter(|path| !generated_files.contains(*path)).collect();
@@ -226,10 +226,9 @@ impl Project {
     }
 }
 
-/// The repository around the current folder. The inner error says why there is none to use, which
-/// most commands can do without.
-pub fn find_repository() -> Result<Result<Repository, BaseError>, Error> {
-    Ok(repository_around(&current_folder()?))
+/// The repository around the current folder, if there is one that can be read.
+pub fn find_repository() -> Result<Option<Repository>, Error> {
+    Ok(repository_around(&current_folder()?).ok())
 }
 
 /// The repository with its files as they are now, or without one, the current folder's files.

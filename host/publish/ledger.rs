@@ -106,7 +106,8 @@ fn read_rows(table: &str) -> Result<BTreeMap<String, LedgerRow<'_>>, LedgerError
         return Err(LedgerError::Conflict);
     }
     let lines: Vec<_> = lines.map(str::trim).filter(|line| line.starts_with('|')).collect();
-    let first_row = lines.iter().position(|line| ends_header(line)).map_or(0, |index| index + 1);
+    let first_row =
+        lines.iter().position(|line| is_header_separator(line)).map_or(0, |index| index + 1);
     let mut rows = BTreeMap::new();
     for line in &lines[first_row..] {
         rows.insert(first_cell(&line[1..]), LedgerRow::Kept(line));
@@ -115,7 +116,7 @@ fn read_rows(table: &str) -> Result<BTreeMap<String, LedgerRow<'_>>, LedgerError
 }
 
 /// Whether this is the line `|---|---|` between a table's header and its rows.
-fn ends_header(line: &str) -> bool {
+fn is_header_separator(line: &str) -> bool {
     line.chars().all(|character| "|-: ".contains(character))
 }
 

@@ -61,7 +61,7 @@ fn own_posts(client: &ForgeClient, author: &str, body: &str) -> Result<Vec<Post>
     posts.retain(|post| {
         post.author.eq_ignore_ascii_case(author) && post.body.trim_start().starts_with(marker)
     });
-    debug!("Posts by {author} that start with {marker}: {}.", posts.len());
+    debug!("posts by the token's account that start with {marker}: {}", posts.len());
     Ok(posts)
 }
 

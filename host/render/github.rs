@@ -1,9 +1,9 @@
 //! Annotations for GitHub Actions: one for the verdict, and a warning for each of the first source
 //! lines that have survivors.
 
-use super::entry::{PlainSentence, SurvivorEntry};
-use super::mark::MarkedRange;
-use super::view::ResultView;
+use super::annotation_range::MarkedRange;
+use super::short_lists::ResultView;
+use super::survivor_entry::{PlainSentence, SurvivorEntry};
 use super::{filters, order};
 use crate::model::Verdict;
 use crate::schema::ResultDocument;

@@ -1,7 +1,7 @@
 //! GitLab's Code Quality report.
 
-use super::entry::{PlainSentence, SurvivorEntry};
 use super::order;
+use super::survivor_entry::{PlainSentence, SurvivorEntry};
 use crate::config;
 use crate::model::Verdict;
 use crate::schema::{Message, ResultDocument, Survivor, to_json};

@@ -1,8 +1,8 @@
 //! The body of a pull-request comment or of an issue.
 
-use super::entry::SurvivorEntry;
 use super::order::{self, SurvivorsOfLine};
-use super::view::ResultView;
+use super::short_lists::ResultView;
+use super::survivor_entry::SurvivorEntry;
 use super::{escape, filters, finish};
 use crate::model::Verdict;
 use crate::schema::{ResultDocument, Survivor};

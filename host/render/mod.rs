@@ -12,12 +12,12 @@ pub mod selection;
 pub mod stryker;
 pub mod text;
 
-mod entry;
+mod annotation_range;
 pub mod escape;
 pub mod filters;
-mod mark;
 mod order;
-mod view;
+mod short_lists;
+mod survivor_entry;
 
 use crate::terminal;
 use askama::Template;

@@ -1,7 +1,7 @@
 //! SARIF 2.1.0, with the further fields that GitHub's code scanning requires.
 
-use super::entry::SurvivorEntry;
-use super::mark::MarkedRange;
+use super::annotation_range::MarkedRange;
+use super::survivor_entry::SurvivorEntry;
 use super::{escape, filters, order};
 use crate::config;
 use crate::model::Verdict;

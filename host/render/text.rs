@@ -1,7 +1,7 @@
 //! The result as text for a terminal or a log.
 
-use super::entry::SurvivorEntry;
-use super::view::ResultView;
+use super::short_lists::ResultView;
+use super::survivor_entry::SurvivorEntry;
 use super::{filters, finish, order};
 use crate::model::Verdict;
 use crate::schema::ResultDocument;

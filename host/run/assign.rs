@@ -164,7 +164,7 @@ fn log_assignments(engines: &[AssignedEngine], without_engine: &[String]) {
         }
     }
     for path in without_engine {
-        log::debug!("no engine for the language of {path} is configured or detected for it");
+        log::debug!("{path} goes to no engine, because none is configured or detected for it");
     }
 }
 

@@ -38,8 +38,8 @@ impl<'a> WorkingCopy<'a> {
         let mut entries = WalkDir::new(&tree.root).min_depth(1).into_iter();
         while let Some(entry) = entries.next() {
             check_not_stopped()?;
-            // git does not know a folder that cannot be listed either. It is often a container's
-            // volume.
+            // An unreadable folder is often a container's volume. git cannot list its files, so
+            // they are not the project's, and the folder is skipped.
             let Ok(entry) = entry else { continue };
             let relative = entry.path().strip_prefix(&tree.root).unwrap_or(entry.path());
             let path = files::slashed(relative);

@@ -5,7 +5,7 @@ use super::{node, python};
 use crate::ci;
 use std::process::Command;
 
-/// These are set in a git hook. They would make git in the copy work on the user's repository.
+/// A git hook sets these variables. They would make git in the copy work on the user's repository.
 const GIT_VARIABLES: [&str; 6] = [
     "GIT_DIR",
     "GIT_WORK_TREE",

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 /// One plugin, with the kinds of file that it may read.
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct PluginEntry<'a> {
     pub name: &'a str,
     pub version: &'a str,

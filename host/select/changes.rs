@@ -72,9 +72,9 @@ fn since_commit(
     repository: &Repository,
     base: String,
 ) -> Result<ChangesSince, BaseError> {
-    let may_be_moved =
+    let may_be_renamed =
         |path: &str| project.tree.has_file(path) && project.classify().is_production(path);
-    let changes = repository.changes(&base, may_be_moved).map_err(BaseError::GitFailed)?;
+    let changes = repository.changes(&base, may_be_renamed).map_err(BaseError::GitFailed)?;
     Ok(ChangesSince { base, changes })
 }
 
@@ -138,10 +138,15 @@ pub fn without_output(
             || own_output.contains(path)
     };
     for change in &mut changes {
-        if let Some(path) = change.new.take_if(|path| is_output(path)) {
+        if let Some(path) = &change.new
+            && is_output(path)
+        {
             log::debug!("{path} is not selected, because a tool wrote or installed it");
+            change.new = None;
         }
-        change.old.take_if(|path| is_output(path));
+        if change.old.as_ref().is_some_and(is_output) {
+            change.old = None;
+        }
     }
     changes
 }

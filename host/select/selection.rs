@@ -74,9 +74,13 @@ impl Selection {
         matches!(self.changes, Changes::Unavailable)
     }
 
+    pub fn warnings(&self) -> Vec<Warning> {
+        self.warnings_unless_judged(|_| false)
+    }
+
     /// A changed file that was not selected needs no warning if `is_judged` says that some report
     /// has results for it all the same.
-    pub fn warnings(&self, is_judged: impl Fn(&str) -> bool) -> Vec<Warning> {
+    pub fn warnings_unless_judged(&self, is_judged: impl Fn(&str) -> bool) -> Vec<Warning> {
         let not_judged = |paths: &[String]| -> Vec<String> {
             paths.iter().filter(|path| !is_judged(path)).cloned().collect()
         };

@@ -31,8 +31,8 @@ pub fn reason_for_full_run(project: &Project, changes: &[FileChange]) -> Option<
         // A renamed file counts once, by its new path or else by its old one.
         for path in change.paths() {
             if let Some(trigger) = trigger(project, change, path) {
-                let alone = SelectionReason::Triggered { path: path.into(), trigger, others: 0 };
-                log::debug!("a full run is needed: {alone}");
+                let reason = SelectionReason::Triggered { path: path.into(), trigger, others: 0 };
+                log::debug!("a full run is needed: {reason}");
                 found.push((path, trigger));
                 break;
             }

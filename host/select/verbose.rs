@@ -36,7 +36,7 @@ fn describe(project: &Project, path: &str) -> &'static str {
         if classify.is_vendored_or_built(path) {
             "is not selected, because it is vendored, installed or built"
         } else {
-            "is not selected, because it is an example, a benchmark, documentation or tooling"
+            "is not selected, because its path is that of a test, an example, a benchmark, documentation or tooling"
         }
     } else if !classify.is_known_source(path) {
         "is not selected, because no plugin knows its language"

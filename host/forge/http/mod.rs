@@ -70,14 +70,7 @@ pub struct HttpClient {
 
 impl HttpClient {
     pub fn new(transport: Transport, headers: Headers, token: String) -> Self {
-        #[allow(
-            deprecated,
-            reason = "ring lacks post-quantum key exchange, which no forge requires"
-        )]
-        let ring = rustls::crypto::ring::default_provider();
-        let tls = TlsConfig::builder()
-            .root_certs(RootCerts::PlatformVerifier)
-            .unversioned_rustls_crypto_provider(ring.into());
+        let tls = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
         let config = ureq::Agent::config_builder()
             .user_agent(concat!("mutjury/", env!("CARGO_PKG_VERSION")))
             .tls_config(tls.build())
@@ -173,7 +166,7 @@ impl HttpClient {
                 if !may_resend || seconds > self.rate_limit_seconds_left.get() {
                     return Err(PostError::RateLimited { request: response.request, seconds });
                 }
-                debug!("A rate limit delays {} by {seconds} s.", response.request);
+                debug!("a rate limit delays {} by {seconds} s", response.request);
                 self.rate_limit_seconds_left.update(|left| left - seconds);
                 self.clock.sleep(Duration::from_secs(seconds));
             } else if let Some(location) = response.redirect() {

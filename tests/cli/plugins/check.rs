@@ -52,7 +52,7 @@ fn a_plugin_that_crashes_or_misplaces_mutants_fails() {
     assert!(failed_check(&project, "unruly.wasm", "a.unruly").contains("unruly 6.6.6 failed"));
 
     let printed = failed_check(&project, "unruly.wasm", "b.unruly");
-    for text in ["src/a.odd:999", "FAIL  answers assess", "note  does not take an empty one"] {
+    for text in ["src/a.odd:999", "FAIL  answers assess", "note  does not take an empty report"] {
         assert!(printed.contains(text), "{text}");
     }
 }

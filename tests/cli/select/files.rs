@@ -272,7 +272,7 @@ fn a_target_that_is_not_one_production_file_is_a_usage_error() {
     shop.write("../outside.ts", "");
     for (target, message) in [
         ("src/lib.rs", "  pricing/crates/money/src/lib.rs\n  pricing/crates/quote/src/lib.rs"),
-        ("art.ts", "no file has this path"),
+        ("art.ts", "there is no such file"),
         ("../outside.ts", "outside the repository"),
         ("cart.test.ts", "web/test/cart.test.ts is not a production file"),
         ("web/src", "not a production file"),

@@ -1,7 +1,7 @@
 //! Parses one large report on several cores. Each call of the plugin skips the files of the other
 //! partitions, which is far quicker than parsing them.
 
-use super::found::FoundReport;
+use crate::ingest::discover::found_reports::FoundReport;
 use crate::plugin::{ParseError, ParsedRun, Partition};
 use rayon::prelude::*;
 

@@ -1,22 +1,27 @@
 //! Has the plugins parse the reports, in parallel, and settles each report's root.
 
-use super::findings::{StepFindings, UnreadableCause, UnreadableInput};
-use super::found::{Discovery, FoundReport};
-use super::locate::RootClues;
-use super::options::{self, Keyed};
-use super::parsed_report::ParsedReport;
-use super::path_mapping::PathMapping;
-use super::place::{self, RawReport};
-use super::receiver::ReportReceiver;
-use super::root_candidates::RootCandidates;
-use super::store::MutantStore;
-use super::{collected, partitions};
+mod mutant_store;
+mod partitions;
+mod receiver;
+mod resolve_paths;
+
 use crate::diagnostics::{Error, InputError};
+use crate::ingest::collected;
+use crate::ingest::discover::found_reports::{Discovery, FoundReport};
+use crate::ingest::options::{self, Keyed};
+use crate::ingest::parsed_report::ParsedReport;
+use crate::ingest::roots::RootClues;
+use crate::ingest::roots::candidates::RootCandidates;
+use crate::ingest::roots::path_mapping::PathMapping;
+use crate::ingest::step_findings::{StepFindings, UnreadableCause, UnreadableInput};
 use crate::model::{Strings, paths};
 use crate::plugin::ParseError;
 use crate::project::Project;
 use crate::terminal::ProgressIndicator;
+use mutant_store::MutantStore;
 use rayon::prelude::*;
+use receiver::ReportReceiver;
+use resolve_paths::RawReport;
 use std::mem;
 use std::sync::Arc;
 
@@ -153,7 +158,7 @@ impl ReportReader<'_> {
         if let Some(mapping) = &mapping {
             raw = self.parse_again_if_needed(raw, mapping)?;
         }
-        place::place(self.project, self.report, raw, mapping.as_ref(), &self.receiver.store)
+        resolve_paths::place(self.project, self.report, raw, mapping.as_ref(), &self.receiver.store)
             .map_err(|crash| ReportFailure::Unreadable(UnreadableCause::Plugin(crash)))
     }
 

@@ -1,12 +1,15 @@
 //! Counts the shards of each sweep, and finds those that are missing.
 
-use super::Keyed;
-use super::findings::StepFindings;
-use super::parsed_report::ParsedReport;
-use super::shard_groups::{self, ShardGroup};
-use super::shard_names::{NumberedName, numbered_names};
+mod groups;
+pub mod names;
+
 use crate::diagnostics::{Reason, Warning};
+use crate::ingest::Keyed;
+use crate::ingest::parsed_report::ParsedReport;
+use crate::ingest::step_findings::StepFindings;
 use crate::schema::Sweep;
+use groups::ShardGroup;
+use names::{NumberedName, numbered_names};
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 /// A problem lists at most this many missing numbers, since a name can contain any number at all.
@@ -27,7 +30,7 @@ pub fn count(
         without_report.iter().flat_map(|label| numbered_names(label)).collect();
     let mut findings = StepFindings::default();
     let mut sweep_names = vec![None; reports.len()];
-    for group in shard_groups::group(reports, &without_report, declared) {
+    for group in groups::group(reports, &without_report, declared) {
         let sweep = group.name.sweep();
         for (number, indices) in &group.shards {
             for &index in indices {
@@ -81,7 +84,7 @@ fn count_group(
 
 fn expected_count(name: &NumberedName, count_by_numbers: u64, declared: &[Keyed<u64>]) -> u64 {
     let sweep = name.sweep();
-    let (expected, basis) = match (shard_groups::declared_for(sweep, declared), name.total()) {
+    let (expected, basis) = match (groups::declared_for(sweep, declared), name.total()) {
         // A `--shards` that names the sweep overrules the numbers. They may mean something else,
         // as they do in `sha1` and `sha256`.
         (Some(Keyed { key: Some(_), value }), _) => (*value, "--shards says for it by name"),
@@ -116,7 +119,7 @@ fn count_unmatched_declarations(
     let mut findings = StepFindings::default();
     for &Keyed { ref key, value: expected } in declared {
         let is_matched = match key {
-            Some(key) => found.iter().any(|sweep| shard_groups::key_names_sweep(key, &sweep.name)),
+            Some(key) => found.iter().any(|sweep| groups::key_names_sweep(key, &sweep.name)),
             None => !found.is_empty(),
         };
         if is_matched {

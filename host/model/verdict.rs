@@ -1,7 +1,7 @@
-//! The terms of a judgement: what is selected, what is in scope, the gates and the verdict.
+//! The four verdicts, and the gates that decide between a pass and a fail.
 //!
-//! Doc comments on these types would become descriptions in `schemas/`, so notes for developers
-//! are plain comments.
+//! A doc comment here becomes a description in `schemas/`, so notes for developers are plain
+//! comments.
 
 use super::{Globs, Percent};
 use schemars::JsonSchema;
@@ -16,26 +16,6 @@ pub enum Verdict {
     Indeterminate,
     // There was nothing to judge.
     NotApplicable,
-}
-
-// Which production files the engines should mutate.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-#[schemars(rename = "Mode")]
-pub enum SelectionMode {
-    Selected,
-    Full,
-    Skip,
-}
-
-// Which mutants are judged: all, those of the changed files, those on changed lines, or none.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum ScopeMode {
-    All,
-    Files,
-    Lines,
-    Skip,
 }
 
 /// Thresholds and maximums that the mutants matched by `paths` and `engine` must all meet.

@@ -1,12 +1,13 @@
 //! Turns what a plugin parsed into a [`ParsedReport`], with paths from the repository root.
 
-use super::found::FoundReport;
-use super::parsed_report::ParsedReport;
-use super::path_mapping::PathMapping;
+use super::mutant_store::MutantStore;
 use super::receiver::Received;
-use super::store::MutantStore;
-use super::{ReportSummary, suffixes};
 use crate::diagnostics::Warning;
+use crate::ingest::ReportSummary;
+use crate::ingest::discover::found_reports::FoundReport;
+use crate::ingest::parsed_report::ParsedReport;
+use crate::ingest::roots::path_mapping::PathMapping;
+use crate::ingest::roots::path_suffixes;
 use crate::model::{Counts, ExitMeaning, StringId, Strings, TEST_SEPARATOR, paths};
 use crate::plugin::{Crash, LanguagePatterns, ParsedFile, ParsedRun, Plugin};
 use crate::project::Project;
@@ -40,7 +41,7 @@ pub fn place(
     for file in &mut files {
         let Some(path) = &mut file.path else { continue };
         if file.path_is_suffix
-            && let Some(nearest) = suffixes::nearest(&project.tree, path, &report.label)
+            && let Some(nearest) = path_suffixes::nearest(&project.tree, path, &report.label)
         {
             *path = nearest.into();
         } else {

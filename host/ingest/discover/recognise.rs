@@ -1,10 +1,10 @@
 //! Asks the plugins whether a file is a report, or which reports a folder contains.
 
-use super::IngestOptions;
-use super::findings::{UnreadableCause, UnreadableInput};
-use super::found::{Discovery, FoundReport};
+use super::found_reports::{Discovery, FoundReport};
 use crate::diagnostics::{InputError, SizeLimit};
 use crate::files::{self, Listing};
+use crate::ingest::IngestOptions;
+use crate::ingest::step_findings::{UnreadableCause, UnreadableInput};
 use crate::model::paths;
 use crate::plugin::{RecognisedReport, ReportFiles};
 use crate::project::Project;

@@ -4,16 +4,17 @@
 //! Each `ran_in` below is the folder that the engine ran in on its own machine, if the report
 //! records it.
 
-use super::found::FoundReport;
-use super::path_mapping::PathMapping;
-use super::root_candidates::{
-    CONFIGURED, ENCLOSING, GIVEN, NAMED, RootCandidates, RootFit, USUAL_PLACE,
-};
-use super::suffixes;
+pub mod candidates;
+pub mod path_mapping;
+pub mod path_suffixes;
+
 use crate::files::WorkingTree;
+use crate::ingest::discover::found_reports::FoundReport;
 use crate::model::paths;
 use crate::plugin::FilePatterns;
 use crate::project::Project;
+use candidates::{CONFIGURED, ENCLOSING, GIVEN, NAMED, RootCandidates, RootFit, USUAL_PLACE};
+use path_mapping::PathMapping;
 use std::cell::LazyCell;
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
@@ -208,7 +209,8 @@ impl RootClues {
         let module = self.usual_root.as_deref();
         let module = module.filter(|module| !module.is_empty() && self.has_source(tree, module));
         let known_root = self.given.as_deref().or(module);
-        let files = suffixes::resolve(tree, suffixes, known_root.unwrap_or_default(), &self.label);
+        let files =
+            path_suffixes::resolve(tree, suffixes, known_root.unwrap_or_default(), &self.label);
 
         let packages = self.packages(tree);
         let (root, basis) = match known_root {

@@ -1,13 +1,15 @@
 //! Joins the collected runs that `mutjury run` wrote, and checks that they are about this source.
 
-use super::findings::StepFindings;
-use super::jobs::{self, JobCoverage, JobProblems};
-use super::missing_runs;
-use super::parsed_report::ParsedReport;
+pub mod jobs;
+mod missing;
+
 use crate::diagnostics::Reason;
+use crate::ingest::parsed_report::ParsedReport;
+use crate::ingest::step_findings::StepFindings;
 use crate::model::paths;
 use crate::project::Project;
 use crate::schema::{JobRecord, RunManifest};
+use jobs::{JobCoverage, JobProblems};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 /// The manifests of collected runs, by the labels of their folders.
@@ -54,7 +56,7 @@ impl RunMismatch {
 
 impl CollectedRuns {
     /// Runs whose jobs have not been checked.
-    pub(super) fn new(manifests: Manifests) -> Self {
+    pub(in crate::ingest) fn new(manifests: Manifests) -> Self {
         Self { manifests, ..Self::default() }
     }
 
@@ -139,7 +141,7 @@ pub fn join(
     }
     runs.mismatches.extend(selection_mismatch(&manifests));
 
-    let untried = missing_runs::untried_files(&manifests, is_wanted);
+    let untried = missing::untried_files(&manifests, is_wanted);
     for (engine, files) in &untried {
         for path in files {
             runs.note_coverage(engine, path, JobCoverage::Failed);
@@ -148,7 +150,7 @@ pub fn join(
 
     let mut findings = job_problems.into_findings();
     findings.warnings.extend(manifests.values().filter_map(RunManifest::warning));
-    findings.append(missing_runs::check(&manifests, untried));
+    findings.append(missing::check(&manifests, untried));
     (CollectedRuns { manifests, ..runs }, findings)
 }
 

@@ -1,9 +1,9 @@
 //! Finds the collected runs that are missing from the inputs. Each manifest describes the whole
 //! run, so those that are present show which ones are not.
 
-use super::collected::Manifests;
-use super::findings::StepFindings;
+use super::Manifests;
 use crate::diagnostics::Reason;
+use crate::ingest::step_findings::StepFindings;
 use crate::schema::Sweep;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 

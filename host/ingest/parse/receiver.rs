@@ -1,10 +1,10 @@
 //! Takes what a plugin parses from one report, with the paths as the engine wrote them.
 
-use super::locate::RootClues;
-use super::path_mapping::PathMapping;
-use super::store::MutantStore;
+use super::mutant_store::MutantStore;
 use crate::diagnostics::SizeLimit;
 use crate::files::WorkingTree;
+use crate::ingest::roots::RootClues;
+use crate::ingest::roots::path_mapping::PathMapping;
 use crate::model::Strings;
 use crate::plugin::{ParsedFile, Receiver};
 use crate::terminal::ProgressItem;

@@ -3,9 +3,9 @@
 //! Each `without_report` below has the names of the files and folders that gave no report, although
 //! they may have been meant to. Each `declared` has the values of `--shards`.
 
-use super::options::{self, Keyed};
-use super::parsed_report::ParsedReport;
-use super::shard_names::{NumberedName, numbered_names, package_name};
+use super::names::{NumberedName, numbered_names, package_name};
+use crate::ingest::options::{self, Keyed};
+use crate::ingest::parsed_report::ParsedReport;
 use crate::model::paths;
 use std::collections::{BTreeMap, BTreeSet};
 

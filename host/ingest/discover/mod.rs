@@ -1,15 +1,18 @@
 //! Decides where to look for reports: at the arguments, or else where the configuration says, or
 //! else where engines usually write.
 
-use super::found::Discovery;
-use super::options::{IngestOptions, STANDARD_INPUT};
-use super::search::ReportSearch;
+pub mod found_reports;
+mod recognise;
+
 use crate::diagnostics::{Activity, InputError, SizeLimit};
 use crate::files;
+use crate::ingest::options::{IngestOptions, STANDARD_INPUT};
 use crate::model::paths;
 use crate::plugin::Plugin;
 use crate::project::Project;
 use crate::terminal::ProgressIndicator;
+use found_reports::Discovery;
+use recognise::ReportSearch;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

@@ -1,8 +1,8 @@
 //! Works out what became of one job of a collected run, from its record and its reports.
 
-use super::findings::{StepFindings, UnreadableInput};
-use super::parsed_report::ParsedReport;
 use crate::diagnostics::{InputError, Reason};
+use crate::ingest::parsed_report::ParsedReport;
+use crate::ingest::step_findings::{StepFindings, UnreadableInput};
 use crate::model::{CleanTestRun, ExitMeaning, StopKind, paths};
 use crate::plugin::ParsedFile;
 use crate::project::Project;

@@ -1,7 +1,7 @@
 //! The reports that the search found, and which of them to keep when one run wrote several.
 
-use super::findings::UnreadableInput;
 use crate::diagnostics::Reason;
+use crate::ingest::step_findings::UnreadableInput;
 use crate::model::paths;
 use crate::plugin::ReportFiles;
 use crate::schema::RunManifest;
