@@ -3,7 +3,7 @@
 #![no_main]
 
 use mutjury_sdk::code::{self, Dialect};
-use mutjury_sdk::{python::Module, script, source::LineIndex};
+use mutjury_sdk::{python::Module, source::LineIndex};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let text = String::from_utf8_lossy(data);
@@ -14,13 +14,6 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     assert!(module.functions.is_sorted_by(|one, next| one.lines.end <= next.lines.start));
     assert!(module.statements.is_sorted_by(|one, next| one.lines.end <= next.lines.start));
     assert!(module.outer_lines().count() <= module.lines.len());
-    if !text.contains('\r') {
-        let with_crlf = text.replace('\n', "\r\n");
-        assert_eq!(
-            Module::scan(&with_crlf).has_nothing_to_mutate(),
-            module.has_nothing_to_mutate()
-        );
-    }
 
     let lines = LineIndex::new(&text);
     for dialect in [Dialect::Rust, Dialect::Script, Dialect::Jvm, Dialect::Php] {
@@ -29,8 +22,5 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         for line in code::lines_with_code(&lines, &tokens) {
             assert!(line as usize <= module.lines.len() + 1);
         }
-    }
-    for path in ["a.ts", "a.vue"] {
-        script::has_nothing_to_mutate(path, &text);
     }
 });

@@ -8,6 +8,7 @@ use crate::diagnostics::ReportKind;
 use crate::ingest::{Evidence, JobCoverage, ReportSummary};
 use crate::model::{FileResults, SeenSource, paths};
 use crate::plugin::{Crash, Plugin};
+use crate::project;
 use crate::select::Changes;
 use rayon::prelude::*;
 use std::collections::HashSet;
@@ -226,7 +227,7 @@ fn ask_mutability(
         paths.push(path.to_string());
         facts.mutability = None;
     }
-    let answers = plugin.mutability(&paths, &input.project.tree)?;
+    let answers = project::mutability(input.project, plugin, &paths)?;
     for ((_, facts), answer) in asked.into_iter().zip(answers) {
         facts.mutability = Some(answer);
     }

@@ -60,6 +60,7 @@ pub enum FileStatus {
     OtherEngine,
     PluginFailed,
     NothingToMutate,
+    OnlyForOtherEngine,
     ExcludedByEngine,
     CoveredByRun,
     ListedWithoutMutants,
@@ -93,6 +94,7 @@ pub fn file_status(facts: &FileFacts) -> FileStatus {
     match facts.mutability {
         None => return FileStatus::PluginFailed,
         Some(Mutability::NothingToMutate) => return FileStatus::NothingToMutate,
+        Some(Mutability::OnlyForOtherEngine) => return FileStatus::OnlyForOtherEngine,
         Some(Mutability::Excluded) => return FileStatus::ExcludedByEngine,
         Some(Mutability::Mutable) => {}
     }
@@ -152,7 +154,8 @@ impl FileStatus {
 
     /// Whether the engine has mutants for the file or might make some.
     pub fn may_be_mutable(self) -> bool {
-        !matches!(self, Self::OtherEngine | Self::NothingToMutate | Self::ExcludedByEngine)
+        use FileStatus::*;
+        !matches!(self, OtherEngine | NothingToMutate | OnlyForOtherEngine | ExcludedByEngine)
     }
 }
 
@@ -196,7 +199,7 @@ mod tests {
     type SetFact = fn(&mut FileFacts);
 
     /// Each rule with the status that it gives, from the rule that is tried last to the first.
-    const RULES: [(SetFact, FileStatus); 13] = [
+    const RULES: [(SetFact, FileStatus); 14] = [
         (|facts| facts.clean_exit = CleanExit::PluginFailed, FileStatus::PluginFailed),
         (|facts| facts.clean_exit = CleanExit::Covers(EXIT), FileStatus::CoveredByExitCode(EXIT)),
         (|facts| facts.is_allowed = true, FileStatus::Allowed),
@@ -206,6 +209,10 @@ mod tests {
         (|facts| facts.is_listed = true, FileStatus::ListedWithoutMutants),
         (|facts| facts.is_covered_by_run = true, FileStatus::CoveredByRun),
         (|facts| facts.mutability = Some(Mutability::Excluded), FileStatus::ExcludedByEngine),
+        (
+            |facts| facts.mutability = Some(Mutability::OnlyForOtherEngine),
+            FileStatus::OnlyForOtherEngine,
+        ),
         (|facts| facts.mutability = Some(Mutability::NothingToMutate), FileStatus::NothingToMutate),
         (|facts| facts.mutability = None, FileStatus::PluginFailed),
         (|facts| facts.is_responsible = false, FileStatus::OtherEngine),

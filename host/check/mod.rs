@@ -1,6 +1,7 @@
 //! Checks whether the evidence is enough to judge the scope. Each problem that this stage finds
 //! makes the verdict indeterminate.
 
+mod change_warnings;
 mod file_facts;
 mod file_status;
 mod language_agnostic;
@@ -84,6 +85,7 @@ pub fn check(
     findings.problems.extend(evidence.runs.mismatches.iter().map(RunMismatch::reason));
     findings.problems.extend(unusable_diff.map(Reason::DiffUnavailable));
     findings.problems.extend(language_agnostic::gaps(&agnostic_statuses, evidence));
+    findings.warnings.extend(change_warnings::check(input, &statuses));
     findings.add(stale::check(input));
     findings.add(line_ranges::check(input));
     findings.add(status_findings::check(&statuses, evidence));

@@ -85,12 +85,15 @@ fn unchanged_unmeasured_warning(
 }
 
 pub fn exempt_files(engines: &[EngineStatuses]) -> Vec<ExemptFile> {
-    use FileStatus::{CoveredByRun, ExcludedByEngine, NothingToMutate};
+    use FileStatus::{CoveredByRun, ExcludedByEngine, NothingToMutate, OnlyForOtherEngine};
     let mut exempt = Vec::new();
     for engine in engines {
         let mut paths: Vec<String> = engine
             .paths_with(|status| {
-                matches!(status, NothingToMutate | ExcludedByEngine | CoveredByRun)
+                matches!(
+                    status,
+                    NothingToMutate | OnlyForOtherEngine | ExcludedByEngine | CoveredByRun
+                )
             })
             .map(String::from)
             .collect();

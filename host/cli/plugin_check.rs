@@ -157,7 +157,7 @@ impl SampleChecker<'_> {
         let (plugin, tree) = (self.plugin, &self.project.tree);
         let sources = tree.files().filter(|path| plugin.patterns.is_source(path));
         let sources: Vec<_> = sources.take(MAX_FILES_ASKED_ABOUT).map(String::from).collect();
-        plugin.mutability(&sources, tree)?;
+        plugin.assess(&sources, tree)?;
         for targets in self.expected.reports.iter().filter_map(|report| report.targets.as_ref()) {
             plugin.targeted(targets, &sources)?;
         }

@@ -196,7 +196,7 @@ impl<'a> MutantIndex<'a> {
     }
 
     fn function_at(&self, lines: &[&str], line: Option<u32>) -> Option<String> {
-        source::function_at(self.file.path, lines, line?)
+        source::fragment::function_at(self.file.path, lines, line?)
     }
 }
 

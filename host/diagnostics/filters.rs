@@ -7,16 +7,43 @@ use std::fmt::Display;
 const MAX_ITEMS: usize = 5;
 /// How many characters of a report's text a message quotes.
 const MAX_QUOTE_LENGTH: usize = 1000;
+/// How many characters of a test's name a message quotes.
+const MAX_NAME_LENGTH: usize = 60;
 
 /// The first few items of a list, and how many more it has.
 #[askama::filter_fn]
 pub fn few<T: Display>(items: &[T], _: &dyn Values) -> Result<String> {
+    Ok(first_few(items))
+}
+
+fn first_few<T: Display>(items: &[T]) -> String {
     let named: Vec<_> = items.iter().take(MAX_ITEMS).map(T::to_string).collect();
     let named = named.join(", ");
     if items.len() > MAX_ITEMS {
-        return Ok(format!("{named} and {} more", items.len() - MAX_ITEMS));
+        return format!("{named} and {} more", items.len() - MAX_ITEMS);
     }
-    Ok(named)
+    named
+}
+
+/// The first few lines of a file, each as `path:line`.
+#[askama::filter_fn]
+pub fn places(lines: &[u32], _: &dyn Values, path: &str) -> Result<String> {
+    Ok(first_few(&Vec::from_iter(lines.iter().map(|line| format!("{path}:{line}")))))
+}
+
+/// The first few paths, each with the first few of its names in parentheses.
+#[askama::filter_fn]
+pub fn with_names(paths: &[String], _: &dyn Values, names: &[Vec<String>]) -> Result<String> {
+    let mut entries = Vec::new();
+    for (path, names) in paths.iter().zip(names) {
+        let names = Vec::from_iter(names.iter().map(|name| shortened(name, MAX_NAME_LENGTH)));
+        entries.push(if names.is_empty() {
+            path.clone()
+        } else {
+            format!("{path} ({})", first_few(&names))
+        });
+    }
+    Ok(first_few(&entries))
 }
 
 /// A number with its noun: `3 files`, `1 file`.

@@ -23,7 +23,7 @@ pub use publish::{NightlyBaseUpdate, NightlyBaseUpdateError, PostError, Posted, 
 pub use reason::{GateSubject, Reason, ReportKind};
 pub use run::{JobName, RunError};
 pub use selection::{BaseError, DiffError, NightlyBaseError, SelectionReason, Trigger};
-pub use warning::Warning;
+pub use warning::{FunctionPlace, UnmutatedCause, Warning, is_about_unjudged_change};
 
 #[cfg(test)]
 mod tests;

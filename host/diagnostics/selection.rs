@@ -24,6 +24,8 @@ pub enum SelectionReason {
 #[derive(Clone, Copy, Debug)]
 pub enum Trigger {
     Test,
+    /// A production file whose own tests or doctests were edited.
+    InlineTest,
     Configuration,
     Script,
     Manifest,

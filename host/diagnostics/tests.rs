@@ -246,7 +246,37 @@ fn warnings() {
         NoComment { cause: None },
         NoSummary { cause: cause() },
         ResultOfOtherCommit { input: "main.json".into(), commit: commit(), base: "0a46fd3".into() },
+        GateChanged { path: "web/src/cart.ts".into(), lines: vec![3, 40] },
+        TestsNotRechecked {
+            paths: strings(&["src/lib.rs", "tests/prices.json"]),
+            names: vec![strings(&["rounds_up", "helper"]), vec![]],
+        },
     ] {
+        samples.add(warning.code(), &warning);
+    }
+
+    use crate::model::Context::*;
+    let skipped = [
+        DecoratedFunction,
+        Decorator,
+        DefaultImpl,
+        MethodNamedNew,
+        NestedClass,
+        ProtocolClass,
+        StaticInitializer,
+        Test,
+        TypeAssertion,
+        UnsafeFunction,
+    ];
+    let mut causes = vec![UnmutatedCause::Filtered, UnmutatedCause::OldOrFiltered];
+    causes.extend(skipped.map(UnmutatedCause::SkippedByEngine));
+    for cause in causes {
+        let mut functions = vec![FunctionPlace { name: Some("Cart.total".into()), line: 12 }];
+        if cause == UnmutatedCause::Filtered {
+            functions.push(FunctionPlace { name: None, line: 30 });
+        }
+        let warning =
+            UnmutatedCode { path: "web/src/cart.ts".into(), functions, engine: engine(), cause };
         samples.add(warning.code(), &warning);
     }
     samples.check(&["warning"]);
@@ -266,6 +296,7 @@ fn selection_reasons() {
     ];
     for (trigger, path, others) in [
         (Trigger::Test, "web/test/cart.test.ts", 2),
+        (Trigger::InlineTest, "engine/src/lib.rs", 0),
         (Trigger::Configuration, "mutjury.toml", 0),
         (Trigger::Script, "ci/mutate.sh", 0),
         (Trigger::Manifest, "web/package.json", 0),

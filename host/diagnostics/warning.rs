@@ -1,36 +1,128 @@
 //! Warnings and their codes.
 
 use super::{SelectionReason, filters};
+use crate::model::Context;
 use askama::Template;
 
 /// Something that people should know and that does not alter the verdict.
 #[derive(Clone, Debug, Template)]
 #[template(path = "messages/warning.txt", escape = "none")]
 pub enum Warning {
-    FromPlugin { input: String, code: String, message: String },
-    NoSources { input: String },
-    UncheckedSource { input: String, paths: Vec<String> },
-    CarriedOver { input: String, paths: Vec<String> },
-    BaselineSkipped { inputs: Vec<String> },
-    DependsOnTimeouts { timeouts: u64 },
-    Disagreement { mutants: u64 },
-    NoShardZero { sweep: String },
-    ExitCoversRoot { input: String, paths: Vec<String> },
-    UnusedExit { input: String },
-    UnchangedUnmeasured { paths: Vec<String> },
-    UnknownLanguage { paths: Vec<String> },
-    UnusedEquivalent { entry: String },
-    UnusedGlob { glob: String },
-    PartlyMutated { input: String, paths: Vec<String> },
-    OutsidePackages { paths: Vec<String> },
+    FromPlugin {
+        input: String,
+        code: String,
+        message: String,
+    },
+    NoSources {
+        input: String,
+    },
+    UncheckedSource {
+        input: String,
+        paths: Vec<String>,
+    },
+    CarriedOver {
+        input: String,
+        paths: Vec<String>,
+    },
+    BaselineSkipped {
+        inputs: Vec<String>,
+    },
+    DependsOnTimeouts {
+        timeouts: u64,
+    },
+    Disagreement {
+        mutants: u64,
+    },
+    NoShardZero {
+        sweep: String,
+    },
+    ExitCoversRoot {
+        input: String,
+        paths: Vec<String>,
+    },
+    UnusedExit {
+        input: String,
+    },
+    UnchangedUnmeasured {
+        paths: Vec<String>,
+    },
+    UnknownLanguage {
+        paths: Vec<String>,
+    },
+    UnusedEquivalent {
+        entry: String,
+    },
+    UnusedGlob {
+        glob: String,
+    },
+    PartlyMutated {
+        input: String,
+        paths: Vec<String>,
+    },
+    OutsidePackages {
+        paths: Vec<String>,
+    },
     NoBase(SelectionReason),
-    LocalBaseline { cause: String },
-    EmptyDiff { file: String },
+    LocalBaseline {
+        cause: String,
+    },
+    EmptyDiff {
+        file: String,
+    },
     UnusedMaxNew,
-    TreeChanged { paths: Vec<String> },
-    NoComment { cause: Option<String> },
-    NoSummary { cause: String },
-    ResultOfOtherCommit { input: String, commit: String, base: String },
+    TreeChanged {
+        paths: Vec<String>,
+    },
+    NoComment {
+        cause: Option<String>,
+    },
+    NoSummary {
+        cause: String,
+    },
+    ResultOfOtherCommit {
+        input: String,
+        commit: String,
+        base: String,
+    },
+    UnmutatedCode {
+        path: String,
+        functions: Vec<FunctionPlace>,
+        engine: String,
+        cause: UnmutatedCause,
+    },
+    GateChanged {
+        path: String,
+        lines: Vec<u32>,
+    },
+    /// `names` has, for each path, the names of the edited tests as far as they are known.
+    TestsNotRechecked {
+        paths: Vec<String>,
+        names: Vec<Vec<String>>,
+    },
+}
+
+/// A function of a file that a message names.
+#[derive(Clone, Debug, Template)]
+#[template(path = "messages/function-place.txt", escape = "none")]
+pub struct FunctionPlace {
+    pub name: Option<String>,
+    pub line: u32,
+}
+
+/// The likely reason why a function with logic has no mutants.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum UnmutatedCause {
+    SkippedByEngine(Context),
+    /// The engine saw the function, so a filter or a setting must have left it out.
+    Filtered,
+    /// Nothing shows that the engine saw the function.
+    OldOrFiltered,
+}
+
+/// Whether a warning says that part of the change was not judged. People must see such a warning
+/// even if the verdict is green.
+pub fn is_about_unjudged_change(code: &str) -> bool {
+    matches!(code, "unmutated-code" | "gate-changed" | "tests-not-rechecked")
 }
 
 impl Warning {
@@ -61,6 +153,20 @@ impl Warning {
             Self::NoComment { .. } => "no-comment",
             Self::NoSummary { .. } => "no-summary",
             Self::ResultOfOtherCommit { .. } => "not-of-base",
+            Self::UnmutatedCode { .. } => "unmutated-code",
+            Self::GateChanged { .. } => "gate-changed",
+            Self::TestsNotRechecked { .. } => "tests-not-rechecked",
+        }
+    }
+
+    /// The changed files that a warning about an unjudged change is about.
+    pub fn paths(&self) -> &[String] {
+        match self {
+            Self::UnmutatedCode { path, .. } | Self::GateChanged { path, .. } => {
+                std::slice::from_ref(path)
+            }
+            Self::TestsNotRechecked { paths, .. } => paths,
+            _ => &[],
         }
     }
 }

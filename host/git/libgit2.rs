@@ -88,6 +88,11 @@ impl Libgit2 {
         Ok(lossy_text(self.repository.odb()?.read(Oid::from_str(commit)?)?.data()))
     }
 
+    pub fn file_at(&self, commit: &str, path: &str) -> Result<Vec<u8>, Error> {
+        let tree = self.repository.find_commit(Oid::from_str(commit)?)?.tree()?;
+        Ok(self.repository.find_blob(tree.get_path(Path::new(path))?.id())?.content().into())
+    }
+
     pub fn merge_base(&self, one: &str, other: &str) -> Result<String, Error> {
         if self.repository.is_shallow() {
             return Err(Error::from_str(

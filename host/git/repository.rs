@@ -72,6 +72,11 @@ impl Repository {
         Ok(changes)
     }
 
+    /// A file's bytes in a commit. `None` if it is not there, or if libgit2 cannot read it.
+    pub fn file_at(&self, commit: &str, path: &str) -> Option<Vec<u8>> {
+        self.libgit2()?.file_at(commit, path).ok()
+    }
+
     /// Turns a copy of the working tree into a repository of its own at the same commit, for the
     /// project's tests that use git.
     pub fn mirror_into(&self, copy: &Path) {

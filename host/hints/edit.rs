@@ -2,7 +2,7 @@
 //! change, from one operator to a whole line, and the edit is the same for all of them.
 
 use super::site::{MAX_TEXT_LENGTH, Site};
-use crate::source::{Language, Span, TokenList};
+use crate::source::fragment::{Language, Span, TokenList};
 
 /// A mutant as a change to the tokens of one statement.
 pub struct Edit<'a> {

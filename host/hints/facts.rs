@@ -1,7 +1,7 @@
 //! What must be true in a test, in terms of the code's own expressions.
 
 use super::quote::{quote, quote_condition};
-use crate::source::{Language, Precedence, Span, TokenList, is_literal};
+use crate::source::fragment::{Language, Precedence, Span, TokenList, is_literal};
 use std::cmp::Ordering;
 
 /// A condition of more parts is quoted as a whole, and not spelled out part by part.

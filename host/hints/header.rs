@@ -1,7 +1,7 @@
 //! Reads the code that opens a block, such as an `if`, an `else` or a closure.
 
 use super::facts::{self, Fact};
-use crate::source::{Language, Precedence, Span, TokenList};
+use crate::source::fragment::{Language, Precedence, Span, TokenList};
 
 /// A block that runs only in some cases.
 pub enum Branch {

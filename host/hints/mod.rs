@@ -15,7 +15,7 @@ mod surroundings;
 mod tests;
 
 use crate::model::{Mutant, Status, Strings};
-use crate::source::{Language, SourceLines, TokenList};
+use crate::source::fragment::{Language, SourceLines, TokenList};
 use advice::{Advice, MissingCheck};
 use edit::Edit;
 use facts::{Fact, Relation};

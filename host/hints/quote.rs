@@ -1,6 +1,6 @@
 //! Quotes code in a hint: on one line, and short.
 
-use crate::source::{Precedence, Span, TokenList, shortened_to};
+use crate::source::fragment::{Precedence, Span, TokenList, shortened_to};
 
 /// The most characters of code that a hint quotes in one piece.
 const MAX_QUOTE_LENGTH: usize = 48;

@@ -1,7 +1,7 @@
 //! Finds a mutant in its source, and the statement around it.
 
 use crate::model::Mutant;
-use crate::source::{ELLIPSIS, SourceLines, words};
+use crate::source::fragment::{ELLIPSIS, SourceLines, words};
 use std::ops::Range;
 
 /// An original or a replacement of more bytes is not tokenized.

@@ -4,7 +4,7 @@ use super::facts::{self, Fact};
 use super::header::{self, Branch};
 use super::quote::shortened;
 use super::site::Site;
-use crate::source::{SourceLines, Statement, TokenList, function_name};
+use crate::source::fragment::{SourceLines, Statement, TokenList, function_name};
 
 /// How many headers are read, from the mutant's own statement outwards.
 const MAX_HEADERS: usize = 8;

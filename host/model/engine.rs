@@ -23,13 +23,15 @@ pub enum CleanTestRun {
     Skipped,
 }
 
-/// Whether an engine would make mutants of a source file, according to its plugin.
+/// Whether an engine would make mutants of a source file.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mutability {
-    /// The engine would make mutants, or the plugin cannot tell.
+    /// The engine would make mutants, or mutjury cannot tell.
     Mutable,
-    /// The file contains only types, re-exports, constants or comments.
+    /// The file contains no code of a kind that the engine mutates.
     NothingToMutate,
+    /// The file has nothing for this engine, but the usual engine of its language would mutate it.
+    OnlyForOtherEngine,
     /// The engine's own configuration leaves the file out.
     Excluded,
 }

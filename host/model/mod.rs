@@ -12,6 +12,7 @@ mod mutant;
 pub mod paths;
 mod score;
 mod strings;
+mod syntax;
 mod verdict;
 
 pub use diff::{FileChange, Hunk, LineRange};
@@ -24,4 +25,5 @@ pub use modes::{ScopeMode, SelectionMode};
 pub use mutant::{Mutant, Position, Status, TEST_SEPARATOR};
 pub use score::{Counts, Percent};
 pub use strings::{StringId, Strings, with_line_feeds};
+pub use syntax::{Construct, Context, from_name};
 pub use verdict::{Gate, Verdict};

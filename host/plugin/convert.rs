@@ -5,7 +5,7 @@ use super::types::{
     DetectedSetup, EngineThreshold, JobRequest, LanguageDescription, ParsedFile, ParsedRun,
     PluginDescription, PluginWarning, RecognisedReport, RunPlan,
 };
-use super::{validate, wit};
+use super::{extras, validate, wit};
 use crate::model::{
     CleanTestRun, Counts, ExitMeaning, LineRange, Mutability, Mutant, Position, SeenSource, Status,
     Strings, TEST_SEPARATOR,
@@ -26,8 +26,9 @@ pub fn description(about: wit::Description) -> PluginDescription {
 }
 
 fn language(language: wit::Language) -> LanguageDescription {
-    let wit::Language { extensions, manifests, tests, tooling, .. } = language;
-    LanguageDescription { extensions, manifests, tests, tooling }
+    let wit::Language { extensions, manifests, tests, tooling, extra } = language;
+    let (mutation_rules, markers) = (extras::mutation_rules(&extra), extras::markers(&extra));
+    LanguageDescription { extensions, manifests, tests, tooling, mutation_rules, markers }
 }
 
 pub fn report(report: wit::Report) -> RecognisedReport {

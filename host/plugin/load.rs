@@ -192,6 +192,10 @@ fn describe(
         .map_err(PluginLoadError::Crashed)?;
     validate::description(&about).map_err(PluginLoadError::Description)?;
     let about = convert::description(about);
+    // Compiling the markers takes time, and tests have compiled those of the built-in plugins.
+    if origin.is_some() {
+        validate::markers(&about).map_err(PluginLoadError::Description)?;
+    }
     let patterns = FilePatterns::new(&about).map_err(|value| {
         PluginLoadError::Description(SandboxViolation::Invalid { what: "glob", value })
     })?;

@@ -6,6 +6,7 @@
 mod cache;
 mod convert;
 mod engine;
+mod extras;
 mod host_api;
 mod limits;
 mod load;
@@ -23,13 +24,14 @@ pub use patterns::{FilePatterns, LanguagePatterns};
 pub use report_files::ReportFiles;
 pub use trust::Trust;
 pub use types::{
-    DetectedSetup, JobRequest, ParsedFile, ParsedRun, Partition, PluginDescription, Preparation,
-    Receiver, RecognisedReport, RunPlan,
+    DetectedSetup, JobRequest, LanguageDescription, ParsedFile, ParsedRun, Partition,
+    PluginDescription, Preparation, Receiver, RecognisedReport, RunPlan,
 };
 
 use crate::diagnostics::{InputError, Reason, SandboxViolation};
 use crate::files::WorkingTree;
-use crate::model::{ExitMeaning, Mutability};
+use crate::model::{ExitMeaning, Mutability, paths};
+use crate::source::MutationRules;
 use host_api::CallState;
 use sandbox::{ParserCode, RunnerCode};
 use std::sync::Arc;
@@ -95,6 +97,18 @@ impl Plugin {
         self.patterns.report_files.matches(path) && self.trust().may_read_from_folder(path)
     }
 
+    /// What the plugin says about the language of this file.
+    pub fn language_of(&self, path: &str) -> Option<&LanguageDescription> {
+        let extension = paths::extension(path);
+        let mut languages = self.about.languages.iter();
+        languages.find(|language| language.extensions.iter().any(|own| own == extension))
+    }
+
+    /// What the engine mutates in the language of this file, if the plugin says so.
+    pub fn mutation_rules(&self, path: &str) -> Option<&MutationRules> {
+        self.language_of(path)?.mutation_rules.as_ref()
+    }
+
     /// Asks which reports are among these files.
     pub fn find(&self, input: ReportFiles) -> Result<Vec<RecognisedReport>, Crash> {
         let state = self.state_with_input(input.clone());
@@ -132,8 +146,8 @@ impl Plugin {
         Err(self.crash(SandboxViolation::Invalid { what: "path", value: path.into() }))
     }
 
-    /// Asks for each source file whether the engine would make mutants of it.
-    pub fn mutability(
+    /// Asks for each source file what only the plugin knows of whether its engine would mutate it.
+    pub fn assess(
         &self,
         paths: &[String],
         tree: &Arc<WorkingTree>,

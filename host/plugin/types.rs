@@ -3,6 +3,7 @@
 
 use crate::diagnostics::SizeLimit;
 use crate::model::{CleanTestRun, Counts, ExitMeaning, LineRange, Mutant, SeenSource, Strings};
+use crate::source::{Markers, MutationRules};
 use std::sync::MutexGuard;
 
 /// What a plugin says about itself and its engine.
@@ -34,6 +35,9 @@ pub struct LanguageDescription {
     pub tests: Vec<String>,
     /// Globs for source files that configure a tool.
     pub tooling: Vec<String>,
+    /// `None` if the plugin does not say what its engine mutates.
+    pub mutation_rules: Option<MutationRules>,
+    pub markers: Markers,
 }
 
 /// A report that a plugin recognised among the files that it was shown.

@@ -1,6 +1,6 @@
 //! Checks a plugin's answers before the host builds on them. wasmtime has checked only their types.
 
-use super::{ReportFiles, wit};
+use super::{PluginDescription, ReportFiles, wit};
 use crate::diagnostics::SandboxViolation;
 use crate::model::paths;
 
@@ -8,6 +8,7 @@ const MAX_NAME_BYTES: usize = 60;
 const MAX_PATH_BYTES: usize = 4096;
 const MAX_MESSAGE_BYTES: usize = 1000;
 const MAX_WARNINGS: usize = 100;
+const MAX_MARKERS: usize = 100;
 /// The largest line, column or count of mutants.
 const MAX_NUMBER: u32 = 50_000_000;
 /// About how many bytes the host needs for one record, not counting its text.
@@ -24,6 +25,17 @@ pub fn description(about: &wit::Description) -> Result<(), SandboxViolation> {
     }
     for extension in about.languages.iter().flat_map(|language| &language.extensions) {
         require(!extension.is_empty() && !extension.contains(['.', '/']), "extension", extension)?;
+    }
+    Ok(())
+}
+
+pub fn markers(about: &PluginDescription) -> Result<(), SandboxViolation> {
+    let markers: Vec<_> =
+        about.languages.iter().flat_map(|language| language.markers.patterns()).collect();
+    require(markers.len() <= MAX_MARKERS, "number of markers", markers.len())?;
+    for (_, pattern) in markers {
+        let regex = regex::Regex::new(pattern);
+        require(regex.is_ok_and(|regex| !regex.is_match("")), "marker", pattern)?;
     }
     Ok(())
 }

@@ -1,10 +1,12 @@
-//! Tells production files from tests and from other files, by their paths alone.
+//! Tells production files from tests and from other files. Their paths decide, except for test
+//! code that only its declaration or its package shows.
 //!
 //! A top folder is one that is directly in the repository's root or directly in a package.
 
 use super::Project;
 use crate::model::paths;
 use crate::plugin::{LanguagePatterns, Plugin};
+use crate::source::PackageTests;
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 
@@ -111,12 +113,22 @@ impl<'p> Classifier<'p> {
         {
             return false;
         }
-        self.has_production_globs() || !(self.is_support(path) || self.is_vendored_or_built(path))
+        if !self.has_production_globs()
+            && (self.is_support(path) || self.is_vendored_or_built(path))
+        {
+            return false;
+        }
+        !self.is_declared_test(path) && !self.is_fuzz_target(path)
     }
 
     /// Whether the file is one of the project's tests, or data for them.
     pub fn is_test(&self, path: &str) -> bool {
-        if !self.has_test_path(path) || self.is_vendored_or_built(path) {
+        if !self.has_test_path(path) {
+            return self.is_known_source(path)
+                && !self.is_vendored_or_built(path)
+                && self.is_declared_test(path);
+        }
+        if self.is_vendored_or_built(path) {
             return false;
         }
         if self.is_known_source(path) {
@@ -129,6 +141,12 @@ impl<'p> Classifier<'p> {
         let is_compared =
             ["snapshot", "fixture", "testdata"].iter().any(|word| path.contains(word));
         has_name_in(folder, TEST_FOLDERS) && (is_compared || !is_documentation)
+    }
+
+    /// Whether the file is in a package of fuzz targets. They are not part of the product, and no
+    /// engine runs them as tests.
+    pub fn is_fuzz_target(&self, path: &str) -> bool {
+        matches!(self.package_tests(path), Some(PackageTests::FuzzTargets))
     }
 
     /// Whether the file is other people's code, built code, or an engine's working file.
@@ -191,6 +209,15 @@ impl<'p> Classifier<'p> {
     fn has_test_path(&self, path: &str) -> bool {
         self.is_test_folder(paths::parent(path))
             || self.languages_of(path).any(|language| language.tests.matches(path))
+    }
+
+    /// Whether the source declares that the file is compiled only for tests.
+    fn is_declared_test(&self, path: &str) -> bool {
+        matches!(self.package_tests(path), Some(PackageTests::Files(tests)) if tests.contains(path))
+    }
+
+    fn package_tests(&self, path: &str) -> Option<&'p PackageTests> {
+        self.project.declared_tests.around(path, &self.project.tree, &self.project.packages)
     }
 
     fn is_test_folder(&self, folder: &str) -> bool {

@@ -1,12 +1,15 @@
 //! Opens what every stage works on: the files, the repository, the configuration and the plugins.
 
 mod classify;
+mod declared_tests;
 mod dependencies;
 mod engine_output;
+mod mutability;
 mod packages;
 
 pub use classify::Classifier;
 pub use engine_output::engine_output;
+pub use mutability::mutability;
 
 use crate::config::{Config, EngineConfig};
 use crate::diagnostics::{Activity, BaseError, ConfigError, Error, Reason};
@@ -14,9 +17,11 @@ use crate::files::WorkingTree;
 use crate::git::Repository;
 use crate::model::paths;
 use crate::plugin::{self, Plugin};
+use crate::source::Markers;
 use crate::terminal::ProgressIndicator;
+use declared_tests::DeclaredTests;
 use packages::PackageFolders;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -36,6 +41,9 @@ pub struct Project {
     /// The value of `--engine`.
     pub only_engine: Option<String>,
     packages: PackageFolders,
+    declared_tests: DeclaredTests,
+    /// The markers of all engines, by file extension.
+    markers: HashMap<String, Markers>,
 }
 
 impl Project {
@@ -100,6 +108,8 @@ impl Project {
         tree.remove_files(&generated_files);
         Self {
             packages: PackageFolders::find(&tree, &plugins),
+            declared_tests: DeclaredTests::default(),
+            markers: markers_by_extension(&plugins),
             tree: Arc::new(tree),
             generated_files,
             repository,
@@ -174,6 +184,12 @@ impl Project {
         Classifier { project: self }
     }
 
+    /// The comments and attributes that switch any engine's mutation off or on in this file.
+    pub fn markers_for(&self, path: &str) -> &Markers {
+        static NONE: Markers = Markers::none();
+        self.markers.get(paths::extension(path)).unwrap_or(&NONE)
+    }
+
     pub fn engine_names(&self) -> Vec<String> {
         self.plugins.iter().map(|plugin| plugin.name().into()).collect()
     }
@@ -224,6 +240,19 @@ impl Project {
                 && !classify.is_production(path)
         })
     }
+}
+
+fn markers_by_extension(plugins: &[Plugin]) -> HashMap<String, Markers> {
+    let mut markers: HashMap<String, Markers> = HashMap::new();
+    for language in plugins.iter().flat_map(|plugin| &plugin.about.languages) {
+        for extension in &language.extensions {
+            let of_extension = markers.entry(extension.clone()).or_insert(Markers::none());
+            for (effect, pattern) in language.markers.patterns() {
+                of_extension.add(effect, pattern);
+            }
+        }
+    }
+    markers
 }
 
 /// The repository around the current folder, if there is one that can be read.

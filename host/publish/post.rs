@@ -3,7 +3,7 @@
 use crate::diagnostics::{PostError, Posted};
 use crate::forge::{ForgeClient, Post, PostTarget, RETRY_PAUSES};
 use crate::model::Verdict;
-use crate::schema::ResultDocument;
+use crate::schema::{Message, ResultDocument};
 use log::debug;
 use std::time::Duration;
 
@@ -39,10 +39,14 @@ pub fn update(
 /// Returns `None` if the forge is to be left as it is.
 fn action_for(target: &PostTarget, result: &ResultDocument) -> Option<PostAction> {
     match target {
-        PostTarget::Comment { .. } => match result.verdict {
-            Verdict::NotApplicable => Some(PostAction::EditOnly),
-            _ => Some(PostAction::CreateOrEdit),
-        },
+        PostTarget::Comment { .. } => {
+            let has_unjudged_change = result.warnings.iter().any(Message::is_about_unjudged_change);
+            if result.verdict == Verdict::NotApplicable && !has_unjudged_change {
+                Some(PostAction::EditOnly)
+            } else {
+                Some(PostAction::CreateOrEdit)
+            }
+        }
         PostTarget::Issue { .. } => match result.verdict {
             Verdict::Fail | Verdict::Indeterminate => Some(PostAction::CreateOrEdit),
             Verdict::Pass => Some(PostAction::Close),

@@ -13,6 +13,9 @@ const REASONS_FACTOR: usize = 10;
 pub struct ResultView<'a> {
     pub result: &'a ResultDocument<'a>,
     pub reasons: ShortList<&'a Message>,
+    /// The warnings that part of the change was not judged. They are never folded away.
+    pub change_warnings: ShortList<&'a Message>,
+    /// All other warnings.
     pub warnings: ShortList<&'a Message>,
     /// If the table cannot have all packages, those with the result's own verdict come first, and
     /// among them those with the most survivors.
@@ -39,10 +42,13 @@ impl<'a> ResultView<'a> {
                 (package.verdict != result.verdict, Reverse(package.counts.survivors()))
             });
         }
+        let (change_warnings, warnings): (Vec<_>, Vec<_>) =
+            result.warnings.iter().partition(|warning| warning.is_about_unjudged_change());
         Self {
             result,
             reasons: ShortList::new(result.reasons.iter(), limit.saturating_mul(REASONS_FACTOR)),
-            warnings: ShortList::new(result.warnings.iter(), limit),
+            change_warnings: ShortList::new(change_warnings.into_iter(), limit),
+            warnings: ShortList::new(warnings.into_iter(), limit),
             packages: ShortList::new(packages.into_iter(), limit.min(MAX_PACKAGES)),
             files: ShortList::new(files.into_iter(), limit),
         }
@@ -50,6 +56,10 @@ impl<'a> ResultView<'a> {
 }
 
 impl<T> ShortList<T> {
+    pub fn total(&self) -> usize {
+        self.shown.len() + self.more
+    }
+
     fn new(items: impl ExactSizeIterator<Item = T>, limit: usize) -> Self {
         Self { more: items.len().saturating_sub(limit), shown: items.take(limit).collect() }
     }

@@ -6,7 +6,7 @@ use crate::config::{ARGS, TARGETS};
 use crate::diagnostics::{JobName, RunError};
 use crate::model::{Mutability, paths};
 use crate::plugin::{Crash, JobRequest, Plugin, Preparation, RunPlan};
-use crate::project::Project;
+use crate::project::{self, Project};
 use crate::schema::ExitCoverage;
 use std::fs;
 
@@ -95,7 +95,7 @@ fn has_mutable_target(
     job: &JobName,
     targets: &[String],
 ) -> Result<bool, RunError> {
-    match plugin.mutability(targets, &project.tree) {
+    match project::mutability(project, plugin, targets) {
         Ok(answers) => Ok(answers.contains(&Mutability::Mutable)),
         Err(crash) => Err(plugin_crashed(job, crash)),
     }

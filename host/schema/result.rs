@@ -1,7 +1,7 @@
 //! The result, which `--format json` prints and from which every other format is made. The doc
 //! comments on these types are the descriptions in `schemas/result.schema.json`.
 
-use crate::diagnostics::{Reason, Warning};
+use crate::diagnostics::{self, Reason, Warning};
 use crate::model::{Counts, Percent, ScopeMode, Status, Verdict};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -160,7 +160,18 @@ impl From<&Reason> for Message {
 
 impl From<&Warning> for Message {
     fn from(warning: &Warning) -> Self {
-        Self { code: warning.code().into(), message: warning.to_string(), paths: Vec::new() }
+        Self {
+            code: warning.code().into(),
+            message: warning.to_string(),
+            paths: warning.paths().into(),
+        }
+    }
+}
+
+impl Message {
+    /// Whether this warning says that part of the change was not judged.
+    pub fn is_about_unjudged_change(&self) -> bool {
+        diagnostics::is_about_unjudged_change(&self.code)
     }
 }
 

@@ -1,13 +1,18 @@
 //! Finds which production files a change is responsible for, and whether the change calls for a
 //! full run. `mutjury select` prints the selection, and `report` and `run` judge by it.
 
+mod changed_code;
 mod changes;
+mod edited_tests;
 mod selection;
 mod targets;
 mod triggers;
 mod verbose;
+mod versions;
 
+pub use changed_code::changed_code;
 pub use changes::read_diff_file;
+pub use edited_tests::{EditedTests, edited_tests};
 pub use selection::{Changes, Selection};
 
 use crate::ci::{self, PullRequest};
@@ -81,7 +86,7 @@ impl Selector<'_> {
             }
         };
         let is_empty = changes.is_empty();
-        let mut selection = self.for_changes(changes, FullRun::IfTriggered);
+        let mut selection = self.for_changes(changes, None, FullRun::IfTriggered);
         selection.diff_file = Some(file.into());
         if is_empty {
             selection.diff_warning = Some(Warning::EmptyDiff { file: file.into() });
@@ -132,17 +137,28 @@ impl Selector<'_> {
 
     fn for_changes_since(&self, found: ChangesSince, full_run: FullRun) -> Selection {
         log::debug!("the base is the commit {}", found.base);
-        Selection { base: Some(found.base), ..self.for_changes(found.changes, full_run) }
+        self.for_changes(found.changes, Some(found.base), full_run)
     }
 
-    fn for_changes(&self, changes: Vec<FileChange>, full_run: FullRun) -> Selection {
+    fn for_changes(
+        &self,
+        changes: Vec<FileChange>,
+        base: Option<String>,
+        full_run: FullRun,
+    ) -> Selection {
         let changes = changes::without_output(self.project, changes, self.own_output);
         verbose::log_changes(self.project, &changes);
+        let edited_inline_tests =
+            edited_tests::in_production_files(self.project, &changes, base.as_deref());
         let trigger = match full_run {
-            FullRun::IfTriggered => triggers::reason_for_full_run(self.project, &changes),
+            FullRun::IfTriggered => {
+                triggers::reason_for_full_run(self.project, &changes, &edited_inline_tests)
+            }
             FullRun::Never => None,
         };
-        let packages_with_changed_tests = packages_with_changed_tests(self.project, &changes);
+        let packages_with_changed_tests =
+            packages_with_changed_tests(self.project, &changes, &edited_inline_tests);
+        let (deletions, changes) = changes.into_iter().partition(|change| change.new.is_none());
         let by_path = changes::by_new_path(changes);
 
         let classify = self.project.classify();
@@ -172,7 +188,15 @@ impl Selector<'_> {
             let reason = SelectionReason::Changed { files: production.len() };
             self.selection(SelectionMode::Selected, reason, production, changes)
         };
-        Selection { packages_with_changed_tests, unknown_language, outside_packages, ..selection }
+        Selection {
+            base,
+            deletions,
+            edited_inline_tests,
+            packages_with_changed_tests,
+            unknown_language,
+            outside_packages,
+            ..selection
+        }
     }
 
     /// Selects every production file.
@@ -197,6 +221,8 @@ impl Selector<'_> {
             since_baseline: false,
             paths,
             changes,
+            deletions: Vec::new(),
+            edited_inline_tests: Vec::new(),
             packages_with_changed_tests: HashSet::new(),
             diff_file: None,
             unused_globs: self.project.unused_globs(),
@@ -207,8 +233,13 @@ impl Selector<'_> {
     }
 }
 
-fn packages_with_changed_tests(project: &Project, changes: &[FileChange]) -> HashSet<String> {
+fn packages_with_changed_tests(
+    project: &Project,
+    changes: &[FileChange],
+    edited_inline_tests: &[EditedTests],
+) -> HashSet<String> {
     let classify = project.classify();
     let tests = changes.iter().flat_map(FileChange::paths).filter(|path| classify.is_test(path));
-    tests.map(|path| classify.package_of(path).into()).collect()
+    let inline_tests = edited_inline_tests.iter().map(|tests| tests.path.as_str());
+    tests.chain(inline_tests).map(|path| classify.package_of(path).into()).collect()
 }

@@ -1,5 +1,6 @@
 //! What the select stage returns.
 
+use super::EditedTests;
 use crate::diagnostics::{SelectionReason, Warning};
 use crate::model::{FileChange, SelectionMode};
 use std::collections::{BTreeMap, HashSet};
@@ -16,6 +17,10 @@ pub struct Selection {
     /// The selected production files, sorted.
     pub paths: Vec<String>,
     pub changes: Changes,
+    /// The files that the change deleted.
+    pub(super) deletions: Vec<FileChange>,
+    /// The production files whose own tests or doctests were edited.
+    pub(super) edited_inline_tests: Vec<EditedTests>,
     /// The folders of the packages in which a test changed.
     pub packages_with_changed_tests: HashSet<String>,
     /// The file given with `--diff`.
@@ -59,6 +64,11 @@ impl Selection {
             Changes::Diff(files) => Some(files),
             _ => None,
         }
+    }
+
+    /// Each file of a real diff: the added and changed ones, sorted, and then the deleted ones.
+    pub(super) fn all_changes(&self) -> Vec<&FileChange> {
+        self.diff().into_iter().flat_map(BTreeMap::values).chain(&self.deletions).collect()
     }
 
     /// The paths of the changed files, sorted.

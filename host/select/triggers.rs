@@ -3,10 +3,12 @@
 //! Every plugin counts here, even under `--engine`, because the jobs of one pipeline must agree on
 //! whether the run is full.
 
+use super::EditedTests;
 use crate::config;
 use crate::diagnostics::{SelectionReason, Trigger};
 use crate::model::{FileChange, Globs, paths};
 use crate::project::Project;
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 /// CI workflows and scripts. They count only if they name mutjury or an engine.
@@ -25,12 +27,19 @@ static AUTOMATION: LazyLock<Globs> = LazyLock::new(|| {
 
 /// Returns `None` if no change calls for a full run. Of several changes that do, the reason names
 /// the one whose path sorts first.
-pub fn reason_for_full_run(project: &Project, changes: &[FileChange]) -> Option<SelectionReason> {
+pub fn reason_for_full_run(
+    project: &Project,
+    changes: &[FileChange],
+    edited_inline_tests: &[EditedTests],
+) -> Option<SelectionReason> {
+    let with_edited_tests: HashSet<_> =
+        edited_inline_tests.iter().map(|tests| tests.path.as_str()).collect();
     let mut found = Vec::new();
     for change in changes {
         // A renamed file counts once, by its new path or else by its old one.
         for path in change.paths() {
-            if let Some(trigger) = trigger(project, change, path) {
+            let inline_test = with_edited_tests.contains(path).then_some(Trigger::InlineTest);
+            if let Some(trigger) = trigger(project, change, path).or(inline_test) {
                 let reason = SelectionReason::Triggered { path: path.into(), trigger, others: 0 };
                 log::debug!("a full run is needed: {reason}");
                 found.push((path, trigger));
@@ -118,7 +127,7 @@ mod tests {
         let empty_folder = tempfile::tempdir().unwrap();
         let project = Project::for_test(empty_folder.path(), &[], "");
         let changes: Vec<_> = added.iter().map(|path| FileChange::added(path)).collect();
-        match reason_for_full_run(&project, &changes)? {
+        match reason_for_full_run(&project, &changes, &[])? {
             SelectionReason::Triggered { path, others, .. } => Some((path, others)),
             other => panic!("{other:?}"),
         }

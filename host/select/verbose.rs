@@ -28,6 +28,8 @@ fn describe(project: &Project, path: &str) -> &'static str {
         "is selected, because it is a changed production file"
     } else if classify.is_test(path) {
         "is not selected, because it is a test"
+    } else if classify.is_fuzz_target(path) {
+        "is not selected, because it is in a package of fuzz targets"
     } else if !classify.is_source(path) {
         "is not selected, because mutjury does not know its extension as source code"
     } else if project.config.scope.leaves_out(path) {

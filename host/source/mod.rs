@@ -1,29 +1,32 @@
-//! Reads source code: its tokens, its statements, and the function around a line.
+//! Reads source code, and tells what a change did to code and to tests.
 //!
-//! One tokenizer serves all languages. It builds no syntax tree and reads only a few lines at a
-//! time, so the code need not be complete or valid, and every answer is a guess.
+//! tree-sitter parses a file, and the language's query in `queries/` says which role each node
+//! has. The result is an [`Outline`], from which every question is answered in the same way for all
+//! languages. A file that has no outline gets the safe answer to each question.
 
-mod function;
-mod lines;
-mod token_list;
-mod tokens;
-mod words;
+mod code_changes;
+mod doctests;
+pub mod fragment;
+mod functions;
+mod languages;
+mod markers;
+mod mutability;
+mod outline;
+mod parse;
+mod roles;
+mod test_changes;
+mod test_files;
+mod test_statements;
+#[cfg(test)]
+mod tests;
+mod token_diff;
 
-pub use function::{function_at, function_name};
-pub use lines::{SourceLines, Statement};
-pub use token_list::{Span, TokenList};
-pub use tokens::Precedence;
-pub use words::{Language, boolean, is_literal, is_name, is_string, number, words};
-
-/// Marks the place where code was left out. The tokenizer reads it as a name.
-pub const ELLIPSIS: &str = "…";
-
-/// Cuts code at its first control character or after `max_characters`, and marks the cut.
-pub fn shortened_to(code: &str, max_characters: usize) -> String {
-    for (count, (offset, character)) in code.char_indices().enumerate() {
-        if count == max_characters || character.is_control() {
-            return code[..offset].trim_end().to_owned() + ELLIPSIS;
-        }
-    }
-    code.into()
-}
+pub use code_changes::{ChangedSource, CodeChange, code_changes};
+pub use functions::Function;
+pub use languages::{allows_inline_tests, may_have_inline_tests};
+pub use markers::{MarkerEffect, Markers};
+pub use mutability::MutationRules;
+pub use outline::{Detail, FileVersion, Outline};
+pub use test_changes::{TestChange, test_change};
+pub use test_files::{PackageTests, declared_test_paths, may_be_declared_test};
+pub use test_statements::TestExtent;

@@ -1,5 +1,6 @@
 //! Tests of the real binary, with its real plugins, on real git repositories.
 
+mod source;
 mod support;
 
 mod docs;

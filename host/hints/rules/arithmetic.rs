@@ -4,7 +4,7 @@ use crate::hints::advice::{Advice, MissingCheck};
 use crate::hints::edit::{Edit, TokenChange};
 use crate::hints::facts::{Fact, Relation};
 use crate::hints::quote::{quote, shortened};
-use crate::source::{Precedence, Span, TokenList, is_string, number};
+use crate::source::fragment::{Precedence, Span, TokenList, is_string, number};
 
 pub fn advice(edit: &Edit) -> Option<Advice> {
     let TokenChange::Swap(index, new) = edit.change else { return None };

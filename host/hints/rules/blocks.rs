@@ -5,7 +5,7 @@ use crate::hints::advice::MissingCheck;
 use crate::hints::edit::{Edit, TokenChange};
 use crate::hints::quote::quote;
 use crate::hints::surroundings::Surroundings;
-use crate::source::{Language, Precedence, Span, TokenList, is_literal, is_name};
+use crate::source::fragment::{Language, Precedence, Span, TokenList, is_literal, is_name};
 
 pub fn missing_check(edit: &Edit, surroundings: &Surroundings) -> Option<MissingCheck> {
     if edit.is_block_value

@@ -4,7 +4,7 @@ use crate::hints::advice::{Advice, MissingCheck};
 use crate::hints::edit::{Edit, TokenChange};
 use crate::hints::facts::{self, Fact, Relation};
 use crate::hints::quote::{quote, quote_condition, shortened};
-use crate::source::{ELLIPSIS, Precedence, Span, TokenList, boolean, is_literal, number};
+use crate::source::fragment::{ELLIPSIS, Precedence, Span, TokenList, boolean, is_literal, number};
 use std::cmp::Ordering;
 
 /// Two operands of more bytes together leave no room for the rest of a hint.

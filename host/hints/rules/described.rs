@@ -5,7 +5,7 @@ use super::{arithmetic, blocks, conditions};
 use crate::hints::advice::{Advice, MissingCheck};
 use crate::hints::facts::Relation;
 use crate::hints::quote::{quote, shortened};
-use crate::source::{Precedence, TokenList, is_literal, is_name};
+use crate::source::fragment::{Precedence, TokenList, is_literal, is_name};
 
 /// How many words of a description are read.
 const MAX_WORDS: usize = 16;

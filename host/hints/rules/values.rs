@@ -4,7 +4,9 @@ use crate::hints::advice::{Advice, MissingCheck};
 use crate::hints::edit::{Edit, TokenChange};
 use crate::hints::facts::Fact;
 use crate::hints::quote::{quote, shortened};
-use crate::source::{ELLIPSIS, Language, Precedence, Span, TokenList, is_name, is_string, number};
+use crate::source::fragment::{
+    ELLIPSIS, Language, Precedence, Span, TokenList, is_name, is_string, number,
+};
 
 pub fn advice(edit: &Edit) -> Option<Advice> {
     let code = &edit.code;

@@ -49,6 +49,15 @@ fn a_change_with_nothing_to_judge_updates_comments_but_creates_none() {
 }
 
 #[test]
+fn a_change_with_nothing_to_judge_gets_a_comment_if_part_of_it_went_unjudged() {
+    let (forge, project) = (FakeForge::github(), Project::package());
+    project.write("src/c.ts", "// Stryker disable all");
+    project.save_result("KK", "--base main").is_not_applicable("nothing-changed");
+    forge.ci(&project).run(COMMENT).exits(0);
+    assert!(forge.comments()[0].contains("gate-changed"));
+}
+
+#[test]
 fn only_a_pass_of_the_same_lane_closes_an_issue() {
     for forge in [FakeForge::github(), FakeForge::gitlab()] {
         let project = Project::package();

@@ -319,7 +319,8 @@ fn a_clean_exit_covers_only_its_own_root_and_is_warned_of_only_if_needed() {
         .judge("--base main --engine-exit one=0")
         .is_indeterminate(&["gap"])
         .warns(&[]);
-    project.judge("--base main --engine-exit 0").passes().warns(&["vouched-root"]);
+    let result = project.judge("--base main --engine-exit 0");
+    result.passes().warns(&["unmutated-code", "vouched-root"]);
 }
 
 #[test]

@@ -7,14 +7,13 @@ mod excerpt;
 mod folder;
 mod lists;
 mod log;
-mod mutability;
 mod mutant;
 mod name;
 mod run;
 
 use mutjury_sdk::{
-    Description, ExitMeaning, Language, Plugin, Report, Result, Run, input, path, plugin, runner,
-    strings,
+    Description, ExitMeaning, Language, Marker, Plugin, Report, Result, Run, input, path, plugin,
+    runner, strings,
 };
 use std::collections::BTreeSet;
 
@@ -32,7 +31,12 @@ impl Plugin for CargoMutants {
             tests: strings(&["{test,tests}.rs", "*_{test,tests}.rs"]),
             tooling: strings(&["build.rs"]),
             ..Language::new(&["rs"], &["Cargo.toml"])
-        };
+        }
+        .mutates("body arithmetic comparison logical bitwise assignment unary")
+        .may_mutate("branch other")
+        .skips("test default-impl method-named-new unsafe-function")
+        .with_marker(Marker::SkipItem, r"^ *#!?\[(cfg_attr\([^\]]*[ ,\n])?mutants::skip")
+        .with_marker(Marker::Off, r"^ *#!?\[(cfg_attr\([^\]]*[ ,\n])?mutants::exclude_re.*");
         Description {
             languages: vec![rust],
             configs: strings(&["mutants.toml"]),
@@ -84,10 +88,6 @@ impl Plugin for CargoMutants {
             (EXIT_BASELINE_FAILED, ExitMeaning::TestsRed),
         ]);
         Ok(run)
-    }
-
-    fn has_nothing_to_mutate(_path: &str, source: &str) -> bool {
-        mutability::has_nothing_to_mutate(source)
     }
 
     fn is_excluded(path: &str) -> bool {

@@ -1,7 +1,7 @@
 //! Reads a dump. Each line has one job and its result, and there is no header or total.
 
 use crate::job::{MutationJob, WorkItem, WorkResult};
-use crate::mutability;
+use crate::operators;
 use mutjury_sdk::json::Stream;
 use mutjury_sdk::python::Module;
 use mutjury_sdk::source::{self, LineIndex};
@@ -56,6 +56,6 @@ fn jobs_match(jobs: &[MutationJob], source: &str) -> bool {
     let mutated_lines: BTreeSet<_> = jobs.iter().map(|job| job.line().saturating_sub(1)).collect();
     module.functions.iter().all(|function| {
         let has_job = mutated_lines.range(function.lines.clone()).next().is_some();
-        has_job || !mutability::certainly_has_mutants(&module, function)
+        has_job || !operators::certainly_has_mutants(&module, function)
     })
 }

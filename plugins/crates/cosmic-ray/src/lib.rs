@@ -3,19 +3,22 @@
 mod config;
 mod dump;
 mod job;
-mod mutability;
+mod operators;
 
 use mutjury_sdk::json::Head;
-use mutjury_sdk::python::{self, Module};
-use mutjury_sdk::{Description, Plugin, Report, Result, Run, input, plugin, source, strings};
+use mutjury_sdk::python;
+use mutjury_sdk::{Description, Plugin, Report, Result, Run, input, plugin, strings};
 
 pub struct CosmicRay;
 plugin!(CosmicRay);
 
 impl Plugin for CosmicRay {
     fn describe() -> Description {
+        let python = python::language()
+            .mutates("arithmetic comparison logical bitwise unary number boolean branch loop")
+            .may_mutate("other");
         Description {
-            languages: vec![python::language()],
+            languages: vec![python],
             configs: strings(&["{,.}cosmic{-,_}ray*.toml"]),
             places: strings(&["cosmic-ray.jsonl"]),
             report_files: strings(&["*.{json,jsonl,ndjson}"]),
@@ -36,18 +39,8 @@ impl Plugin for CosmicRay {
         dump::read(&input::only_file()?)
     }
 
-    /// Unlike mutmut, cosmic-ray also mutates constants and decorators.
-    fn has_nothing_to_mutate(_path: &str, source: &str) -> bool {
-        let module = Module::scan(source);
-        module.has_nothing_to_mutate() && !mutability::may_have_mutants(&module)
-    }
-
-    /// A file whose functions have nothing for cosmic-ray's operators counts as excluded. Saying
-    /// that it has nothing to mutate would exempt it from mutmut too.
     fn is_excluded(path: &str) -> bool {
         config::excludes(path)
-            || source::read(path)
-                .is_some_and(|source| !mutability::may_have_mutants(&Module::scan(&source)))
     }
 }
 

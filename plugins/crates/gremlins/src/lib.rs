@@ -1,6 +1,5 @@
 //! Reads the file that `gremlins unleash --output FILE` writes, for Go.
 
-mod mutability;
 mod report;
 
 use mutjury_sdk::{Description, Language, Plugin, Report, Result, Run, input, plugin, strings};
@@ -10,7 +9,9 @@ plugin!(Gremlins);
 
 impl Plugin for Gremlins {
     fn describe() -> Description {
-        let go = Language { tests: strings(&["*_test.go"]), ..Language::new(&["go"], &["go.mod"]) };
+        let go = Language { tests: strings(&["*_test.go"]), ..Language::new(&["go"], &["go.mod"]) }
+            .mutates("arithmetic comparison")
+            .may_mutate("logical bitwise assignment unary other");
         Description {
             languages: vec![go],
             configs: strings(&[".gremlins.{yaml,yml}"]),
@@ -27,9 +28,5 @@ impl Plugin for Gremlins {
 
     fn parse(_form: &str) -> Result<Run> {
         report::read(&input::only_file()?)
-    }
-
-    fn has_nothing_to_mutate(_path: &str, source: &str) -> bool {
-        mutability::has_nothing_to_mutate(source)
     }
 }

@@ -7,7 +7,7 @@ mod log;
 mod php;
 
 use mutjury_sdk::{
-    Description, Language, Plugin, Report, Result, Run, input, manifest, plugin, strings,
+    Description, Language, Marker, Plugin, Report, Result, Run, input, manifest, plugin, strings,
 };
 
 pub struct Infection;
@@ -32,7 +32,11 @@ impl Plugin for Infection {
             tests: strings(&["*{Test,Cest}.php", "**/Tests/**"]),
             tooling: strings(&["{.*,rector,ecs,scoper.inc,deploy}.php"]),
             ..Language::new(&["php"], &["composer.json"])
-        };
+        }
+        .mutates("arithmetic comparison logical bitwise assignment boolean number")
+        .may_mutate("body unary branch loop call literal other")
+        .mutates_outside_functions("")
+        .with_marker(Marker::Off, "@infection-ignore-all");
         Description {
             languages: vec![php],
             configs: strings(&["infection.{json,json5}{,.dist}"]),
@@ -50,10 +54,6 @@ impl Plugin for Infection {
 
     fn parse(_form: &str) -> Result<Run> {
         log::read(&input::only_file()?)
-    }
-
-    fn has_nothing_to_mutate(_path: &str, source: &str) -> bool {
-        php::has_nothing_to_mutate(source)
     }
 
     fn is_excluded(path: &str) -> bool {

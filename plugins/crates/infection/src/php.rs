@@ -25,34 +25,6 @@ pub fn functions(source: &str) -> Vec<(usize, &str)> {
     named.map(|three| (line_start(three[0].offset), three[1].text)).collect()
 }
 
-/// Whether Infection finds nothing in a file. It mutates only inside functions, and finds nothing
-/// in a constructor that only stores its arguments.
-pub fn has_nothing_to_mutate(source: &str) -> bool {
-    let tokens = tokens(source);
-    let words: Vec<_> = tokens.iter().map(|token| token.text).collect();
-    (0..words.len()).all(|at| match words[at..] {
-        ["fn", ..] | ["{" | "}" | ";", "get" | "set", "{" | "=>" | "(", ..] => false,
-        ["function", ..] if at > 0 && words[at - 1] == "use" => true,
-        ["function", name, ..] => {
-            match (at..words.len()).find(|&end| matches!(words[end], "{" | ";")) {
-                Some(open) if words[open] == "{" => {
-                    let body = &words[open..code::index_after_group(&tokens, open)];
-                    body.len() == 2 || (name == "__construct" && only_assigns(body))
-                }
-                _ => true,
-            }
-        }
-        _ => true,
-    })
-}
-
-fn only_assigns(body: &[&str]) -> bool {
-    body.split(|word| matches!(*word, "{" | ";" | "}")).all(|statement| match statement {
-        ["$this", "->", _, "=", value] => value.starts_with('$'),
-        other => other.is_empty(),
-    })
-}
-
 /// Returns the names, operators and numbers of the code, which PHP-Parser's printer preserves.
 pub fn normalised_tokens(source: &str) -> Vec<String> {
     let (mut kept, mut number_end) = (Vec::new(), 0);
@@ -88,26 +60,6 @@ fn leading_number(text: &str) -> Option<(usize, String)> {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn only_functions_with_behaviour_are_mutated() {
-        for source in [
-            "<?php use function a\\b; interface A { const B = 1 + 1; \
-             function c(int $d = 1): int; } # function() { 1; }",
-            "<?php enum A: int { case B = 1; } return ['a' => true];",
-            "<?php class A { function __construct(private B $b, $c) { $this->c = $c; } }",
-        ] {
-            assert!(has_nothing_to_mutate(source), "{source}");
-        }
-        for source in [
-            "<p>it's</p><?php function a() { return 1; } ?> it's",
-            "<?php return ['a' => fn ($b) => $b];",
-            "<?php class A { function __construct() { $this->b = 1; } }",
-            "<?php class A { public int $b { get => $this->c + 1; } }",
-        ] {
-            assert!(!has_nothing_to_mutate(source), "{source}");
-        }
-    }
 
     #[test]
     fn a_reprint_has_the_same_normalised_tokens_as_its_source() {

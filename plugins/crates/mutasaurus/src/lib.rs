@@ -11,7 +11,7 @@ mod report;
 
 use mutjury_sdk::json::Head;
 use mutjury_sdk::{
-    Description, Plugin, Report, Result, Run, input, manifest, plugin, script, source, strings,
+    Description, Plugin, Report, Result, Run, input, manifest, plugin, script, strings,
 };
 
 pub struct Mutasaurus;
@@ -19,8 +19,11 @@ plugin!(Mutasaurus);
 
 impl Plugin for Mutasaurus {
     fn describe() -> Description {
+        let script = script::language()
+            .mutates("arithmetic comparison")
+            .may_mutate("bitwise assignment other");
         Description {
-            languages: vec![script::language()],
+            languages: vec![script],
             // Mutasaurus is a library, so its configuration is the script that calls it.
             configs: strings(&["mutasaurus*.{ts,mts,js,mjs}"]),
             places: strings(&["mutasaurus.json", "reports/mutasaurus"]),
@@ -52,14 +55,8 @@ impl Plugin for Mutasaurus {
         report::read(&input::only_file()?)
     }
 
-    fn has_nothing_to_mutate(path: &str, source: &str) -> bool {
-        script::has_nothing_to_mutate(path, source)
-    }
-
-    /// A file without operators counts as excluded. Saying that it has nothing to mutate would
-    /// exempt it from Stryker too.
-    fn is_excluded(path: &str) -> bool {
-        source::read(path).is_some_and(|source| !operators::may_contain_any(&source))
+    fn has_nothing_to_mutate(path: &str) -> bool {
+        script::is_only_markup(path)
     }
 
     fn settings(_path: &str, text: &str) -> String {

@@ -9,7 +9,7 @@ mod run;
 mod search;
 
 use mutjury_sdk::{
-    Description, Plugin, Report, Result, Run, input, plugin, python, runner, strings,
+    Description, Marker, Plugin, Report, Result, Run, input, plugin, python, runner, strings,
 };
 
 pub struct Mutmut;
@@ -18,8 +18,17 @@ runner!(Mutmut);
 
 impl Plugin for Mutmut {
     fn describe() -> Description {
+        let python = python::language()
+            .mutates("arithmetic comparison logical bitwise assignment unary call number boolean literal")
+            .may_mutate("body branch loop other")
+            // mutmut 2 mutates everywhere, and mutmut 3 only in functions. Constants alone call for
+            // no report, but a script does.
+            .mutates_outside_functions("branch loop")
+            .may_skip("decorated-function nested-class protocol-class")
+            .with_marker(Marker::OffFromHere, "# pragma:.*no mutate:? +start")
+            .with_marker(Marker::On, "# pragma:.*no mutate:? +end");
         Description {
-            languages: vec![python::language()],
+            languages: vec![python],
             configs: strings(&["mutmut_config.py"]),
             places: strings(&["mutants"]),
             report_files: strings(&["*.{py,py.meta,xml}", folder::STATS_FILE]),
@@ -43,10 +52,6 @@ impl Plugin for Mutmut {
             "folder" => folder::read(),
             _ => junit::read(&input::only_file()?),
         }
-    }
-
-    fn has_nothing_to_mutate(_path: &str, source: &str) -> bool {
-        python::Module::scan(source).has_nothing_to_mutate()
     }
 
     fn is_excluded(path: &str) -> bool {

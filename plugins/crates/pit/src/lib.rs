@@ -1,13 +1,14 @@
 //! Reads PIT's `mutations.xml`, for Java and Kotlin.
 
 mod build_file;
-mod mutability;
 mod mutation;
 mod operators;
 mod report;
 mod timestamped;
 
-use mutjury_sdk::{Description, Language, Plugin, Report, Result, Run, input, plugin, strings};
+use mutjury_sdk::{
+    Description, Language, Marker, Plugin, Report, Result, Run, input, plugin, strings,
+};
 
 pub struct Pit;
 plugin!(Pit);
@@ -21,7 +22,17 @@ impl Plugin for Pit {
                 &["java", "kt"],
                 &["pom.xml", "build.gradle", "build.gradle.kts", "*.versions.toml"],
             )
-        };
+        }
+        .mutates("arithmetic comparison bitwise branch")
+        .may_mutate("body logical assignment unary loop call other")
+        .mutates_outside_functions(
+            "arithmetic comparison logical bitwise assignment unary branch loop other",
+        )
+        .skips("static-initializer")
+        .with_marker(
+            Marker::Off,
+            r"^ *@([a-z_0-9]+\.)*(Generated|DoNotMutate|CoverageIgnore)(?-u:\b)",
+        );
         Description {
             languages: vec![jvm],
             // `pitest` alone would also match `apitest`.
@@ -62,14 +73,6 @@ impl Plugin for Pit {
             );
         }
         Ok(run)
-    }
-
-    fn has_nothing_to_mutate(path: &str, source: &str) -> bool {
-        if path.ends_with(".kt") {
-            mutability::kotlin_has_nothing_to_mutate(source)
-        } else {
-            mutability::java_has_nothing_to_mutate(source)
-        }
     }
 
     fn settings(path: &str, text: &str) -> String {

@@ -9,6 +9,7 @@ pub mod diff;
 pub mod glob;
 pub mod input;
 pub mod json;
+mod language;
 mod line_index;
 pub mod manifest;
 mod output;
@@ -30,6 +31,7 @@ pub mod bindings {
 }
 
 pub use bindings::mutjury::plugin::types::*;
+pub use language::Marker;
 pub use output::{Partition, declare, emit, partition};
 pub use records::{short_list, strings};
 
@@ -53,8 +55,9 @@ pub trait Plugin {
     fn parse(form: &str) -> Result<Run>;
 
     /// Whether a source file certainly contains nothing to mutate. Return false when unsure,
-    /// because a file for which this is true needs no mutants to pass.
-    fn has_nothing_to_mutate(_path: &str, _source: &str) -> bool {
+    /// because a file for which this is true needs no mutants to pass. If the host has a grammar
+    /// for the language, use [`Language::mutates`] instead, and the host reads the source itself.
+    fn has_nothing_to_mutate(_path: &str) -> bool {
         false
     }
 
@@ -105,7 +108,7 @@ impl<P: Plugin> bindings::exports::mutjury::plugin::parser::Guest for P {
 }
 
 fn assess_file<P: Plugin>(path: &str) -> Prospect {
-    if source::read(path).is_some_and(|source| P::has_nothing_to_mutate(path, &source)) {
+    if P::has_nothing_to_mutate(path) {
         Prospect::NothingToMutate
     } else if P::is_excluded(path) {
         Prospect::Excluded

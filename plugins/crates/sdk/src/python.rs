@@ -1,6 +1,6 @@
 //! Describes Python's files, and reads just enough of its syntax to find statements and functions.
 
-use crate::{Language, strings};
+use crate::{Language, Marker, strings};
 use std::ops::Range;
 
 /// Describes the source files, tests and manifests of a Python project.
@@ -13,6 +13,8 @@ pub fn language() -> Language {
             &["pyproject.toml", "setup.cfg", "setup.py", "Pipfile", "*requirements*.{txt,in}"],
         )
     }
+    // mutmut and cosmic-ray's filter read the same comment.
+    .with_marker(Marker::Off, "# pragma:.*no mutate(:? +block)?")
 }
 
 /// The outline of a Python file.
@@ -79,32 +81,6 @@ impl<'a> Module<'a> {
         let outer =
             self.statements.iter().filter(move |statement| !in_function(statement.lines.start));
         outer.flat_map(|statement| self.lines[statement.lines.clone()].iter().copied())
-    }
-
-    /// Whether the file has only imports, constants, classes of fields and functions with no body.
-    pub fn has_nothing_to_mutate(&self) -> bool {
-        let mut function_indent = None;
-        self.statements.iter().all(|statement| {
-            let code = statement.code.trim();
-            let is_placeholder =
-                |code: &str| matches!(code.trim(), "" | "pass" | "..." | "\"" | "r\"");
-            function_indent = function_indent.filter(|&indent| statement.indent > indent);
-            if function_indent.is_some() {
-                return is_placeholder(code);
-            }
-            match code
-                .split(|character: char| !character.is_alphanumeric() && character != '_')
-                .next()
-            {
-                Some("def" | "async") => {
-                    function_indent = Some(statement.indent);
-                    code.rsplit_once(':').is_some_and(|(_, body)| is_placeholder(body))
-                }
-                Some("if") => code.ends_with("TYPE_CHECKING:"),
-                Some("for" | "while" | "with" | "assert") => false,
-                _ => !code.contains("lambda"),
-            }
-        })
     }
 }
 
@@ -181,21 +157,5 @@ mod tests {
             .map(|function| (function.class, function.name, function.lines.clone()))
             .collect();
         assert_eq!(found, [(Some("A"), "f", 1..9), (None, "h", 12..14)]);
-    }
-
-    #[test]
-    fn only_declarations_have_nothing_to_mutate() {
-        let declarations = "\"\"\"def f(): return 1\"\"\"\nfrom a import (\n b)\n__all__ = ['b']\n\
-            class P(Protocol):\n  x: int = 0\n  def f(self) -> int: ...\n  \
-            def g(self):\n    '''Doc.'''\n";
-        assert!(Module::scan(declarations).has_nothing_to_mutate());
-        for code in [
-            "def f(): return 1",
-            "class A:\n  def f(s):\n    s.x = 1",
-            "f = lambda x: x",
-            "for a in b:\n  c(a)",
-        ] {
-            assert!(!Module::scan(code).has_nothing_to_mutate(), "{code}");
-        }
     }
 }

@@ -1,8 +1,7 @@
 //! Constructors for the records of the interface, so that a plugin sets only the fields it knows.
 
 use crate::{
-    Baseline, Description, ExitMeaning, File, Language, Mutant, Position, Report, Run, Seen,
-    Status, Warning,
+    Baseline, Description, ExitMeaning, File, Mutant, Position, Report, Run, Seen, Status, Warning,
 };
 
 /// A survivor can be covered by thousands of tests, and the user is shown only a few.
@@ -36,19 +35,6 @@ impl Description {
             report_files: vec![],
             scratch_folders: vec![],
             paths_are_suffixes: false,
-            extra: vec![],
-        }
-    }
-}
-
-impl Language {
-    /// Describes a language by its file extensions and the globs for its package manifests.
-    pub fn new(extensions: &[&str], manifests: &[&str]) -> Self {
-        Self {
-            extensions: strings(extensions),
-            manifests: strings(manifests),
-            tests: vec![],
-            tooling: vec![],
             extra: vec![],
         }
     }

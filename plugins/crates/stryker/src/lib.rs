@@ -4,7 +4,7 @@
 mod config;
 mod detect;
 mod html;
-mod mutability;
+mod languages;
 mod mutants;
 mod patterns;
 mod positions;
@@ -14,8 +14,8 @@ mod summary;
 
 use mutjury_sdk::json::Stream;
 use mutjury_sdk::{
-    Description, Language, Plugin, Report, Result, Run, input, manifest, path, plugin, runner,
-    script, strings,
+    Description, Plugin, Report, Result, Run, input, manifest, path, plugin, runner, script,
+    strings,
 };
 use patterns::MutatePatterns;
 
@@ -29,13 +29,8 @@ const FINAL_REPORTS: &[&str] =
 
 impl Plugin for Stryker {
     fn describe() -> Description {
-        let csharp = Language {
-            tests: strings(&["*{Test,Tests}.cs", "**/*{.Test,Tests}/**"]),
-            ..Language::new(&["cs"], &["*.csproj", "dotnet-tools.json"])
-        };
-        let scala = Language::new(&["scala"], &["build.sbt", "plugins.sbt"]);
         Description {
-            languages: vec![script::language(), csharp, scala],
+            languages: vec![languages::javascript(), languages::csharp(), languages::scala()],
             configs: strings(&[
                 "{,.}stryker*.{conf,config}.*",
                 "stryker-config.*",
@@ -74,8 +69,8 @@ impl Plugin for Stryker {
         }
     }
 
-    fn has_nothing_to_mutate(path: &str, source: &str) -> bool {
-        mutability::has_nothing_to_mutate(path, source)
+    fn has_nothing_to_mutate(path: &str) -> bool {
+        script::is_only_markup(path)
     }
 
     fn is_excluded(path: &str) -> bool {

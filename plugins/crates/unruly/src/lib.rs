@@ -52,8 +52,8 @@ impl Plugin for Unruly {
     }
 
     /// The text of a source file is an action too.
-    fn has_nothing_to_mutate(_path: &str, source: &str) -> bool {
-        perform(source, "").is_empty()
+    fn has_nothing_to_mutate(path: &str) -> bool {
+        host::source(path).is_some_and(|source| perform(&source, "").is_empty())
     }
 }
 

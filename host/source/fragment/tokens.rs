@@ -26,7 +26,7 @@ pub enum Precedence {
     Operand,
 }
 
-pub struct Token<'a> {
+pub struct FragmentToken<'a> {
     pub text: &'a str,
     /// The position in the source, in bytes.
     pub offset: usize,
@@ -65,12 +65,12 @@ impl Precedence {
     }
 }
 
-pub fn tokenize(source: &str, language: Language) -> Vec<Token<'_>> {
+pub fn tokenize(source: &str, language: Language) -> Vec<FragmentToken<'_>> {
     let mut tokens = Vec::new();
     for (offset, text) in words(source, language) {
         let follows_space = source[..offset].ends_with(char::is_whitespace);
         let precedence = Precedence::of(text);
-        tokens.push(Token { text, offset, follows_space, precedence, partner: None });
+        tokens.push(FragmentToken { text, offset, follows_space, precedence, partner: None });
     }
     pair_brackets(&mut tokens);
     for index in 0..tokens.len() {
@@ -79,7 +79,7 @@ pub fn tokenize(source: &str, language: Language) -> Vec<Token<'_>> {
     tokens
 }
 
-fn pair_brackets(tokens: &mut [Token]) {
+fn pair_brackets(tokens: &mut [FragmentToken]) {
     let mut unclosed = Vec::new();
     for index in 0..tokens.len() {
         if matches!(tokens[index].text, "(" | "[" | "{") {
@@ -95,8 +95,8 @@ fn pair_brackets(tokens: &mut [Token]) {
 
 /// Corrects the precedence of a token whose meaning depends on its neighbours. The tokens before it
 /// have been corrected already.
-fn correct_precedence(tokens: &mut [Token], index: usize, language: Language) {
-    let Token { text, precedence, follows_space, partner, .. } = tokens[index];
+fn correct_precedence(tokens: &mut [FragmentToken], index: usize, language: Language) {
+    let FragmentToken { text, precedence, follows_space, partner, .. } = tokens[index];
     let (previous, follows_value) = match tokens[..index].last() {
         Some(previous) => (previous.text, ends_value(previous)),
         None => ("", false),
@@ -130,14 +130,14 @@ fn correct_precedence(tokens: &mut [Token], index: usize, language: Language) {
     }
 }
 
-fn ends_value(token: &Token) -> bool {
+fn ends_value(token: &FragmentToken) -> bool {
     token.precedence == Precedence::Operand
         && !matches!(token.text, "(" | "[" | "{" | "!" | "&" | "*" | "-")
 }
 
 /// Whether a word that is elsewhere an operator or a keyword is only part of an operand here.
 fn is_part_of_operand(
-    token: &Token,
+    token: &FragmentToken,
     previous: &str,
     follows_value: bool,
     language: Language,
@@ -162,7 +162,7 @@ fn is_keyword_or_type(word: &str, next: &str) -> bool {
 }
 
 /// Makes boundaries of the bars around a Rust closure's parameters. `tokens` starts at the first.
-fn mark_closure_parameters(tokens: &mut [Token]) {
+fn mark_closure_parameters(tokens: &mut [FragmentToken]) {
     tokens[0].precedence = Precedence::Boundary;
     if tokens[0].text == "|"
         && let Some(closing_bar) = tokens[1..].iter_mut().find(|token| token.text == "|")
@@ -172,7 +172,7 @@ fn mark_closure_parameters(tokens: &mut [Token]) {
 }
 
 /// False for the braces of a block, and for the parentheses of `if`, `while` and the like.
-fn brackets_belong_to_value(tokens: &[Token], opener: usize, closer: usize) -> bool {
+fn brackets_belong_to_value(tokens: &[FragmentToken], opener: usize, closer: usize) -> bool {
     let previous = tokens[..opener].last();
     if tokens[opener].text == "{" {
         return previous.is_some_and(|token| {
@@ -187,14 +187,14 @@ fn brackets_belong_to_value(tokens: &[Token], opener: usize, closer: usize) -> b
     tokens.get(closer + 1).is_some_and(|next| next.text == "." || next.precedence.is_operator())
 }
 
-fn is_control_keyword(token: &Token) -> bool {
+fn is_control_keyword(token: &FragmentToken) -> bool {
     token.precedence == Precedence::Boundary
         && matches!(token.text, "if" | "elseif" | "while" | "for" | "foreach" | "switch" | "catch")
 }
 
 /// How many tokens there are in type arguments such as `<T, Vec<U>>`. Returns `None` if the `<`
 /// that starts `tokens` is a comparison.
-fn type_arguments_length(tokens: &[Token]) -> Option<usize> {
+fn type_arguments_length(tokens: &[FragmentToken]) -> Option<usize> {
     let mut depth = 0;
     for (index, token) in tokens.iter().enumerate().take(MAX_TYPE_TOKENS) {
         match token.text {

@@ -1,6 +1,6 @@
 //! A statement as a list of tokens, in which operands, calls and brackets can be found.
 
-use super::tokens::{Precedence, Token, tokenize};
+use super::tokens::{FragmentToken, Precedence, tokenize};
 use super::words::{Language, is_literal, is_name};
 
 /// A range of indices into a [`TokenList`].
@@ -9,7 +9,7 @@ pub type Span = std::ops::Range<usize>;
 /// The tokens of some code, which need not be complete or valid. Beyond either end of the list
 /// there seem to be boundaries with empty text, so that callers need no bounds checks.
 pub struct TokenList<'a> {
-    pub tokens: Vec<Token<'a>>,
+    pub tokens: Vec<FragmentToken<'a>>,
     pub language: Language,
 }
 

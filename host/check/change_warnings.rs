@@ -1,0 +1,176 @@
+//! Warns about the parts of a change that the score does not show: mutation that is switched off,
+//! tests that may now kill less, and logic that has no mutants.
+
+use super::CheckInput;
+use super::file_status::{EngineStatuses, FileStatus};
+use crate::diagnostics::{FunctionPlace, UnmutatedCause, Warning};
+use crate::ingest::ReportSummary;
+use crate::model::{FileResults, LineRange, Mutant, ScopeMode, SeenSource};
+use crate::select::{self, EditedTests};
+use crate::source::{Function, MutationRules};
+use std::cell::LazyCell;
+use std::collections::HashMap;
+
+pub fn check(input: &CheckInput, statuses: &[EngineStatuses]) -> Vec<Warning> {
+    let changed_code = select::changed_code(input.project, input.selection);
+    let mut warnings = Vec::new();
+    for (path, code) in &changed_code {
+        if !code.switched_off.is_empty() {
+            let lines = code.switched_off.iter().copied().collect();
+            warnings.push(Warning::GateChanged { path: path.to_string(), lines });
+        }
+    }
+    warnings.extend(tests_not_rechecked(input));
+
+    let engines = engines_that_looked(statuses);
+    for (path, code) in &changed_code {
+        if let Some(engines) = engines.get(path) {
+            warnings.extend(unmutated_code(input, path, &code.functions, engines));
+        }
+    }
+    warnings
+}
+
+/// A test may have killed a mutant in any file, so only the scope `all` judges what it killed.
+fn tests_not_rechecked(input: &CheckInput) -> Option<Warning> {
+    if input.scope.mode == ScopeMode::All {
+        return None;
+    }
+    let edited = select::edited_tests(input.project, input.selection);
+    if edited.is_empty() {
+        return None;
+    }
+    let (paths, names) =
+        edited.into_iter().map(|EditedTests { path, names }| (path, names)).unzip();
+    Some(Warning::TestsNotRechecked { paths, names })
+}
+
+/// For each file, the engines whose results for it are taken to be complete. Any other file is
+/// either a problem already, or one that the user chose to leave without mutants.
+fn engines_that_looked<'a>(statuses: &[EngineStatuses<'a>]) -> HashMap<&'a str, Vec<&'a str>> {
+    use FileStatus::*;
+    let mut engines: HashMap<_, Vec<_>> = HashMap::new();
+    for engine in statuses {
+        for &(path, status) in &engine.files {
+            if matches!(
+                status,
+                Mutated
+                    | NothingToMutate
+                    | CoveredByRun
+                    | ListedWithoutMutants
+                    | CoveredByExitCode(_)
+            ) {
+                engines.entry(path).or_default().push(engine.engine);
+            }
+        }
+    }
+    engines
+}
+
+/// Returns one warning for each cause.
+fn unmutated_code(
+    input: &CheckInput,
+    path: &str,
+    changed_functions: &[Function],
+    engines: &[&str],
+) -> Vec<Warning> {
+    let mut plugins = engines.iter().filter_map(|name| input.project.plugin_named(name));
+    let Some((plugin, rules)) = plugins.find_map(|each| Some((each, each.mutation_rules(path)?)))
+    else {
+        return Vec::new();
+    };
+    let results = input.evidence.results_for(path);
+    let mut unmutated = unmutated_functions(input, changed_functions, rules, results);
+    let text = LazyCell::new(|| input.project.tree.read(path));
+    if unmutated.is_empty() || !shows_every_mutant(input, path, results, || text.as_ref()) {
+        return Vec::new();
+    }
+
+    let mut warnings = Vec::new();
+    let cause_of = |function: &Function| match rules.reason_to_skip(function) {
+        Some(context) => UnmutatedCause::SkippedByEngine(context),
+        None if is_known_to_be_current(input, path, results) => UnmutatedCause::Filtered,
+        None => UnmutatedCause::OldOrFiltered,
+    };
+    while let Some(cause) = unmutated.first().map(|function| cause_of(function)) {
+        let functions = unmutated.extract_if(.., |function| cause_of(function) == cause);
+        let place = |function: &Function| FunctionPlace {
+            name: function.name.clone(),
+            line: function.line,
+        };
+        warnings.push(Warning::UnmutatedCode {
+            path: path.into(),
+            functions: functions.map(place).collect(),
+            engine: plugin.name().into(),
+            cause,
+        });
+    }
+    warnings
+}
+
+/// A function inside one that is returned is left out, since it has the same cause.
+fn unmutated_functions<'a>(
+    input: &CheckInput,
+    functions: &'a [Function],
+    rules: &MutationRules,
+    results: &[FileResults],
+) -> Vec<&'a Function> {
+    let mutants = || results.iter().flat_map(|file| &file.mutants);
+    let mut lines: Vec<_> = mutants().filter_map(|mutant| Some(mutant.lines()?.first)).collect();
+    lines.sort_unstable();
+    let without_line: Vec<_> = mutants().filter(|mutant| mutant.lines().is_none()).collect();
+
+    let mut unmutated: Vec<&Function> = Vec::new();
+    for function in functions {
+        let LineRange { first, last } = function.lines;
+        let next_mutant = lines.get(lines.partition_point(|line| *line < first));
+        let has_mutant = next_mutant.is_some_and(|line| *line <= last)
+            || without_line.iter().any(|mutant| may_be_in(input, mutant, function));
+        let is_inside_last = unmutated.last().is_some_and(|outer| last < outer.lines.last);
+        if !has_mutant
+            && !is_inside_last
+            && !function.is_switched_off
+            && rules.expects_mutants_in(function)
+        {
+            unmutated.push(function);
+        }
+    }
+    unmutated
+}
+
+/// A mutant without a line may be in any function, unless its symbol names another one.
+fn may_be_in(input: &CheckInput, mutant: &Mutant, function: &Function) -> bool {
+    let (Some(symbol), Some(name)) = (input.evidence.strings.get(mutant.symbol), &function.name)
+    else {
+        return true;
+    };
+    // A mutant of a nested function may carry the name of the function around it.
+    let own_name = symbol.rsplit(['.', ':']).next().unwrap_or(symbol);
+    name.split(['.', ':']).any(|part| part == own_name)
+}
+
+/// Whether the results list every mutant of the file, at the lines that the file has now. Where they
+/// do not, another check says so.
+fn shows_every_mutant<'a>(
+    input: &CheckInput,
+    path: &str,
+    results: &[FileResults],
+    text: impl Fn() -> Option<&'a String>,
+) -> bool {
+    let evidence = input.evidence;
+    let is_complete = |file: &FileResults| {
+        file.tally.total() == 0
+            && file.origins.iter().all(|origin| origin.source.matches(&text) != Some(false))
+            && evidence.reports_of(file).all(|report| report.mutated_lines(path).is_none())
+    };
+    let is_partial =
+        |report: &ReportSummary| report.has_mutants_without_file || !report.ended_well();
+    results.iter().all(is_complete) && !evidence.reports_over(path).any(is_partial)
+}
+
+/// Whether the engine saw the whole file as it is now, so that its report cannot be too old.
+fn is_known_to_be_current(input: &CheckInput, path: &str, results: &[FileResults]) -> bool {
+    let mut origins = results.iter().flat_map(|file| &file.origins);
+    input.evidence.runs.coverage(path).next().is_some()
+        || origins.any(|origin| matches!(origin.source, SeenSource::Hash(_)))
+}

@@ -1,0 +1,221 @@
+//! Finds the lines of production files that changed as code. Comments, formatting, test code and
+//! functions that only moved are no change.
+
+use super::functions::{Function, functions};
+use super::markers::MarkerEffect;
+use super::outline::{Detail, FileVersion, Outline, Token, TokenKind};
+use super::roles::Role;
+use super::token_diff::{self, TokenDiff};
+use crate::model::{FileChange, LineRange};
+use rayon::prelude::*;
+use std::collections::{BTreeSet, HashMap};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
+
+/// A changed file. A version is `None` if the file did not exist then, or was not production code.
+pub struct ChangedSource<'a> {
+    pub change: &'a FileChange,
+    pub old: Option<FileVersion<'a>>,
+    pub new: Option<FileVersion<'a>>,
+}
+
+/// What a change did to the production code of one file. All lines are those of the new file.
+#[derive(Default)]
+pub struct CodeChange {
+    /// The lines that changed as code.
+    pub lines: BTreeSet<u32>,
+    /// Whether whole lines of code were removed, which leaves no changed line behind.
+    pub has_removals: bool,
+    /// The functions that have a changed line or lost one. This is empty if the file has no outline.
+    pub functions: Vec<Function>,
+    /// The lines at which the change switches mutation off.
+    pub switched_off: BTreeSet<u32>,
+}
+
+/// One version of a file, split into what can move and what cannot.
+#[derive(Default)]
+struct Code {
+    outline: Outline,
+    movable: Vec<MovableFunction>,
+}
+
+/// A named function that means the same wherever it stands among the declarations of its owner.
+struct MovableFunction {
+    /// A hash of the function's name and the names of its owners.
+    name: u64,
+    /// A hash of `name` and of the function's tokens, apart from its visibility.
+    content: u64,
+    visibility: u64,
+    tokens: Range<usize>,
+    line: u32,
+    /// The visibility of the same function in the other version, once that function is found.
+    match_visibility: Option<u64>,
+}
+
+/// Returns one answer for each file. They are compared together, since functions move between them.
+pub fn code_changes(files: &[ChangedSource]) -> Vec<CodeChange> {
+    let mut versions: Vec<Option<(Code, Code)>> = files.par_iter().map(read_versions).collect();
+    for (old, new) in versions.iter_mut().flatten() {
+        match_within_file(&mut old.movable, &mut new.movable);
+    }
+    match_between_files(&mut versions);
+
+    let answer = |(file, versions): (&ChangedSource, Option<(Code, Code)>)| match versions {
+        Some((old, new)) => CodeChange::between(&old, &new),
+        None => CodeChange::assuming_the_worst(file),
+    };
+    files.par_iter().zip(versions).map(answer).collect()
+}
+
+/// Returns `None` unless both versions have an outline.
+fn read_versions(file: &ChangedSource) -> Option<(Code, Code)> {
+    let read = |version: &Option<FileVersion>| match version {
+        Some(version) => version.outline(Detail::Code).map(Code::new),
+        None => Some(Code::default()),
+    };
+    Some((read(&file.old)?, read(&file.new)?))
+}
+
+/// Of several functions with one name, the last wins in some languages. So they match only if all of
+/// them are unchanged and in their old order.
+fn match_within_file(old: &mut [MovableFunction], new: &mut [MovableFunction]) {
+    let mut by_name: HashMap<u64, [Vec<&mut MovableFunction>; 2]> = HashMap::new();
+    for (version, functions) in [old, new].into_iter().enumerate() {
+        for function in functions {
+            by_name.entry(function.name).or_default()[version].push(function);
+        }
+    }
+    for [old, new] in by_name.into_values() {
+        let content = |function: &&mut MovableFunction| function.content;
+        if old.iter().map(content).eq(new.iter().map(content)) {
+            for (old, new) in old.into_iter().zip(new) {
+                new.match_with(old);
+            }
+        }
+    }
+}
+
+/// Each function that left one file can account for one function that arrived in another.
+fn match_between_files(versions: &mut [Option<(Code, Code)>]) {
+    let mut departed: HashMap<u64, Vec<(usize, &mut MovableFunction)>> = HashMap::new();
+    let mut arrived = Vec::new();
+    for (file, versions) in versions.iter_mut().enumerate() {
+        let Some((old, new)) = versions else { continue };
+        for function in old.movable.iter_mut().filter(|function| !function.is_matched()) {
+            departed.entry(function.content).or_default().push((file, function));
+        }
+        for function in new.movable.iter_mut().filter(|function| !function.is_matched()) {
+            arrived.push((file, function));
+        }
+    }
+    for (file, function) in arrived {
+        if let Some(candidates) = departed.get_mut(&function.content)
+            && let Some(index) = candidates.iter().position(|(origin, _)| *origin != file)
+        {
+            function.match_with(candidates.swap_remove(index).1);
+        }
+    }
+}
+
+impl CodeChange {
+    fn between(old: &Code, new: &Code) -> Self {
+        let TokenDiff { changed_lines: mut lines, removals, switched_off } =
+            token_diff::compare(&old.unmatched_tokens(), &new.unmatched_tokens());
+        for function in &new.movable {
+            if function.match_visibility.is_some_and(|old| old != function.visibility) {
+                lines.insert(function.line);
+            }
+        }
+
+        let mut functions = functions(&new.outline);
+        functions.retain(|function| {
+            let LineRange { first, last } = function.lines;
+            // What was removed after the function's last line was not in the function.
+            lines.range(first..=last).next().is_some()
+                || removals.range(first..last).next().is_some()
+        });
+        Self { lines, has_removals: !removals.is_empty(), functions, switched_off }
+    }
+
+    /// Every line that the diff has counts, and any of them may be a marker.
+    fn assuming_the_worst(file: &ChangedSource) -> Self {
+        let mut worst = Self { has_removals: file.old.is_some(), ..Self::default() };
+        let Some(FileVersion { text: Some(text), markers, .. }) = &file.new else { return worst };
+        for (text, line) in text.lines().zip(1..) {
+            if file.old.is_none() || file.change.touches(LineRange::single(line)) {
+                worst.lines.insert(line);
+                if markers.find(text).is_some_and(|(effect, _)| effect != MarkerEffect::On) {
+                    worst.switched_off.insert(line);
+                }
+            }
+        }
+        worst
+    }
+}
+
+impl Code {
+    fn new(outline: Outline) -> Self {
+        let indices = outline.with_role(Role::Function);
+        let movable = indices.filter_map(|index| MovableFunction::new(&outline, index)).collect();
+        Self { outline, movable }
+    }
+
+    /// The production code outside the functions that both versions have.
+    fn unmatched_tokens(&self) -> Vec<Token> {
+        let (mut tokens, mut start) = (Vec::new(), 0);
+        for function in self.movable.iter().filter(|function| function.is_matched()) {
+            tokens.extend_from_slice(&self.outline.tokens[start..function.tokens.start]);
+            start = function.tokens.end;
+        }
+        tokens.extend_from_slice(&self.outline.tokens[start..]);
+        tokens.retain(|token| token.is_significant() && !token.is_test_code);
+        tokens
+    }
+}
+
+impl MovableFunction {
+    /// Returns `None` for a function without a name, in test code, or inside other code that runs,
+    /// such as an `if` or another function.
+    fn new(outline: &Outline, index: usize) -> Option<Self> {
+        let function = &outline.elements[index];
+        let mut name = DefaultHasher::new();
+        function.name.as_ref()?.hash(&mut name);
+        for above in outline.ancestors(index).map(|above| &outline.elements[above]) {
+            if above.has(Role::Function) || above.constructs().next().is_some() {
+                return None;
+            }
+            if above.has(Role::Owner) {
+                above.name.hash(&mut name);
+            }
+        }
+        if outline.is_within(index, Role::TestCode) {
+            return None;
+        }
+
+        let (mut content, mut visibility) = (name.clone(), DefaultHasher::new());
+        for token in &outline.tokens[function.tokens.clone()] {
+            if token.kind == TokenKind::Visibility {
+                token.text.hash(&mut visibility);
+            } else if token.is_significant() && !token.is_test_code {
+                token.key().hash(&mut content);
+            }
+        }
+        Some(Self {
+            name: name.finish(),
+            content: content.finish(),
+            visibility: visibility.finish(),
+            tokens: function.tokens.clone(),
+            line: function.own_line,
+            match_visibility: None,
+        })
+    }
+
+    fn is_matched(&self) -> bool {
+        self.match_visibility.is_some()
+    }
+
+    fn match_with(&mut self, other: &mut Self) {
+        self.match_visibility = Some(other.visibility);
+        other.match_visibility = Some(self.visibility);
+    }
+}

@@ -1,0 +1,196 @@
+//! The languages that have a grammar. To add one, add a row here and a query to `queries/`.
+
+use crate::model::paths;
+use regex::Regex;
+use std::sync::{LazyLock, OnceLock};
+use tree_sitter::Query;
+use tree_sitter_language::LanguageFn;
+
+/// The line of a query file at which the patterns for tests start. Compiling a pattern takes time,
+/// so these are compiled only if a question is about tests.
+const TESTS_HEADING: &str = ";; Tests";
+
+/// A language's grammar, with the queries that give its nodes their roles.
+pub struct Grammar {
+    extensions: &'static [&'static str],
+    parser: LanguageFn,
+    query_files: &'static [&'static str],
+    /// What stands between the name of a class and the name of its method.
+    pub name_separator: &'static str,
+    /// Captures words that the grammar rejects although they are valid, and without which the code
+    /// has the same structure.
+    pub unknown_words: Option<&'static LazyLock<Regex>>,
+    /// Matches every production file that contains tests. `None` if tests have files of their own.
+    inline_tests: Option<&'static LazyLock<Regex>>,
+    pub test_files: Option<&'static TestFileRules>,
+    code_query: OnceLock<Query>,
+    test_query: OnceLock<Query>,
+}
+
+/// How to find the files that are test code although their paths do not show it.
+pub struct TestFileRules {
+    /// Matches every file that declares itself or another file to be test code.
+    pub declaration: LazyLock<Regex>,
+    /// The name of the file that stands for its folder as a module.
+    pub folder_module: &'static str,
+    /// The names of the files that are compiled without being declared.
+    pub root_modules: &'static [&'static str],
+    pub manifest: &'static str,
+    /// Matches the manifest of a package that contains only fuzz targets.
+    pub fuzz_manifest: LazyLock<Regex>,
+}
+
+const ECMASCRIPT: &str = include_str!("queries/ecmascript.scm");
+const JSX: &str = include_str!("queries/jsx.scm");
+const TYPESCRIPT: &str = include_str!("queries/typescript.scm");
+
+pub static GRAMMARS: [Grammar; 11] = [
+    Grammar::new(
+        &["js", "jsx", "mjs", "cjs"],
+        tree_sitter_javascript::LANGUAGE,
+        &[ECMASCRIPT, JSX, include_str!("queries/javascript.scm")],
+    ),
+    Grammar::new(
+        &["ts", "mts", "cts"],
+        tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
+        &[ECMASCRIPT, TYPESCRIPT],
+    )
+    .with_unknown_words(&TYPESCRIPT_UNKNOWN_WORDS),
+    Grammar::new(&["tsx"], tree_sitter_typescript::LANGUAGE_TSX, &[ECMASCRIPT, JSX, TYPESCRIPT])
+        .with_unknown_words(&TYPESCRIPT_UNKNOWN_WORDS),
+    Grammar::new(&["py"], tree_sitter_python::LANGUAGE, &[include_str!("queries/python.scm")])
+        .with_inline_tests(&PYTHON_INLINE_TESTS),
+    Grammar::new(&["rs"], tree_sitter_rust::LANGUAGE, &[include_str!("queries/rust.scm")])
+        .with_name_separator("::")
+        .with_unknown_words(&RUST_UNKNOWN_WORDS)
+        .with_inline_tests(&RUST_INLINE_TESTS)
+        .with_test_files(&RUST_TEST_FILES),
+    Grammar::new(&["go"], tree_sitter_go::LANGUAGE, &[include_str!("queries/go.scm")]),
+    Grammar::new(&["java"], tree_sitter_java::LANGUAGE, &[include_str!("queries/java.scm")]),
+    Grammar::new(&["kt"], tree_sitter_kotlin_ng::LANGUAGE, &[include_str!("queries/kotlin.scm")]),
+    Grammar::new(&["php"], tree_sitter_php::LANGUAGE_PHP, &[include_str!("queries/php.scm")])
+        .with_name_separator("::"),
+    Grammar::new(&["cs"], tree_sitter_c_sharp::LANGUAGE, &[include_str!("queries/csharp.scm")]),
+    Grammar::new(&["scala"], tree_sitter_scala::LANGUAGE, &[include_str!("queries/scala.scm")]),
+];
+
+/// `export type *`, the variance of a type parameter, and a generic type from an `import()`.
+static TYPESCRIPT_UNKNOWN_WORDS: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"export (type) \*|[<,\n][ \t]*(in out|in|out) [A-Z_]|(import\([^()\n]*\)\.)[A-Z]")
+});
+/// Macros whose name is a keyword or a built-in type.
+static RUST_UNKNOWN_WORDS: LazyLock<Regex> = LazyLock::new(|| regex(r"[ (&](str!|try!)[(\[]"));
+static PYTHON_INLINE_TESTS: LazyLock<Regex> = LazyLock::new(|| regex(">>>"));
+/// An attribute for tests, or a code block that is fenced or indented.
+static RUST_INLINE_TESTS: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"#!?\[[^\]]*(test|bench)|```|~~~|//[/!] {4}|/\*[*!]"));
+static RUST_TEST_FILES: TestFileRules = TestFileRules {
+    declaration: LazyLock::new(|| {
+        regex(r"#!\[cfg[^\]]*test|#\[cfg[^\]]*test(?s:.)*mod [^ ;{]+ *;")
+    }),
+    folder_module: "mod.rs",
+    root_modules: &["lib.rs", "main.rs"],
+    manifest: "Cargo.toml",
+    fuzz_manifest: LazyLock::new(|| regex(r"(?m)^[^#\n]*cargo-fuzz *= *true")),
+};
+
+/// Whether a production file in this file's language can contain tests.
+pub fn allows_inline_tests(path: &str) -> bool {
+    Grammar::of(path).is_some_and(|grammar| grammar.inline_tests.is_some())
+}
+
+/// Whether this text of a production file may contain tests. The text is not parsed, and it may be
+/// only a part of the file.
+pub fn may_have_inline_tests(path: &str, text: &str) -> bool {
+    let pattern = Grammar::of(path).and_then(|grammar| grammar.inline_tests);
+    pattern.is_some_and(|pattern| pattern.is_match(text))
+}
+
+impl Grammar {
+    const fn new(
+        extensions: &'static [&'static str],
+        parser: LanguageFn,
+        query_files: &'static [&'static str],
+    ) -> Self {
+        Self {
+            extensions,
+            parser,
+            query_files,
+            name_separator: ".",
+            unknown_words: None,
+            inline_tests: None,
+            test_files: None,
+            code_query: OnceLock::new(),
+            test_query: OnceLock::new(),
+        }
+    }
+
+    const fn with_name_separator(mut self, separator: &'static str) -> Self {
+        self.name_separator = separator;
+        self
+    }
+
+    const fn with_unknown_words(mut self, pattern: &'static LazyLock<Regex>) -> Self {
+        self.unknown_words = Some(pattern);
+        self
+    }
+
+    const fn with_inline_tests(mut self, pattern: &'static LazyLock<Regex>) -> Self {
+        self.inline_tests = Some(pattern);
+        self
+    }
+
+    const fn with_test_files(mut self, rules: &'static TestFileRules) -> Self {
+        self.test_files = Some(rules);
+        self
+    }
+
+    pub fn of(path: &str) -> Option<&'static Self> {
+        let extension = paths::extension(path);
+        GRAMMARS.iter().find(|grammar| grammar.extensions.contains(&extension))
+    }
+
+    pub fn language(&self) -> tree_sitter::Language {
+        self.parser.into()
+    }
+
+    pub fn code_query(&self) -> &Query {
+        self.code_query.get_or_init(|| self.compile(|(code, _)| code))
+    }
+
+    pub fn test_query(&self) -> &Query {
+        self.test_query.get_or_init(|| self.compile(|(_, tests)| tests))
+    }
+
+    fn compile(&self, choose_part: fn((&'static str, &'static str)) -> &'static str) -> Query {
+        let mut patterns = String::new();
+        for file in self.query_files {
+            patterns += choose_part(file.split_once(TESTS_HEADING).unwrap_or((file, "")));
+        }
+        Query::new(&self.language(), &patterns).expect("a test compiles every query")
+    }
+}
+
+fn regex(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("valid")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source::roles::Capture;
+
+    #[test]
+    fn every_query_compiles_and_captures_only_known_roles() {
+        for grammar in &GRAMMARS {
+            for query in [grammar.code_query(), grammar.test_query()] {
+                assert!(query.pattern_count() > 0, "{:?}", grammar.extensions);
+                for name in query.capture_names() {
+                    let is_known =
+                        *name == "name" || name.starts_with('_') || Capture::named(name).is_some();
+                    assert!(is_known, "{:?} captures @{name}", grammar.extensions);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! Parses a file within limits, and runs its language's queries on the tree.
+
+use super::languages::Grammar;
+use super::roles::{Capture, Role};
+use foldhash::HashMap;
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+use tree_sitter::{
+    Node, ParseOptions, ParseState, Parser, Query, QueryCursor, QueryCursorOptions,
+    QueryCursorState, QueryMatch, StreamingIterator, Tree,
+};
+
+/// A larger file is almost always generated. Its tree would take about a hundred times its size.
+const MAX_FILE_BYTES: usize = 1 << 20;
+/// A file with a longer line is taken to be minified.
+const MAX_LINE_BYTES: usize = 5000;
+/// Queries get slow on a deeper tree, and the walk that makes an outline is recursive.
+const MAX_DEPTH: u32 = 200;
+/// Only a fault in a grammar makes a file within the other limits take this long.
+const TIME_LIMIT: Duration = Duration::from_secs(10);
+
+/// A syntax tree without errors, and what the queries say about its nodes.
+pub struct QueriedTree {
+    pub tree: Tree,
+    /// The nodes that a query captured, by their ids.
+    pub captured: HashMap<usize, CapturedNode>,
+}
+
+#[derive(Default)]
+pub struct CapturedNode {
+    pub roles: Vec<Role>,
+    /// The roles of the declaration that follows this node.
+    pub roles_of_next: Vec<Role>,
+    pub name: Option<String>,
+}
+
+/// The error says why the text cannot be read, for `--verbose`.
+pub fn parse(grammar: &Grammar, text: &str, with_tests: bool) -> Result<QueriedTree, &'static str> {
+    if text.len() > MAX_FILE_BYTES {
+        return Err("it is larger than 1 MiB");
+    }
+    if text.lines().any(|line| line.len() > MAX_LINE_BYTES) {
+        return Err("it has a line of more than 5,000 bytes");
+    }
+    // Compilers end a comment at a carriage return, and most grammars do not.
+    if text.contains('\r') {
+        return Err("it has a carriage return that no line feed follows");
+    }
+
+    let deadline = Instant::now() + TIME_LIMIT;
+    let tree = parse_until(deadline, grammar, text.as_bytes())
+        .or_else(|| parse_until(deadline, grammar, &without_unknown_words(grammar, text)?))
+        .ok_or("the grammar finds a syntax error")?;
+    if is_too_deep(&tree) {
+        return Err("it is nested too deeply");
+    }
+    let mut queried = QueriedTree { tree, captured: HashMap::default() };
+    queried.run(grammar.code_query(), text, deadline);
+    if with_tests {
+        queried.run(grammar.test_query(), text, deadline);
+    }
+    if Instant::now() > deadline {
+        return Err("it takes too long to read");
+    }
+    Ok(queried)
+}
+
+/// Stops at the first error, because recovering from errors is slow and the tree would not be used.
+fn parse_until(deadline: Instant, grammar: &Grammar, text: &[u8]) -> Option<Tree> {
+    let mut parser = Parser::new();
+    parser.set_language(&grammar.language()).ok()?;
+    let mut on_progress =
+        |state: &ParseState| stop_if(state.has_error() || Instant::now() > deadline);
+    let options = ParseOptions::new().progress_callback(&mut on_progress);
+    let mut read = |offset: usize, _| text.get(offset..).unwrap_or_default();
+    let tree = parser.parse_with_options(&mut read, None, Some(options))?;
+    if tree.root_node().has_error() { None } else { Some(tree) }
+}
+
+/// Spaces take the place of the words, so that the tree still fits the original text. The words are
+/// then text between nodes, which an outline keeps as tokens. Returns `None` if there are none.
+fn without_unknown_words(grammar: &Grammar, text: &str) -> Option<Vec<u8>> {
+    let mut blanked = text.as_bytes().to_vec();
+    for found in grammar.unknown_words?.captures_iter(text) {
+        for word in found.iter().skip(1).flatten() {
+            blanked[word.range()].fill(b' ');
+        }
+    }
+    if blanked == text.as_bytes() { None } else { Some(blanked) }
+}
+
+fn stop_if(condition: bool) -> ControlFlow<()> {
+    if condition { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+}
+
+fn is_too_deep(tree: &Tree) -> bool {
+    let mut cursor = tree.walk();
+    let mut depth = 0;
+    while depth <= MAX_DEPTH {
+        if cursor.goto_first_child() {
+            depth += 1;
+            continue;
+        }
+        while !cursor.goto_next_sibling() {
+            if !cursor.goto_parent() {
+                return false;
+            }
+            depth -= 1;
+        }
+    }
+    true
+}
+
+impl QueriedTree {
+    fn run(&mut self, query: &Query, text: &str, deadline: Instant) {
+        let captures: Vec<_> =
+            query.capture_names().iter().map(|name| Capture::named(name)).collect();
+        let mut on_progress = |_: &QueryCursorState| stop_if(Instant::now() > deadline);
+        let options = QueryCursorOptions::new().progress_callback(&mut on_progress);
+        let mut cursor = QueryCursor::new();
+        let mut matches =
+            cursor.matches_with_options(query, self.tree.root_node(), text.as_bytes(), options);
+        while let Some(found) = matches.next() {
+            let name = name_in(found, query, text);
+            for captured in found.captures() {
+                let Some(capture) = captures[captured.index as usize] else { continue };
+                let node = self.captured.entry(captured.node.id()).or_default();
+                let roles =
+                    if capture.is_for_next { &mut node.roles_of_next } else { &mut node.roles };
+                if !roles.contains(&capture.role) {
+                    roles.push(capture.role);
+                }
+                if node.name.is_none() {
+                    node.name.clone_from(&name);
+                }
+            }
+        }
+    }
+}
+
+/// The name that a match gives its nodes, on one line.
+fn name_in(found: &QueryMatch, query: &Query, text: &str) -> Option<String> {
+    let on_one_line = |node: Node| {
+        let words = text.get(node.byte_range()).unwrap_or_default().split_whitespace();
+        Vec::from_iter(words).join(" ")
+    };
+    let mut settings = query.property_settings(found.pattern_index).iter();
+    let template = settings.find(|setting| &*setting.key == "name");
+    let mut name = template.and_then(|setting| setting.value.as_deref()).map(String::from);
+    for captured in found.captures() {
+        let capture_name = query.capture_names()[captured.index as usize];
+        if capture_name == "name" {
+            return Some(on_one_line(captured.node));
+        }
+        if let Some(name) = &mut name
+            && let Some(placeholder) = capture_name.strip_prefix('_')
+        {
+            *name = name.replace(&format!("{{{placeholder}}}"), &on_one_line(captured.node));
+        }
+    }
+    name
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn failure(text: &str) -> Option<&'static str> {
+        parse(Grammar::of("a.js").unwrap(), text, false).err()
+    }
+
+    #[test]
+    fn text_beyond_a_limit_or_with_an_error_is_not_read() {
+        let nested = |depth| "[\n".repeat(depth) + &"]\n".repeat(depth);
+        assert_eq!(failure(&nested(150)), None);
+        assert_eq!(failure(&nested(100_000)), Some("it is nested too deeply"));
+        assert_eq!(failure(&"a;\n".repeat(400_000)), Some("it is larger than 1 MiB"));
+        assert_eq!(failure(&"a;".repeat(3000)), Some("it has a line of more than 5,000 bytes"));
+        assert_eq!(failure("function ("), Some("the grammar finds a syntax error"));
+        assert!(failure("// a\rf();").is_some());
+    }
+}

@@ -1,0 +1,149 @@
+//! Decides whether a change only added tests to a file, or edited them. An edit is anything that
+//! might let a mutant survive which the old tests killed.
+
+use super::outline::{Detail, FileVersion, Outline, TokenKind, hash};
+use super::roles::TestRole;
+use super::test_statements::{self, TestExtent, TestStatement};
+use std::cell::LazyCell;
+use std::collections::{HashMap, HashSet};
+
+/// What a change did to the tests of one file.
+#[derive(Debug, PartialEq)]
+pub enum TestChange {
+    Unchanged,
+    /// The change only added whole cases, or imports and helpers that no old test can be using.
+    Added,
+    /// `names` are those of the cases and helpers that were edited or deleted, where they have any.
+    Edited {
+        names: Vec<String>,
+    },
+}
+
+/// The differences that have been found so far.
+#[derive(Default)]
+struct Differences {
+    has_additions: bool,
+    has_edits: bool,
+    edited_names: Vec<String>,
+}
+
+/// A version is `None` if the file did not exist then.
+pub fn test_change(
+    old: Option<&FileVersion>,
+    new: Option<&FileVersion>,
+    extent: TestExtent,
+) -> TestChange {
+    let read = |version: Option<&FileVersion>| match version {
+        Some(version) => version.outline(Detail::CodeAndTests),
+        None => Some(Outline::default()),
+    };
+    let (Some(old_outline), Some(new_outline)) = (read(old), read(new)) else {
+        return TestChange::Edited { names: Vec::new() };
+    };
+    let old_file = test_statements::of_file(&old_outline, extent);
+    let new_file = test_statements::of_file(&new_outline, extent);
+
+    let mut found = Differences::default();
+    if old.is_some() {
+        found.has_edits = old_file.code != new_file.code;
+        found.compare_group(&old_file, &new_file, true);
+    } else if !new_file.children.is_empty() {
+        found.note_addition(is_harmless_new_group(&new_file));
+    }
+    found.compare_doctests(&old_outline.doctests, &new_outline.doctests);
+
+    if found.has_edits {
+        TestChange::Edited { names: found.edited_names }
+    } else if found.has_additions {
+        TestChange::Added
+    } else {
+        TestChange::Unchanged
+    }
+}
+
+impl Differences {
+    /// Cases, groups and imports may change their order. Any other statement must keep its place
+    /// among the rest, since it may depend on them.
+    fn compare_group(&mut self, old: &TestStatement, new: &TestStatement, is_file: bool) {
+        let mut unmatched: HashMap<u64, Vec<usize>> = HashMap::new();
+        for (index, statement) in new.children.iter().enumerate().rev() {
+            unmatched.entry(statement.code).or_default().push(index);
+        }
+
+        let mut earliest_place = 0;
+        for statement in &old.children {
+            let Some(index) = unmatched.get_mut(&statement.code).and_then(Vec::pop) else {
+                self.note_edit(statement);
+                continue;
+            };
+            match statement.role {
+                Some(TestRole::Group) => self.compare_group(statement, &new.children[index], false),
+                Some(TestRole::Case | TestRole::Import) => {}
+                _ if index < earliest_place => self.note_edit(statement),
+                _ => earliest_place = index,
+            }
+        }
+
+        // A new declaration may replace something that the old tests know by the same name.
+        let used_names = LazyCell::new(|| names_used_in(old, is_file));
+        for statement in unmatched.into_values().flatten().map(|index| &new.children[index]) {
+            let hides_name = statement.declared_names.iter().any(|name| used_names.contains(name));
+            self.note_addition(!hides_name && is_harmless(statement));
+        }
+    }
+
+    fn compare_doctests(&mut self, old: &[String], new: &[String]) {
+        let (old, new): (HashSet<_>, HashSet<_>) = (old.iter().collect(), new.iter().collect());
+        self.has_edits |= !old.is_subset(&new);
+        self.has_additions |= !new.is_subset(&old);
+    }
+
+    fn note_edit(&mut self, statement: &TestStatement) {
+        self.has_edits = true;
+        let name = statement.name.map(|name| name.trim_matches(['"', '\'', '`']));
+        self.edited_names.extend(name.map(String::from));
+    }
+
+    fn note_addition(&mut self, is_harmless: bool) {
+        self.has_additions = true;
+        self.has_edits |= !is_harmless;
+    }
+}
+
+/// Whether a new statement leaves the tests around it as they are.
+fn is_harmless(statement: &TestStatement) -> bool {
+    if statement.affects_others {
+        return false;
+    }
+    match statement.role {
+        Some(TestRole::Case | TestRole::Import | TestRole::Helper) => true,
+        Some(TestRole::Group) => is_harmless_new_group(statement),
+        // A loop that makes cases is as harmless as they are.
+        None => statement.has_case,
+        _ => false,
+    }
+}
+
+/// The hooks of a new group or file are for its own cases. If it has none, they must be for others.
+fn is_harmless_new_group(group: &TestStatement) -> bool {
+    group.children.iter().all(|statement| match statement.role {
+        Some(TestRole::Header) => true,
+        Some(TestRole::Hook) => group.has_case && !statement.affects_others,
+        _ => is_harmless(statement),
+    })
+}
+
+/// The hashes of the words in a group. A word after a dot names a member, which a declaration in a
+/// class can replace but one at the top of a file cannot.
+fn names_used_in(group: &TestStatement, is_file: bool) -> HashSet<u64> {
+    let dot = hash(".");
+    let mut names = HashSet::new();
+    let mut follows_dot = false;
+    for token in group.tokens {
+        if token.kind == TokenKind::Code && !(is_file && follows_dot) {
+            names.insert(token.text);
+        }
+        follows_dot = token.text == dot;
+    }
+    names
+}
