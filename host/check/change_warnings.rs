@@ -24,8 +24,11 @@ pub fn check(input: &CheckInput, statuses: &[EngineStatuses]) -> Vec<Warning> {
 
     let engines = engines_that_looked(statuses);
     for (path, code) in &changed_code {
-        if let Some(engines) = engines.get(path) {
-            warnings.extend(unmutated_code(input, path, &code.functions, engines));
+        // An engine without a plugin of its own has no statuses, but may have mutants.
+        let with_mutants = input.evidence.results_for(path).iter().find(|file| file.has_mutants());
+        let engine = engines.get(path).copied().or(with_mutants.map(|file| file.engine.as_str()));
+        if let Some(engine) = engine {
+            warnings.extend(unmutated_code(input, path, &code.functions, engine));
         }
     }
     warnings
@@ -45,11 +48,11 @@ fn tests_not_rechecked(input: &CheckInput) -> Option<Warning> {
     Some(Warning::TestsNotRechecked { paths, names })
 }
 
-/// For each file, the engines whose results for it are taken to be complete. Any other file is
+/// For each file, the first engine whose results for it are taken to be complete. Any other file is
 /// either a problem already, or one that the user chose to leave without mutants.
-fn engines_that_looked<'a>(statuses: &[EngineStatuses<'a>]) -> HashMap<&'a str, Vec<&'a str>> {
+fn engines_that_looked<'a>(statuses: &[EngineStatuses<'a>]) -> HashMap<&'a str, &'a str> {
     use FileStatus::*;
-    let mut engines: HashMap<_, Vec<_>> = HashMap::new();
+    let mut engines = HashMap::new();
     for engine in statuses {
         for &(path, status) in &engine.files {
             if matches!(
@@ -60,7 +63,7 @@ fn engines_that_looked<'a>(statuses: &[EngineStatuses<'a>]) -> HashMap<&'a str, 
                     | ListedWithoutMutants
                     | CoveredByExitCode(_)
             ) {
-                engines.entry(path).or_default().push(engine.engine);
+                engines.entry(path).or_insert(engine.engine);
             }
         }
     }
@@ -72,13 +75,12 @@ fn unmutated_code(
     input: &CheckInput,
     path: &str,
     changed_functions: &[Function],
-    engines: &[&str],
+    engine: &str,
 ) -> Vec<Warning> {
-    let mut plugins = engines.iter().filter_map(|name| input.project.plugin_named(name));
-    let Some((plugin, rules)) = plugins.find_map(|each| Some((each, each.mutation_rules(path)?)))
-    else {
-        return Vec::new();
-    };
+    let own_rules =
+        input.project.plugin_named(engine).and_then(|plugin| plugin.mutation_rules(path));
+    let common_rules = MutationRules::of_every_engine();
+    let rules = own_rules.unwrap_or(&common_rules);
     let results = input.evidence.results_for(path);
     let mut unmutated = unmutated_functions(input, changed_functions, rules, results);
     let text = LazyCell::new(|| input.project.tree.read(path));
@@ -101,7 +103,7 @@ fn unmutated_code(
         warnings.push(Warning::UnmutatedCode {
             path: path.into(),
             functions: functions.map(place).collect(),
-            engine: plugin.name().into(),
+            engine: engine.into(),
             cause,
         });
     }
@@ -127,11 +129,7 @@ fn unmutated_functions<'a>(
         let has_mutant = next_mutant.is_some_and(|line| *line <= last)
             || without_line.iter().any(|mutant| may_be_in(input, mutant, function));
         let is_inside_last = unmutated.last().is_some_and(|outer| last < outer.lines.last);
-        if !has_mutant
-            && !is_inside_last
-            && !function.is_switched_off
-            && rules.expects_mutants_in(function)
-        {
+        if !has_mutant && !is_inside_last && rules.expects_mutants_in(function) {
             unmutated.push(function);
         }
     }

@@ -257,6 +257,7 @@ fn warnings() {
 
     use crate::model::Context::*;
     let skipped = [
+        DecoratedClass,
         DecoratedFunction,
         Decorator,
         DefaultImpl,

@@ -120,10 +120,6 @@ impl LineRange {
     pub fn contains(self, line: u32) -> bool {
         self.first <= line && line <= self.last
     }
-
-    pub fn overlaps(self, other: Self) -> bool {
-        self.first <= other.last && other.first <= self.last
-    }
 }
 
 #[cfg(test)]

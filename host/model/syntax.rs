@@ -34,6 +34,7 @@ pub enum Construct {
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Context {
+    DecoratedClass,
     DecoratedFunction,
     Decorator,
     DefaultImpl,

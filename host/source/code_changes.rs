@@ -3,7 +3,8 @@
 
 use super::functions::{Function, functions};
 use super::markers::MarkerEffect;
-use super::outline::{Detail, FileVersion, Outline, Token, TokenKind};
+use super::outline::{FileVersion, Outline, Token, TokenKind};
+use super::parse::Detail;
 use super::roles::Role;
 use super::token_diff::{self, TokenDiff};
 use crate::model::{FileChange, LineRange};
@@ -26,7 +27,7 @@ pub struct CodeChange {
     pub lines: BTreeSet<u32>,
     /// Whether whole lines of code were removed, which leaves no changed line behind.
     pub has_removals: bool,
-    /// The functions that have a changed line or lost one. This is empty if the file has no outline.
+    /// The functions that have a changed line or lost one.
     pub functions: Vec<Function>,
     /// The lines at which the change switches mutation off.
     pub switched_off: BTreeSet<u32>,
@@ -45,11 +46,20 @@ struct MovableFunction {
     name: u64,
     /// A hash of `name` and of the function's tokens, apart from its visibility.
     content: u64,
-    visibility: u64,
+    placement: Placement,
     tokens: Range<usize>,
     line: u32,
-    /// The visibility of the same function in the other version, once that function is found.
-    match_visibility: Option<u64>,
+    /// The `placement` of the same function in the other version, once that function is found.
+    other_placement: Option<Placement>,
+}
+
+/// What may differ about a function that only moved.
+#[derive(Clone, Copy)]
+struct Placement {
+    /// A hash of the function's visibility.
+    visibility: u64,
+    /// The line of the marker that starts the switched-off region around the function, if any.
+    switched_off_from: Option<u32>,
 }
 
 /// Returns one answer for each file. They are compared together, since functions move between them.
@@ -119,28 +129,32 @@ fn match_between_files(versions: &mut [Option<(Code, Code)>]) {
 
 impl CodeChange {
     fn between(old: &Code, new: &Code) -> Self {
-        let TokenDiff { changed_lines: mut lines, removals, switched_off } =
+        let TokenDiff { changed_lines: mut lines, removals, mut switched_off } =
             token_diff::compare(&old.unmatched_tokens(), &new.unmatched_tokens());
         for function in &new.movable {
-            if function.match_visibility.is_some_and(|old| old != function.visibility) {
+            let Some(before) = function.other_placement else { continue };
+            let Placement { visibility, switched_off_from } = function.placement;
+            if visibility != before.visibility
+                || switched_off_from.is_some() != before.switched_off_from.is_some()
+            {
                 lines.insert(function.line);
+            }
+            if before.switched_off_from.is_none() {
+                switched_off.extend(switched_off_from);
             }
         }
 
-        let mut functions = functions(&new.outline);
-        functions.retain(|function| {
-            let LineRange { first, last } = function.lines;
-            // What was removed after the function's last line was not in the function.
-            lines.range(first..=last).next().is_some()
-                || removals.range(first..last).next().is_some()
-        });
+        let functions =
+            functions_touching(&new.outline, &lines.union(&removals).copied().collect());
         Self { lines, has_removals: !removals.is_empty(), functions, switched_off }
     }
 
     /// Every line that the diff has counts, and any of them may be a marker.
     fn assuming_the_worst(file: &ChangedSource) -> Self {
         let mut worst = Self { has_removals: file.old.is_some(), ..Self::default() };
-        let Some(FileVersion { text: Some(text), markers, .. }) = &file.new else { return worst };
+        let Some(new @ FileVersion { text: Some(text), markers, .. }) = &file.new else {
+            return worst;
+        };
         for (text, line) in text.lines().zip(1..) {
             if file.old.is_none() || file.change.touches(LineRange::single(line)) {
                 worst.lines.insert(line);
@@ -149,8 +163,18 @@ impl CodeChange {
                 }
             }
         }
+        if let Some(outline) = new.outline(Detail::DespiteErrors) {
+            worst.functions = functions_touching(&outline, &worst.lines);
+        }
         worst
     }
+}
+
+fn functions_touching(outline: &Outline, lines: &BTreeSet<u32>) -> Vec<Function> {
+    let mut functions = functions(outline);
+    functions
+        .retain(|Function { lines: own, .. }| lines.range(own.first..=own.last).next().is_some());
+    functions
 }
 
 impl Code {
@@ -203,19 +227,22 @@ impl MovableFunction {
         Some(Self {
             name: name.finish(),
             content: content.finish(),
-            visibility: visibility.finish(),
+            placement: Placement {
+                visibility: visibility.finish(),
+                switched_off_from: outline.switched_off_from(function.own_line),
+            },
             tokens: function.tokens.clone(),
             line: function.own_line,
-            match_visibility: None,
+            other_placement: None,
         })
     }
 
     fn is_matched(&self) -> bool {
-        self.match_visibility.is_some()
+        self.other_placement.is_some()
     }
 
     fn match_with(&mut self, other: &mut Self) {
-        self.match_visibility = Some(other.visibility);
-        other.match_visibility = Some(self.visibility);
+        self.other_placement = Some(other.placement);
+        other.other_placement = Some(self.placement);
     }
 }

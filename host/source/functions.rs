@@ -14,12 +14,11 @@ pub struct Function {
     pub line: u32,
     /// All of the function's lines, with its attributes.
     pub lines: LineRange,
-    /// The kinds of code in the function, apart from those in the named functions inside it.
+    /// The kinds of code in the function, apart from those in the named functions inside it and
+    /// those that a marker switches off.
     pub constructs: Vec<Construct>,
     /// The kinds of place that the function is or is in, from the nearest outwards.
     pub contexts: Vec<Context>,
-    /// Whether a marker switches mutation off for the function or for a part of it.
-    pub is_switched_off: bool,
 }
 
 /// In the order in which they start.
@@ -35,9 +34,8 @@ pub fn functions(outline: &Outline) -> Vec<Function> {
             name: full_name(outline, index),
             line: own_line,
             lines,
-            constructs: own_constructs(outline, index),
+            constructs: own_constructs(outline, index, &switched_off),
             contexts: outline.upwards_from(index).flat_map(Element::contexts).collect(),
-            is_switched_off: switched_off.iter().any(|off| off.overlaps(lines)),
         });
     }
     functions
@@ -62,7 +60,11 @@ fn full_name(outline: &Outline, index: usize) -> Option<String> {
     Some(names.join(outline.name_separator))
 }
 
-fn own_constructs(outline: &Outline, function: usize) -> Vec<Construct> {
+fn own_constructs(
+    outline: &Outline,
+    function: usize,
+    switched_off: &[LineRange],
+) -> Vec<Construct> {
     let mut constructs = Vec::new();
     let mut index = function;
     while outline.subtree(function).contains(&index) {
@@ -72,7 +74,9 @@ fn own_constructs(outline: &Outline, function: usize) -> Vec<Construct> {
             continue;
         }
         for construct in element.constructs() {
-            if !constructs.contains(&construct) {
+            if !constructs.contains(&construct)
+                && !switched_off.iter().any(|lines| lines.contains(element.own_line))
+            {
                 constructs.push(construct);
             }
         }
@@ -87,7 +91,10 @@ fn switched_off_lines(outline: &Outline) -> Vec<LineRange> {
     for marker in outline.markers.iter().rev() {
         let element = &outline.elements[marker.element];
         // The marker is about the whole element if it is among the prefixes or on the first line.
-        let is_on_element = marker.line <= element.own_line && element.parent.is_some();
+        // The first line of an indented block is only its first statement.
+        let is_on_first_line = marker.line == element.own_line && !element.has(Role::IndentedBlock);
+        let is_on_element =
+            (marker.line < element.own_line || is_on_first_line) && element.parent.is_some();
         match marker.effect {
             MarkerEffect::On => region_end = marker.line,
             MarkerEffect::OffFromHere => {

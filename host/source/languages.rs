@@ -17,14 +17,20 @@ pub struct Grammar {
     query_files: &'static [&'static str],
     /// What stands between the name of a class and the name of its method.
     pub name_separator: &'static str,
-    /// Captures words that the grammar rejects although they are valid, and without which the code
-    /// has the same structure.
-    pub unknown_words: Option<&'static LazyLock<Regex>>,
+    pub workarounds: &'static [Workaround],
     /// Matches every production file that contains tests. `None` if tests have files of their own.
     inline_tests: Option<&'static LazyLock<Regex>>,
     pub test_files: Option<&'static TestFileRules>,
     code_query: OnceLock<Query>,
     test_query: OnceLock<Query>,
+}
+
+/// A way to make a grammar accept common, valid syntax that it rejects. If a file does not parse, it
+/// is parsed again with `filler` in place of each byte that `pattern` captures. The code must keep
+/// its structure.
+pub struct Workaround {
+    pub pattern: &'static str,
+    pub filler: u8,
 }
 
 /// How to find the files that are test code although their paths do not show it.
@@ -33,8 +39,10 @@ pub struct TestFileRules {
     pub declaration: LazyLock<Regex>,
     /// The name of the file that stands for its folder as a module.
     pub folder_module: &'static str,
-    /// The names of the files that are compiled without being declared.
-    pub root_modules: &'static [&'static str],
+    /// Matches the paths of the files that are compiled without being declared.
+    pub root_module: LazyLock<Regex>,
+    /// Captures the name of a module file wherever it seems to be declared, even in a macro.
+    pub module_name: LazyLock<Regex>,
     pub manifest: &'static str,
     /// Matches the manifest of a package that contains only fuzz targets.
     pub fuzz_manifest: LazyLock<Regex>,
@@ -49,37 +57,58 @@ pub static GRAMMARS: [Grammar; 11] = [
         &["js", "jsx", "mjs", "cjs"],
         tree_sitter_javascript::LANGUAGE,
         &[ECMASCRIPT, JSX, include_str!("queries/javascript.scm")],
-    ),
+    )
+    .with_inline_tests(&VITEST_INLINE_TESTS),
     Grammar::new(
         &["ts", "mts", "cts"],
         tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
         &[ECMASCRIPT, TYPESCRIPT],
     )
-    .with_unknown_words(&TYPESCRIPT_UNKNOWN_WORDS),
+    .with_workarounds(&TYPESCRIPT_WORKAROUNDS)
+    .with_inline_tests(&VITEST_INLINE_TESTS),
     Grammar::new(&["tsx"], tree_sitter_typescript::LANGUAGE_TSX, &[ECMASCRIPT, JSX, TYPESCRIPT])
-        .with_unknown_words(&TYPESCRIPT_UNKNOWN_WORDS),
+        .with_workarounds(&TYPESCRIPT_WORKAROUNDS)
+        .with_inline_tests(&VITEST_INLINE_TESTS),
     Grammar::new(&["py"], tree_sitter_python::LANGUAGE, &[include_str!("queries/python.scm")])
         .with_inline_tests(&PYTHON_INLINE_TESTS),
     Grammar::new(&["rs"], tree_sitter_rust::LANGUAGE, &[include_str!("queries/rust.scm")])
         .with_name_separator("::")
-        .with_unknown_words(&RUST_UNKNOWN_WORDS)
+        .with_workarounds(&RUST_WORKAROUNDS)
         .with_inline_tests(&RUST_INLINE_TESTS)
         .with_test_files(&RUST_TEST_FILES),
     Grammar::new(&["go"], tree_sitter_go::LANGUAGE, &[include_str!("queries/go.scm")]),
     Grammar::new(&["java"], tree_sitter_java::LANGUAGE, &[include_str!("queries/java.scm")]),
-    Grammar::new(&["kt"], tree_sitter_kotlin_ng::LANGUAGE, &[include_str!("queries/kotlin.scm")]),
+    Grammar::new(&["kt"], tree_sitter_kotlin_ng::LANGUAGE, &[include_str!("queries/kotlin.scm")])
+        .with_workarounds(&KOTLIN_WORKAROUNDS),
     Grammar::new(&["php"], tree_sitter_php::LANGUAGE_PHP, &[include_str!("queries/php.scm")])
         .with_name_separator("::"),
     Grammar::new(&["cs"], tree_sitter_c_sharp::LANGUAGE, &[include_str!("queries/csharp.scm")]),
     Grammar::new(&["scala"], tree_sitter_scala::LANGUAGE, &[include_str!("queries/scala.scm")]),
 ];
 
-/// `export type *`, the variance of a type parameter, and a generic type from an `import()`.
-static TYPESCRIPT_UNKNOWN_WORDS: LazyLock<Regex> = LazyLock::new(|| {
-    regex(r"export (type) \*|[<,\n][ \t]*(in out|in|out) [A-Z_]|(import\([^()\n]*\)\.)[A-Z]")
-});
-/// Macros whose name is a keyword or a built-in type.
-static RUST_UNKNOWN_WORDS: LazyLock<Regex> = LazyLock::new(|| regex(r"[ (&](str!|try!)[(\[]"));
+static TYPESCRIPT_WORKAROUNDS: [Workaround; 2] = [
+    // `export type *`, the variance of a type parameter, and a generic type from an `import()`.
+    Workaround {
+        pattern: r"export (type) \*|[<,\n][ \t]*(in out|in|out) [A-Z_]|(import\([^()\n]*\)\.)[A-Z]",
+        filler: b' ',
+    },
+    // A member of a type that follows one without a semicolon, and starts like an operator.
+    Workaround {
+        pattern: r#"[a-zA-Z0-9>\])"'/]\n[ \t]*([ \t])(?:<[A-Z\nc]|in[a-zA-Z0-9_]*\??:)"#,
+        filler: b';',
+    },
+];
+/// Macros whose name is a keyword or a built-in type, and the `extern` blocks of edition 2024.
+static RUST_WORKAROUNDS: [Workaround; 1] = [Workaround {
+    pattern: r#"[ (&](str!|try!)[(\[]|(unsafe) extern (?:"[^"]*" )?\{| (safe) (?:fn|static) "#,
+    filler: b' ',
+}];
+/// The last member of a class, on the line of the closing brace. The first alternative skips the
+/// spaces that follow no member.
+static KOTLIN_WORKAROUNDS: [Workaround; 1] =
+    [Workaround { pattern: r"[{;\n] *|( )\}", filler: b';' }];
+
+static VITEST_INLINE_TESTS: LazyLock<Regex> = LazyLock::new(|| regex(r"import\.meta\.vitest"));
 static PYTHON_INLINE_TESTS: LazyLock<Regex> = LazyLock::new(|| regex(">>>"));
 /// An attribute for tests, or a code block that is fenced or indented.
 static RUST_INLINE_TESTS: LazyLock<Regex> =
@@ -89,7 +118,8 @@ static RUST_TEST_FILES: TestFileRules = TestFileRules {
         regex(r"#!\[cfg[^\]]*test|#\[cfg[^\]]*test(?s:.)*mod [^ ;{]+ *;")
     }),
     folder_module: "mod.rs",
-    root_modules: &["lib.rs", "main.rs"],
+    root_module: LazyLock::new(|| regex(r"(^|/)(lib|main|src/bin/[^/]*)\.rs$")),
+    module_name: LazyLock::new(|| regex(r"mod ([^ ;{]+) *;")),
     manifest: "Cargo.toml",
     fuzz_manifest: LazyLock::new(|| regex(r"(?m)^[^#\n]*cargo-fuzz *= *true")),
 };
@@ -117,7 +147,7 @@ impl Grammar {
             parser,
             query_files,
             name_separator: ".",
-            unknown_words: None,
+            workarounds: &[],
             inline_tests: None,
             test_files: None,
             code_query: OnceLock::new(),
@@ -130,8 +160,8 @@ impl Grammar {
         self
     }
 
-    const fn with_unknown_words(mut self, pattern: &'static LazyLock<Regex>) -> Self {
-        self.unknown_words = Some(pattern);
+    const fn with_workarounds(mut self, workarounds: &'static [Workaround]) -> Self {
+        self.workarounds = workarounds;
         self
     }
 
@@ -171,7 +201,7 @@ impl Grammar {
     }
 }
 
-fn regex(pattern: &str) -> Regex {
+pub fn regex(pattern: &str) -> Regex {
     Regex::new(pattern).expect("valid")
 }
 

@@ -12,10 +12,10 @@ pub enum MarkerEffect {
     On,
     /// The engine makes no mutant at all in the item that has the marker.
     SkipItem,
+    /// Switches off all code that follows, up to an `On` marker.
+    OffFromHere,
     /// Switches off some or all mutants of the line or the item that has the marker.
     Off,
-    /// Switches off the code that follows, up to an `On` marker.
-    OffFromHere,
 }
 
 /// The markers of one or more engines for one language.

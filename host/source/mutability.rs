@@ -23,6 +23,12 @@ pub struct MutationRules {
 }
 
 impl MutationRules {
+    /// What can be expected of an engine whose plugin says nothing. These rules must not be used to
+    /// decide that a file has nothing to mutate.
+    pub fn of_every_engine() -> Self {
+        Self { mutates: vec![Construct::Arithmetic, Construct::Comparison], ..Self::default() }
+    }
+
     /// Whether the engine may make a mutant of this file. The answer errs towards yes.
     pub fn may_mutate(&self, outline: &Outline) -> bool {
         let skip_markers =

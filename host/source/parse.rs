@@ -1,6 +1,6 @@
 //! Parses a file within limits, and runs its language's queries on the tree.
 
-use super::languages::Grammar;
+use super::languages::{self, Grammar};
 use super::roles::{Capture, Role};
 use foldhash::HashMap;
 use std::ops::ControlFlow;
@@ -14,12 +14,27 @@ use tree_sitter::{
 const MAX_FILE_BYTES: usize = 1 << 20;
 /// A file with a longer line is taken to be minified.
 const MAX_LINE_BYTES: usize = 5000;
-/// Queries get slow on a deeper tree, and the walk that makes an outline is recursive.
-const MAX_DEPTH: u32 = 200;
+/// Queries get slow on deeper nodes, and the walk that makes an outline is recursive.
+pub const MAX_DEPTH: u32 = 200;
+/// Deeper nodes need not be read if they are inert. A union of types has a level for each member.
+const MAX_INERT_DEPTH: u32 = 2000;
 /// Only a fault in a grammar makes a file within the other limits take this long.
 const TIME_LIMIT: Duration = Duration::from_secs(10);
 
-/// A syntax tree without errors, and what the queries say about its nodes.
+pub const TOO_DEEP: &str = "it is nested too deeply";
+
+/// How much must be known of a file.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Detail {
+    Code,
+    /// Also the cases, groups, hooks and helpers of test code, and the doctests.
+    CodeAndTests,
+    /// As much of the code as can be made out, even if the file has syntax errors. This may serve
+    /// only to give more warnings.
+    DespiteErrors,
+}
+
+/// A syntax tree, and what the queries say about its nodes.
 pub struct QueriedTree {
     pub tree: Tree,
     /// The nodes that a query captured, by their ids.
@@ -35,7 +50,7 @@ pub struct CapturedNode {
 }
 
 /// The error says why the text cannot be read, for `--verbose`.
-pub fn parse(grammar: &Grammar, text: &str, with_tests: bool) -> Result<QueriedTree, &'static str> {
+pub fn parse(grammar: &Grammar, text: &str, detail: Detail) -> Result<QueriedTree, &'static str> {
     if text.len() > MAX_FILE_BYTES {
         return Err("it is larger than 1 MiB");
     }
@@ -48,15 +63,16 @@ pub fn parse(grammar: &Grammar, text: &str, with_tests: bool) -> Result<QueriedT
     }
 
     let deadline = Instant::now() + TIME_LIMIT;
-    let tree = parse_until(deadline, grammar, text.as_bytes())
-        .or_else(|| parse_until(deadline, grammar, &without_unknown_words(grammar, text)?))
+    let parse = |text: &[u8]| parse_until(deadline, grammar, text, detail);
+    let tree = parse(text.as_bytes())
+        .or_else(|| parse(&with_workarounds(grammar, text)?))
         .ok_or("the grammar finds a syntax error")?;
     if is_too_deep(&tree) {
-        return Err("it is nested too deeply");
+        return Err(TOO_DEEP);
     }
     let mut queried = QueriedTree { tree, captured: HashMap::default() };
     queried.run(grammar.code_query(), text, deadline);
-    if with_tests {
+    if detail == Detail::CodeAndTests {
         queried.run(grammar.test_query(), text, deadline);
     }
     if Instant::now() > deadline {
@@ -65,28 +81,32 @@ pub fn parse(grammar: &Grammar, text: &str, with_tests: bool) -> Result<QueriedT
     Ok(queried)
 }
 
-/// Stops at the first error, because recovering from errors is slow and the tree would not be used.
-fn parse_until(deadline: Instant, grammar: &Grammar, text: &[u8]) -> Option<Tree> {
+/// Stops at the first error if errors are not allowed, because recovering from them is slow.
+fn parse_until(deadline: Instant, grammar: &Grammar, text: &[u8], detail: Detail) -> Option<Tree> {
+    let must_be_valid = detail != Detail::DespiteErrors;
     let mut parser = Parser::new();
     parser.set_language(&grammar.language()).ok()?;
-    let mut on_progress =
-        |state: &ParseState| stop_if(state.has_error() || Instant::now() > deadline);
+    let mut on_progress = |state: &ParseState| {
+        stop_if((must_be_valid && state.has_error()) || Instant::now() > deadline)
+    };
     let options = ParseOptions::new().progress_callback(&mut on_progress);
     let mut read = |offset: usize, _| text.get(offset..).unwrap_or_default();
     let tree = parser.parse_with_options(&mut read, None, Some(options))?;
-    if tree.root_node().has_error() { None } else { Some(tree) }
+    if must_be_valid && tree.root_node().has_error() { None } else { Some(tree) }
 }
 
-/// Spaces take the place of the words, so that the tree still fits the original text. The words are
-/// then text between nodes, which an outline keeps as tokens. Returns `None` if there are none.
-fn without_unknown_words(grammar: &Grammar, text: &str) -> Option<Vec<u8>> {
-    let mut blanked = text.as_bytes().to_vec();
-    for found in grammar.unknown_words?.captures_iter(text) {
-        for word in found.iter().skip(1).flatten() {
-            blanked[word.range()].fill(b' ');
+/// The text keeps its length, so that the tree fits the original text, from which an outline takes
+/// its tokens. Returns `None` if no workaround applies.
+fn with_workarounds(grammar: &Grammar, text: &str) -> Option<Vec<u8>> {
+    let mut altered = text.as_bytes().to_vec();
+    for workaround in grammar.workarounds {
+        for found in languages::regex(workaround.pattern).captures_iter(text) {
+            for part in found.iter().skip(1).flatten() {
+                altered[part.range()].fill(workaround.filler);
+            }
         }
     }
-    if blanked == text.as_bytes() { None } else { Some(blanked) }
+    if altered == text.as_bytes() { None } else { Some(altered) }
 }
 
 fn stop_if(condition: bool) -> ControlFlow<()> {
@@ -96,7 +116,7 @@ fn stop_if(condition: bool) -> ControlFlow<()> {
 fn is_too_deep(tree: &Tree) -> bool {
     let mut cursor = tree.walk();
     let mut depth = 0;
-    while depth <= MAX_DEPTH {
+    while depth <= MAX_INERT_DEPTH {
         if cursor.goto_first_child() {
             depth += 1;
             continue;
@@ -118,6 +138,7 @@ impl QueriedTree {
         let mut on_progress = |_: &QueryCursorState| stop_if(Instant::now() > deadline);
         let options = QueryCursorOptions::new().progress_callback(&mut on_progress);
         let mut cursor = QueryCursor::new();
+        cursor.set_max_start_depth(Some(MAX_DEPTH));
         let mut matches =
             cursor.matches_with_options(query, self.tree.root_node(), text.as_bytes(), options);
         while let Some(found) = matches.next() {
@@ -166,7 +187,7 @@ mod tests {
     use super::*;
 
     fn failure(text: &str) -> Option<&'static str> {
-        parse(Grammar::of("a.js").unwrap(), text, false).err()
+        parse(Grammar::of("a.js").unwrap(), text, Detail::Code).err()
     }
 
     #[test]
@@ -178,5 +199,20 @@ mod tests {
         assert_eq!(failure(&"a;".repeat(3000)), Some("it has a line of more than 5,000 bytes"));
         assert_eq!(failure("function ("), Some("the grammar finds a syntax error"));
         assert!(failure("// a\rf();").is_some());
+    }
+
+    #[test]
+    fn valid_syntax_that_a_grammar_rejects_is_read_with_its_workarounds() {
+        for (path, text) in [
+            ("a.ts", "export type * from 'a';\ntype A<in out T> = import('b').B<T>;"),
+            ("a.ts", "interface A {\n  a: string\n  in: string\n  <T>(b: T): C\n  <T>(): C\n}"),
+            ("a.rs", "unsafe extern \"C\" { pub safe fn f(); }\nfn g() { let a = str![\"b\"]; }"),
+            (
+                "a.kt",
+                "interface A { fun f(a: Int): Int }\nclass B { companion object { const val C = 1 } }\n",
+            ),
+        ] {
+            assert_eq!(parse(Grammar::of(path).unwrap(), text, Detail::Code).err(), None, "{text}");
+        }
     }
 }

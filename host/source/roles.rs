@@ -73,12 +73,16 @@ pub enum TestRole {
     /// A statement that contains cases, such as a class or a `describe`.
     Group,
     Import,
+    /// A helper that a test in any file gets just by naming it.
+    Fixture,
     /// A declaration that does nothing until a test uses it.
     Helper,
     /// The node whose children are the statements of a group.
     Body,
     /// One of the names that an import brings in.
     ImportItem,
+    /// An attribute that decides whether the code which has it is compiled.
+    Condition,
 }
 
 /// What a capture's name stands for.

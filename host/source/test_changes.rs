@@ -1,7 +1,8 @@
 //! Decides whether a change only added tests to a file, or edited them. An edit is anything that
 //! might let a mutant survive which the old tests killed.
 
-use super::outline::{Detail, FileVersion, Outline, TokenKind, hash};
+use super::outline::{FileVersion, Outline, TokenKind, hash};
+use super::parse::Detail;
 use super::roles::TestRole;
 use super::test_statements::{self, TestExtent, TestStatement};
 use std::cell::LazyCell;
@@ -11,8 +12,11 @@ use std::collections::{HashMap, HashSet};
 #[derive(Debug, PartialEq)]
 pub enum TestChange {
     Unchanged,
-    /// The change only added whole cases, or imports and helpers that no old test can be using.
-    Added,
+    /// The change only added whole cases, or imports and helpers that no old test in the file
+    /// can be using. The new `fixtures` may still replace those of another file.
+    Added {
+        fixtures: Vec<String>,
+    },
     /// `names` are those of the cases and helpers that were edited or deleted, where they have any.
     Edited {
         names: Vec<String>,
@@ -25,6 +29,7 @@ struct Differences {
     has_additions: bool,
     has_edits: bool,
     edited_names: Vec<String>,
+    new_fixtures: Vec<String>,
 }
 
 /// A version is `None` if the file did not exist then.
@@ -48,14 +53,14 @@ pub fn test_change(
         found.has_edits = old_file.code != new_file.code;
         found.compare_group(&old_file, &new_file, true);
     } else if !new_file.children.is_empty() {
-        found.note_addition(is_harmless_new_group(&new_file));
+        found.note_addition(&new_file, is_harmless_new_group(&new_file));
     }
     found.compare_doctests(&old_outline.doctests, &new_outline.doctests);
 
     if found.has_edits {
         TestChange::Edited { names: found.edited_names }
     } else if found.has_additions {
-        TestChange::Added
+        TestChange::Added { fixtures: found.new_fixtures }
     } else {
         TestChange::Unchanged
     }
@@ -88,7 +93,7 @@ impl Differences {
         let used_names = LazyCell::new(|| names_used_in(old, is_file));
         for statement in unmatched.into_values().flatten().map(|index| &new.children[index]) {
             let hides_name = statement.declared_names.iter().any(|name| used_names.contains(name));
-            self.note_addition(!hides_name && is_harmless(statement));
+            self.note_addition(statement, !hides_name && is_harmless(statement));
         }
     }
 
@@ -104,7 +109,13 @@ impl Differences {
         self.edited_names.extend(name.map(String::from));
     }
 
-    fn note_addition(&mut self, is_harmless: bool) {
+    fn note_addition(&mut self, statement: &TestStatement, is_harmless: bool) {
+        // The fixtures of a new class are for its own cases, but those of a new file may not be.
+        let is_file = statement.name.is_none();
+        let declared =
+            std::iter::once(statement).chain(statement.children.iter().filter(|_| is_file));
+        let fixtures = declared.filter(|each| each.role == Some(TestRole::Fixture));
+        self.new_fixtures.extend(fixtures.filter_map(|fixture| fixture.name).map(String::from));
         self.has_additions = true;
         self.has_edits |= !is_harmless;
     }
@@ -116,10 +127,10 @@ fn is_harmless(statement: &TestStatement) -> bool {
         return false;
     }
     match statement.role {
-        Some(TestRole::Case | TestRole::Import | TestRole::Helper) => true,
+        Some(TestRole::Case | TestRole::Import | TestRole::Fixture | TestRole::Helper) => true,
         Some(TestRole::Group) => is_harmless_new_group(statement),
         // A loop that makes cases is as harmless as they are.
-        None => statement.has_case,
+        None => statement.has_case && !statement.has_hook_or_is_branch,
         _ => false,
     }
 }

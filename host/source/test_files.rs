@@ -2,7 +2,8 @@
 
 use super::languages::{Grammar, TestFileRules};
 use super::markers::Markers;
-use super::outline::{Detail, Outline};
+use super::outline::Outline;
+use super::parse::Detail;
 use super::roles::Role;
 use crate::files::WorkingTree;
 use crate::model::paths;
@@ -70,16 +71,34 @@ impl PackageTests {
             mentions.insert(format!("{};", module_name(path, rules)));
             mentions.insert(format!("{}\"", paths::file_name(path)));
         }
-        let mentions_test = |text: String| mentions.iter().any(|name| text.contains(name));
         let mut production = BTreeSet::new();
         for path in files.iter().filter(|path| !tests.contains(*path)) {
-            if tree.read(path).is_some_and(mentions_test) {
-                let declared = modules.read(path).iter().filter(|(_, is_test_code)| !is_test_code);
-                production.extend(declared.map(|(path, _)| path.clone()));
+            let text = tree.read(path).unwrap_or_default();
+            if !mentions.iter().any(|mention| text.contains(mention)) {
+                continue;
             }
+            let declared = modules.read(path).iter().filter(|(_, is_test_code)| !is_test_code);
+            production.extend(declared.map(|(path, _)| path.clone()));
+            let unread = unread_declarations(path, &text, rules);
+            let may_be_declared = |test: &&String| unread.contains(&module_name(test, rules));
+            production.extend(tests.iter().filter(may_be_declared).cloned());
         }
         Self::Files(modules.test_files(&production))
     }
+}
+
+/// The names of the modules that a file seems to declare in a macro or despite a syntax error.
+fn unread_declarations<'a>(path: &str, text: &'a str, rules: &TestFileRules) -> Vec<&'a str> {
+    let in_text = rules.module_name.captures_iter(text).map(|found| found.extract::<1>().1[0]);
+    let mut names = Vec::from_iter(in_text);
+    let outline = Outline::new(path, text, &Markers::none(), Detail::Code).unwrap_or_default();
+    for index in outline.with_role(Role::ModuleFile) {
+        let declared = outline.elements[index].name.as_deref();
+        if let Some(position) = names.iter().position(|name| Some(*name) == declared) {
+            names.swap_remove(position);
+        }
+    }
+    names
 }
 
 fn module_name<'a>(path: &'a str, rules: &TestFileRules) -> &'a str {
@@ -131,8 +150,7 @@ impl ModuleGraph<'_> {
     }
 }
 
-/// A file that is test code as a whole counts as declaring itself. A file without an outline
-/// declares nothing, so its modules stay production code.
+/// A file that is test code as a whole counts as declaring itself.
 fn declarations_in(path: &str, text: &str) -> Vec<ModuleDeclaration> {
     let Some(rules) = rules_for(path) else { return Vec::new() };
     let Some(outline) = Outline::new(path, text, &Markers::none(), Detail::Code) else {
@@ -189,6 +207,6 @@ fn candidate_paths(
         let folder = paths::join(folder, &inline_modules.join("/"));
         candidates.extend(file_names.iter().map(|name| paths::join(&folder, name)));
     }
-    candidates.retain(|path| !rules.root_modules.contains(&paths::file_name(path)));
+    candidates.retain(|path| !rules.root_module.is_match(path));
     candidates
 }

@@ -2,6 +2,7 @@
 
 use super::outline::{Element, Outline, Token, hash};
 use super::roles::{Role, TestRole};
+use crate::model::Construct;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
@@ -29,6 +30,8 @@ pub struct TestStatement<'a> {
     pub tokens: &'a [Token],
     /// Whether the statement is or contains a case.
     pub has_case: bool,
+    /// Whether the statement contains a hook, or is a branch, which might leave its group early.
+    pub has_hook_or_is_branch: bool,
     /// Whether something in the statement, outside its `children`, can affect other tests.
     pub affects_others: bool,
     /// The hashes of the names that the statement declares.
@@ -37,6 +40,7 @@ pub struct TestStatement<'a> {
 
 pub fn of_file(outline: &Outline, extent: TestExtent) -> TestStatement<'_> {
     let mut file = TestStatement::empty_group(&outline.tokens);
+    let conditions = Vec::from_iter(outline.with_role(Role::Test(TestRole::Condition)));
     let mut index = 1;
     while let Some(element) = outline.elements.get(index) {
         let is_statement = match extent {
@@ -44,7 +48,11 @@ pub fn of_file(outline: &Outline, extent: TestExtent) -> TestStatement<'_> {
             TestExtent::Inline => element.has(Role::TestCode),
         };
         if is_statement {
+            let first_added = file.children.len();
             file.add(outline, index);
+            for statement in &mut file.children[first_added..] {
+                statement.code ^= conditions_around(outline, index, &conditions);
+            }
             index = element.descendants_end;
         } else {
             index += 1;
@@ -57,6 +65,20 @@ pub fn of_file(outline: &Outline, extent: TestExtent) -> TestStatement<'_> {
     file
 }
 
+/// A hash of the conditions on the production code around a test, which can switch the test off.
+fn conditions_around(outline: &Outline, test: usize, conditions: &[usize]) -> u64 {
+    let mut tokens = Vec::new();
+    for condition in conditions.iter().map(|&index| &outline.elements[index]) {
+        if condition
+            .parent
+            .is_some_and(|item| item != test && outline.subtree(item).contains(&test))
+        {
+            tokens.extend(&outline.tokens[condition.tokens.clone()]);
+        }
+    }
+    code_hash(tokens.into_iter())
+}
+
 impl<'a> TestStatement<'a> {
     fn empty_group(tokens: &'a [Token]) -> Self {
         Self {
@@ -66,6 +88,7 @@ impl<'a> TestStatement<'a> {
             children: Vec::new(),
             tokens,
             has_case: false,
+            has_hook_or_is_branch: false,
             affects_others: false,
             declared_names: Vec::new(),
         }
@@ -85,9 +108,11 @@ impl<'a> TestStatement<'a> {
         let is_group = statement.role == Some(TestRole::Group);
         let children = if is_group { statements_in(outline, index) } else { Vec::new() };
         statement.code = code_hash(tokens_outside(outline, element.tokens.clone(), &children));
+        statement.has_hook_or_is_branch = element.has(Role::Mutable(Construct::Branch));
         for part in outline.subtree(index) {
             let has = |role| outline.elements[part].has(Role::Test(role));
             statement.has_case |= has(TestRole::Case);
+            statement.has_hook_or_is_branch |= has(TestRole::Hook);
             statement.affects_others |= has(TestRole::AffectsOthers)
                 && !children.iter().any(|&child| outline.subtree(child).contains(&part));
         }
@@ -160,7 +185,7 @@ fn role_and_name(outline: &Outline, index: usize) -> (Option<TestRole>, Option<&
 /// The names in a declaration's name, which may be a pattern such as `{ a, b }`. The title of a
 /// case is a string, and declares nothing.
 fn names_in(name: &str) -> Vec<u64> {
-    if name.starts_with(['"', '\'', '`']) {
+    if name.contains(['"', '\'', '`']) {
         return Vec::new();
     }
     let words = name.split(|character: char| !character.is_alphanumeric() && character != '_');

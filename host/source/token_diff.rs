@@ -7,6 +7,9 @@ use std::collections::BTreeSet;
 use std::hash::Hash;
 use std::ops::Range;
 
+/// A diff can take quadratic time, so a longer run of lines or tokens counts as replaced.
+const MAX_COMPARED_ITEMS: usize = 10_000;
+
 /// How the new tokens differ from the old ones. All lines are those of the new file.
 #[derive(Default)]
 pub struct TokenDiff {
@@ -113,6 +116,15 @@ fn differences<T: Hash + Eq + Default>(
     let mut input = InternedInput::default();
     input.update_before(old);
     input.update_after(new);
+    let (old, new) = (&input.before, &input.after);
+    let same_start = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+    let from_end = old[same_start..].iter().rev().zip(new[same_start..].iter().rev());
+    let same_end = from_end.take_while(|(old, new)| old == new).count();
+    let (removed, added) = (same_start..old.len() - same_end, same_start..new.len() - same_end);
+    if removed.len().min(added.len()) > MAX_COMPARED_ITEMS {
+        return vec![(removed, added)];
+    }
+
     let mut diff = Diff::compute(Algorithm::Histogram, &input);
     diff.postprocess_no_heuristic(&input);
     let indices = |range: Range<u32>| range.start as usize..range.end as usize;

@@ -40,6 +40,13 @@ fn stryker_has_nothing_in_types_imports_and_numbers() {
             "@Entity('users') export class User { @Column({ unique: true }) name: string }",
         ],
     );
+    let union = format!("export type Icon =\n{}", "  | 'name'\n".repeat(1000));
+    assert_all(
+        "stryker",
+        "ts",
+        NothingToMutate,
+        &[&union, "export declare namespace B { const a: ['b'] }"],
+    );
     assert_all("stryker", "tsx", NothingToMutate, &["export const a = <b c=\"d\">e</b>;"]);
 }
 
@@ -95,6 +102,7 @@ fn a_file_without_an_outline_may_have_mutants() {
             "export type A = ;",
             "// header\rexport function f(a) { return a < 3 }\r",
             &"export type A = 1;".repeat(1000),
+            &format!("export const A = {}1{};", "(".repeat(300), ")".repeat(300)),
         ],
     );
     assert_all("stryker", "vue", Mutable, &["<script>export type A = 1</script>"]);
@@ -168,7 +176,7 @@ fn cargo_mutants_mutates_bodies_and_operators_wherever_they_stand() {
 #[test]
 fn python_constants_are_mutable_only_for_cosmic_ray() {
     let declarations = "\"\"\"def f(): return 1\"\"\"\nfrom a import (\n b)\n__all__ = ['b']\n\
-        class P(Protocol):\n  x: int | None\n  def f(self) -> int: ...\n  def g(self):\n    '''Doc.'''";
+        class P(Protocol):\n  x: int | None\n  def f(self, a: Literal['b']) -> 'P': ...\n  def g(self):\n    '''Doc.'''";
     let constants = ["A = 1", "A = {'admin': True}", "a = b // c", "@a\nclass B: pass"];
     assert_all("mutmut", "py", NothingToMutate, &[declarations, "if TYPE_CHECKING:\n  import a"]);
     assert_all("cosmic-ray", "py", NothingToMutate, &[declarations]);

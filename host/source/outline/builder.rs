@@ -1,10 +1,10 @@
 //! Walks a syntax tree once, and collects its outline.
 
-use super::{Detail, Element, Marker, Outline, Token, TokenKind, hash};
+use super::{Element, Marker, Outline, Token, TokenKind, hash};
 use crate::model::LineRange;
 use crate::source::doctests;
 use crate::source::markers::{MarkerEffect, Markers};
-use crate::source::parse::{CapturedNode, QueriedTree};
+use crate::source::parse::{CapturedNode, Detail, MAX_DEPTH, QueriedTree, TOO_DEEP};
 use crate::source::roles::{Role, TestRole};
 use tree_sitter::Node;
 
@@ -14,6 +14,7 @@ struct Builder<'a> {
     markers: &'a Markers,
     detail: Detail,
     outline: Outline,
+    is_too_deep: bool,
     /// Whether the next token is the first of a statement.
     starts_statement: bool,
     /// The index of the last token, if that is a comma which a closing bracket would make needless.
@@ -28,6 +29,7 @@ struct Builder<'a> {
 /// What a node takes over from the nodes around it.
 #[derive(Clone, Copy, Default)]
 struct Inherited {
+    depth: u32,
     element: Option<usize>,
     indent: u16,
     is_in_string: bool,
@@ -40,13 +42,19 @@ struct Inherited {
     parent_has_test_statements: bool,
 }
 
-pub fn build(tree: &QueriedTree, text: &str, markers: &Markers, detail: Detail) -> Outline {
+pub fn build(
+    tree: &QueriedTree,
+    text: &str,
+    markers: &Markers,
+    detail: Detail,
+) -> Result<Outline, &'static str> {
     let mut builder = Builder {
         tree,
         text,
         markers,
         detail,
         outline: Outline::default(),
+        is_too_deep: false,
         starts_statement: false,
         last_comma: None,
         active_tokens: 0,
@@ -55,7 +63,16 @@ pub fn build(tree: &QueriedTree, text: &str, markers: &Markers, detail: Detail) 
     };
     builder.visit(tree.tree.root_node(), &[], Inherited::default());
     builder.end_doc_comment();
-    builder.outline
+    if builder.is_too_deep { Err(TOO_DEEP) } else { Ok(builder.outline) }
+}
+
+impl Inherited {
+    /// A prefix is inside the element of its declaration, but is a sibling of that node.
+    fn for_prefix(self, outer: Self) -> Self {
+        let Self { element, is_in_test_code, is_inert, .. } = self;
+        let Self { depth, indent, .. } = outer;
+        Self { depth, element, indent, is_in_test_code, is_inert, ..Self::default() }
+    }
 }
 
 fn first_line(node: Node) -> u32 {
@@ -69,6 +86,11 @@ impl<'a> Builder<'a> {
             self.visit_comment(node, outer);
             return;
         }
+        if outer.depth >= MAX_DEPTH {
+            self.is_too_deep |= !outer.is_inert;
+            self.add_lines(self.text_of(node), first_line(node), TokenKind::Text, outer);
+            return;
+        }
         let mut roles = self.captured(node).map_or(Vec::new(), |found| found.roles.clone());
         for prefix in prefixes {
             roles.extend(self.captured(*prefix).into_iter().flat_map(|found| &found.roles_of_next));
@@ -77,6 +99,7 @@ impl<'a> Builder<'a> {
         let is_root = outer.element.is_none();
         let has = |role| roles.contains(&role);
         let mut inner = Inherited {
+            depth: outer.depth + 1,
             element: outer.element,
             indent: outer.indent + u16::from(has(Role::IndentedBlock)),
             is_in_string: outer.is_in_string || has(Role::String),
@@ -102,10 +125,7 @@ impl<'a> Builder<'a> {
         let active_before = self.active_tokens;
 
         for prefix in prefixes {
-            let around = Inherited { indent: outer.indent, ..Inherited::default() };
-            let (element, is_in_test_code) = (inner.element, inner.is_in_test_code);
-            let is_inert = inner.is_inert;
-            self.visit(*prefix, &[], Inherited { element, is_in_test_code, is_inert, ..around });
+            self.visit(*prefix, &[], inner.for_prefix(outer));
         }
         if is_attribute {
             self.add_marker_in(node, outer);
@@ -174,14 +194,21 @@ impl<'a> Builder<'a> {
             TokenKind::Code
         };
 
-        if matches!(text, ")" | "]" | "}")
+        // A quote may have letters in front, which say what kind of string follows.
+        if kind == TokenKind::Formatting && inner.is_in_string {
+            let letters = text.trim_end_matches(['"', '\'']);
+            self.add_lines(letters, first_line(node), TokenKind::Text, inner);
+        }
+        if matches!(text, ")" | "]" | "}" | ">")
             && kind != TokenKind::Text
             && let Some(comma) = self.last_comma
         {
             self.outline.tokens[comma].kind = TokenKind::Formatting;
         }
+        // The comma in `[,]` follows no item, and is no trailing comma.
+        let follows_item = self.outline.tokens.last().is_some_and(|last| last.text != hash("["));
         self.add_lines(text, first_line(node), kind, inner);
-        if text == "," && kind == TokenKind::Code && !outer.parent_is_verbatim {
+        if text == "," && kind == TokenKind::Code && !outer.parent_is_verbatim && follows_item {
             self.last_comma = Some(self.outline.tokens.len() - 1);
         }
     }

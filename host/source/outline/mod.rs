@@ -4,7 +4,7 @@ mod builder;
 
 use super::languages::Grammar;
 use super::markers::{MarkerEffect, Markers};
-use super::parse;
+use super::parse::{self, Detail};
 use super::roles::{Role, TestRole};
 use crate::model::{Construct, Context, LineRange};
 use std::ops::Range;
@@ -16,14 +16,6 @@ pub struct FileVersion<'a> {
     /// `None` if the text is unknown.
     pub text: Option<String>,
     pub markers: &'a Markers,
-}
-
-/// How much an outline must tell.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Detail {
-    Code,
-    /// Also the cases, groups, hooks and helpers of test code, and the doctests.
-    CodeAndTests,
 }
 
 /// The structure of a source file. The default is the outline of an empty file.
@@ -105,16 +97,24 @@ impl Outline {
         let grammar = Grammar::of(path)?;
         // Some grammars reject a file whose last line has no line feed.
         let text = &format!("{text}\n");
-        match parse::parse(grammar, text, detail == Detail::CodeAndTests) {
-            Ok(tree) => Some(Self {
-                name_separator: grammar.name_separator,
-                ..builder::build(&tree, text, markers, detail)
-            }),
+        let tree = parse::parse(grammar, text, detail);
+        match tree.and_then(|tree| builder::build(&tree, text, markers, detail)) {
+            Ok(outline) => Some(Self { name_separator: grammar.name_separator, ..outline }),
             Err(cause) => {
                 log::debug!("mutjury assumes the worst of the code in {path}, because {cause}");
                 None
             }
         }
+    }
+
+    /// The line of the marker that starts the switched-off region around a line, if there is one.
+    pub(super) fn switched_off_from(&self, line: u32) -> Option<u32> {
+        let above = &self.markers[..self.markers.partition_point(|marker| marker.line < line)];
+        let bounds_region = |marker: &&Marker| {
+            matches!(marker.effect, MarkerEffect::On | MarkerEffect::OffFromHere)
+        };
+        let nearest = above.iter().rfind(bounds_region)?;
+        (nearest.effect == MarkerEffect::OffFromHere).then_some(nearest.line)
     }
 
     /// The elements around an element, from the nearest to the whole file.

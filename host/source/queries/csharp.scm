@@ -1,6 +1,7 @@
 ; C#. `../roles.rs` explains the captures.
 
-[(comment) (documentation_comment)] @comment
+[(comment) (documentation_comment) (preproc_region) (preproc_endregion)] @comment
+"#" @formatting
 (attribute_list) @attribute @inert
 ((modifier) @visibility (#any-of? @visibility "public" "protected" "internal" "private"))
 [(string_literal) (verbatim_string_literal) (raw_string_literal)

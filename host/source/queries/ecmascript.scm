@@ -31,6 +31,8 @@
 (class_declaration name: (_) @name) @owner
 (variable_declarator name: (_) @name value: [(object) (class)]) @owner
 
+((if_statement condition: (_) @_condition) @test-code (#eq? @_condition "(import.meta.vitest)"))
+
 ; What engines mutate
 [(statement_block) (arrow_function)] @mutable.body
 (binary_expression operator: ["+" "-" "*" "/" "%" "**"]) @mutable.arithmetic
@@ -74,6 +76,8 @@
     function: (_) @_callee
     arguments: (arguments . (_) @name (_ body: (statement_block) @test.body)))) @test.group
   (#match? @_callee "^(describe|context|suite|test[.]describe|QUnit[.]module)($|[^a-zA-Z0-9_$])"))
+((if_statement condition: (_) @_condition consequence: (statement_block) @test.body) @test.group
+  (#eq? @_condition "(import.meta.vitest)"))
 ((expression_statement (call_expression function: (_) @_callee)) @test.hook
   (#match? @_callee "^(test[.])?((before|after)(Each|All)?|setup|teardown|use)($|[.])"))
 
@@ -97,13 +101,17 @@
 ; A variable whose value installs a spy does so for all the tests around it.
 ([(lexical_declaration (variable_declarator value: (call_expression) @_value))
   (variable_declaration (variable_declarator value: (call_expression) @_value))] @test.hook
-  (#match? @_value "spyOn|[sS]tub|[fF]akeTimers|mock[.]method|replaceProperty|nock[(]"))
+  (#match? @_value "spyOn|mocked[(]|[sS]tub|[fF]akeTimers|mock[.]method|replaceProperty|nock[(]"))
 
 ((member_expression object: (_) @_test property: (_) @_modifier) @test.affects-others
-  (#any-of? @_modifier "only" "skip" "skipIf" "runIf" "todo" "fixme" "fails" "failing")
+  (#any-of? @_modifier "only" "skip" "skipIf" "runIf" "fixme" "fails" "failing")
   (#match? @_test "^(it|test|specify|describe|context|suite|Deno|QUnit|this|t|ctx)($|[.])"))
 ((call_expression function: (identifier) @_callee) @test.affects-others
   (#any-of? @_callee "fit" "fdescribe" "xit" "xtest" "xdescribe" "xcontext"))
-((pair key: (_) @_option value: (true)) @test.affects-others (#any-of? @_option "only" "skip"))
+((call_expression
+  function: (_) @_callee
+  arguments: (arguments (object (pair key: (_) @_option value: (true))))) @test.affects-others
+  (#any-of? @_callee "it" "test" "describe" "suite" "t.test" "Deno.test")
+  (#any-of? @_option "only" "skip"))
 ((call_expression function: (member_expression) @_callee) @test.affects-others
   (#match? @_callee "^((vi|jest)[.](mock|doMock|setMock|unstable_mockModule|enableAutomock)|(t[.])?mock[.]module)$"))

@@ -1,7 +1,7 @@
 ; Go. `../roles.rs` explains the captures.
 
 (comment) @comment
-((comment) @directive (#match? @directive "^//(go:|line |export | *[+]build)"))
+((comment) @directive (#match? @directive "^//(go:|line |export | *[+]build)|#(include|cgo|define)"))
 [(interpreted_string_literal) (raw_string_literal) (rune_literal)] @string
 (expression_statement) @statement
 (import_spec_list) @formatting
@@ -53,7 +53,8 @@
 ((function_declaration name: (_) @_name) @test.affects-others (#any-of? @_name "TestMain" "init"))
 ((method_declaration name: (_) @_name) @test.hook (#match? @_name "^(Setup|TearDown|BeforeTest|AfterTest)"))
 (import_spec name: (blank_identifier)) @test.affects-others
-((selector_expression field: (_) @_method) @test.affects-others
+(var_declaration (var_spec value: (_ (call_expression function: (func_literal))))) @test.hook
+((call_expression function: (selector_expression field: (_) @_method)) @test.affects-others
   (#any-of? @_method "Skip" "Skipf" "SkipNow"))
 ((call_expression function: (identifier) @_callee) @test.affects-others
   (#match? @_callee "^[FPX](It|Describe|Context|When|Entry)$"))

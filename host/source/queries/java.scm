@@ -61,6 +61,7 @@
 ((method_declaration name: (_) @_name) @test.hook (#any-of? @_name "setUp" "tearDown"))
 ; An annotated field is a rule, an extension or a mock that is injected.
 (field_declaration (modifiers [(annotation) (marker_annotation)])) @test.hook
+((field_declaration) @test.hook (#match? @test.hook "mock(Static|Construction)"))
 (static_initializer) @test.hook
 ([(annotation name: (_) @_name) (marker_annotation name: (_) @_name)] @test.affects-others
   (#match? @_name "(^|[.])(Disabled|Enabled|Ignore)"))

@@ -45,6 +45,13 @@
 ((expression_statement
   (function_call_expression function: (_) @_callee arguments: (arguments . (_) @name))) @test.case
   (#any-of? @_callee "it" "test"))
+((expression_statement (member_call_expression) @_chain) @test.case (#match? @_chain "^(it|test)[(]"))
+((expression_statement
+  (function_call_expression
+    function: (_) @_callee
+    arguments: (arguments . (_) @name (argument (anonymous_function body: (_) @test.body)))))
+  @test.group
+  (#eq? @_callee "describe"))
 (class_declaration body: (_) @test.body) @test.group
 (namespace_definition body: (_) @test.body) @test.group
 [(method_declaration) (function_definition) (trait_declaration) (enum_declaration)] @test.helper

@@ -8,9 +8,9 @@
 (expression_statement) @statement
 
 (string) @string @mutable.literal
-((string_start) @formatting (#any-of? @formatting "'" "\"" "'''" "\"\"\""))
-(string_end) @formatting
-[(tuple . (_) .) (tuple_pattern . (_) .) (subscript)] @verbatim
+[(string_start) (string_end)] @formatting
+[(tuple . (_) .) (tuple_pattern . (_) .) (subscript value: (_) . (_) .)] @verbatim
+(augmented_assignment right: (parenthesized_expression) @formatting)
 (assignment right: (parenthesized_expression) @formatting)
 (return_statement (parenthesized_expression) @formatting)
 (assert_statement (parenthesized_expression) @formatting)
@@ -26,6 +26,7 @@
 ((decorated_definition (decorator) @_decorator (function_definition) @context.decorated-function)
   (#not-match? @_decorator "^@(staticmethod|classmethod) *(#|$)"))
 (decorated_definition (decorator) (decorator) (function_definition) @context.decorated-function)
+(decorated_definition (class_definition) @context.decorated-class)
 (block (class_definition) @context.nested-class)
 ((class_definition superclasses: (_) @_bases) @context.protocol-class
   (#match? @_bases "[(, .]Protocol[\\[,)]"))
@@ -48,7 +49,8 @@
 [(if_statement) (if_clause) (except_clause) (break_statement) (continue_statement)] @mutable.other
 
 [(pass_statement) (ellipsis) (import_statement) (import_from_statement)] @inert
-(type (binary_operator operator: "|") @inert)
+; cosmic-ray mutates a number or a boolean even in an annotation.
+((type) @inert (#not-match? @inert "[\\[, (=]-?[0-9]|True|False"))
 
 ;; Tests
 
@@ -60,12 +62,16 @@
 (expression_statement (assignment left: [(identifier) (pattern_list)] @name)) @test.helper
 ((function_definition name: (_) @_name) @test.hook
   (#match? @_name "^(async)?([sS]et_?[uU]p|[tT]ear_?[dD]own)"))
+; pytest does not collect a class that has a constructor.
+((class_definition name: (_) @_class body: (_ (function_definition name: (_) @_name) @test.hook))
+  (#match? @_class "^Test") (#any-of? @_name "__init__" "__new__"))
+((decorator) @next.test.fixture (#match? @next.test.fixture "^@[a-z_.]*fixture"))
 ((expression_statement (assignment left: (_) @_name)) @test.hook
   (#match? @_name "^(pytestmark|__[a-z_]+__)$"))
-((if_statement condition: (_) @_condition) @test.header
+((if_statement condition: (_) @_condition) @test.helper
   (#match? @_condition "^__name__ *==|TYPE_CHECKING$"))
-[(pass_statement) (future_import_statement)] @test.header
-(expression_statement (ellipsis)) @test.header
+[(pass_statement) (future_import_statement)] @test.helper
+(expression_statement (ellipsis)) @test.helper
 
 (import_statement name: (_) @test.import-item) @test.import
 (import_from_statement name: (_) @test.import-item) @test.import

@@ -6,6 +6,7 @@
 (visibility_modifier) @visibility
 [(string_literal) (raw_string_literal) (char_literal)] @string
 [(tuple_expression . (_) .) (tuple_pattern . (_) .) (tuple_type . (_) .)] @verbatim
+(where_clause "," @formatting)
 
 ; Functions
 (function_item name: (_) @name body: (_) @mutable.body) @function
@@ -26,6 +27,8 @@
   (#match? @_text "^(cfg[(] *test *[)]$|([a-z0-9_]*::)*test($|[ (]))"))
 ((attribute_item (attribute) @_text) @next.test-code
   (#match? @_text "^(cfg[(](doctest[)]|all[(]([^(),]*([(][^()]*[)])?,)*[ \n]*test[ \n]*[,)])|([a-z0-9_]*::)*(rstest|test_case|test_matrix|wasm_bindgen_test|bench)($|[ (]))"))
+((attribute_item (attribute) @_text) @next.test-code
+  (#match? @_text "^cfg_attr[(].*, *([a-z0-9_]*::)*test[)]$"))
 ((source_file (inner_attribute_item (attribute) @_text)) @test-code @context.test
   (#eq? @_text "cfg(test)"))
 ((mod_item body: (_ (inner_attribute_item (attribute) @_text))) @test-code @context.test
@@ -54,6 +57,8 @@
 
 ((attribute_item (attribute) @_text) @next.test.case
   (#match? @_text "^([a-z0-9_]*::)*(test|rstest|test_case|test_matrix|wasm_bindgen_test|quickcheck|bench)($|[ (])"))
+((attribute_item (attribute) @_text) @next.test.case
+  (#match? @_text "^cfg_attr[(].*, *([a-z0-9_]*::)*test[)]$"))
 (mod_item body: (_) @test.body) @test.group
 ; A macro among the items of test code most often makes cases.
 (macro_invocation) @test.case
@@ -66,6 +71,9 @@
 [(use_declaration) (extern_crate_declaration)] @test.import
 (use_list (_) @test.import-item)
 (inner_attribute_item) @test.header
+([(attribute_item (attribute . (identifier) @_name))
+  (inner_attribute_item (attribute . (identifier) @_name))] @test.condition
+  (#eq? @_name "cfg"))
 (empty_statement) @formatting
 
 ((attribute_item (attribute) @_text) @test.affects-others

@@ -6,10 +6,12 @@
 (module name: (_) @name) @module
 (accessibility_modifier) @visibility
 "?." @mutable.call
+[(object_type "," @formatting) (interface_body "," @formatting) (union_type . "|" @formatting)]
 
 [(type_annotation) (type_arguments) (type_parameters) (literal_type) (template_literal_type)
  (type_alias_declaration) (interface_declaration) (enum_declaration) (function_signature)] @inert
-(ambient_declaration [(module) (statement_block) (lexical_declaration) (variable_declaration)] @inert)
+(ambient_declaration [(module) (internal_module) (statement_block)
+  (lexical_declaration) (variable_declaration)] @inert)
 (public_field_definition name: (string) @inert)
 ; This grammar takes `a || b as T` for an assertion about `a || b`, so operators are left out.
 (as_expression

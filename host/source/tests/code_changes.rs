@@ -32,6 +32,7 @@ fn comments_are_no_change_in_any_language() {
     ] {
         assert_no_change(path, &code.replace('@', " "), &code.replace('@', " /* a */\n // b\n  "));
     }
+    assert_no_change("a.cs", "class A {}", "#region Text\nclass A {}\n#endregion");
     assert_no_change("a.rs", "/// A.\nfn f() {}", "//! B.\n/** C. */\nfn f() {}");
     assert_no_change(
         "a.py",
@@ -50,6 +51,14 @@ fn formatting_is_no_change() {
     let old = "from a import b\ndef f(c):\n  x = c + \\\n    1\n  return g('d', x)";
     let new = "from a import (\n    b,\n)\n\n\ndef f(\n    c,\n):\n    x = (\n        c + 1\n    )\n    return g(\"d\", x)";
     assert_no_change("a.py", old, new);
+    assert_no_change("a.py", "x += f'{a}' + b[c, d]", "x += (\n  f\"{a}\" + b[c, d,]\n)");
+    assert_no_change(
+        "a.ts",
+        "interface A { b: C<D, E>, f: 1 | 2 }",
+        "interface A { b: C<D, E,>; f: | 1 | 2; }",
+    );
+    assert_no_change("a.tsx", "a && <b/>", "a && (\n<b/>\n)");
+    assert_no_change("a.rs", "fn f() where A: B {}", "fn f()\nwhere\n    A: B,\n{}");
     assert_no_change(
         "a.rs",
         "fn f(a: A) { if a { b } }",
@@ -80,6 +89,8 @@ fn what_looks_like_formatting_can_be_a_change() {
     assert_lines("a.py", "x = '''\n a\n b\n'''", "x = '''\n a\n  b\n'''", &[3]);
     assert_lines("a.js", "x = a + b * c", "x = (a + b) * c", &[1]);
     assert_lines("a.js", "x = a", "x = 'a'", &[1]);
+    assert_lines("a.cs", "int[] a;", "int[,] a;", &[1]);
+    assert_lines("a.go", "package a\n// #include <a.h>", "package a\n// #include <b.h>", &[2]);
     assert_lines("a.js", "f()", "f('')", &[1]);
     assert_lines("a.js", "x = '// a'", "x = '// b'", &[1]);
     assert_lines("a.js", "if (a) b()", "if (a); b()", &[1]);
@@ -113,6 +124,7 @@ fn removing_a_line_changes_its_function_but_no_line() {
     let change = compare("a.rs", old, &edit(old, "    b();\n", ""));
     assert_eq!((lines(&change), change.has_removals), (vec![], true));
     assert_eq!(Vec::from_iter(change.functions.iter().flat_map(|each| &each.name)), ["f"]);
+    assert_eq!(compare("a.py", "def f():\n  a()\n  b()", "def f():\n  a()").functions.len(), 1);
 }
 
 const F: &str = "#[inline]\nfn f(a: u8) -> u8 {\n    a + 1\n}\n";
@@ -215,6 +227,29 @@ fn a_marker_moves_with_its_function_and_is_new_on_another() {
     assert_no_change("a.js", &format!("{marker}{f}{g}"), &format!("{g}{marker}{f}"));
     let change = compare("a.js", &format!("{marker}{f}{g}"), &format!("{f}{marker}{g}"));
     assert_eq!(Vec::from_iter(change.switched_off), [2]);
+}
+
+#[test]
+fn a_function_that_ends_up_in_a_switched_off_region_is_switched_off_by_the_change() {
+    let (f, off, on) = ("function f() {}\n", "// mutation off\n", "// mutation on\n");
+    for old in [[f, off, on], [off, on, f]] {
+        let change = compare("a.js", &old.concat(), &[off, f, on].concat());
+        assert_eq!(Vec::from_iter(change.switched_off), [1]);
+    }
+}
+
+#[test]
+fn a_file_with_a_syntax_error_still_has_its_other_functions() {
+    let (old, new) = (None, version("a.rs", "struct 1;\nfn f() { a + 1 }"));
+    let found = code_changes(&[ChangedSource { change: &FileChange::default(), old, new }]);
+    assert_eq!(found[0].functions[0].name.as_deref(), Some("f"));
+}
+
+#[test]
+fn a_very_long_run_of_different_lines_counts_as_replaced() {
+    let table = |rows: &str, count| format!("const a = [\n{}];\nf();", rows.repeat(count));
+    let change = compare("a.js", &table("1,\n2,\n", 6000), &table("2,\n1,\n1,\n", 4000));
+    assert_eq!((change.lines.len(), change.lines.last()), (12_000, Some(&12_001)));
 }
 
 #[test]

@@ -90,14 +90,23 @@ fn only_a_lone_static_or_class_method_is_not_a_decorated_function() {
 }
 
 #[test]
-fn a_marker_switches_off_only_the_functions_that_it_is_about() {
-    let switched_off = |path, text| {
-        Vec::from_iter(functions_in(path, text).iter().map(|each| each.is_switched_off))
+fn a_marker_hides_only_the_logic_that_it_is_about() {
+    let has_logic = |path, text| {
+        let has_logic =
+            |function: &Function| function.constructs.iter().any(|each| each.is_logic());
+        Vec::from_iter(functions_in(path, text).iter().map(has_logic))
     };
-    assert_eq!(switched_off("a.rs", "#[skip]\nimpl A {\nfn f() {}\n}\nfn g() {}"), [true, false]);
-    assert_eq!(switched_off("a.rs", "#![skip]\nfn f() {}"), [true]);
-    let region = "def f(): pass\n# mutation off\ndef g(): pass\n# mutation on\ndef h(): pass";
-    assert_eq!(switched_off("a.py", region), [false, true, false]);
-    let class = "class A:  # mutation off here\n  def f(): pass\ndef g(): pass";
-    assert_eq!(switched_off("a.py", class), [true, false]);
+    assert_eq!(
+        has_logic("a.rs", "#[skip]\nimpl A {\nfn f() { a + 1 }\n}\nfn g() { a + 1 }"),
+        [false, true]
+    );
+    assert_eq!(has_logic("a.rs", "#![skip]\nfn f() { a + 1 }"), [false]);
+    let region = "def f(): a + 1\n# mutation off\ndef g(): a + 1\n# mutation on\ndef h(): a + 1";
+    assert_eq!(has_logic("a.py", region), [true, false, true]);
+    let class = "class A:  # mutation off here\n  def f(): a + 1\ndef g(): a + 1";
+    assert_eq!(has_logic("a.py", class), [false, true]);
+    let line =
+        "def f():\n  a + 1  # mutation off here\ndef g():\n  log()  # mutation off here\n  a + 1";
+    assert_eq!(has_logic("a.py", line), [false, true]);
+    assert_eq!(has_logic("a.py", "def f() -> Optional[A | None]:\n  return a"), [false]);
 }

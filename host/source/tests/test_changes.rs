@@ -21,14 +21,10 @@ impl Sample {
     #[track_caller]
     fn assert_added(&self, edits: &[(&str, &str)]) {
         for (from, to) in edits {
-            assert_eq!(self.after(from, to), TestChange::Added, "{to}");
+            assert!(matches!(self.after(from, to), TestChange::Added { .. }), "{to}");
         }
         let new = valid_version(self.path, self.text);
-        assert_eq!(
-            test_change(None, new.as_ref(), self.extent),
-            TestChange::Added,
-            "as a new file"
-        );
+        assert!(matches!(test_change(None, new.as_ref(), self.extent), TestChange::Added { .. }));
     }
 
     #[track_caller]
@@ -51,6 +47,7 @@ const VITEST: Sample = Sample {
 fn javascript_cases_can_be_added_with_their_imports_and_helpers() {
     VITEST.assert_added(&[
         ("// here", "it('is new', async () => { vi.spyOn(a, 'b'); });"),
+        ("// here", "it.todo('is for later');\nit('is new', () => f({ skip: true }));"),
         ("// here", "it.each([1])('is %s', () => {});"),
         ("// here", "for (const a of b) { test(a, () => {}); }"),
         ("// here", "describe('new', () => { let b; beforeEach(() => {}); it('c', () => {}); });"),
@@ -83,6 +80,9 @@ fn anything_that_may_weaken_a_javascript_test_is_an_edit() {
         ("// here", "afterEach(() => {});"),
         ("// here", "function check() {}"),
         ("// here", "return;"),
+        ("// here", "if (ci) { it('is new', () => {}); return; }"),
+        ("// here", "for (const a of b) { beforeEach(stub); it(a, () => {}); }"),
+        ("// end", "const restore = jest.mocked(a.b).mockReturnValue(2);"),
         ("// here", "const spy = vi.spyOn(a, 'b');"),
         ("// end", "vi.mock('./cart');"),
         ("// end", "import './setup';"),
@@ -148,6 +148,7 @@ fn python() {
         ("# here", "def assertTrue(self, a): pass"),
         ("# here", "def tearDown(self): pass"),
         ("# here", "__test__ = False"),
+        ("# here", "def __init__(self): pass"),
         ("# end", "@pytest.fixture(autouse=True)\ndef fast(): pass"),
         ("# end", "@pytest.fixture\ndef tmp_path(): pass"),
         ("# end", "@pytest.mark.skip\ndef test_c(): pass"),
@@ -201,6 +202,27 @@ fn inline_rust_tests() {
 }
 
 #[test]
+fn a_condition_on_the_module_around_inline_tests_is_an_edit() {
+    let text = "mod a {\n  #[cfg_attr(not(miri), test)]\n  fn t() { f(); }\n}\nfn g() {}";
+    let sample = Sample { path: "lib.rs", text, extent: Inline };
+    sample.assert_edited(&[
+        ("mod a", "#[cfg(windows)] mod a"),
+        ("mod a", "#![cfg(windows)] mod a"),
+        ("f();", ""),
+    ]);
+    assert_eq!(sample.after("fn g", "#[cfg(windows)] fn g"), TestChange::Unchanged);
+}
+
+#[test]
+fn inline_vitest_tests() {
+    let text = "export const f = () => 1;\nif (import.meta.vitest) {\n  const { it } = import.meta.vitest;\n  it('a', () => check());\n  // here\n}";
+    let sample = Sample { path: "a.ts", text, extent: Inline };
+    sample.assert_added(&[("// here", "it('b', () => {});")]);
+    sample.assert_edited(&[("check()", "{}")]);
+    assert_eq!(sample.after("=> 1", "=> 2"), TestChange::Unchanged);
+}
+
+#[test]
 fn python_doctests() {
     let text = "def f():\n  '''Adds.\n\n  >>> f()\n  1\n  '''\n  return 1\n# end";
     let sample = Sample { path: "a.py", text, extent: Inline };
@@ -225,6 +247,7 @@ fn go() {
         ("package a", "//go:build slow\npackage a"),
         ("// end", "func TestMain(m *testing.M) {}"),
         ("// end", "func init() {}"),
+        ("// end", "var _ = func() int { f = fake; return 0 }()"),
     ]);
 }
 
@@ -245,6 +268,7 @@ fn java() {
         ("class ATest", "@Disabled class ATest"),
         ("// here", "@AfterEach void b() {}"),
         ("// here", "@Mock Clock clock;"),
+        ("// here", "static MockedStatic<D> mocked = mockStatic(D.class);"),
         ("// here", "void check() {}"),
     ]);
 }

@@ -58,6 +58,8 @@ fn a_file_that_the_product_may_be_built_from_is_no_test_file() {
         ("#[cfg(feature = \"test\")] mod a;", ""),
         ("// #[cfg(test)]\nmod a;", ""),
         ("#[cfg(test)] mod main;", ""),
+        ("#[cfg(test)] mod a;", "mod a;\nfn broken("),
+        ("#[cfg(test)] mod a;\ncfg_if! { if #[cfg(not(test))] { mod a; } }", ""),
         ("#[cfg(test)] mod a;\nfn broken(", ""),
     ] {
         let files = [

@@ -115,3 +115,30 @@ fn changed_data_moved_tests_and_new_mocks_or_settings_are_edits() {
     assert!(is_edit(|project| project.write("test/.mocharc.json", "{}")));
     assert!(is_edit(|project| project.write("test/b.test.ts", "it('is cut off', ")));
 }
+
+#[test]
+fn a_snapshot_file_is_edited_only_if_an_old_entry_differs() {
+    let entry = |name| format!("\nexports[`{name} 1`] = `\n1\n`;\n");
+    let path = "test/__snapshots__/a.test.ts.snap";
+    let project = Project::with_files(&[(path, &format!("// Snapshot v1\n{}", entry("a")))]);
+    project.append(path, &entry("b")).judge("--base main --scope lines").warns(&[]);
+    project
+        .replace(path, "\n1\n", "\n2\n")
+        .judge("--base main --scope lines")
+        .warns(&["tests-not-rechecked"]);
+}
+
+#[test]
+fn a_new_fixture_is_an_edit_if_old_tests_in_other_files_already_ask_for_it() {
+    let fixture = |name| format!("@pytest.fixture\ndef {name}(): pass\n");
+    let project = Project::with_files(&[
+        ("tests/conftest.py", &fixture("client")),
+        ("tests/api/test_a.py", "def test_a(client): pass\n"),
+    ]);
+    project.write("tests/api/conftest.py", fixture("user"));
+    project.append("tests/api/test_a.py", "def test_b(user): pass\n");
+    project.judge("--base main --scope lines").warns(&[]);
+    project.append("tests/api/conftest.py", &fixture("client"));
+    let result = project.judge("--base main --scope lines").warns(&["tests-not-rechecked"]);
+    result.mentions("tests/api/conftest.py (client)");
+}

@@ -103,3 +103,16 @@ fn mutants_without_a_line_count_for_the_function_that_they_name() {
             .warns(warnings);
     }
 }
+
+#[test]
+fn an_engine_without_a_plugin_is_expected_to_mutate_comparisons_and_arithmetic() {
+    let project = Project::with_files(&[CARGO_TOML]);
+    project.write("src/lib.rs", format!("{RUST_LOGIC}fn g(a: bool) {{ if a {{ h() }} }}\n"));
+    project.write_kills("own", "src/lib.rs", &[1]).judge_kills("").passes().warns(&[]);
+    project.append("src/lib.rs", "fn h(a: u8) -> u8 { a + 1 }\n").write_kills(
+        "own",
+        "src/lib.rs",
+        &[1],
+    );
+    project.judge_kills("").passes().warns(&["unmutated-code"]).mentions("h (line 3)");
+}

@@ -24,7 +24,7 @@ impl Plugin for Mutmut {
             // mutmut 2 mutates everywhere, and mutmut 3 only in functions. Constants alone call for
             // no report, but a script does.
             .mutates_outside_functions("branch loop")
-            .may_skip("decorated-function nested-class protocol-class")
+            .may_skip("decorated-class decorated-function nested-class protocol-class")
             .with_marker(Marker::OffFromHere, "# pragma:.*no mutate:? +start")
             .with_marker(Marker::On, "# pragma:.*no mutate:? +end");
         Description {

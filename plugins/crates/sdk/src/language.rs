@@ -8,7 +8,7 @@ use crate::{Language, strings};
 pub enum Marker {
     /// Switches off some or all mutants of the line or the item that has the marker.
     Off,
-    /// Switches off the code that follows, up to an [`On`](Self::On) marker.
+    /// Switches off all code that follows, up to an [`On`](Self::On) marker.
     OffFromHere,
     On,
     /// The engine makes no mutant at all in the item that has the marker.

@@ -7,8 +7,8 @@ pub fn javascript() -> Language {
         .mutates("body arithmetic comparison logical assignment unary boolean literal")
         .may_mutate("branch loop call")
         .skips("decorator type-assertion")
-        .with_marker(Marker::Off, r"/[/*] ?Stryker disable next-line [a-zA-Z, ]+")
-        .with_marker(Marker::OffFromHere, r"/[/*] ?Stryker disable [a-zA-Z, ]+")
+        .with_marker(Marker::Off, r"/[/*] ?Stryker disable (next-line )?[a-zA-Z, ]+")
+        .with_marker(Marker::OffFromHere, r"/[/*] ?Stryker disable all[a-zA-Z, ]*")
         .with_marker(Marker::On, r"/[/*] ?Stryker restore (next-line )?[a-zA-Z, ]+")
 }
 
@@ -19,8 +19,8 @@ pub fn csharp() -> Language {
     }
     .mutates("body arithmetic comparison logical bitwise assignment unary boolean literal")
     .may_mutate("branch loop call other")
-    .with_marker(Marker::Off, r"(?i-u)/[/*] *Stryker +disable +once[a-z, ]*")
-    .with_marker(Marker::OffFromHere, r"(?i-u)/[/*] *Stryker +disable[a-z, ]*")
+    .with_marker(Marker::Off, r"(?i-u)/[/*] *Stryker +disable[a-z, ]*")
+    .with_marker(Marker::OffFromHere, r"(?i-u)/[/*] *Stryker +disable +all[a-z, ]*")
     .with_marker(Marker::On, r"(?i-u)/[/*] *Stryker +restore[a-z, ]*")
     .with_marker(Marker::Off, r"^ *\[.*ExcludeFromCodeCoverage")
 }
