@@ -1,13 +1,12 @@
 //! The languages that have a grammar. To add one, add a row here and a query to `queries/`.
 
+use super::query::Query;
 use crate::model::paths;
 use regex::Regex;
 use std::sync::{LazyLock, OnceLock};
-use tree_sitter::Query;
 use tree_sitter_language::LanguageFn;
 
-/// The line of a query file at which the patterns for tests start. Compiling a pattern takes time,
-/// so these are compiled only if a question is about tests.
+/// The line of a query file at which the patterns for tests start.
 const TESTS_HEADING: &str = ";; Tests";
 
 /// A language's grammar, with the queries that give its nodes their roles.
@@ -21,8 +20,15 @@ pub struct Grammar {
     /// Matches every production file that contains tests. `None` if tests have files of their own.
     inline_tests: Option<&'static LazyLock<Regex>>,
     pub test_files: Option<&'static TestFileRules>,
-    code_query: OnceLock<Query>,
-    test_query: OnceLock<Query>,
+    /// The index is a [`QueryPart`].
+    queries: [OnceLock<Query>; 2],
+}
+
+/// The patterns for tests run only if a question is about tests.
+#[derive(Clone, Copy)]
+pub enum QueryPart {
+    Code,
+    Tests,
 }
 
 /// A way to make a grammar accept common, valid syntax that it rejects. If a file does not parse, it
@@ -150,8 +156,7 @@ impl Grammar {
             workarounds: &[],
             inline_tests: None,
             test_files: None,
-            code_query: OnceLock::new(),
-            test_query: OnceLock::new(),
+            queries: [OnceLock::new(), OnceLock::new()],
         }
     }
 
@@ -184,43 +189,22 @@ impl Grammar {
         self.parser.into()
     }
 
-    pub fn code_query(&self) -> &Query {
-        self.code_query.get_or_init(|| self.compile(|(code, _)| code))
+    pub fn query(&self, part: QueryPart) -> &Query {
+        let read = || Query::new(&self.language(), self.query_texts(part));
+        self.queries[part as usize].get_or_init(read)
     }
 
-    pub fn test_query(&self) -> &Query {
-        self.test_query.get_or_init(|| self.compile(|(_, tests)| tests))
-    }
-
-    fn compile(&self, choose_part: fn((&'static str, &'static str)) -> &'static str) -> Query {
-        let mut patterns = String::new();
-        for file in self.query_files {
-            patterns += choose_part(file.split_once(TESTS_HEADING).unwrap_or((file, "")));
-        }
-        Query::new(&self.language(), &patterns).expect("a test compiles every query")
+    pub fn query_texts(&self, part: QueryPart) -> impl Iterator<Item = &'static str> {
+        self.query_files.iter().map(move |file| {
+            let (code, tests) = file.split_once(TESTS_HEADING).unwrap_or((file, ""));
+            match part {
+                QueryPart::Code => code,
+                QueryPart::Tests => tests,
+            }
+        })
     }
 }
 
 pub fn regex(pattern: &str) -> Regex {
     Regex::new(pattern).expect("valid")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::source::roles::Capture;
-
-    #[test]
-    fn every_query_compiles_and_captures_only_known_roles() {
-        for grammar in &GRAMMARS {
-            for query in [grammar.code_query(), grammar.test_query()] {
-                assert!(query.pattern_count() > 0, "{:?}", grammar.extensions);
-                for name in query.capture_names() {
-                    let is_known =
-                        *name == "name" || name.starts_with('_') || Capture::named(name).is_some();
-                    assert!(is_known, "{:?} captures @{name}", grammar.extensions);
-                }
-            }
-        }
-    }
 }

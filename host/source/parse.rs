@@ -1,27 +1,27 @@
 //! Parses a file within limits, and runs its language's queries on the tree.
 
-use super::languages::{self, Grammar};
-use super::roles::{Capture, Role};
+use super::languages::{self, Grammar, QueryPart};
+use super::query::QueryMatch;
+use super::roles::Role;
+use super::syntax_tree::{Node, SyntaxTree};
 use foldhash::HashMap;
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
-use tree_sitter::{
-    Node, ParseOptions, ParseState, Parser, Query, QueryCursor, QueryCursorOptions,
-    QueryCursorState, QueryMatch, StreamingIterator, Tree,
-};
+use tree_sitter::{ParseOptions, ParseState, Parser, Tree};
 
 /// A larger file is almost always generated. Its tree would take about a hundred times its size.
 const MAX_FILE_BYTES: usize = 1 << 20;
 /// A file with a longer line is taken to be minified.
 const MAX_LINE_BYTES: usize = 5000;
-/// Queries get slow on deeper nodes, and the walk that makes an outline is recursive.
+/// The walk that makes an outline is recursive.
 pub const MAX_DEPTH: u32 = 200;
 /// Deeper nodes need not be read if they are inert. A union of types has a level for each member.
-const MAX_INERT_DEPTH: u32 = 2000;
+const MAX_INERT_DEPTH: usize = 2000;
 /// Only a fault in a grammar makes a file within the other limits take this long.
 const TIME_LIMIT: Duration = Duration::from_secs(10);
 
 pub const TOO_DEEP: &str = "it is nested too deeply";
+const TOO_SLOW: &str = "it takes too long to read";
 
 /// How much must be known of a file.
 #[derive(Clone, Copy, PartialEq)]
@@ -36,8 +36,8 @@ pub enum Detail {
 
 /// A syntax tree, and what the queries say about its nodes.
 pub struct QueriedTree {
-    pub tree: Tree,
-    /// The nodes that a query captured, by their ids.
+    pub tree: SyntaxTree,
+    /// The nodes that a query captured, by their indices.
     pub captured: HashMap<usize, CapturedNode>,
 }
 
@@ -64,21 +64,25 @@ pub fn parse(grammar: &Grammar, text: &str, detail: Detail) -> Result<QueriedTre
 
     let deadline = Instant::now() + TIME_LIMIT;
     let parse = |text: &[u8]| parse_until(deadline, grammar, text, detail);
-    let tree = parse(text.as_bytes())
-        .or_else(|| parse(&with_workarounds(grammar, text)?))
-        .ok_or("the grammar finds a syntax error")?;
-    if is_too_deep(&tree) {
-        return Err(TOO_DEEP);
-    }
-    let mut queried = QueriedTree { tree, captured: HashMap::default() };
-    queried.run(grammar.code_query(), text, deadline);
-    if detail == Detail::CodeAndTests {
-        queried.run(grammar.test_query(), text, deadline);
-    }
+    let tree = parse(text.as_bytes()).or_else(|| parse(&with_workarounds(grammar, text)?));
     if Instant::now() > deadline {
-        return Err("it takes too long to read");
+        return Err(TOO_SLOW);
     }
-    Ok(queried)
+    let tree = tree.ok_or("the grammar finds a syntax error")?;
+    let tree = SyntaxTree::new(&tree, MAX_INERT_DEPTH).ok_or(TOO_DEEP)?;
+
+    let parts: &[_] = match detail {
+        Detail::CodeAndTests => &[QueryPart::Code, QueryPart::Tests],
+        Detail::Code | Detail::DespiteErrors => &[QueryPart::Code],
+    };
+    let mut captured = HashMap::default();
+    for &part in parts {
+        let on_match = |found| note_roles(&found, text, &mut captured);
+        if !grammar.query(part).for_each_match(&tree, text, on_match) {
+            return Err(TOO_SLOW);
+        }
+    }
+    Ok(QueriedTree { tree, captured })
 }
 
 /// Stops at the first error if errors are not allowed, because recovering from them is slow.
@@ -87,7 +91,11 @@ fn parse_until(deadline: Instant, grammar: &Grammar, text: &[u8], detail: Detail
     let mut parser = Parser::new();
     parser.set_language(&grammar.language()).ok()?;
     let mut on_progress = |state: &ParseState| {
-        stop_if((must_be_valid && state.has_error()) || Instant::now() > deadline)
+        if (must_be_valid && state.has_error()) || Instant::now() > deadline {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     };
     let options = ParseOptions::new().progress_callback(&mut on_progress);
     let mut read = |offset: usize, _| text.get(offset..).unwrap_or_default();
@@ -109,74 +117,33 @@ fn with_workarounds(grammar: &Grammar, text: &str) -> Option<Vec<u8>> {
     if altered == text.as_bytes() { None } else { Some(altered) }
 }
 
-fn stop_if(condition: bool) -> ControlFlow<()> {
-    if condition { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-}
-
-fn is_too_deep(tree: &Tree) -> bool {
-    let mut cursor = tree.walk();
-    let mut depth = 0;
-    while depth <= MAX_INERT_DEPTH {
-        if cursor.goto_first_child() {
-            depth += 1;
-            continue;
+fn note_roles(found: &QueryMatch, text: &str, captured: &mut HashMap<usize, CapturedNode>) {
+    let name = name_in(found, text);
+    for (capture_name, node) in &found.captures {
+        let Some(capture) = capture_name.meaning else { continue };
+        let node = captured.entry(node.index).or_default();
+        let roles = if capture.is_for_next { &mut node.roles_of_next } else { &mut node.roles };
+        if !roles.contains(&capture.role) {
+            roles.push(capture.role);
         }
-        while !cursor.goto_next_sibling() {
-            if !cursor.goto_parent() {
-                return false;
-            }
-            depth -= 1;
-        }
-    }
-    true
-}
-
-impl QueriedTree {
-    fn run(&mut self, query: &Query, text: &str, deadline: Instant) {
-        let captures: Vec<_> =
-            query.capture_names().iter().map(|name| Capture::named(name)).collect();
-        let mut on_progress = |_: &QueryCursorState| stop_if(Instant::now() > deadline);
-        let options = QueryCursorOptions::new().progress_callback(&mut on_progress);
-        let mut cursor = QueryCursor::new();
-        cursor.set_max_start_depth(Some(MAX_DEPTH));
-        let mut matches =
-            cursor.matches_with_options(query, self.tree.root_node(), text.as_bytes(), options);
-        while let Some(found) = matches.next() {
-            let name = name_in(found, query, text);
-            for captured in found.captures() {
-                let Some(capture) = captures[captured.index as usize] else { continue };
-                let node = self.captured.entry(captured.node.id()).or_default();
-                let roles =
-                    if capture.is_for_next { &mut node.roles_of_next } else { &mut node.roles };
-                if !roles.contains(&capture.role) {
-                    roles.push(capture.role);
-                }
-                if node.name.is_none() {
-                    node.name.clone_from(&name);
-                }
-            }
+        if node.name.is_none() {
+            node.name.clone_from(&name);
         }
     }
 }
 
 /// The name that a match gives its nodes, on one line.
-fn name_in(found: &QueryMatch, query: &Query, text: &str) -> Option<String> {
-    let on_one_line = |node: Node| {
-        let words = text.get(node.byte_range()).unwrap_or_default().split_whitespace();
-        Vec::from_iter(words).join(" ")
-    };
-    let mut settings = query.property_settings(found.pattern_index).iter();
-    let template = settings.find(|setting| &*setting.key == "name");
-    let mut name = template.and_then(|setting| setting.value.as_deref()).map(String::from);
-    for captured in found.captures() {
-        let capture_name = query.capture_names()[captured.index as usize];
-        if capture_name == "name" {
-            return Some(on_one_line(captured.node));
+fn name_in(found: &QueryMatch, text: &str) -> Option<String> {
+    let on_one_line = |node: &Node| Vec::from_iter(node.text(text).split_whitespace()).join(" ");
+    let mut name = found.name_template.map(String::from);
+    for (capture_name, node) in &found.captures {
+        if capture_name.text == "name" {
+            return Some(on_one_line(node));
         }
         if let Some(name) = &mut name
-            && let Some(placeholder) = capture_name.strip_prefix('_')
+            && let Some(placeholder) = capture_name.text.strip_prefix('_')
         {
-            *name = name.replace(&format!("{{{placeholder}}}"), &on_one_line(captured.node));
+            *name = name.replace(&format!("{{{placeholder}}}"), &on_one_line(node));
         }
     }
     name
@@ -199,6 +166,12 @@ mod tests {
         assert_eq!(failure(&"a;".repeat(3000)), Some("it has a line of more than 5,000 bytes"));
         assert_eq!(failure("function ("), Some("the grammar finds a syntax error"));
         assert!(failure("// a\rf();").is_some());
+
+        let decorated = "@a\n".repeat(20_000) + "def f(): pass\n";
+        assert_eq!(
+            parse(Grammar::of("a.py").unwrap(), &decorated, Detail::Code).err(),
+            Some(TOO_SLOW)
+        );
     }
 
     #[test]

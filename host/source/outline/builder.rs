@@ -6,7 +6,7 @@ use crate::source::doctests;
 use crate::source::markers::{MarkerEffect, Markers};
 use crate::source::parse::{CapturedNode, Detail, MAX_DEPTH, QueriedTree, TOO_DEEP};
 use crate::source::roles::{Role, TestRole};
-use tree_sitter::Node;
+use crate::source::syntax_tree::Node;
 
 struct Builder<'a> {
     tree: &'a QueriedTree,
@@ -61,7 +61,7 @@ pub fn build(
         doc_lines: Vec::new(),
         next_doc_line: 0,
     };
-    builder.visit(tree.tree.root_node(), &[], Inherited::default());
+    builder.visit(tree.tree.root(), &[], Inherited::default());
     builder.end_doc_comment();
     if builder.is_too_deep { Err(TOO_DEEP) } else { Ok(builder.outline) }
 }
@@ -75,10 +75,6 @@ impl Inherited {
     }
 }
 
-fn first_line(node: Node) -> u32 {
-    node.start_position().row as u32 + 1
-}
-
 impl<'a> Builder<'a> {
     /// `prefixes` are the earlier siblings that belong to the node, with any comments among them.
     fn visit(&mut self, node: Node, prefixes: &[Node], outer: Inherited) {
@@ -88,7 +84,7 @@ impl<'a> Builder<'a> {
         }
         if outer.depth >= MAX_DEPTH {
             self.is_too_deep |= !outer.is_inert;
-            self.add_lines(self.text_of(node), first_line(node), TokenKind::Text, outer);
+            self.add_lines(self.text_of(node), node.first_line(), TokenKind::Text, outer);
             return;
         }
         let mut roles = self.captured(node).map_or(Vec::new(), |found| found.roles.clone());
@@ -118,7 +114,7 @@ impl<'a> Builder<'a> {
         let is_element = is_root || is_test_statement || !roles.is_empty() || !prefixes.is_empty();
         if is_element {
             let first = *prefixes.first().unwrap_or(&node);
-            let index = self.start_element(node, roles, first_line(first), outer);
+            let index = self.start_element(node, roles, first.first_line(), outer);
             self.outline.elements[index].is_test_statement = is_test_statement;
             inner.element = Some(index);
         }
@@ -132,9 +128,9 @@ impl<'a> Builder<'a> {
         }
         if is_string {
             // Without its quotes, an empty string would have no token at all.
-            self.add_token("", first_line(node), TokenKind::Text, inner);
+            self.add_token("", node.first_line(), TokenKind::Text, inner);
         }
-        if node.child_count() == 0 {
+        if node.children().next().is_none() {
             self.visit_leaf(node, outer, inner);
         } else {
             self.visit_children(node, inner);
@@ -147,10 +143,10 @@ impl<'a> Builder<'a> {
 
     fn visit_children(&mut self, node: Node, inner: Inherited) {
         let mut prefixes = Vec::new();
-        let (mut offset, mut line) = (node.start_byte(), first_line(node));
-        for child in node.children(&mut node.walk()) {
-            self.add_text_between_nodes(offset..child.start_byte(), line, inner);
-            (offset, line) = (child.end_byte(), child.end_position().row as u32 + 1);
+        let (mut offset, mut line) = (node.bytes().start, node.first_line());
+        for child in node.children() {
+            self.add_text_between_nodes(offset..child.bytes().start, line, inner);
+            (offset, line) = (child.bytes().end, child.last_line());
 
             let is_comment = self.has(child, Role::Comment);
             if self.is_prefix(child) || (is_comment && !prefixes.is_empty()) {
@@ -163,7 +159,7 @@ impl<'a> Builder<'a> {
         for prefix in prefixes {
             self.visit(prefix, &[], inner);
         }
-        self.add_text_between_nodes(offset..node.end_byte(), line, inner);
+        self.add_text_between_nodes(offset..node.bytes().end, line, inner);
     }
 
     /// A directive or a marker on a line of its own is a prefix too, because it is about the code
@@ -176,7 +172,7 @@ impl<'a> Builder<'a> {
             Some((effect, _)) => matches!(effect, MarkerEffect::Off | MarkerEffect::SkipItem),
             None => self.has(node, Role::Directive),
         };
-        let before = self.text.get(..node.start_byte()).unwrap_or_default();
+        let before = self.text.get(..node.bytes().start).unwrap_or_default();
         applies_to_next && before.rsplit('\n').next().is_some_and(|start| start.trim().is_empty())
     }
 
@@ -197,7 +193,7 @@ impl<'a> Builder<'a> {
         // A quote may have letters in front, which say what kind of string follows.
         if kind == TokenKind::Formatting && inner.is_in_string {
             let letters = text.trim_end_matches(['"', '\'']);
-            self.add_lines(letters, first_line(node), TokenKind::Text, inner);
+            self.add_lines(letters, node.first_line(), TokenKind::Text, inner);
         }
         if matches!(text, ")" | "]" | "}" | ">")
             && kind != TokenKind::Text
@@ -207,7 +203,7 @@ impl<'a> Builder<'a> {
         }
         // The comma in `[,]` follows no item, and is no trailing comma.
         let follows_item = self.outline.tokens.last().is_some_and(|last| last.text != hash("["));
-        self.add_lines(text, first_line(node), kind, inner);
+        self.add_lines(text, node.first_line(), kind, inner);
         if text == "," && kind == TokenKind::Code && !outer.parent_is_verbatim && follows_item {
             self.last_comma = Some(self.outline.tokens.len() - 1);
         }
@@ -251,7 +247,7 @@ impl<'a> Builder<'a> {
         let is_marker = self.add_marker_in(node, outer);
         if !is_marker && self.has(node, Role::Directive) {
             let inert = Inherited { is_inert: true, ..outer };
-            self.add_lines(self.text_of(node), first_line(node), TokenKind::Code, inert);
+            self.add_lines(self.text_of(node), node.first_line(), TokenKind::Code, inert);
         }
         if self.detail == Detail::CodeAndTests {
             self.find_doctests(node);
@@ -261,7 +257,7 @@ impl<'a> Builder<'a> {
     /// Returns whether the comment or the attribute is a marker.
     fn add_marker_in(&mut self, node: Node, outer: Inherited) -> bool {
         let Some((effect, text)) = self.marker_in(node) else { return false };
-        let line = first_line(node);
+        let line = node.first_line();
         let text: String = text.split_whitespace().collect();
         self.add_token(&text, line, TokenKind::Marker(effect), outer);
         self.outline.markers.push(Marker { effect, line, element: outer.element.unwrap_or(0) });
@@ -278,19 +274,19 @@ impl<'a> Builder<'a> {
         if self.has(node, Role::PromptDoc) {
             self.outline.doctests.extend(doctests::after_prompts(text));
         } else if self.has(node, Role::MarkdownDoc) {
-            if first_line(node) != self.next_doc_line {
+            if node.first_line() != self.next_doc_line {
                 self.end_doc_comment();
             }
-            self.next_doc_line = first_line(node);
+            self.next_doc_line = node.first_line();
             for line in text.split_inclusive('\n') {
                 // In a block comment, each line may start with a star.
-                let is_continued = self.next_doc_line > first_line(node);
+                let is_continued = self.next_doc_line > node.first_line();
                 let after_star = line.trim_start().strip_prefix('*').filter(|_| is_continued);
                 self.doc_lines.push(after_star.unwrap_or(line));
                 self.next_doc_line += 1;
             }
         } else {
-            for child in node.children(&mut node.walk()) {
+            for child in node.children() {
                 self.find_doctests(child);
             }
         }
@@ -309,8 +305,8 @@ impl<'a> Builder<'a> {
             parent: at.element,
             descendants_end: index + 1,
             tokens: next_token..next_token,
-            lines: LineRange { first, last: node.end_position().row as u32 + 1 },
-            own_line: first_line(node),
+            lines: LineRange { first, last: node.last_line() },
+            own_line: node.first_line(),
             is_test_statement: false,
         });
         index
@@ -327,7 +323,7 @@ impl<'a> Builder<'a> {
     }
 
     fn captured(&self, node: Node) -> Option<&'a CapturedNode> {
-        self.tree.captured.get(&node.id())
+        self.tree.captured.get(&node.index)
     }
 
     fn has(&self, node: Node, role: Role) -> bool {
@@ -335,6 +331,6 @@ impl<'a> Builder<'a> {
     }
 
     fn text_of(&self, node: Node) -> &'a str {
-        self.text.get(node.byte_range()).unwrap_or_default()
+        node.text(self.text)
     }
 }

@@ -2,6 +2,7 @@
 
 mod code_changes;
 mod functions;
+mod queries;
 mod random_edits;
 mod test_changes;
 mod test_files;
@@ -32,6 +33,7 @@ fn version<'a>(path: &'a str, text: &str) -> Option<FileVersion<'a>> {
 fn valid_version<'a>(path: &'a str, text: &str) -> Option<FileVersion<'a>> {
     let version = version(path, text)?;
     assert!(version.outline(Detail::Code).is_some(), "{path} does not parse:\n{text}");
+    queries::assert_same_captures(path, text);
     Some(version)
 }
 
