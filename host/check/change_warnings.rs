@@ -7,14 +7,17 @@ use crate::diagnostics::{FunctionPlace, UnmutatedCause, Warning};
 use crate::ingest::ReportSummary;
 use crate::model::{FileResults, LineRange, Mutant, ScopeMode, SeenSource};
 use crate::select::{self, EditedTests};
-use crate::source::{Function, MutationRules};
+use crate::source::{CodeChange, Function, MutationRules};
 use std::cell::LazyCell;
 use std::collections::HashMap;
 
-pub fn check(input: &CheckInput, statuses: &[EngineStatuses]) -> Vec<Warning> {
-    let changed_code = select::changed_code(input.project, input.selection);
+pub fn check(
+    input: &CheckInput,
+    changed_code: &[(&str, CodeChange)],
+    statuses: &[EngineStatuses],
+) -> Vec<Warning> {
     let mut warnings = Vec::new();
-    for (path, code) in &changed_code {
+    for (path, code) in changed_code {
         if !code.switched_off.is_empty() {
             let lines = code.switched_off.iter().copied().collect();
             warnings.push(Warning::GateChanged { path: path.to_string(), lines });
@@ -23,7 +26,7 @@ pub fn check(input: &CheckInput, statuses: &[EngineStatuses]) -> Vec<Warning> {
     warnings.extend(tests_not_rechecked(input));
 
     let engines = engines_that_looked(statuses);
-    for (path, code) in &changed_code {
+    for (path, code) in changed_code {
         // An engine without a plugin of its own has no statuses, but may have mutants.
         let with_mutants = input.evidence.results_for(path).iter().find(|file| file.has_mutants());
         let engine = engines.get(path).copied().or(with_mutants.map(|file| file.engine.as_str()));

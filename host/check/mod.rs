@@ -17,7 +17,7 @@ use crate::ingest::{Evidence, RunMismatch};
 use crate::model::ScopeMode;
 use crate::project::Project;
 use crate::scope::Scope;
-use crate::select::{Changes, Selection};
+use crate::select::{self, Changes, Selection};
 use std::collections::BTreeSet;
 
 /// What the checks found.
@@ -63,7 +63,10 @@ pub fn check(
     let input = &CheckInput { project, selection, evidence, scope, allow_unmeasured };
 
     let unusable_diff = unusable_diff(input);
-    let statuses = file_facts::statuses_by_engine(input);
+    let (statuses, changed_code) = rayon::join(
+        || file_facts::statuses_by_engine(input),
+        || select::changed_code(project, selection),
+    );
     let agnostic_statuses = language_agnostic::statuses_by_report(input);
     file_status::log(statuses.iter().chain(&agnostic_statuses));
 
@@ -85,7 +88,7 @@ pub fn check(
     findings.problems.extend(evidence.runs.mismatches.iter().map(RunMismatch::reason));
     findings.problems.extend(unusable_diff.map(Reason::DiffUnavailable));
     findings.problems.extend(language_agnostic::gaps(&agnostic_statuses, evidence));
-    findings.warnings.extend(change_warnings::check(input, &statuses));
+    findings.warnings.extend(change_warnings::check(input, &changed_code, &statuses));
     findings.add(stale::check(input));
     findings.add(line_ranges::check(input));
     findings.add(status_findings::check(&statuses, evidence));

@@ -9,7 +9,7 @@ mod refs;
 mod repository;
 
 pub use patch::parse as parse_patch;
-pub use repository::Repository;
+pub use repository::{Repository, root_around};
 
 /// The files of the working tree.
 #[derive(Default)]

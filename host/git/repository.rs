@@ -22,10 +22,15 @@ pub struct Repository {
     pub(super) program: GitProgram,
 }
 
+/// The root of the repository that contains a folder.
+pub fn root_around(folder: &Path) -> Option<&Path> {
+    folder.ancestors().find(|above| above.join(".git").exists())
+}
+
 impl Repository {
     /// Opens the repository that contains `folder`. Returns `Ok(None)` if there is none.
     pub fn find(folder: &Path) -> Result<Option<Self>, String> {
-        let Some(root) = folder.ancestors().find(|above| above.join(".git").exists()) else {
+        let Some(root) = root_around(folder) else {
             return Ok(None);
         };
         let program = GitProgram::at(root);

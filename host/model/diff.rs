@@ -39,6 +39,11 @@ impl FileChange {
         self.new.iter().chain(&self.old).map(String::as_str)
     }
 
+    /// Whether the change at most renamed the file or changed its mode.
+    pub fn has_same_text(&self) -> bool {
+        self.old.is_some() && self.new.is_some() && self.hunks.as_ref().is_some_and(Vec::is_empty)
+    }
+
     /// The hunks that add at least one line.
     pub fn hunks_that_add(&self) -> impl Iterator<Item = &Hunk> {
         self.hunks.iter().flatten().filter(|hunk| !hunk.added.is_empty())

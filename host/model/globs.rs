@@ -13,9 +13,12 @@ use std::collections::HashSet;
 #[schemars(inline)]
 pub struct Globs {
     pub patterns: Vec<String>,
-    /// Has two globs for each pattern: the pattern itself, and its contents if it is a folder.
+    /// Has a glob for each pattern, and one for the contents of each pattern that may be a folder.
     #[schemars(skip)]
     set: GlobSet,
+    /// For each glob of `set`, the index of its pattern.
+    #[schemars(skip)]
+    pattern_indices: Vec<usize>,
 }
 
 impl Globs {
@@ -37,7 +40,8 @@ impl Globs {
     /// The patterns that match none of these paths.
     pub fn unmatched<'a>(&self, paths: impl Iterator<Item = &'a str>) -> Vec<String> {
         let matched_globs = paths.flat_map(|path| self.set.matches(path));
-        let matched_patterns: HashSet<_> = matched_globs.map(|index| index / 2).collect();
+        let matched_patterns: HashSet<_> =
+            matched_globs.map(|index| self.pattern_indices[index]).collect();
         let mut unmatched = Vec::new();
         for (index, pattern) in self.patterns.iter().enumerate() {
             if !matched_patterns.contains(&index) {
@@ -53,7 +57,8 @@ impl TryFrom<Vec<String>> for Globs {
 
     fn try_from(patterns: Vec<String>) -> Result<Self, String> {
         let mut set = GlobSet::builder();
-        for pattern in &patterns {
+        let mut pattern_indices = Vec::new();
+        for (index, pattern) in patterns.iter().enumerate() {
             if pattern.is_empty() || pattern.starts_with('!') {
                 return Err(format!(
                     "the glob {pattern:?} is empty or negated; to leave files out, use exclude"
@@ -61,11 +66,15 @@ impl TryFrom<Vec<String>> for Globs {
             }
             let glob = pattern.trim_start_matches("./").trim_matches('/');
             let may_be_folder = pattern.ends_with('/') || !glob.contains(['*', '?', '[', '{']);
-            let contents = if may_be_folder { paths::join(glob, "**") } else { glob.into() };
-            set.add(compile(glob)?).add(compile(&contents)?);
+            set.add(compile(glob)?);
+            pattern_indices.push(index);
+            if may_be_folder {
+                set.add(compile(&paths::join(glob, "**"))?);
+                pattern_indices.push(index);
+            }
         }
         let set = set.build().map_err(|error| error.to_string())?;
-        Ok(Self { patterns, set })
+        Ok(Self { patterns, set, pattern_indices })
     }
 }
 

@@ -35,18 +35,29 @@ struct EmbeddedPlugin {
     wasm: &'static [u8],
 }
 
-/// Returns the plugins, and a problem for each plugin that crashed before it had described itself.
+/// The built-in plugins, and the sandbox into which further plugins can be loaded.
+pub struct BuiltInPlugins {
+    linker: Linker<CallState>,
+    plugins: Vec<Plugin>,
+}
+
+/// `root` is the project's root. A cache of compiled plugins inside it is not trusted.
+pub fn load_built_in_plugins(root: &Path) -> Result<BuiltInPlugins, Error> {
+    let linker = sandbox::start().map_err(runtime_error)?;
+    let plugins = embedded_plugins()
+        .par_iter()
+        .map(|embedded| load_built_in(&linker, root, embedded))
+        .collect::<Result<_, _>>()?;
+    Ok(BuiltInPlugins { linker, plugins })
+}
+
+/// Returns all plugins, and a problem for each plugin that crashed before it had described itself.
 pub fn load(
+    BuiltInPlugins { linker, mut plugins }: BuiltInPlugins,
     tree: &WorkingTree,
     pinned: &[PluginConfig],
     from_flags: &[PathBuf],
 ) -> Result<(Vec<Plugin>, Vec<Reason>), Error> {
-    let linker = sandbox::start().map_err(runtime_error)?;
-    let mut plugins = embedded_plugins()
-        .par_iter()
-        .map(|embedded| load_built_in(&linker, tree, embedded))
-        .collect::<Result<Vec<_>, _>>()?;
-
     let pinned = pinned.iter().map(|entry| (tree.root.join(&entry.path), Some(entry)));
     let from_flags = from_flags.iter().map(|file| (file.clone(), None));
     let mut problems = Vec::new();
@@ -91,14 +102,14 @@ fn embedded_plugins() -> &'static [EmbeddedPlugin] {
 
 fn load_built_in(
     linker: &Linker<CallState>,
-    tree: &WorkingTree,
+    root: &Path,
     &EmbeddedPlugin { machine_code, wasm }: &EmbeddedPlugin,
 ) -> Result<Plugin, Error> {
     // SAFETY: these bytes are wasmtime's own output, made by `build.rs`.
     let precompiled = unsafe { Component::deserialize(linker.engine(), machine_code) };
     memory::release(machine_code);
     let component = precompiled
-        .or_else(|_| cache::compile(linker.engine(), wasm, &sha256_of(wasm), &tree.root))
+        .or_else(|_| cache::compile(linker.engine(), wasm, &sha256_of(wasm), root))
         .map_err(runtime_error)?;
     describe(linker, &component, None)
         .map_err(|error| Error::PluginRuntime { cause: error.to_string() })

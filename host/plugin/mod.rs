@@ -19,7 +19,7 @@ mod types;
 mod validate;
 mod wit;
 
-pub use load::{ThirdPartyFile, load};
+pub use load::{ThirdPartyFile, load, load_built_in_plugins};
 pub use patterns::{FilePatterns, LanguagePatterns};
 pub use report_files::ReportFiles;
 pub use trust::Trust;

@@ -14,7 +14,7 @@ pub use mutability::mutability;
 use crate::config::{Config, EngineConfig};
 use crate::diagnostics::{Activity, BaseError, ConfigError, Error, Reason};
 use crate::files::WorkingTree;
-use crate::git::Repository;
+use crate::git::{self, Repository};
 use crate::model::paths;
 use crate::plugin::{self, Plugin};
 use crate::source::Markers;
@@ -55,9 +55,14 @@ impl Project {
         only_engine: Option<String>,
     ) -> Result<Self, Error> {
         let _progress = ProgressIndicator::new(Activity::Listing, 0);
-        let (repository, tree) = open_working_tree()?;
+        let folder = current_folder()?;
+        let root = git::root_around(&folder).unwrap_or(&folder);
+        let (opened, built_in) =
+            rayon::join(open_working_tree, || plugin::load_built_in_plugins(root));
+        let (repository, tree) = opened?;
         let config = Config::load(config_file, &tree)?;
-        let (plugins, plugin_failures) = plugin::load(&tree, &config.plugin, plugin_files)?;
+        let (plugins, plugin_failures) =
+            plugin::load(built_in?, &tree, &config.plugin, plugin_files)?;
         let project =
             Self { plugin_failures, only_engine, ..Self::new(repository, tree, config, plugins) };
         // The name and the languages of a plugin that failed are unknown, so nothing can be checked
@@ -72,13 +77,15 @@ impl Project {
     /// or is built in under this name.
     pub fn for_plugin(file_or_name: &Path) -> Result<Self, Error> {
         let (repository, tree) = open_working_tree()?;
+        let built_in = || plugin::load_built_in_plugins(&tree.root);
         let (mut plugins, mut plugin_failures) = (Vec::new(), Vec::new());
         if !file_or_name.is_file() {
-            (plugins, plugin_failures) = plugin::load(&tree, &[], &[])?;
+            (plugins, plugin_failures) = plugin::load(built_in()?, &tree, &[], &[])?;
             plugins.retain(|plugin| file_or_name == plugin.name());
         }
         if plugins.is_empty() {
-            (plugins, plugin_failures) = plugin::load(&tree, &[], &[file_or_name.into()])?;
+            (plugins, plugin_failures) =
+                plugin::load(built_in()?, &tree, &[], &[file_or_name.into()])?;
             plugins.retain(|plugin| plugin.origin.is_some());
         }
         Ok(Self { plugin_failures, ..Self::new(repository, tree, Config::default(), plugins) })
@@ -88,7 +95,8 @@ impl Project {
     #[cfg(test)]
     pub fn for_test(root: &Path, files: &[&str], config: &str) -> Self {
         let tree = WorkingTree::new(root.into(), files.iter().map(|path| path.to_string()));
-        let (plugins, _) = plugin::load(&tree, &[], &[]).unwrap();
+        let built_in = plugin::load_built_in_plugins(root).unwrap();
+        let (plugins, _) = plugin::load(built_in, &tree, &[], &[]).unwrap();
         Self::new(Err(BaseError::NoRepository), tree, toml::from_str(config).unwrap(), plugins)
     }
 

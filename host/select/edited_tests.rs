@@ -31,6 +31,7 @@ pub fn in_production_files(
     let classify = project.classify();
     let may_have_tests = |change: &&FileChange| {
         change.paths().any(source::allows_inline_tests)
+            && !change.has_same_text()
             && change.paths().any(|path| classify.would_be_production(path))
             && !change.paths().any(|path| classify.is_test(path))
     };
@@ -89,7 +90,7 @@ fn test_file_change(project: &Project, selection: &Selection, change: &FileChang
     if change.old.as_ref().is_some_and(|old| old != path) {
         return edited;
     }
-    if change.old.is_some() && change.hunks.as_ref().is_some_and(Vec::is_empty) {
+    if change.has_same_text() {
         return TestChange::Unchanged;
     }
 

@@ -79,6 +79,10 @@ pub fn code_changes(files: &[ChangedSource]) -> Vec<CodeChange> {
 
 /// Returns `None` unless both versions have an outline.
 fn read_versions(file: &ChangedSource) -> Option<(Code, Code)> {
+    // A file that was only renamed has no code to compare.
+    if file.old.is_some() && file.new.is_some() && file.change.has_same_text() {
+        return Some(Default::default());
+    }
     let read = |version: &Option<FileVersion>| match version {
         Some(version) => version.outline(Detail::Code).map(Code::new),
         None => Some(Code::default()),

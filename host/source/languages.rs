@@ -1,9 +1,9 @@
 //! The languages that have a grammar. To add one, add a row here and a query to `queries/`.
 
+use super::pattern::Pattern;
 use super::query::Query;
 use crate::model::paths;
-use regex::Regex;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::OnceLock;
 use tree_sitter_language::LanguageFn;
 
 /// The line of a query file at which the patterns for tests start.
@@ -18,7 +18,7 @@ pub struct Grammar {
     pub name_separator: &'static str,
     pub workarounds: &'static [Workaround],
     /// Matches every production file that contains tests. `None` if tests have files of their own.
-    inline_tests: Option<&'static LazyLock<Regex>>,
+    inline_tests: Option<&'static Pattern>,
     pub test_files: Option<&'static TestFileRules>,
     /// The index is a [`QueryPart`].
     queries: [OnceLock<Query>; 2],
@@ -35,23 +35,23 @@ pub enum QueryPart {
 /// is parsed again with `filler` in place of each byte that `pattern` captures. The code must keep
 /// its structure.
 pub struct Workaround {
-    pub pattern: &'static str,
+    pub pattern: Pattern,
     pub filler: u8,
 }
 
 /// How to find the files that are test code although their paths do not show it.
 pub struct TestFileRules {
     /// Matches every file that declares itself or another file to be test code.
-    pub declaration: LazyLock<Regex>,
+    pub declaration: Pattern,
     /// The name of the file that stands for its folder as a module.
     pub folder_module: &'static str,
     /// Matches the paths of the files that are compiled without being declared.
-    pub root_module: LazyLock<Regex>,
+    pub root_module: Pattern,
     /// Captures the name of a module file wherever it seems to be declared, even in a macro.
-    pub module_name: LazyLock<Regex>,
+    pub module_name: Pattern,
     pub manifest: &'static str,
     /// Matches the manifest of a package that contains only fuzz targets.
-    pub fuzz_manifest: LazyLock<Regex>,
+    pub fuzz_manifest: Pattern,
 }
 
 const ECMASCRIPT: &str = include_str!("queries/ecmascript.scm");
@@ -95,39 +95,43 @@ pub static GRAMMARS: [Grammar; 11] = [
 static TYPESCRIPT_WORKAROUNDS: [Workaround; 2] = [
     // `export type *`, the variance of a type parameter, and a generic type from an `import()`.
     Workaround {
-        pattern: r"export (type) \*|[<,\n][ \t]*(in out|in|out) [A-Z_]|(import\([^()\n]*\)\.)[A-Z]",
+        pattern: Pattern::new(
+            r"export (type) \*|[<,\n][ \t]*(in out|in|out) [A-Z_]|(import\([^()\n]*\)\.)[A-Z]",
+        ),
         filler: b' ',
     },
     // A member of a type that follows one without a semicolon, and starts like an operator.
     Workaround {
-        pattern: r#"[a-zA-Z0-9>\])"'/]\n[ \t]*([ \t])(?:<[A-Z\nc]|in[a-zA-Z0-9_]*\??:)"#,
+        pattern: Pattern::new(
+            r#"[a-zA-Z0-9>\])"'/]\n[ \t]*([ \t])(?:<[A-Z\nc]|in[a-zA-Z0-9_]*\??:)"#,
+        ),
         filler: b';',
     },
 ];
 /// Macros whose name is a keyword or a built-in type, and the `extern` blocks of edition 2024.
 static RUST_WORKAROUNDS: [Workaround; 1] = [Workaround {
-    pattern: r#"[ (&](str!|try!)[(\[]|(unsafe) extern (?:"[^"]*" )?\{| (safe) (?:fn|static) "#,
+    pattern: Pattern::new(
+        r#"[ (&](str!|try!)[(\[]|(unsafe) extern (?:"[^"]*" )?\{| (safe) (?:fn|static) "#,
+    ),
     filler: b' ',
 }];
 /// The last member of a class, on the line of the closing brace. The first alternative skips the
 /// spaces that follow no member.
 static KOTLIN_WORKAROUNDS: [Workaround; 1] =
-    [Workaround { pattern: r"[{;\n] *|( )\}", filler: b';' }];
+    [Workaround { pattern: Pattern::new(r"[{;\n] *|( )\}"), filler: b';' }];
 
-static VITEST_INLINE_TESTS: LazyLock<Regex> = LazyLock::new(|| regex(r"import\.meta\.vitest"));
-static PYTHON_INLINE_TESTS: LazyLock<Regex> = LazyLock::new(|| regex(">>>"));
+static VITEST_INLINE_TESTS: Pattern = Pattern::new(r"import\.meta\.vitest");
+static PYTHON_INLINE_TESTS: Pattern = Pattern::new(">>>");
 /// An attribute for tests, or a code block that is fenced or indented.
-static RUST_INLINE_TESTS: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"#!?\[[^\]]*(test|bench)|```|~~~|//[/!] {4}|/\*[*!]"));
+static RUST_INLINE_TESTS: Pattern =
+    Pattern::new(r"#!?\[[^\]]*(test|bench)|```|~~~|//[/!] {4}|/\*[*!]");
 static RUST_TEST_FILES: TestFileRules = TestFileRules {
-    declaration: LazyLock::new(|| {
-        regex(r"#!\[cfg[^\]]*test|#\[cfg[^\]]*test(?s:.)*mod [^ ;{]+ *;")
-    }),
+    declaration: Pattern::new(r"#!\[cfg[^\]]*test|#\[cfg[^\]]*test(?s:.)*mod [^ ;{]+ *;"),
     folder_module: "mod.rs",
-    root_module: LazyLock::new(|| regex(r"(^|/)(lib|main|src/bin/[^/]*)\.rs$")),
-    module_name: LazyLock::new(|| regex(r"mod ([^ ;{]+) *;")),
+    root_module: Pattern::new(r"(^|/)(lib|main|src/bin/[^/]*)\.rs$"),
+    module_name: Pattern::new(r"mod ([^ ;{]+) *;"),
     manifest: "Cargo.toml",
-    fuzz_manifest: LazyLock::new(|| regex(r"(?m)^[^#\n]*cargo-fuzz *= *true")),
+    fuzz_manifest: Pattern::new(r"(?m)^[^#\n]*cargo-fuzz *= *true"),
 };
 
 /// Whether a production file in this file's language can contain tests.
@@ -170,7 +174,7 @@ impl Grammar {
         self
     }
 
-    const fn with_inline_tests(mut self, pattern: &'static LazyLock<Regex>) -> Self {
+    const fn with_inline_tests(mut self, pattern: &'static Pattern) -> Self {
         self.inline_tests = Some(pattern);
         self
     }
@@ -203,8 +207,4 @@ impl Grammar {
             }
         })
     }
-}
-
-pub fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("valid")
 }

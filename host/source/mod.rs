@@ -13,6 +13,7 @@ mod markers;
 mod mutability;
 mod outline;
 mod parse;
+mod pattern;
 mod query;
 mod roles;
 mod syntax_tree;

@@ -1,6 +1,6 @@
 //! Parses a file within limits, and runs its language's queries on the tree.
 
-use super::languages::{self, Grammar, QueryPart};
+use super::languages::{Grammar, QueryPart};
 use super::query::QueryMatch;
 use super::roles::Role;
 use super::syntax_tree::{Node, SyntaxTree};
@@ -108,10 +108,8 @@ fn parse_until(deadline: Instant, grammar: &Grammar, text: &[u8], detail: Detail
 fn with_workarounds(grammar: &Grammar, text: &str) -> Option<Vec<u8>> {
     let mut altered = text.as_bytes().to_vec();
     for workaround in grammar.workarounds {
-        for found in languages::regex(workaround.pattern).captures_iter(text) {
-            for part in found.iter().skip(1).flatten() {
-                altered[part.range()].fill(workaround.filler);
-            }
+        for range in workaround.pattern.captured(text) {
+            altered[range].fill(workaround.filler);
         }
     }
     if altered == text.as_bytes() { None } else { Some(altered) }

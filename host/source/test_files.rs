@@ -89,8 +89,8 @@ impl PackageTests {
 
 /// The names of the modules that a file seems to declare in a macro or despite a syntax error.
 fn unread_declarations<'a>(path: &str, text: &'a str, rules: &TestFileRules) -> Vec<&'a str> {
-    let in_text = rules.module_name.captures_iter(text).map(|found| found.extract::<1>().1[0]);
-    let mut names = Vec::from_iter(in_text);
+    let ranges = rules.module_name.captured(text).into_iter();
+    let mut names: Vec<_> = ranges.filter_map(|range| text.get(range)).collect();
     let outline = Outline::new(path, text, &Markers::none(), Detail::Code).unwrap_or_default();
     for index in outline.with_role(Role::ModuleFile) {
         let declared = outline.elements[index].name.as_deref();

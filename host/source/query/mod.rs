@@ -11,12 +11,11 @@
 mod matcher;
 mod reader;
 
+use super::pattern::Pattern;
 use super::roles::Capture;
 use super::syntax_tree::{Node, SyntaxTree};
 use foldhash::HashMap;
 use matcher::Matcher;
-use regex::Regex;
-use std::sync::OnceLock;
 
 pub struct Query {
     rules: Vec<QueryRule>,
@@ -69,8 +68,7 @@ struct Predicate {
 
 enum TextTest {
     IsOneOf(Vec<String>),
-    /// The expression is compiled when it is first needed.
-    Matches(String, OnceLock<Regex>),
+    Matches(Pattern),
 }
 
 /// The nodes that one match of a pattern captured.
@@ -148,9 +146,7 @@ impl TextTest {
     fn accepts(&self, text: &str) -> bool {
         match self {
             Self::IsOneOf(values) => values.iter().any(|value| value == text),
-            Self::Matches(pattern, regex) => {
-                regex.get_or_init(|| Regex::new(pattern).expect("valid")).is_match(text)
-            }
+            Self::Matches(pattern) => pattern.is_match(text),
         }
     }
 }
