@@ -113,7 +113,7 @@ pub struct FunctionPlace {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum UnmutatedCause {
     SkippedByEngine(Context),
-    /// The engine saw the function, so a filter or a setting must have left it out.
+    /// The engine saw the function, so a filter or a setting has most likely left it out.
     Filtered,
     /// Nothing shows that the engine saw the function.
     OldOrFiltered,

@@ -18,7 +18,7 @@ pub const MAX_DEPTH: u32 = 200;
 /// Deeper nodes need not be read if they are inert. A union of types has a level for each member.
 const MAX_INERT_DEPTH: usize = 2000;
 /// Only a fault in a grammar makes a file within the other limits take this long.
-const TIME_LIMIT: Duration = Duration::from_secs(10);
+const TIME_LIMIT: Duration = Duration::from_secs(5);
 
 pub const TOO_DEEP: &str = "it is nested too deeply";
 const TOO_SLOW: &str = "it takes too long to read";

@@ -15,7 +15,7 @@
 (public_field_definition name: (string) @inert)
 ; This grammar takes `a || b as T` for an assertion about `a || b`, so operators are left out.
 (as_expression
-  . [(object) (array) (string) (template_string) (true) (false) (call_expression)
+  . [(object) (array) (string) (template_string) (true) (false) (call_expression) (new_expression)
      (parenthesized_expression)]) @context.type-assertion
 
 ;; Tests
