@@ -6,6 +6,7 @@ mod changes;
 mod edited_tests;
 mod selection;
 mod targets;
+mod test_file_change;
 mod triggers;
 mod verbose;
 mod versions;

@@ -1,6 +1,6 @@
 //! The languages that have a grammar. To add one, add a row here and a query to `queries/`.
 
-use super::pattern::Pattern;
+use super::lazy_regex::LazyRegex;
 use super::query::Query;
 use crate::model::paths;
 use std::sync::OnceLock;
@@ -18,7 +18,7 @@ pub struct Grammar {
     pub name_separator: &'static str,
     pub workarounds: &'static [Workaround],
     /// Matches every production file that contains tests. `None` if tests have files of their own.
-    inline_tests: Option<&'static Pattern>,
+    inline_tests: Option<&'static LazyRegex>,
     pub test_files: Option<&'static TestFileRules>,
     /// The index is a [`QueryPart`].
     queries: [OnceLock<Query>; 2],
@@ -35,23 +35,23 @@ pub enum QueryPart {
 /// is parsed again with `filler` in place of each byte that `pattern` captures. The code must keep
 /// its structure.
 pub struct Workaround {
-    pub pattern: Pattern,
+    pub pattern: LazyRegex,
     pub filler: u8,
 }
 
 /// How to find the files that are test code although their paths do not show it.
 pub struct TestFileRules {
     /// Matches every file that declares itself or another file to be test code.
-    pub declaration: Pattern,
+    pub declaration: LazyRegex,
     /// The name of the file that stands for its folder as a module.
     pub folder_module: &'static str,
     /// Matches the paths of the files that are compiled without being declared.
-    pub root_module: Pattern,
+    pub root_module: LazyRegex,
     /// Captures the name of a module file wherever it seems to be declared, even in a macro.
-    pub module_name: Pattern,
+    pub module_name: LazyRegex,
     pub manifest: &'static str,
     /// Matches the manifest of a package that contains only fuzz targets.
-    pub fuzz_manifest: Pattern,
+    pub fuzz_manifest: LazyRegex,
 }
 
 const ECMASCRIPT: &str = include_str!("queries/ecmascript.scm");
@@ -95,14 +95,14 @@ pub static GRAMMARS: [Grammar; 11] = [
 static TYPESCRIPT_WORKAROUNDS: [Workaround; 2] = [
     // `export type *`, the variance of a type parameter, and a generic type from an `import()`.
     Workaround {
-        pattern: Pattern::new(
+        pattern: LazyRegex::new(
             r"export (type) \*|[<,\n][ \t]*(in out|in|out) [A-Z_]|(import\([^()\n]*\)\.)[A-Z]",
         ),
         filler: b' ',
     },
     // A member of a type that follows one without a semicolon, and starts like an operator.
     Workaround {
-        pattern: Pattern::new(
+        pattern: LazyRegex::new(
             r#"[a-zA-Z0-9>\])"'/]\n[ \t]*([ \t])(?:<[A-Z\nc]|in[a-zA-Z0-9_]*\??:)"#,
         ),
         filler: b';',
@@ -110,7 +110,7 @@ static TYPESCRIPT_WORKAROUNDS: [Workaround; 2] = [
 ];
 /// Macros whose name is a keyword or a built-in type, and the `extern` blocks of edition 2024.
 static RUST_WORKAROUNDS: [Workaround; 1] = [Workaround {
-    pattern: Pattern::new(
+    pattern: LazyRegex::new(
         r#"[ (&](str!|try!)[(\[]|(unsafe) extern (?:"[^"]*" )?\{| (safe) (?:fn|static) "#,
     ),
     filler: b' ',
@@ -118,20 +118,20 @@ static RUST_WORKAROUNDS: [Workaround; 1] = [Workaround {
 /// The last member of a class, on the line of the closing brace. The first alternative skips the
 /// spaces that follow no member.
 static KOTLIN_WORKAROUNDS: [Workaround; 1] =
-    [Workaround { pattern: Pattern::new(r"[{;\n] *|( )\}"), filler: b';' }];
+    [Workaround { pattern: LazyRegex::new(r"[{;\n] *|( )\}"), filler: b';' }];
 
-static VITEST_INLINE_TESTS: Pattern = Pattern::new(r"import\.meta\.vitest");
-static PYTHON_INLINE_TESTS: Pattern = Pattern::new(">>>");
+static VITEST_INLINE_TESTS: LazyRegex = LazyRegex::new(r"import\.meta\.vitest");
+static PYTHON_INLINE_TESTS: LazyRegex = LazyRegex::new(">>>");
 /// An attribute for tests, or a code block that is fenced or indented.
-static RUST_INLINE_TESTS: Pattern =
-    Pattern::new(r"#!?\[[^\]]*(test|bench)|```|~~~|//[/!] {4}|/\*[*!]");
+static RUST_INLINE_TESTS: LazyRegex =
+    LazyRegex::new(r"#!?\[[^\]]*(test|bench)|```|~~~|//[/!] {4}|/\*[*!]");
 static RUST_TEST_FILES: TestFileRules = TestFileRules {
-    declaration: Pattern::new(r"#!\[cfg[^\]]*test|#\[cfg[^\]]*test(?s:.)*mod [^ ;{]+ *;"),
+    declaration: LazyRegex::new(r"#!\[cfg[^\]]*test|#\[cfg[^\]]*test(?s:.)*mod [^ ;{]+ *;"),
     folder_module: "mod.rs",
-    root_module: Pattern::new(r"(^|/)(lib|main|src/bin/[^/]*)\.rs$"),
-    module_name: Pattern::new(r"mod ([^ ;{]+) *;"),
+    root_module: LazyRegex::new(r"(^|/)(lib|main|src/bin/[^/]*)\.rs$"),
+    module_name: LazyRegex::new(r"mod ([^ ;{]+) *;"),
     manifest: "Cargo.toml",
-    fuzz_manifest: Pattern::new(r"(?m)^[^#\n]*cargo-fuzz *= *true"),
+    fuzz_manifest: LazyRegex::new(r"(?m)^[^#\n]*cargo-fuzz *= *true"),
 };
 
 /// Whether a production file in this file's language can contain tests.
@@ -174,7 +174,7 @@ impl Grammar {
         self
     }
 
-    const fn with_inline_tests(mut self, pattern: &'static Pattern) -> Self {
+    const fn with_inline_tests(mut self, pattern: &'static LazyRegex) -> Self {
         self.inline_tests = Some(pattern);
         self
     }

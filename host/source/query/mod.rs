@@ -11,7 +11,7 @@
 mod matcher;
 mod reader;
 
-use super::pattern::Pattern;
+use super::lazy_regex::LazyRegex;
 use super::roles::Capture;
 use super::syntax_tree::{Node, SyntaxTree};
 use foldhash::HashMap;
@@ -68,7 +68,7 @@ struct Predicate {
 
 enum TextTest {
     IsOneOf(Vec<String>),
-    Matches(Pattern),
+    Matches(LazyRegex),
 }
 
 /// The nodes that one match of a pattern captured.

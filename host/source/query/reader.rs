@@ -1,7 +1,7 @@
 //! Reads the text of a query. A mistake in it is a mistake in mutjury, and so panics.
 
 use super::{CaptureName, NodePattern, Predicate, QueryRule, Shape, TextTest};
-use crate::source::pattern::Pattern;
+use crate::source::lazy_regex::LazyRegex;
 use crate::source::roles::Capture;
 use tree_sitter::Language;
 
@@ -98,7 +98,7 @@ impl QueryReader<'_> {
         }
         let test = match (operator.trim_start_matches("not-"), subject) {
             ("eq?" | "any-of?", _) => TextTest::IsOneOf(values),
-            ("match?", _) => TextTest::Matches(Pattern::from_string(values.remove(0))),
+            ("match?", _) => TextTest::Matches(LazyRegex::from_string(values.remove(0))),
             ("set!", "name") => {
                 self.name_template = values.pop();
                 return;

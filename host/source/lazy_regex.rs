@@ -6,12 +6,12 @@ use std::ops::Range;
 use std::sync::OnceLock;
 
 /// The expression matches bytes. Only ASCII matters to it, and without Unicode it compiles sooner.
-pub struct Pattern {
+pub struct LazyRegex {
     text: Cow<'static, str>,
     regex: OnceLock<Regex>,
 }
 
-impl Pattern {
+impl LazyRegex {
     pub const fn new(text: &'static str) -> Self {
         Self { text: Cow::Borrowed(text), regex: OnceLock::new() }
     }
