@@ -66,7 +66,9 @@ fn odd_names_exclusions_and_untested_files_come_out_right() {
     project.write("[web]/src/[id] $(x).js", script).write("[web]/src/gen.js", script);
     project.write("rs/src/[id].rs", rust).write("rs/src/gen.rs", rust);
     project.write("py/src/new.py", "def f(x):\n    return x + 1\n");
-    let result = project.run_engines("--base main").fails(&["below-threshold"]).warns(&[]);
+    let result = project.run_engines("--base main").fails(&["below-threshold"]);
+    // mutjury cannot read a computed `mutate` list, so it does not know that the user left this out.
+    let result = result.warns(&["unmutated-code"]).mentions_all(&["[web]/src/gen.js", "filtered"]);
     assert_eq!(
         result.pluck("files", "path"),
         json!(["[web]/src/[id] $(x).js", "py/src/new.py", "rs/src/[id].rs"])
