@@ -3,10 +3,11 @@
 
 use crate::diagnostics::{ConfigError, Error};
 use crate::files::{self, WorkingTree};
-use crate::model::{Gate, Globs, MutantId, Percent, paths};
+use crate::model::{Gate, Globs, Mutant, MutantId, Percent, ScopeChoice, Strings, paths};
 use regex::Regex;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use std::num::NonZeroUsize;
 use std::path::Path;
 
 pub const FILE_NAME: &str = "mutjury.toml";
@@ -14,6 +15,8 @@ pub const FILE_NAME: &str = "mutjury.toml";
 pub const ARGS: &str = "{args}";
 /// In a command, stands for the selected files.
 pub const TARGETS: &str = "{targets}";
+/// In a command, stands for the number of mutants to try at once.
+pub const JOBS: &str = "{jobs}";
 const DEFAULT_THRESHOLD: Percent = Percent::whole(80);
 
 /// The configuration of mutjury. A flag overrides the key of the same name.
@@ -29,6 +32,9 @@ pub struct Config {
     pub max_survivors: Option<u64>,
     /// The largest number of new survivors that passes. This gate applies only with `--compare`.
     pub max_new: Option<u64>,
+    /// The largest number of mutants to try, under the scopes `change` and `lines`. If more are in
+    /// scope, a sample is tried.
+    pub max_mutants: Option<NonZeroUsize>,
     pub scope: ScopeConfig,
     pub rule: Vec<Gate>,
     pub equivalent: Vec<Equivalent>,
@@ -40,11 +46,14 @@ pub struct Config {
     pub path: String,
 }
 
-/// Which files are judged.
+/// Which files and mutants are judged.
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[schemars(rename = "Scope")]
 pub struct ScopeConfig {
+    /// Which mutants are judged. The default is `change` for `check`, and `auto` for `run` and
+    /// `report`.
+    pub mode: Option<ScopeChoice>,
     /// The source files that must be mutation-tested. Without this key, mutjury decides by each
     /// file's path.
     pub production: Option<Globs>,
@@ -88,7 +97,7 @@ pub struct EngineConfig {
     pub test: Option<Vec<String>>,
     /// For `run`: the program and arguments that start the engine. The argument `{args}` stands for
     /// the engine's own arguments for the selected files, and `{targets}` for the files themselves,
-    /// relative to `root`.
+    /// relative to `root`. `{jobs}` stands for the value of `--jobs`, or the number of cores.
     pub command: Option<Vec<String>>,
 }
 
@@ -190,6 +199,13 @@ impl ScopeConfig {
 }
 
 impl Equivalent {
+    pub fn accepts(&self, path: &str, id: MutantId, mutant: &Mutant, strings: &Strings) -> bool {
+        if let (Some(paths), Some(pattern)) = (&self.paths, &self.pattern) {
+            return paths.matches(path) && pattern.describes(mutant, strings);
+        }
+        self.id.as_deref().and_then(MutantId::parse) == Some(id)
+    }
+
     fn validate(&self) -> Result<(), ConfigError> {
         if self.reason.trim().is_empty() {
             return Err(ConfigError::EquivalentWithoutReason);
@@ -199,6 +215,17 @@ impl Equivalent {
             (None, Some(_), Some(_)) => Ok(()),
             _ => Err(ConfigError::EquivalentWithoutTarget),
         }
+    }
+}
+
+impl Pattern {
+    /// The pattern does not see the rest of the source line, because it would then also accept the
+    /// other mutants on that line.
+    fn describes(&self, mutant: &Mutant, strings: &Strings) -> bool {
+        let original = strings.get(mutant.original).unwrap_or_default();
+        let replacement = strings.get(mutant.replacement).unwrap_or_default();
+        self.0.is_match(&format!("{original} -> {replacement}"))
+            || strings.get(mutant.description).is_some_and(|words| self.0.is_match(words))
     }
 }
 

@@ -5,7 +5,7 @@
 
 use crate::diagnostics::Error;
 use crate::ingest::{self, Evidence, IngestOptions};
-use crate::model::{DEFAULT_LANE, Gate, ScopeMode};
+use crate::model::{DEFAULT_LANE, Gate, ScopeChoice, ScopeMode};
 use crate::project::Project;
 use crate::run::{self, FinishedRun, RunOptions};
 use crate::schema::ChangeRequest;
@@ -17,7 +17,8 @@ use std::path::Path;
 /// How the evidence is to be judged.
 #[derive(Default)]
 pub struct JudgeOptions<'a> {
-    pub scope: ScopeOption,
+    /// The value of `--scope`.
+    pub scope: Option<ScopeChoice>,
     pub lane: Option<&'a str>,
     /// The limits that were given as flags. They override those of the configuration.
     pub gate: Gate,
@@ -26,16 +27,6 @@ pub struct JudgeOptions<'a> {
     /// An earlier result to compare with.
     pub compare: Option<&'a Path>,
     pub allow_unmeasured: bool,
-}
-
-/// The value of `--scope`.
-#[derive(Clone, Copy, Default)]
-pub enum ScopeOption {
-    /// The scope of the collected runs, if the evidence comes from any, and otherwise `auto`.
-    #[default]
-    NotGiven,
-    Auto,
-    Fixed(ScopeMode),
 }
 
 /// Reads the reports of engines that have already run, and finds out what changed.
@@ -71,6 +62,14 @@ pub fn run_engines(
     Ok((selection, evidence, run))
 }
 
+/// Finds out what changed, and has the engines only list what they would try.
+pub fn plan_run(project: &Project, options: RunOptions) -> Result<(Selection, FinishedRun), Error> {
+    let selection = select::select(project, &options.change, &[])?;
+    let run = run::run(project, &selection, options)?;
+    run.show_output_of(&run.manifest.jobs.iter().map(|job| job.folder.clone()).collect());
+    Ok((selection, run))
+}
+
 /// Judges the evidence. `summary` turns the analysis into the documents that `render` prints.
 pub fn analyse<'a>(
     project: &'a Project,
@@ -78,7 +77,8 @@ pub fn analyse<'a>(
     evidence: &'a Evidence,
     options: &JudgeOptions<'a>,
 ) -> Result<Analysis<'a>, Error> {
-    let scope = scope::scope(project, selection, evidence, requested_scope(options, evidence));
+    let requested = requested_scope(project, evidence, options);
+    let scope = scope::scope(project, selection, evidence, requested);
     let checks = check::check(project, selection, evidence, &scope, options.allow_unmeasured);
     if let Some(error) = &evidence.usage_error
         && !checks.has_nothing_to_judge
@@ -97,10 +97,15 @@ pub fn analyse<'a>(
     Ok(Analysis { project, selection, evidence, scope, checks, comparison, gates, judgement, lane })
 }
 
-fn requested_scope(options: &JudgeOptions, evidence: &Evidence) -> Option<ScopeMode> {
-    match options.scope {
-        ScopeOption::NotGiven => evidence.runs.first()?.scope,
-        ScopeOption::Auto => None,
-        ScopeOption::Fixed(mode) => Some(mode),
+/// `--scope` comes first, then the scope that the engines ran with, and then the configuration.
+fn requested_scope(
+    project: &Project,
+    evidence: &Evidence,
+    options: &JudgeOptions,
+) -> Option<ScopeMode> {
+    match (options.scope, evidence.runs.first()) {
+        (Some(choice), _) => choice.mode(),
+        (None, Some(manifest)) => manifest.scope,
+        (None, None) => project.config.scope.mode?.mode(),
     }
 }

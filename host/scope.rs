@@ -1,9 +1,7 @@
 //! Decides which mutants count: all of them, those of the changed files, or those on changed lines.
 
 use crate::ingest::Evidence;
-use crate::model::{
-    Counts, FileChange, FileResults, LineRange, Mutant, ScopeMode, SelectionMode, paths,
-};
+use crate::model::{Counts, FileResults, LineSet, Mutant, ScopeMode, SelectionMode, paths};
 use crate::project::Project;
 use crate::select::Selection;
 use std::collections::BTreeSet;
@@ -29,13 +27,15 @@ pub struct ScopedFile<'a> {
     pub file: &'a FileResults,
     /// The mutants that are in scope.
     pub counts: Counts,
+    /// Those of `counts` that have no line outside the scope.
+    pub wholly_in_scope: Counts,
     /// The mutants that may or may not be in scope, because their location is unknown.
     pub uncertain: Counts,
     /// The file's path. For results without a path, the files in scope that they may belong to.
     pub paths: Vec<&'a str>,
     pub is_changed: bool,
-    /// The change to the file, if only its changed lines are in scope.
-    pub changed_lines: Option<&'a FileChange>,
+    /// The lines in scope, or `None` if the whole file is in scope.
+    pub lines: Option<LineSet>,
 }
 
 /// `requested` is `None` for `--scope auto`.
@@ -58,7 +58,13 @@ pub fn scope<'a>(
     for file in &evidence.files {
         let scoped = match &file.path {
             Some(path) if project.config.scope.leaves_out(path) => None,
-            Some(path) => ScopedFile::with_path(file, path, mode, selection.change_to(path)),
+            Some(path) => {
+                let is_changed = selection.is_changed_in(project, mode, path);
+                (is_changed || mode == ScopeMode::All).then(|| {
+                    let lines = selection.lines_in_scope(project, mode, path);
+                    ScopedFile::with_path(file, path, is_changed, lines)
+                })
+            }
             None => {
                 let candidates = files_it_may_belong_to(project, evidence, &scope, file);
                 let is_changed = candidates.iter().any(|path| selection.change_to(path).is_some());
@@ -76,8 +82,10 @@ fn production_files<'a>(
     mode: ScopeMode,
 ) -> Vec<&'a str> {
     let classify = project.classify();
-    let mut files: BTreeSet<_> =
-        selection.changed_paths().filter(|path| classify.is_production(path)).collect();
+    let mut files: BTreeSet<_> = selection
+        .changed_paths()
+        .filter(|path| classify.is_production(path) && selection.is_changed_in(project, mode, path))
+        .collect();
     if mode == ScopeMode::All && selection.mode == SelectionMode::Full {
         // Classifying every file is slow in a large repository, and the selection has done it.
         files.extend(selection.paths.iter().map(String::as_str));
@@ -125,37 +133,34 @@ impl Scope<'_> {
 }
 
 impl<'a> ScopedFile<'a> {
-    /// Returns `None` if the file is not in scope.
     pub fn with_path(
         file: &'a FileResults,
         path: &'a str,
-        mode: ScopeMode,
-        change: Option<&'a FileChange>,
-    ) -> Option<Self> {
-        if mode != ScopeMode::All && change.is_none() {
-            return None;
-        }
-        let mut scoped = Self {
-            file,
-            counts: file.counts(),
-            uncertain: Counts::default(),
-            paths: vec![path],
-            is_changed: change.is_some(),
-            changed_lines: None,
-        };
-        if mode == ScopeMode::Lines && change.is_some_and(|change| change.hunks.is_some()) {
-            scoped.changed_lines = change;
-            scoped.counts = Counts::default();
-            scoped.uncertain = file.tally;
+        is_changed: bool,
+        lines: Option<LineSet>,
+    ) -> Self {
+        let mut counts = Counts::default();
+        let mut wholly_in_scope = Counts::default();
+        let mut uncertain = Counts::default();
+        if let Some(lines) = &lines {
+            uncertain = file.tally;
             for mutant in &file.mutants {
-                if mutant.lines().is_none() {
-                    scoped.uncertain.add(mutant.status, 1);
-                } else if scoped.includes(mutant) {
-                    scoped.counts.add(mutant.status, 1);
+                match mutant.lines() {
+                    None => uncertain.add(mutant.status, 1),
+                    Some(own_lines) if lines.touches(own_lines) => {
+                        counts.add(mutant.status, 1);
+                        if lines.covers(own_lines) {
+                            wholly_in_scope.add(mutant.status, 1);
+                        }
+                    }
+                    Some(_) => {}
                 }
             }
+        } else {
+            counts = file.counts();
+            wholly_in_scope = counts;
         }
-        Some(scoped)
+        Self { file, counts, wholly_in_scope, uncertain, paths: vec![path], is_changed, lines }
     }
 
     /// Mutants without a path count under `--scope all`. In any other scope they are uncertain if
@@ -173,32 +178,23 @@ impl<'a> ScopedFile<'a> {
         } else {
             return None;
         };
-        Some(Self { file, counts, uncertain, paths: candidates, is_changed, changed_lines: None })
+        let (wholly_in_scope, paths) = (counts, candidates);
+        Some(Self { file, counts, wholly_in_scope, uncertain, paths, is_changed, lines: None })
     }
 
     /// Whether this mutant of the file is in scope.
     pub fn includes(&self, mutant: &Mutant) -> bool {
-        match self.changed_lines {
-            Some(change) => mutant.lines().is_some_and(|lines| change.touches(lines)),
+        match &self.lines {
+            Some(lines) => mutant.lines().is_some_and(|own_lines| lines.touches(own_lines)),
             None => true,
         }
-    }
-
-    /// The lines in scope, or `None` if the whole file is in scope.
-    pub fn line_ranges(&self) -> Option<Vec<LineRange>> {
-        let hunks = self.changed_lines?.hunks_that_add();
-        Some(
-            hunks
-                .map(|hunk| LineRange { first: hunk.start, last: hunk.end() as u32 - 1 })
-                .collect(),
-        )
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{Hunk, Status};
+    use crate::model::{LineRange, Position, Status};
 
     /// A kill on line 1, a survivor on line 2, a timeout without a line and two tallied kills.
     fn results() -> FileResults {
@@ -210,40 +206,31 @@ mod tests {
         }
     }
 
-    fn change_of_line_2() -> FileChange {
-        let hunk = Hunk { added: vec!["new".into()], ..Hunk::at(2) };
-        FileChange { hunks: Some(vec![hunk]), ..FileChange::default() }
+    fn line_2() -> Option<LineSet> {
+        Some(LineSet::from_iter([LineRange::single(2)]))
     }
 
     #[test]
-    fn an_unchanged_file_is_in_scope_only_when_all_files_are() {
+    fn every_mutant_counts_if_the_whole_file_is_in_scope() {
         let file = results();
-        assert!(ScopedFile::with_path(&file, "a", ScopeMode::All, None).is_some());
-        assert!(ScopedFile::with_path(&file, "a", ScopeMode::Files, None).is_none());
-        assert!(ScopedFile::with_path(&file, "a", ScopeMode::Lines, None).is_none());
-    }
-
-    #[test]
-    fn the_scope_files_counts_every_mutant_of_a_changed_file() {
-        let (file, change) = (results(), change_of_line_2());
-        let scoped = ScopedFile::with_path(&file, "a", ScopeMode::Files, Some(&change)).unwrap();
+        let scoped = ScopedFile::with_path(&file, "a", true, None);
         assert_eq!((scoped.counts.total(), scoped.uncertain.total()), (5, 0));
     }
 
     #[test]
-    fn the_scope_lines_counts_changed_lines_and_is_uncertain_of_mutants_without_a_line() {
-        let (file, change) = (results(), change_of_line_2());
-        let scoped = ScopedFile::with_path(&file, "a", ScopeMode::Lines, Some(&change)).unwrap();
+    fn a_scope_of_lines_counts_those_lines_and_is_uncertain_of_mutants_without_a_line() {
+        let file = results();
+        let scoped = ScopedFile::with_path(&file, "a", true, line_2());
         assert_eq!(scoped.counts, Counts { survived: 1, ..Counts::default() });
         assert_eq!(scoped.uncertain, Counts { killed: 2, timeout: 1, ..Counts::default() });
-        assert_eq!(scoped.line_ranges(), Some(vec![LineRange::single(2)]));
     }
 
     #[test]
-    fn the_scope_lines_counts_every_mutant_of_an_added_file() {
-        let (file, change) = (results(), FileChange::added("a"));
-        let scoped = ScopedFile::with_path(&file, "a", ScopeMode::Lines, Some(&change)).unwrap();
-        assert_eq!((scoped.counts.total(), scoped.uncertain.total()), (5, 0));
+    fn a_mutant_that_reaches_into_the_lines_is_in_scope_but_not_wholly() {
+        let mut file = results();
+        file.mutants[0].end = Position::at(3, 2);
+        let scoped = ScopedFile::with_path(&file, "a", true, line_2());
+        assert_eq!((scoped.counts.total(), scoped.wholly_in_scope.total()), (2, 1));
     }
 
     #[test]

@@ -6,14 +6,14 @@ use super::file_status::{EngineStatuses, FileStatus};
 use crate::diagnostics::{FunctionPlace, UnmutatedCause, Warning};
 use crate::ingest::ReportSummary;
 use crate::model::{FileResults, LineRange, Mutant, ScopeMode, SeenSource};
-use crate::select::{self, EditedTests};
-use crate::source::{CodeChange, Function, MutationRules};
+use crate::select::{self, ChangedCode, EditedTests};
+use crate::source::{Function, MutationRules};
 use std::cell::LazyCell;
 use std::collections::HashMap;
 
 pub fn check(
     input: &CheckInput,
-    changed_code: &[(&str, CodeChange)],
+    changed_code: &ChangedCode,
     statuses: &[EngineStatuses],
 ) -> Vec<Warning> {
     let mut warnings = Vec::new();
@@ -29,7 +29,8 @@ pub fn check(
     for (path, code) in changed_code {
         // An engine without a plugin of its own has no statuses, but may have mutants.
         let with_mutants = input.evidence.results_for(path).iter().find(|file| file.has_mutants());
-        let engine = engines.get(path).copied().or(with_mutants.map(|file| file.engine.as_str()));
+        let engine =
+            engines.get(&**path).copied().or(with_mutants.map(|file| file.engine.as_str()));
         if let Some(engine) = engine {
             warnings.extend(unmutated_code(input, path, &code.functions, engine));
         }

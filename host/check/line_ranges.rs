@@ -4,6 +4,7 @@
 use super::{CheckInput, Findings};
 use crate::diagnostics::{Reason, Warning};
 use crate::ingest::Evidence;
+use crate::model::LineRange;
 
 pub fn check(input: &CheckInput) -> Findings {
     let mut findings = Findings::default();
@@ -30,9 +31,13 @@ pub fn check(input: &CheckInput) -> Findings {
 /// A line with only brackets or white space cannot have a mutant, and is not counted.
 fn has_unmutated_change(input: &CheckInput, path: &str) -> bool {
     let Some(change) = input.selection.change_to(path) else { return false };
+    let in_scope = input.selection.lines_in_scope(input.project, input.scope.mode, path);
     for hunk in change.hunks_that_add() {
         for (text, line) in hunk.added.iter().zip(hunk.start..) {
-            if text.contains(char::is_alphanumeric) && !is_mutated(input.evidence, path, line) {
+            if text.contains(char::is_alphanumeric)
+                && in_scope.as_ref().is_none_or(|lines| lines.touches(LineRange::single(line)))
+                && !is_mutated(input.evidence, path, line)
+            {
                 return true;
             }
         }

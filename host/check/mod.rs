@@ -17,7 +17,7 @@ use crate::ingest::{Evidence, RunMismatch};
 use crate::model::ScopeMode;
 use crate::project::Project;
 use crate::scope::Scope;
-use crate::select::{self, Changes, Selection};
+use crate::select::{Changes, Selection};
 use std::collections::BTreeSet;
 
 /// What the checks found.
@@ -63,10 +63,8 @@ pub fn check(
     let input = &CheckInput { project, selection, evidence, scope, allow_unmeasured };
 
     let unusable_diff = unusable_diff(input);
-    let (statuses, changed_code) = rayon::join(
-        || file_facts::statuses_by_engine(input),
-        || select::changed_code(project, selection),
-    );
+    let (statuses, changed_code) =
+        rayon::join(|| file_facts::statuses_by_engine(input), || selection.changed_code(project));
     let agnostic_statuses = language_agnostic::statuses_by_report(input);
     file_status::log(statuses.iter().chain(&agnostic_statuses));
 
@@ -88,7 +86,7 @@ pub fn check(
     findings.problems.extend(evidence.runs.mismatches.iter().map(RunMismatch::reason));
     findings.problems.extend(unusable_diff.map(Reason::DiffUnavailable));
     findings.problems.extend(language_agnostic::gaps(&agnostic_statuses, evidence));
-    findings.warnings.extend(change_warnings::check(input, &changed_code, &statuses));
+    findings.warnings.extend(change_warnings::check(input, changed_code, &statuses));
     findings.add(stale::check(input));
     findings.add(line_ranges::check(input));
     findings.add(status_findings::check(&statuses, evidence));
@@ -126,10 +124,10 @@ fn unusable_diff(input: &CheckInput) -> Option<SelectionReason> {
 
     // git's own diff always matches the working tree. A diff from a file may be of another commit,
     // which matters only if line numbers are used.
-    if scope.mode == ScopeMode::Lines
+    if scope.mode.is_by_line()
         && let Some(file) = &selection.diff_file
     {
-        for &path in &scope.production {
+        for path in changed_production(input) {
             if let Some(change) = selection.change_to(path)
                 && let Some(text) = project.tree.read(path)
                 && !change.matches_new_text(&text)
@@ -140,6 +138,12 @@ fn unusable_diff(input: &CheckInput) -> Option<SelectionReason> {
         }
     }
     None
+}
+
+/// Under the scope `change`, these can be more than the files in scope.
+fn changed_production<'a>(input: &CheckInput<'a>) -> impl Iterator<Item = &'a str> {
+    let classify = input.project.classify();
+    input.selection.changed_paths().filter(move |path| classify.is_production(path))
 }
 
 /// The production files in scope, and any other file in scope that has mutants.
@@ -176,13 +180,17 @@ fn describe_scope(
         let files = scope.unknown_language.len();
         return (scope.mode, SelectionReason::UnknownLanguage { files });
     }
+    if files == 0 && changed_production(input).next().is_some() {
+        return (scope.mode, SelectionReason::NoCodeChanged);
+    }
     if files == 0 {
         let mode = if scope.is_requested { scope.mode } else { ScopeMode::Skip };
         return (mode, SelectionReason::NoProductionChanged);
     }
-    if scope.mode == ScopeMode::Lines {
-        (scope.mode, SelectionReason::ChangedLines { files })
-    } else {
-        (scope.mode, SelectionReason::Changed { files })
-    }
+    let reason = match scope.mode {
+        ScopeMode::Change => SelectionReason::ChangedCode { files },
+        ScopeMode::Lines => SelectionReason::ChangedLines { files },
+        _ => SelectionReason::Changed { files },
+    };
+    (scope.mode, reason)
 }

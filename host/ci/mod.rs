@@ -1,9 +1,11 @@
 //! What the CI system's variables say. Only the tokens' variables, which the user sets, are named
 //! elsewhere, in `forge`.
 
+mod branch;
 mod pull_request;
 mod repository;
 
+pub use branch::{BranchBuild, branch_build};
 pub use pull_request::{
     Checkout, PullRequest, is_fork_pull_request, is_merge_queue, pull_request, pull_request_number,
 };

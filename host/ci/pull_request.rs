@@ -124,7 +124,7 @@ pub fn is_merge_queue() -> bool {
 }
 
 /// The event that started the GitHub Actions workflow. It is null if it cannot be read.
-fn github_event() -> Value {
+pub(super) fn github_event() -> Value {
     let Some(path) = variable("GITHUB_EVENT_PATH") else { return Value::Null };
     let Ok(json) = std::fs::read(path) else { return Value::Null };
     serde_json::from_slice(&json).unwrap_or_default()

@@ -3,8 +3,8 @@
 use super::{Exit, GlobalArgs, exit, values};
 use crate::diagnostics::Error;
 use crate::ingest::{IngestOptions, Keyed};
-use crate::model::{MutantId, Verdict};
-use crate::pipeline::{self, JudgeOptions, ScopeOption};
+use crate::model::{MutantId, ScopeChoice, Verdict};
+use crate::pipeline::{self, JudgeOptions};
 use crate::project::Project;
 use crate::schema::{self, ChangeRequest, Survivor};
 use crate::summary::{self, SurvivorList};
@@ -60,7 +60,7 @@ fn explain_from_reports(
 ) -> Result<Exit, Error> {
     let (selection, evidence) = pipeline::read_reports(project, ChangeRequest::NoDiff, reports)?;
     let options = JudgeOptions {
-        scope: ScopeOption::Auto,
+        scope: Some(ScopeChoice::Auto),
         skip_gates: true,
         allow_unmeasured: true,
         ..JudgeOptions::default()

@@ -30,7 +30,8 @@ use std::path::PathBuf;
 const MAX_THREADS: usize = 8;
 
 const EXAMPLES: &str = "Examples:
-  mutjury run --base main       # mutate what this branch changed, and judge it
+  mutjury check                 # try the mutants of what this branch changed, and judge them
+  mutjury run --scope all       # mutate the whole project, and judge it
   mutjury report --base main    # judge the reports that the engines have written
   mutjury help report           # each command has its own examples";
 
@@ -62,10 +63,13 @@ struct GlobalArgs {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Try only the mutants of the code that this branch changed, and judge them
+    #[command(after_help = with_exit_codes(run::CHECK_EXAMPLES))]
+    Check(Box<run::RunArgs>),
     /// Judge the reports of engines that have already run
     #[command(after_help = with_exit_codes(report::EXAMPLES))]
     Report(Box<report::ReportArgs>),
-    /// Run the engines on what changed, in a disposable copy, and judge their reports
+    /// Run the engines on the changed files or on everything, in a disposable copy, and judge their reports
     #[command(after_help = with_exit_codes(run::EXAMPLES))]
     Run(Box<run::RunArgs>),
     /// List the production files that the engines should mutate
@@ -117,7 +121,8 @@ fn execute(Cli { global, command }: Cli) -> Result<Exit, Error> {
     }
     match &command {
         Command::Report(args) => report::execute(&global, args),
-        Command::Run(args) => run::execute(&global, args),
+        Command::Check(args) => run::execute(&global, args, run::Defaults::Check),
+        Command::Run(args) => run::execute(&global, args, run::Defaults::Run),
         Command::Select(args) => select::execute(&global, args),
         Command::Explain(args) => explain::execute(&global, args),
         Command::Publish(command) => publish::execute(command),

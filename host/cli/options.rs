@@ -2,8 +2,8 @@
 
 use super::output::OutputArgs;
 use super::values;
-use crate::model::{DEFAULT_LANE, Gate, Percent, ScopeMode};
-use crate::pipeline::{JudgeOptions, ScopeOption};
+use crate::model::{DEFAULT_LANE, Gate, Percent, ScopeChoice};
+use crate::pipeline::JudgeOptions;
 use crate::schema::ChangeRequest;
 use crate::select;
 use clap::builder::NonEmptyStringValueParser;
@@ -14,7 +14,7 @@ use std::path::PathBuf;
 #[command(next_help_heading = "What changed")]
 pub struct ChangeArgs {
     /// Use the changes since the merge base with REF [default: a pull request's target, from the CI
-    /// system]
+    /// system; for check, otherwise the default branch]
     #[arg(long, value_name = "REF", group = "source", value_parser = NonEmptyStringValueParser::new())]
     base: Option<String>,
     /// Use the changes in this unified diff; - reads standard input
@@ -45,9 +45,9 @@ pub struct LaneArg {
 pub struct JudgeArgs {
     #[command(flatten)]
     pub change: ChangeArgs,
-    /// Which mutants to judge [default: auto]
-    #[arg(long)]
-    scope: Option<ScopeChoice>,
+    /// Which mutants to judge [default: change for check, and otherwise auto]
+    #[arg(long, value_parser = values::scope())]
+    pub scope: Option<ScopeChoice>,
 
     /// The lowest score that passes [default: 80, if no other gate is set]
     #[arg(long, value_name = "N", help_heading = "Gates")]
@@ -73,18 +73,6 @@ pub struct JudgeArgs {
 
     #[command(flatten)]
     pub output: OutputArgs,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum ScopeChoice {
-    /// The mutants of the changed files, or all mutants if the change calls for a full run
-    Auto,
-    /// The mutants of the changed files
-    Files,
-    /// The mutants that touch an added or changed line
-    Lines,
-    /// All mutants
-    All,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -117,23 +105,8 @@ impl LaneArg {
 }
 
 impl JudgeArgs {
-    /// `None` for `auto`, whether that is given or the default.
-    pub fn scope_mode(&self) -> Option<ScopeMode> {
-        match self.scope? {
-            ScopeChoice::Auto => None,
-            ScopeChoice::Files => Some(ScopeMode::Files),
-            ScopeChoice::Lines => Some(ScopeMode::Lines),
-            ScopeChoice::All => Some(ScopeMode::All),
-        }
-    }
-
     pub fn options(&self) -> JudgeOptions<'_> {
-        let scope = match self.scope_mode() {
-            Some(mode) => ScopeOption::Fixed(mode),
-            None if self.scope.is_some() => ScopeOption::Auto,
-            None => ScopeOption::NotGiven,
-        };
-        let &Self { threshold, file_threshold, max_survivors, max_new, .. } = self;
+        let &Self { scope, threshold, file_threshold, max_survivors, max_new, .. } = self;
         JudgeOptions {
             scope,
             lane: self.change.lane.given.as_deref(),

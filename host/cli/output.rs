@@ -13,7 +13,7 @@ use std::path::PathBuf;
 pub struct OutputArgs {
     /// The format to print
     #[arg(long, default_value = "text", help_heading = "Output")]
-    format: Format,
+    pub format: Format,
     /// Also write this format to a file (repeatable)
     #[arg(long, value_name = "FORMAT=PATH", value_parser = values::output_file, help_heading = "Output")]
     out: Vec<(Format, PathBuf)>,

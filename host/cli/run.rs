@@ -1,15 +1,19 @@
-//! `mutjury run`: runs the engines, and then judges their reports or collects them for later.
+//! `mutjury run` and `mutjury check`: run the engines, and then judge their reports or collect them
+//! for later. The two commands differ only in their defaults.
 
 use super::options::JudgeArgs;
+use super::output::Format;
 use super::{Exit, GlobalArgs, exit, report, values};
 use crate::diagnostics::{Error, Reason, RunProgress};
 use crate::ingest::Evidence;
+use crate::model::{ScopeChoice, ScopeMode};
 use crate::project::Project;
 use crate::run::{FinishedRun, RunOptions};
-use crate::schema::Shard;
+use crate::schema::{self, ChangeRequest, Shard};
 use crate::select::Selection;
-use crate::{pipeline, terminal};
-use clap::Args;
+use crate::{pipeline, render, summary, terminal};
+use clap::{ArgGroup, Args};
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -18,7 +22,21 @@ pub const EXAMPLES: &str = "Examples:
   mutjury run --target cart.ts --format agent    # one file, as after editing its test
   mutjury run --collect ../runs --shard 0/4      # one job of a CI matrix";
 
+pub const CHECK_EXAMPLES: &str = "Examples:
+  mutjury check                                    # what this branch changed
+  mutjury check --dry-run                          # list the mutants, and try none
+  mutjury check --max-mutants 50 --jobs 2          # a sample, two mutants at a time
+  mutjury check --collect ../runs --shard 0/4      # one job of a CI matrix";
+
+/// Whose defaults apply.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Defaults {
+    Run,
+    Check,
+}
+
 #[derive(Args)]
+#[command(group = ArgGroup::new("no_verdict").args(["collect", "dry_run"]))]
 pub struct RunArgs {
     #[command(flatten)]
     judge: JudgeArgs,
@@ -28,36 +46,88 @@ pub struct RunArgs {
     /// Save the engines' output in DIR and give no verdict; `mutjury report DIR` judges it later
     #[arg(long, value_name = "DIR", help_heading = "Running")]
     collect: Option<PathBuf>,
-    /// Divide the files into N shards and mutate only shard K, where K is from 0 to N-1
-    #[arg(long, value_name = "K/N", requires = "collect", help_heading = "Running")]
+    /// Divide the work into N shards and do only shard K, where K is from 0 to N-1
+    #[arg(long, value_name = "K/N", requires = "no_verdict", help_heading = "Running")]
     #[arg(value_parser = values::shard)]
     shard: Option<Shard>,
+    /// Try at most N mutants, as a repeatable sample of those on the changed lines
+    #[arg(long, value_name = "N", help_heading = "Running")]
+    max_mutants: Option<NonZeroUsize>,
+    /// Have each engine try N mutants at once [default: the engine's own; 1 for cargo-mutants]
+    #[arg(short, long, value_name = "N", help_heading = "Running")]
+    jobs: Option<NonZeroUsize>,
+    /// List the mutants that would be tried, as text or JSON, and try none
+    #[arg(long, conflicts_with = "out", help_heading = "Running")]
+    dry_run: bool,
 }
 
-pub fn execute(global: &GlobalArgs, args: &RunArgs) -> Result<Exit, Error> {
-    let change = &args.judge.change;
-    let project = global.open_project(change.engine.as_deref())?;
-    if args.collect.is_some() {
+pub fn execute(global: &GlobalArgs, args: &RunArgs, defaults: Defaults) -> Result<Exit, Error> {
+    let project = global.open_project(args.judge.change.engine.as_deref())?;
+    if args.collect.is_some() || args.shard.is_some() {
         // A manifest describes every engine's files, so that it can show which job is missing.
         // `--engine` then limits only which engine is started.
         project.only_engine = None;
     }
 
-    let options = RunOptions {
-        change: change.request(),
-        scope: args.judge.scope_mode(),
-        lane: change.lane.name(),
-        engine: change.engine.clone(),
-        shard: args.shard.unwrap_or(Shard::WHOLE),
-        timeout: args.timeout,
-        collect: args.collect.as_deref(),
-    };
+    let options = run_options(project, args, defaults)?;
+    if args.dry_run {
+        return dry_run(project, options, args.judge.output.format);
+    }
     let own_output = args.judge.output.own_output(&project.tree);
     let (selection, evidence, run) = pipeline::run_engines(project, options, &own_output)?;
     match &args.collect {
         Some(folder) => collect(project, &selection, &evidence, &run, folder),
         None => report::judge(project, &selection, &evidence, &args.judge),
     }
+}
+
+fn run_options<'a>(
+    project: &Project,
+    args: &'a RunArgs,
+    defaults: Defaults,
+) -> Result<RunOptions<'a>, Error> {
+    let is_check = defaults == Defaults::Check;
+    let change = &args.judge.change;
+    let default_scope = if is_check { ScopeChoice::Change } else { ScopeChoice::Auto };
+    let scope = args.judge.scope.or(project.config.scope.mode).unwrap_or(default_scope).mode();
+
+    // The configured limit is for pull requests, and must not turn a nightly run into a sample.
+    let max_mutants = if scope.is_some_and(ScopeMode::is_by_line) {
+        args.max_mutants.or(project.config.max_mutants)
+    } else if args.max_mutants.is_some() {
+        return Err(Error::SampleOfWholeFiles);
+    } else {
+        None
+    };
+    Ok(RunOptions {
+        change: match change.request() {
+            ChangeRequest::FromCi if is_check => ChangeRequest::CurrentBranch,
+            request => request,
+        },
+        scope,
+        lane: change.lane.name(),
+        engine: change.engine.clone(),
+        shard: args.shard.unwrap_or(Shard::WHOLE),
+        timeout: args.timeout,
+        collect: args.collect.as_deref(),
+        max_mutants,
+        jobs: args.jobs,
+        leaves_tests_to_engine: is_check,
+        is_dry_run: args.dry_run,
+    })
+}
+
+fn dry_run(project: &Project, options: RunOptions, format: Format) -> Result<Exit, Error> {
+    if !matches!(format, Format::Text | Format::Json) {
+        return Err(Error::DryRunFormat);
+    }
+    let (selection, run) = pipeline::plan_run(project, options)?;
+    let document = summary::dry_run(project, &selection, &run);
+    terminal::print(&match format {
+        Format::Json => schema::to_json(&document),
+        _ => render::dry_run::render(&document),
+    })?;
+    Ok(if document.reasons.is_empty() { Exit::Success } else { Exit::Indeterminate })
 }
 
 /// Saves the run for a later `report`, which applies the gates. The exit code says only whether
@@ -70,15 +140,12 @@ fn collect(
     folder: &Path,
 ) -> Result<Exit, Error> {
     let saved = run.save_in(folder)?;
-    for warning in selection.warnings().iter().chain(&run.manifest.warning()) {
+    for warning in selection.warnings().iter().chain(&schema::run_warnings([&run.manifest])) {
         terminal::eprint_warning(warning);
     }
     terminal::print_message(&RunProgress::Collected { folder: saved.display().to_string() })?;
 
-    let mut problems = project.plugin_failures.clone();
-    if selection.is_diff_unavailable() {
-        problems.push(Reason::DiffUnavailable(selection.reason.clone()));
-    }
+    let mut problems = run.problems_before_start(project, selection);
     problems.extend_from_slice(&evidence.problems);
     // The other jobs' runs are expected to be missing here.
     problems.retain(|problem| !matches!(problem, Reason::MissingRun { .. }));

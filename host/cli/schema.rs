@@ -3,7 +3,7 @@
 use super::Exit;
 use crate::config::Config;
 use crate::diagnostics::Error;
-use crate::schema::{CommonReport, ResultDocument, SelectionDocument, to_json};
+use crate::schema::{CommonReport, DryRunDocument, ResultDocument, SelectionDocument, to_json};
 use crate::{plugin, terminal};
 use clap::ValueEnum;
 use schemars::generate::SchemaSettings;
@@ -14,10 +14,12 @@ pub const EXAMPLES: &str = "Example:
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum SchemaName {
-    /// The JSON that `report` and `run` print
+    /// The JSON that `check`, `run` and `report` print
     Result,
     /// The JSON that `select` prints
     Selection,
+    /// The JSON that --dry-run prints
+    DryRun,
     /// mutjury.toml
     Config,
     /// The common report, which any script can write
@@ -30,6 +32,7 @@ pub fn execute(name: SchemaName) -> Result<Exit, Error> {
     let text = match name {
         SchemaName::Result => output_schema::<ResultDocument>(),
         SchemaName::Selection => output_schema::<SelectionDocument>(),
+        SchemaName::DryRun => output_schema::<DryRunDocument>(),
         SchemaName::Config => to_json(&schema_for!(Config)),
         SchemaName::Common => to_json(&schema_for!(CommonReport)),
         SchemaName::Plugin => plugin::INTERFACE.into(),

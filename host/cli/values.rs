@@ -2,9 +2,10 @@
 
 use super::output::Format;
 use crate::ingest::Keyed;
-use crate::model::{MutantId, is_valid_lane};
+use crate::model::{MutantId, ScopeChoice, from_name, is_valid_lane};
 use crate::schema::Shard;
 use clap::ValueEnum;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use jiff::SignedDuration;
 use std::{fmt::Display, path::PathBuf, str::FromStr, time::Duration};
 
@@ -16,6 +17,21 @@ pub fn keyed<T: FromStr<Err: Display>>(text: &str) -> Result<Keyed<T>, String> {
     };
     let value = value.parse().map_err(|error: T::Err| error.to_string())?;
     Ok(Keyed { key, value })
+}
+
+pub fn scope() -> impl TypedValueParser<Value = ScopeChoice> {
+    let choices = [
+        (
+            "auto",
+            "The mutants of the changed files, or all mutants if the change calls for a full run",
+        ),
+        ("change", "The mutants that touch a line that changed as code"),
+        ("lines", "The mutants that touch an added or changed line"),
+        ("files", "The mutants of the changed files"),
+        ("all", "All mutants"),
+    ];
+    PossibleValuesParser::new(choices.map(|(name, help)| PossibleValue::new(name).help(help)))
+        .try_map(|name| from_name(&name).ok_or("expected a scope"))
 }
 
 /// A number without a unit counts seconds.

@@ -76,7 +76,7 @@ impl<'a> EarlierResult<'a> {
         if !was_in_scope {
             return Completeness::OutOfScope;
         }
-        if scope.mode == ScopeMode::Lines || *verdict == Verdict::Indeterminate {
+        if scope.mode.is_by_line() || *verdict == Verdict::Indeterminate {
             return Completeness::Partial;
         }
         if let Some(file) = file

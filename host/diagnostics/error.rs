@@ -25,6 +25,8 @@ pub enum Error {
     Ledger { file: String, error: LedgerError },
     UnknownCommit { revision: String },
     OtherLane { input: String, lane: String },
+    SampleOfWholeFiles,
+    DryRunFormat,
 }
 
 impl Error {

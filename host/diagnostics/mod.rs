@@ -20,8 +20,8 @@ pub use input::{InputError, ManifestError, SavedResultError, SizeLimit, Unreadab
 pub use plugin::{PluginLoadError, SandboxViolation};
 pub use progress::{Activity, RunProgress};
 pub use publish::{NightlyBaseUpdate, NightlyBaseUpdateError, PostError, Posted, SkipReason};
-pub use reason::{GateSubject, Reason, ReportKind};
-pub use run::{JobName, RunError};
+pub use reason::{GateSubject, Reason, ReportKind, ScopePart};
+pub use run::{JobName, NarrowingError, RunError};
 pub use selection::{BaseError, DiffError, NightlyBaseError, SelectionReason, Trigger};
 pub use warning::{FunctionPlace, UnmutatedCause, Warning, is_about_unjudged_change};
 

@@ -1,6 +1,6 @@
 //! What mutjury says while it works.
 
-use super::{JobName, filters};
+use super::{JobName, SelectionReason, filters};
 use askama::Template;
 
 /// The label of the progress bar.
@@ -13,15 +13,21 @@ pub enum Activity {
     Diffing,
     Checking,
     DescribingSurvivors,
+    Mutating,
 }
 
 /// A line that tells what `run` is doing.
 #[derive(Debug, Template)]
 #[template(path = "messages/run-progress.txt", escape = "none")]
 pub enum RunProgress {
+    Widened(SelectionReason),
     Copying,
     Testing { job: JobName, command: String },
+    Listing { job: JobName, files: usize },
     Mutating { job: JobName, files: usize },
+    Trying { job: JobName, chosen: usize, listed: usize },
+    JobsIgnored { job: JobName },
+    Tried { job: JobName, done: u32, total: Option<u32>, seconds_left: Option<u64> },
     Waiting { seconds: u64, last_line: String },
     Output { job: JobName, tail: String },
     Collected { folder: String },

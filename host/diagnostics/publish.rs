@@ -72,5 +72,6 @@ pub enum SkipReason {
     NotGreen,
     JudgesAChange,
     JudgesOneEngine,
+    JudgesASample,
     NoCommit,
 }

@@ -15,6 +15,7 @@ use askama::Template;
 pub enum Reason {
     // The verdict is not-applicable.
     NothingChanged { has_production_files: bool },
+    NoCodeChanged,
     NoMutants,
 
     // An input is missing or cannot be read.
@@ -44,6 +45,7 @@ pub enum Reason {
     CarriedOver { input: String, paths: Vec<String> },
     Gap { engine: String, paths: Vec<String>, report: ReportKind },
     LinesNotMutated { input: String, paths: Vec<String> },
+    NotChosen { count: u64, paths: Vec<String> },
 
     // The reports lack the detail that the scope or a gate needs.
     CannotAttribute { input: String, count: u64 },
@@ -61,7 +63,7 @@ impl Reason {
     /// The code in JSON. A released code never changes.
     pub fn code(&self) -> &'static str {
         match self {
-            Self::NothingChanged { .. } => "nothing-changed",
+            Self::NothingChanged { .. } | Self::NoCodeChanged => "nothing-changed",
             Self::NoMutants => "no-mutants",
             Self::BadInput { .. }
             | Self::NoReport { .. }
@@ -87,7 +89,7 @@ impl Reason {
             Self::NoRunner { .. } => "no-runner",
             Self::MostlyBroken { .. } => "mostly-broken",
             Self::Stale { .. } | Self::CarriedOver { .. } | Self::OtherCommit { .. } => "stale",
-            Self::Gap { .. } | Self::LinesNotMutated { .. } => "gap",
+            Self::Gap { .. } | Self::LinesNotMutated { .. } | Self::NotChosen { .. } => "gap",
             Self::CannotAttribute { .. } | Self::CannotCompare { .. } | Self::Overlap { .. } => {
                 "cannot-attribute"
             }
@@ -122,6 +124,7 @@ impl Reason {
             | Self::OtherCommit { paths, .. }
             | Self::JobStopped { paths, .. }
             | Self::NoRunner { paths, .. }
+            | Self::NotChosen { paths, .. }
             | Self::LinesNotMutated { paths, .. } => paths,
             _ => &[],
         }
@@ -146,5 +149,14 @@ pub enum ReportKind {
 pub struct GateSubject {
     pub paths: Vec<String>,
     pub engine: Option<String>,
-    pub changed_only: bool,
+    pub part: ScopePart,
+}
+
+/// A part of the scope that must pass the gates by itself.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ScopePart {
+    Whole,
+    ChangedFiles,
+    /// The mutants that have no line outside the change.
+    ChangedLines,
 }

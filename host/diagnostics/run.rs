@@ -53,12 +53,32 @@ pub enum RunError {
         exit: i32,
         places: Vec<String>,
     },
+    StepFailed {
+        job: JobName,
+        command: String,
+        exit: i32,
+    },
     Disk {
         cause: String,
     },
     Interrupted,
     TimedOut,
     Plugin(Box<Reason>),
+}
+
+/// Why an engine is given whole files, and not single mutants.
+#[derive(Clone, Debug, Template)]
+#[template(path = "messages/narrowing-error.txt", escape = "none")]
+pub enum NarrowingError {
+    /// The plugin or the configured command has no way to name mutants.
+    Unsupported,
+    /// The plugin's own message.
+    Refused(String),
+    ListingFailed {
+        exit: i32,
+        last_line: String,
+    },
+    NoListing,
 }
 
 impl RunError {
@@ -72,7 +92,9 @@ impl RunError {
             | Self::NotInstalled { .. }
             | Self::CannotStart { .. } => StopKind::NoRunner,
             Self::TestsRed { .. } => StopKind::TestsRed,
-            Self::NoReport { .. } | Self::Disk { .. } => StopKind::EngineFailed,
+            Self::NoReport { .. } | Self::StepFailed { .. } | Self::Disk { .. } => {
+                StopKind::EngineFailed
+            }
             Self::Interrupted | Self::TimedOut => StopKind::Incomplete,
             Self::Plugin(_) => StopKind::PluginFailed,
         }

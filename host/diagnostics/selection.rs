@@ -9,9 +9,11 @@ use askama::Template;
 pub enum SelectionReason {
     Changed { files: usize },
     ChangedLines { files: usize },
+    ChangedCode { files: usize },
     UnknownLanguage { files: usize },
     Targets { files: usize },
     NoProductionChanged,
+    NoCodeChanged,
     Triggered { path: String, trigger: Trigger, others: usize },
     NoDiffRequested,
     AllRequested,
@@ -39,6 +41,9 @@ pub enum BaseError {
     NoRemote,
     /// The CI system is building a pull request but does not name its target branch.
     NoTarget,
+    NoDefaultBranch,
+    /// The CI system is building the default branch, and names no commit from before a push.
+    NoPush,
     FetchFailed(String),
     NoMergeBase,
     /// The target branch already contains the pull request, as a fork's branch of that name would.

@@ -173,6 +173,7 @@ fn reasons_about_runs() -> Vec<Reason> {
         Stale { input: String::new(), paths: strings(&["web/src/cart.ts"]) },
         CarriedOver { input: input(), paths: files() },
         LinesNotMutated { input: input(), paths: files() },
+        NotChosen { count: 40, paths: files() },
         CannotAttribute { input: "mutants.log".into(), count: 40 },
         CannotCompare { count: 3, paths: files() },
         Overlap { input: "mutants.log".into(), other: "mutants.out".into() },
@@ -187,18 +188,28 @@ fn reasons_about_runs() -> Vec<Reason> {
 
 fn reasons_about_mutants() -> Vec<Reason> {
     use Reason::*;
-    let all = || GateSubject { paths: vec![], engine: None, changed_only: false };
-    let some = GateSubject { paths: strings(&["web"]), engine: Some(engine()), changed_only: true };
+    let all = || GateSubject { paths: vec![], engine: None, part: ScopePart::Whole };
+    let some = GateSubject {
+        paths: strings(&["web"]),
+        engine: Some(engine()),
+        part: ScopePart::ChangedFiles,
+    };
     let counts = Counts { killed: 5, survived: 3, ..Counts::default() };
     let threshold = Percent::whole(80);
     let below = files().into_iter().map(|path| (path, counts)).collect();
     vec![
         NothingChanged { has_production_files: false },
         NothingChanged { has_production_files: true },
+        NoCodeChanged,
         NoMutants,
         MostlyBroken { subject: all(), counts: Counts { error: 9, unviable: 2, ..counts } },
         BelowThreshold { subject: all(), counts, threshold },
         BelowThreshold { subject: some, counts, threshold },
+        BelowThreshold {
+            subject: GateSubject { part: ScopePart::ChangedLines, ..all() },
+            counts,
+            threshold,
+        },
         BelowFileThreshold { subject: all(), files: below, threshold },
         TooManySurvivors { subject: all(), survivors: 3, allowed: 1 },
         TooManyNew { subject: all(), new: 1, allowed: 0 },
@@ -251,6 +262,8 @@ fn warnings() {
             paths: strings(&["src/lib.rs", "tests/prices.json"]),
             names: vec![strings(&["rounds_up", "helper"]), vec![]],
         },
+        MostlyUntested { engine: engine(), counts: Counts { unviable: 2, ..Counts::default() } },
+        Sampled { sample: 50, in_scope: 116 },
     ] {
         samples.add(warning.code(), &warning);
     }
@@ -280,7 +293,17 @@ fn warnings() {
             UnmutatedCode { path: "web/src/cart.ts".into(), functions, engine: engine(), cause };
         samples.add(warning.code(), &warning);
     }
-    samples.check(&["warning"]);
+    for error in [
+        NarrowingError::Unsupported,
+        NarrowingError::Refused(cause()),
+        NarrowingError::ListingFailed { exit: 1, last_line: "LAST LINE".into() },
+        NarrowingError::NoListing,
+    ] {
+        let warning = NotNarrowed { job: job(), cause: error.to_string() };
+        samples.add(warning.code(), &warning);
+        samples.variants += &format!("{error:?}\n");
+    }
+    samples.check(&["warning", "narrowing-error"]);
 }
 
 #[test]
@@ -291,7 +314,9 @@ fn selection_reasons() {
         ChangedLines { files: 2 },
         UnknownLanguage { files: 1 },
         Targets { files: 1 },
+        ChangedCode { files: 2 },
         NoProductionChanged,
+        NoCodeChanged,
         NoDiffRequested,
         AllRequested,
     ];
@@ -309,6 +334,8 @@ fn selection_reasons() {
         BaseError::NoRepository,
         BaseError::NoRemote,
         BaseError::NoTarget,
+        BaseError::NoDefaultBranch,
+        BaseError::NoPush,
         BaseError::FetchFailed(cause()),
         BaseError::NoMergeBase,
         BaseError::HeadInTarget,
@@ -380,6 +407,8 @@ fn errors() {
         TemporaryFolderInProject { folder: "/shop/tmp".into() },
         UnknownCommit { revision: "v9".into() },
         OtherLane { input: "result.json".into(), lane: lane() },
+        SampleOfWholeFiles,
+        DryRunFormat,
     ];
     for error in [
         ConfigError::Unreadable(cause()),
@@ -431,6 +460,7 @@ fn run_errors() {
         CannotStart { job: job(), program: "node".into(), cause: cause() },
         TestsRed { job: job(), command: "npm test".into(), exit: 1 },
         NoReport { job: job(), exit: 1, places: strings(&["reports/mutation"]) },
+        StepFailed { job: job(), command: "cosmic-ray init".into(), exit: 1 },
         Disk { cause: cause() },
         Interrupted,
         TimedOut,
@@ -442,12 +472,27 @@ fn run_errors() {
 #[test]
 fn progress() {
     use Activity::*;
-    let mut samples =
-        Samples::of("bar", [Listing, Searching, Reading, Diffing, Checking, DescribingSurvivors]);
+    let mut samples = Samples::of(
+        "bar",
+        [Listing, Searching, Reading, Diffing, Checking, DescribingSurvivors, Mutating],
+    );
+    let trigger = Trigger::Test;
+    let widened = SelectionReason::Triggered { path: "a.test.ts".into(), trigger, others: 0 };
+    let tried =
+        |total, seconds_left| RunProgress::Tried { job: job(), done: 28, total, seconds_left };
     for line in [
+        RunProgress::Widened(widened),
         RunProgress::Copying,
         RunProgress::Testing { job: job(), command: "npm test".into() },
         RunProgress::Mutating { job: job(), files: 2 },
+        RunProgress::Listing { job: job(), files: 2 },
+        RunProgress::Trying { job: job(), chosen: 28, listed: 469 },
+        RunProgress::JobsIgnored { job: job() },
+        tried(None, None),
+        tried(Some(116), None),
+        tried(Some(116), Some(59)),
+        tried(Some(116), Some(235)),
+        tried(Some(116), Some(9000)),
         RunProgress::Waiting { seconds: 65, last_line: "LAST LINE".into() },
         RunProgress::Output { job: job(), tail: "ONE\nTWO".into() },
         RunProgress::Collected { folder: "collected/run-all-0of2".into() },
@@ -495,7 +540,7 @@ fn baseline_updates() {
         Set { lane: lane(), commit: commit(), remote: Some("origin".into()) },
         Set { lane: lane(), commit: commit(), remote: None },
     ];
-    for reason in [NotGreen, JudgesAChange, JudgesOneEngine, NoCommit] {
+    for reason in [NotGreen, JudgesAChange, JudgesOneEngine, JudgesASample, NoCommit] {
         updates.push(Skipped { lane: lane(), reason });
     }
     let mut samples = Samples::of("done", updates);

@@ -1,7 +1,7 @@
 //! Warnings and their codes.
 
-use super::{SelectionReason, filters};
-use crate::model::Context;
+use super::{JobName, SelectionReason, filters};
+use crate::model::{Context, Counts};
 use askama::Template;
 
 /// Something that people should know and that does not alter the verdict.
@@ -99,6 +99,19 @@ pub enum Warning {
         paths: Vec<String>,
         names: Vec<Vec<String>>,
     },
+    MostlyUntested {
+        engine: String,
+        counts: Counts,
+    },
+    Sampled {
+        sample: usize,
+        in_scope: usize,
+    },
+    /// `cause` says why the engine could not be limited to single mutants.
+    NotNarrowed {
+        job: JobName,
+        cause: String,
+    },
 }
 
 /// A function of a file that a message names.
@@ -122,7 +135,10 @@ pub enum UnmutatedCause {
 /// Whether a warning says that part of the change was not judged. People must see such a warning
 /// even if the verdict is green.
 pub fn is_about_unjudged_change(code: &str) -> bool {
-    matches!(code, "unmutated-code" | "gate-changed" | "tests-not-rechecked")
+    matches!(
+        code,
+        "unmutated-code" | "gate-changed" | "tests-not-rechecked" | "mostly-untested" | "sampled"
+    )
 }
 
 impl Warning {
@@ -156,6 +172,9 @@ impl Warning {
             Self::UnmutatedCode { .. } => "unmutated-code",
             Self::GateChanged { .. } => "gate-changed",
             Self::TestsNotRechecked { .. } => "tests-not-rechecked",
+            Self::MostlyUntested { .. } => "mostly-untested",
+            Self::Sampled { .. } => "sampled",
+            Self::NotNarrowed { .. } => "not-narrowed",
         }
     }
 

@@ -1,6 +1,7 @@
 //! The git repository. libgit2 reads it where it can. The `git` program reads the rest, and does
 //! all fetching, pushing and writing of refs.
 
+mod default_branch;
 mod libgit2;
 mod merge_base;
 mod patch;

@@ -125,6 +125,20 @@ impl GitProgram {
         Ok(None)
     }
 
+    /// The branch that a remote's HEAD points at.
+    pub fn remote_default_branch(&self, remote: &str) -> Result<Option<String>, String> {
+        let listing = self.run(&["ls-remote", "--symref", "--", remote, "HEAD"])?;
+        let branch = listing
+            .lines()
+            .find_map(|line| line.strip_prefix("ref: refs/heads/")?.strip_suffix("\tHEAD"));
+        Ok(branch.map(String::from))
+    }
+
+    /// The full name of the ref that a symbolic ref points at.
+    pub fn symbolic_ref(&self, name: &str) -> Option<String> {
+        self.run_trimmed(&["symbolic-ref", "--quiet", name]).ok()
+    }
+
     pub fn update_ref(&self, name: &str, commit: &str) -> Result<(), String> {
         self.run(&["update-ref", name, commit])?;
         Ok(())

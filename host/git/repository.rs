@@ -3,8 +3,8 @@
 use super::libgit2::Libgit2;
 use super::program::GitProgram;
 use super::refs::NightlyBase;
-use super::{GitStatus, merge_base, refs};
-use crate::ci::PullRequest;
+use super::{GitStatus, default_branch, merge_base, refs};
+use crate::ci::{BranchBuild, PullRequest};
 use crate::diagnostics::{BaseError, NightlyBaseError};
 use crate::model::FileChange;
 use log::debug;
@@ -102,6 +102,20 @@ impl Repository {
         merge_base::with_target(self, request)
     }
 
+    pub fn default_branch(&self) -> Option<String> {
+        default_branch::name(self)
+    }
+
+    /// The merge base of HEAD and the default branch or, if CI is building a push to that branch,
+    /// the commit before the push.
+    pub fn base_on_default_branch(
+        &self,
+        branch: &str,
+        build: Option<&BranchBuild>,
+    ) -> Result<String, BaseError> {
+        default_branch::base(self, branch, build)
+    }
+
     /// Fails if HEAD does not contain the pull request. The diff would then be empty, or would show
     /// some other change.
     pub fn check_head_contains(&self, request: &PullRequest) -> Result<(), BaseError> {
@@ -130,11 +144,18 @@ impl Repository {
 
     /// The merge base of HEAD and a revision, if the history in this clone reaches it.
     pub(super) fn local_merge_base(&self, revision: &str) -> Option<String> {
-        let head = self.commit("HEAD")?;
-        let other = self.commit(revision)?;
+        self.merge_base_of(&self.commit("HEAD")?, &self.commit(revision)?)
+    }
+
+    /// Whether the commit `earlier` is the commit `later` or an ancestor of it.
+    pub(super) fn is_ancestor(&self, earlier: &str, later: &str) -> bool {
+        self.merge_base_of(earlier, later).is_some_and(|base| base == earlier)
+    }
+
+    fn merge_base_of(&self, one: &str, other: &str) -> Option<String> {
         let base = self.read(
-            |libgit2| libgit2.merge_base(&head, &other),
-            |program| program.merge_base(&head, &other),
+            |libgit2| libgit2.merge_base(one, other),
+            |program| program.merge_base(one, other),
         );
         base.ok()
     }

@@ -33,7 +33,7 @@ pub fn merge(reports: Vec<ParsedReport>, strings: &Strings) -> MergedReports {
         summaries.push(report.summary);
     }
 
-    files.par_iter_mut().for_each(|file| sort(&mut file.mutants, strings));
+    files.par_iter_mut().for_each(|file| file.sort_mutants(strings));
     files.sort_by(|one, other| one.key().cmp(&other.key()));
     let repeated = files.par_chunk_by_mut(is_same_file).filter(|versions| versions.len() > 1);
     let disputed = repeated.map(|versions| join_into_first(versions, strings)).sum();
@@ -71,16 +71,6 @@ fn is_same_file(one: &FileResults, other: &FileResults) -> bool {
     one.path.is_some() && one.key() == other.key()
 }
 
-fn sort(mutants: &mut [Mutant], strings: &Strings) {
-    let span = |mutant: &Mutant| (mutant.start, mutant.end);
-    let texts = |mutant: &Mutant| {
-        (mutant.change().map(|text| strings.get(text)), strings.get(mutant.original))
-    };
-    mutants.sort_by(|one, other| {
-        span(one).cmp(&span(other)).then_with(|| texts(one).cmp(&texts(other)))
-    });
-}
-
 /// Joins several reports' results for one file, and returns on how many mutants they disagree.
 /// Equal mutants within one report stay separate, and are paired with another report's in order.
 fn join_into_first(versions: &mut [FileResults], strings: &Strings) -> u64 {
@@ -115,7 +105,7 @@ fn join_into_first(versions: &mut [FileResults], strings: &Strings) -> u64 {
                 joined.mutants[index] = mutant;
             }
         }
-        sort(&mut joined.mutants, strings);
+        joined.sort_mutants(strings);
         joined.absorb(version);
     }
     disputed

@@ -42,7 +42,7 @@ pub fn ingest(project: &Project, options: &IngestOptions) -> Result<Evidence, Er
         Ok(parsed) => parsed,
         Err(too_many_mutants) => return Ok(without_reports(found, too_many_mutants)),
     };
-    let mut reports = parsed.reports;
+    let (mut reports, mut strings) = (parsed.reports, parsed.strings);
     let mut without_report = found.folders_without_report;
     without_report.extend(parsed.failed_labels);
     let mut findings = StepFindings::of_unreadable(found.unreadable);
@@ -53,8 +53,9 @@ pub fn ingest(project: &Project, options: &IngestOptions) -> Result<Evidence, Er
 
     // A manifest shows whether a collected run is complete. Other reports have only their names.
     let mut job_reports = collected::take_job_reports(&found.manifests, &mut reports);
+    let unreadable = &findings.unreadable_inputs;
     let (runs, run_findings) =
-        collected::join(project, found.manifests, &mut job_reports, &findings.unreadable_inputs);
+        collected::join(project, found.manifests, &mut job_reports, &mut strings, unreadable);
     findings.append(run_findings);
     findings.append(shards::count(&mut reports, &without_report, options.shards, &findings.sweeps));
     reports.append(&mut job_reports);
@@ -64,14 +65,14 @@ pub fn ingest(project: &Project, options: &IngestOptions) -> Result<Evidence, Er
     logs::drop_copies(&mut reports);
     findings.append(logs::find_overlaps(&reports));
 
-    let mut merged = merge::merge(reports, &parsed.strings);
-    findings.append(merged.findings);
-    findings.append(equivalents::accept(project, &mut merged.files, &parsed.strings));
+    let mut merged = merge::merge(reports, &strings);
+    findings.append(std::mem::take(&mut merged.findings));
+    findings.append(equivalents::accept(project, &runs, &mut merged, &strings));
 
     Ok(Evidence {
         reports: merged.reports,
         files: merged.files,
-        strings: parsed.strings,
+        strings,
         runs,
         has_unreadable_input: !findings.unreadable_inputs.is_empty(),
         has_language_agnostic_problem: findings

@@ -29,6 +29,10 @@ pub struct ReportSummary {
     pub targets: Option<Vec<String>>,
     /// Whether the manifest of a collected run decides which files the exit code covers.
     pub has_manifest: bool,
+    /// Whether the engine was to try only chosen mutants. `counts` then has only those.
+    pub is_narrowed: bool,
+    /// Whether mutjury stopped the report's job. The job has the problem that says why.
+    pub is_stopped: bool,
     /// The files whose results the engine copied from an earlier run.
     pub carried_over: BTreeSet<String>,
     /// The files of which only some lines were mutated, with those lines.
@@ -47,7 +51,7 @@ impl ReportSummary {
 
     /// Whether nothing shows that the run went wrong.
     pub fn ended_well(&self) -> bool {
-        self.problem().is_none()
+        !self.is_stopped && self.problem().is_none()
     }
 
     /// Whether the run ended well and tried every mutant.
@@ -62,6 +66,9 @@ impl ReportSummary {
 
     /// The first thing that went wrong with the run. Any later failure follows from that one.
     pub fn problem(&self) -> Option<Reason> {
+        if self.is_stopped {
+            return None;
+        }
         let input = || self.label.clone();
         let (code, meaning) = self.exit.unwrap_or((0, ExitMeaning::Clean));
         if self.clean_test_run == CleanTestRun::Failed || meaning == ExitMeaning::TestsRed {

@@ -1,5 +1,6 @@
 //! What a diff did to one file.
 
+use super::LineSet;
 use std::ops::Range;
 
 /// The change to one file.
@@ -47,6 +48,13 @@ impl FileChange {
     /// The hunks that add at least one line.
     pub fn hunks_that_add(&self) -> impl Iterator<Item = &Hunk> {
         self.hunks.iter().flatten().filter(|hunk| !hunk.added.is_empty())
+    }
+
+    /// The lines that were added or changed. `None` if every line counts as changed.
+    pub fn added_lines(&self) -> Option<LineSet> {
+        self.hunks.as_ref()?;
+        let lines = |hunk: &Hunk| LineRange { first: hunk.start, last: hunk.end() as u32 - 1 };
+        Some(self.hunks_that_add().map(lines).collect())
     }
 
     /// Whether any of these lines of the new file was added or changed.

@@ -1,6 +1,6 @@
 //! One engine's results for one source file.
 
-use super::{Counts, Mutant, with_line_feeds};
+use super::{Counts, Mutant, Strings, with_line_feeds};
 use xxhash_rust::xxh3::xxh3_64;
 
 /// The mutants that one engine made of one file, from all the reports that list the file.
@@ -52,6 +52,17 @@ impl FileResults {
         self.mutants.append(&mut other.mutants);
         self.tally += other.tally;
         true
+    }
+
+    /// Ids depend on this order.
+    pub fn sort_mutants(&mut self, strings: &Strings) {
+        let span = |mutant: &Mutant| (mutant.start, mutant.end);
+        let texts = |mutant: &Mutant| {
+            (mutant.change().map(|text| strings.get(text)), strings.get(mutant.original))
+        };
+        self.mutants.sort_by(|one, other| {
+            span(one).cmp(&span(other)).then_with(|| texts(one).cmp(&texts(other)))
+        });
     }
 
     /// Counts the listed mutants and the tally.

@@ -41,6 +41,8 @@ pub struct Mutant {
     /// The id from a report that mutjury itself exported. Such a report may lack the source or the
     /// identical mutants that the id was computed from, so the id cannot be computed again.
     pub id: Option<StringId>,
+    /// In a listing, the name by which the plugin can make its engine try this mutant.
+    pub name: Option<StringId>,
     pub status: Status,
     pub start: Position,
     /// The position just past the mutated text.
@@ -95,6 +97,7 @@ impl Mutant {
     pub fn on_line(line: u32, status: Status) -> Self {
         Self {
             id: None,
+            name: None,
             status,
             start: Position::at(line, 0),
             end: Position::default(),

@@ -61,9 +61,11 @@ pub fn mutants(mutants: &[wit::Mutant], strings: &mut Strings) -> Vec<Mutant> {
 fn mutant(mutant: &wit::Mutant, strings: &mut Strings) -> Mutant {
     let tests = &mutant.covered_by;
     let covering_tests = if tests.is_empty() { None } else { Some(tests.join(TEST_SEPARATOR)) };
+    let name = extras::value_of(&mutant.extra, "name").map(|name| strings.intern(name));
     let mut intern = |text: &Option<String>| Some(strings.intern(text.as_ref()?));
     Mutant {
         id: intern(&mutant.id),
+        name,
         status: status(mutant.status),
         start: position(mutant.start),
         end: position(mutant.end),
@@ -122,7 +124,7 @@ pub fn job(job: &JobRequest) -> wit::Job {
         targets: job.targets.clone(),
         surroundings: job.nearby_files.clone(),
         command: job.command.clone(),
-        extra: Vec::new(),
+        extra: job.jobs.iter().map(|jobs| ("jobs".into(), jobs.to_string())).collect(),
     }
 }
 
@@ -139,6 +141,7 @@ pub fn plan(plan: wit::Plan) -> RunPlan {
         install_hint: plan.remedy,
         program_folders: plan.programs,
         variables: plan.variables,
+        runs_tests: extras::value_of(&plan.extra, "runs-tests") == Some("true"),
     }
 }
 

@@ -1,4 +1,4 @@
-//! Reads the keys that `docs/plugins.md` defines for the `extra` field of a language.
+//! Reads the keys that `docs/plugins.md` defines for the `extra` fields.
 
 use crate::model::from_name;
 use crate::source::{MarkerEffect, Markers, MutationRules};
@@ -37,7 +37,7 @@ pub fn markers(extra: &Extra) -> Markers {
     markers
 }
 
-fn value_of<'a>(extra: &'a Extra, key: &str) -> Option<&'a str> {
+pub fn value_of<'a>(extra: &'a Extra, key: &str) -> Option<&'a str> {
     extra.iter().find(|(known, _)| known == key).map(|(_, value)| value.as_str())
 }
 

@@ -1,7 +1,7 @@
 //! Loads the built-in plugins, then those that the configuration pins, then those that flags name.
 
 use super::host_api::CallState;
-use super::sandbox::{self, ParserCode, RunnerCode};
+use super::sandbox::{self, NarrowerCode, ParserCode, RunnerCode};
 use super::{FilePatterns, Plugin, cache, convert, memory, validate};
 use crate::config::PluginConfig;
 use crate::diagnostics::{Error, PluginLoadError, Reason, SandboxViolation, UnreadableFormat};
@@ -196,6 +196,7 @@ fn describe(
     let mismatch = |error: wasmtime::Error| PluginLoadError::Mismatch(format!("{error:#}"));
     let linked = linker.instantiate_pre(component).map_err(mismatch)?;
     let runner = RunnerCode::new(&linked).map_err(mismatch)?;
+    let narrower = NarrowerCode::new(&linked).map_err(mismatch)?;
     let parser = ParserCode::new(linked).map_err(mismatch)?;
 
     let about = parser
@@ -211,5 +212,5 @@ fn describe(
         PluginLoadError::Description(SandboxViolation::Invalid { what: "glob", value })
     })?;
     let is_hung = AtomicBool::new(false);
-    Ok(Plugin { about, patterns: Arc::new(patterns), origin, parser, runner, is_hung })
+    Ok(Plugin { about, patterns: Arc::new(patterns), origin, parser, runner, narrower, is_hung })
 }

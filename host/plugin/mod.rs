@@ -11,6 +11,7 @@ mod host_api;
 mod limits;
 mod load;
 mod memory;
+mod narrower;
 mod patterns;
 mod report_files;
 mod sandbox;
@@ -20,6 +21,7 @@ mod validate;
 mod wit;
 
 pub use load::{ThirdPartyFile, load, load_built_in_plugins};
+pub use narrower::{EngineProgress, FileChoice, Narrower, Procedure, Step};
 pub use patterns::{FilePatterns, LanguagePatterns};
 pub use report_files::ReportFiles;
 pub use trust::Trust;
@@ -33,7 +35,7 @@ use crate::files::WorkingTree;
 use crate::model::{ExitMeaning, Mutability, paths};
 use crate::source::MutationRules;
 use host_api::CallState;
-use sandbox::{ParserCode, RunnerCode};
+use sandbox::{NarrowerCode, ParserCode, RunnerCode};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -48,6 +50,7 @@ pub struct Plugin {
     pub origin: Option<ThirdPartyFile>,
     parser: ParserCode,
     runner: Option<RunnerCode>,
+    narrower: Option<NarrowerCode>,
     /// Whether a call has run out of time. Later calls then fail at once, so that a run does not
     /// wait as long again for each of them.
     is_hung: AtomicBool,
@@ -223,6 +226,11 @@ impl Plugin {
             code.call(state, |runner, store| runner.call_conclude(store, exit, output))
         })?;
         Ok(meaning.map(convert::exit_meaning))
+    }
+
+    /// Returns `None` if the plugin cannot make its engine try single mutants.
+    pub fn narrower(&self) -> Option<Narrower<'_>> {
+        Some(Narrower { plugin: self, code: self.narrower.as_ref()? })
     }
 
     fn trusted_runner(&self) -> Option<&RunnerCode> {

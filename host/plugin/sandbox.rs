@@ -8,12 +8,16 @@ use wasmtime::component::{HasSelf, InstancePre, Linker};
 use wasmtime::{Engine, Store, Trap, UpdateDeadline};
 
 const RUNNER_EXPORT: &str = "mutjury:plugin/runner@";
+const NARROWER_EXPORT: &str = "mutjury:plugin/narrower@";
 
 /// A plugin's `parser` interface, ready to be instantiated.
 pub struct ParserCode(wit::PluginPre<CallState>);
 
 /// A plugin's optional `runner` interface, by which it says how its engine is started.
 pub struct RunnerCode(wit::RunningPre<CallState>);
+
+/// A plugin's optional `narrower` interface, by which its engine tries only some mutants.
+pub struct NarrowerCode(wit::NarrowingPre<CallState>);
 
 /// Starts wasmtime and the thread that ticks its clock. The linker offers plugins the functions of
 /// `host_api` and nothing else.
@@ -59,8 +63,7 @@ impl ParserCode {
 impl RunnerCode {
     /// Returns `None` if the plugin does not export the interface.
     pub fn new(linked: &InstancePre<CallState>) -> wasmtime::Result<Option<Self>> {
-        let component = linked.component().component_type();
-        if !component.exports(linked.engine()).any(|(name, _)| name.starts_with(RUNNER_EXPORT)) {
+        if !exports(linked, RUNNER_EXPORT) {
             return Ok(None);
         }
         Ok(Some(Self(wit::RunningPre::new(linked.clone())?)))
@@ -75,6 +78,31 @@ impl RunnerCode {
         let instance = self.0.instantiate(&mut store).map_err(as_violation)?;
         call(instance.mutjury_plugin_runner(), &mut store).map_err(as_violation)
     }
+}
+
+impl NarrowerCode {
+    /// Returns `None` if the plugin does not export the interface.
+    pub fn new(linked: &InstancePre<CallState>) -> wasmtime::Result<Option<Self>> {
+        if !exports(linked, NARROWER_EXPORT) {
+            return Ok(None);
+        }
+        Ok(Some(Self(wit::NarrowingPre::new(linked.clone())?)))
+    }
+
+    pub fn call<T>(
+        &self,
+        state: CallState,
+        call: impl FnOnce(&wit::narrower::Guest, &mut Store<CallState>) -> wasmtime::Result<T>,
+    ) -> Result<T, SandboxViolation> {
+        let mut store = limited_store(self.0.engine(), state);
+        let instance = self.0.instantiate(&mut store).map_err(as_violation)?;
+        call(instance.mutjury_plugin_narrower(), &mut store).map_err(as_violation)
+    }
+}
+
+fn exports(linked: &InstancePre<CallState>, interface: &str) -> bool {
+    let component = linked.component().component_type();
+    component.exports(linked.engine()).any(|(name, _)| name.starts_with(interface))
 }
 
 fn limited_store(engine: &Engine, state: CallState) -> Store<CallState> {

@@ -44,10 +44,14 @@ impl Trust {
         self == Self::BuiltIn
     }
 
-    /// Keeps the parts of a plan that the plugin may decide. A third-party plugin chooses no
-    /// program, nor anything that would change which program runs.
+    /// Whether the plugin may choose a program, or anything that would change which program runs.
+    pub fn may_choose_programs(self) -> bool {
+        self == Self::BuiltIn
+    }
+
+    /// Keeps the parts of a plan that the plugin may decide.
     pub fn restrict(self, plan: RunPlan) -> RunPlan {
-        if self == Self::BuiltIn {
+        if self.may_choose_programs() {
             return plan;
         }
         RunPlan { args: plan.args, files: plan.files, reports: plan.reports, ..RunPlan::default() }

@@ -4,6 +4,7 @@
 use crate::diagnostics::SizeLimit;
 use crate::model::{CleanTestRun, Counts, ExitMeaning, LineRange, Mutant, SeenSource, Strings};
 use crate::source::{Markers, MutationRules};
+use std::num::NonZeroUsize;
 use std::sync::MutexGuard;
 
 /// What a plugin says about itself and its engine.
@@ -166,6 +167,8 @@ pub struct JobRequest {
     pub nearby_files: Vec<String>,
     /// The command that the user configured, or an empty list.
     pub command: Vec<String>,
+    /// The value of `--jobs`.
+    pub jobs: Option<NonZeroUsize>,
 }
 
 /// A plugin's answer to a [`JobRequest`].
@@ -202,4 +205,6 @@ pub struct RunPlan {
     pub program_folders: Vec<String>,
     /// Environment variables for all of the job's commands. An empty value removes the variable.
     pub variables: Vec<(String, String)>,
+    /// Whether the engine, given `args`, runs the unmutated tests itself and stops if they fail.
+    pub runs_tests: bool,
 }

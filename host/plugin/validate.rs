@@ -1,6 +1,6 @@
 //! Checks a plugin's answers before the host builds on them. wasmtime has checked only their types.
 
-use super::{PluginDescription, ReportFiles, wit};
+use super::{PluginDescription, ReportFiles, Trust, wit};
 use crate::diagnostics::SandboxViolation;
 use crate::model::paths;
 
@@ -13,6 +13,9 @@ const MAX_MARKERS: usize = 100;
 const MAX_NUMBER: u32 = 50_000_000;
 /// About how many bytes the host needs for one record, not counting its text.
 const ROW_BYTES: usize = 64;
+/// A plugin may have only files with such names written, so it cannot replace a configuration file
+/// that some program loads automatically.
+const OWN_FILE_PREFIX: &str = "mutjury.";
 
 pub fn description(about: &wit::Description) -> Result<(), SandboxViolation> {
     check_name("name", &about.name)?;
@@ -90,13 +93,31 @@ pub fn run(run: &wit::Run) -> Result<(), SandboxViolation> {
 }
 
 pub fn plan(plan: &wit::Plan) -> Result<(), SandboxViolation> {
-    // A plan may write only files named `mutjury.*`, so it cannot replace a configuration file that
-    // some program loads automatically.
     for (name, _) in &plan.files {
-        let is_allowed = name.starts_with("mutjury.") && stays_below(name) && !name.contains('/');
+        let is_allowed =
+            name.starts_with(OWN_FILE_PREFIX) && stays_below(name) && !name.contains('/');
         require(is_allowed, "file name", name)?;
     }
     for place in &plan.reports {
+        require(stays_below(place), "place", place)?;
+    }
+    Ok(())
+}
+
+pub fn procedure(
+    procedure: &wit::narrower::Procedure,
+    trust: Trust,
+) -> Result<(), SandboxViolation> {
+    require(!procedure.steps.is_empty(), "number of steps", 0)?;
+    for step in &procedure.steps {
+        let is_allowed = step.command.is_empty() || trust.may_choose_programs();
+        require(is_allowed, "command", step.command.join(" "))?;
+    }
+    let outputs = procedure.steps.iter().filter_map(|step| step.output.as_ref());
+    for path in procedure.files.iter().map(|(path, _)| path).chain(outputs) {
+        require(path.starts_with(OWN_FILE_PREFIX) && stays_below(path), "file name", path)?;
+    }
+    for place in &procedure.reports {
         require(stays_below(place), "place", place)?;
     }
     Ok(())
@@ -140,7 +161,8 @@ fn bytes_of(mutant: &wit::Mutant) -> usize {
     ];
     let text_bytes: usize = texts.into_iter().map(length).sum();
     let test_bytes: usize = mutant.covered_by.iter().map(|test| test.len() + 1).sum();
-    ROW_BYTES + text_bytes + test_bytes
+    let extra_bytes: usize = mutant.extra.iter().map(|(_, value)| value.len()).sum();
+    ROW_BYTES + text_bytes + test_bytes + extra_bytes
 }
 
 fn length(text: &Option<String>) -> usize {

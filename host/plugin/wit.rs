@@ -20,6 +20,20 @@ mod running_world {
     });
 }
 
+mod narrowing_world {
+    wasmtime::component::bindgen!({
+        path: "schemas/plugin.wit",
+        world: "narrowing",
+        imports: { default: trappable },
+        with: {
+            "mutjury:plugin/types": crate::plugin::wit::types,
+            "mutjury:plugin/host": crate::plugin::wit::host,
+        },
+    });
+}
+
+pub use narrowing_world::NarrowingPre;
+pub use narrowing_world::exports::mutjury::plugin::narrower;
 pub use plugin_world::exports::mutjury::plugin::parser;
 pub use plugin_world::mutjury::plugin::{host, types};
 pub use plugin_world::{Plugin, PluginPre};

@@ -19,6 +19,9 @@ pub fn next_commit(result: &ResultDocument) -> Result<String, SkipReason> {
     if scope.only_engine.is_some() && result.lane == DEFAULT_LANE {
         return Err(SkipReason::JudgesOneEngine);
     }
+    if result.warnings.iter().any(|warning| warning.code == "sampled") {
+        return Err(SkipReason::JudgesASample);
+    }
     scope.head.clone().ok_or(SkipReason::NoCommit)
 }
 

@@ -2,6 +2,7 @@
 //! and its words are in `templates/`.
 
 pub mod agent;
+pub mod dry_run;
 pub mod explanation;
 pub mod github;
 pub mod gitlab;

@@ -14,12 +14,17 @@ const MIN_CONTEXT_WIDTH: usize = 12;
 /// A survivor in a list. Each of its texts is on one line.
 pub struct SurvivorEntry<'a> {
     pub survivor: &'a Survivor<'a>,
+    pub change: ChangeExcerpt,
+    /// How many other survivors of the same source line this entry stands for.
+    pub more_on_line: usize,
+}
+
+/// What a mutant changes, cut down to fit in a list.
+pub struct ChangeExcerpt {
     pub original: Option<String>,
     pub replacement: Option<String>,
     /// Words for the change, for when the original or the replacement is unknown.
     pub description: String,
-    /// How many other survivors of the same source line this entry stands for.
-    pub more_on_line: usize,
 }
 
 /// A survivor as one sentence of plain text, for a format that gives its place separately.
@@ -38,30 +43,31 @@ struct Cuts {
 
 impl<'a> SurvivorEntry<'a> {
     pub fn new(survivor: &'a Survivor<'a>, more_on_line: usize) -> Self {
-        let original = survivor.original.as_deref().map(on_one_line);
-        let replacement = survivor.replacement.as_deref().map(on_one_line);
-        let cuts = match (&original, &replacement) {
-            (Some(original), Some(replacement)) => cuts_around_change(original, replacement),
-            _ => Cuts::default(),
-        };
-        let description = survivor
-            .description
-            .as_deref()
-            .or(survivor.mutator.as_deref())
-            .or(survivor.replacement.as_deref())
-            .unwrap_or_default();
-        Self {
-            survivor,
-            original: original.map(|code| excerpt(&code, cuts, MAX_CODE_WIDTH)),
-            replacement: replacement.map(|code| excerpt(&code, cuts, MAX_CODE_WIDTH)),
-            description: excerpt(&on_one_line(description), Cuts::default(), MAX_DESCRIPTION_WIDTH),
-            more_on_line,
-        }
+        let description = survivor.description.as_deref().or(survivor.mutator.as_deref());
+        let (original, replacement) = (&survivor.original, &survivor.replacement);
+        let change = ChangeExcerpt::new(original.as_deref(), replacement.as_deref(), description);
+        Self { survivor, change, more_on_line }
     }
 
     /// How many survivors the entry stands for, including its own.
     pub fn survivors(&self) -> u64 {
         1 + self.more_on_line as u64
+    }
+}
+
+impl ChangeExcerpt {
+    pub fn new(original: Option<&str>, replacement: Option<&str>, words: Option<&str>) -> Self {
+        let description = on_one_line(words.or(replacement).unwrap_or_default());
+        let (original, replacement) = (original.map(on_one_line), replacement.map(on_one_line));
+        let cuts = match (&original, &replacement) {
+            (Some(original), Some(replacement)) => cuts_around_change(original, replacement),
+            _ => Cuts::default(),
+        };
+        Self {
+            original: original.map(|code| excerpt(&code, cuts, MAX_CODE_WIDTH)),
+            replacement: replacement.map(|code| excerpt(&code, cuts, MAX_CODE_WIDTH)),
+            description: excerpt(&description, Cuts::default(), MAX_DESCRIPTION_WIDTH),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Decides which engine gets which of the selected files, and from which root folder.
 
-use crate::config::EngineConfig;
+use crate::config::{ARGS, EngineConfig};
 use crate::diagnostics::{JobName, Reason};
 use crate::model::{ScopeMode, SelectionMode, paths};
 use crate::plugin::Plugin;
@@ -52,10 +52,11 @@ pub fn assign<'a>(
         Some(mode) => mode == ScopeMode::All,
         None => selection.mode == SelectionMode::Full,
     };
+    let mode = scope.unwrap_or(ScopeMode::Files);
     let in_scope: Vec<_> = project
         .tree
         .files()
-        .filter(|path| is_full || selection.change_to(path).is_some())
+        .filter(|path| is_full || selection.is_changed_in(project, mode, path))
         .collect();
     let production: BTreeSet<_> =
         in_scope.iter().copied().filter(|path| project.classify().is_production(path)).collect();
@@ -172,6 +173,17 @@ impl<'a> AssignedEngine<'a> {
     fn new(plugin: &'a Plugin, root: &str, files: Vec<String>, origin: EngineOrigin<'a>) -> Self {
         let assignment = EngineAssignment { name: plugin.name().into(), root: root.into(), files };
         Self { assignment, plugin, origin }
+    }
+
+    /// Whether the plugin can choose among mutants, and the command takes the plugin's arguments.
+    pub fn can_be_narrowed(&self) -> bool {
+        let takes_args = match &self.origin {
+            EngineOrigin::Configured(EngineConfig { command: Some(command), .. }) => {
+                command.iter().any(|word| word == ARGS)
+            }
+            _ => true,
+        };
+        takes_args && self.plugin.narrower().is_some()
     }
 
     pub fn job_name(&self) -> JobName {

@@ -1,21 +1,24 @@
 //! Works out the commands of one job. The `[[engine]]` entry comes first, and the engine's plugin
 //! supplies whatever the entry leaves out.
 
+use super::RunOptions;
 use super::assign::{AssignedEngine, EngineOrigin};
-use crate::config::{ARGS, TARGETS};
+use crate::config::{ARGS, JOBS, TARGETS};
 use crate::diagnostics::{JobName, RunError};
 use crate::model::{Mutability, paths};
-use crate::plugin::{Crash, JobRequest, Plugin, Preparation, RunPlan};
+use crate::plugin::{Crash, JobRequest, Plugin, Preparation, RunPlan, Step};
 use crate::project::{self, Project};
 use crate::schema::ExitCoverage;
-use std::fs;
+use std::num::NonZeroUsize;
+use std::{fs, thread};
 
 /// Everything that is needed to run one job.
 pub struct EngineCommands<'a> {
     pub name: JobName,
     pub plugin: &'a Plugin,
-    /// The plan's `test`, `command` and `listing` are complete commands without placeholders. Its
-    /// `reports` are all the places to look for a report, as paths or globs from the job's root.
+    pub request: JobRequest,
+    /// The plan's `command` is the user's, if one is configured. Its `reports` are all the places
+    /// to look for a report, as paths or globs from the job's root.
     pub plan: RunPlan,
     /// The places in `plan.reports` that must each have a report afterwards.
     pub required_reports: Vec<String>,
@@ -30,6 +33,7 @@ impl<'a> EngineCommands<'a> {
         project: &Project,
         engine: &AssignedEngine<'a>,
         targets: &[String],
+        options: &RunOptions,
     ) -> Result<Option<Self>, RunError> {
         let (plugin, job) = (engine.plugin, engine.job_name());
         let (test, command, reports) = match &engine.origin {
@@ -44,8 +48,14 @@ impl<'a> EngineCommands<'a> {
             return Ok(None);
         }
 
-        let targets = relative_to(&job.root, targets);
-        let plugins_plan = ask_for_plan(project, plugin, &job, &targets, command)?;
+        let request = JobRequest {
+            root: job.root.clone(),
+            targets: relative_to(&job.root, targets),
+            nearby_files: nearby_files(project, plugin, &job.root),
+            command: command.unwrap_or_default().to_vec(),
+            jobs: options.jobs,
+        };
+        let plugins_plan = ask_for_plan(project, plugin, &job, &request)?;
         let plugin_has_args = plugins_plan.is_some();
         let mut plan = plugins_plan.unwrap_or_default();
         if let Some(command) = command {
@@ -56,6 +66,9 @@ impl<'a> EngineCommands<'a> {
         }
         if let Some(test) = test {
             plan.test = test.to_vec();
+        } else if options.leaves_tests_to_engine && plan.runs_tests && has_word(&plan.command, ARGS)
+        {
+            plan.test.clear();
         }
 
         if plan.command.is_empty() {
@@ -69,7 +82,7 @@ impl<'a> EngineCommands<'a> {
             return Err(RunError::ArgsUnsupported { job });
         }
         let exit_coverage = exit_coverage(&plan);
-        fill_in_plan(&mut plan, &targets);
+        drop_unused_parts(&mut plan);
 
         let required_reports = if plan.reports.is_empty() { reports.to_vec() } else { Vec::new() };
         plan.reports.extend_from_slice(reports);
@@ -80,7 +93,31 @@ impl<'a> EngineCommands<'a> {
             return Err(RunError::ReportsOutside { job });
         }
         let skips_tests = test.is_some_and(|test| test.is_empty());
-        Ok(Some(Self { name: job, plugin, plan, required_reports, skips_tests, exit_coverage }))
+        let name = job;
+        Ok(Some(Self { name, plugin, request, plan, required_reports, skips_tests, exit_coverage }))
+    }
+
+    /// The command for the ordinary tests. It is empty if mutjury does not run them itself.
+    pub fn test(&self) -> Vec<String> {
+        fill_in(&self.plan.test, &self.plan.args, &self.request)
+    }
+
+    /// The engine's command with these arguments.
+    pub fn engine(&self, args: &[String]) -> Vec<String> {
+        fill_in(&self.plan.command, args, &self.request)
+    }
+
+    pub fn step(&self, step: &Step) -> Vec<String> {
+        if step.command.is_empty() {
+            return self.engine(&step.args);
+        }
+        fill_in(&step.command, &step.args, &self.request)
+    }
+
+    /// Whether `--jobs` was given and cannot reach the engine.
+    pub fn ignores_jobs(&self) -> bool {
+        let command = &self.plan.command;
+        self.request.jobs.is_some() && !has_word(command, ARGS) && !has_word(command, JOBS)
     }
 }
 
@@ -110,16 +147,9 @@ fn ask_for_plan(
     project: &Project,
     plugin: &Plugin,
     job: &JobName,
-    targets: &[String],
-    configured_command: Option<&[String]>,
+    request: &JobRequest,
 ) -> Result<Option<RunPlan>, RunError> {
-    let request = JobRequest {
-        root: job.root.clone(),
-        targets: targets.to_vec(),
-        nearby_files: nearby_files(project, plugin, &job.root),
-        command: configured_command.unwrap_or_default().to_vec(),
-    };
-    match plugin.prepare(&request, &project.tree) {
+    match plugin.prepare(request, &project.tree) {
         Ok(Preparation::Plan(plan)) => Ok(Some(*plan)),
         Ok(Preparation::NoRunner) => Ok(None),
         Ok(Preparation::Refused(cause)) => Err(RunError::Refused { job: job.clone(), cause }),
@@ -167,29 +197,25 @@ fn exit_coverage(plan: &RunPlan) -> ExitCoverage {
     }
 }
 
-/// Replaces the placeholders in the plan's commands.
-fn fill_in_plan(plan: &mut RunPlan, targets: &[String]) {
-    // These parts of a plan apply only to an engine that gets the plugin's arguments.
+/// These parts of a plan apply only to an engine that gets the plugin's arguments.
+fn drop_unused_parts(plan: &mut RunPlan) {
     if !has_word(&plan.command, ARGS) {
         plan.args.clear();
         plan.files.clear();
         plan.reports.clear();
         plan.listing.clear();
     }
-    plan.test = fill_in(&plan.test, &plan.args, targets);
-    if !plan.listing.is_empty() {
-        plan.listing = fill_in(&plan.command, &plan.listing, targets);
-    }
-    plan.command = fill_in(&plan.command, &plan.args, targets);
 }
 
-/// Replaces each word `{args}` and `{targets}` of a command.
-fn fill_in(command: &[String], args: &[String], targets: &[String]) -> Vec<String> {
+/// Replaces each word of a command that is a placeholder.
+fn fill_in(command: &[String], args: &[String], job: &JobRequest) -> Vec<String> {
+    let cores = || thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
     let mut words = Vec::new();
     for word in command {
         match word.as_str() {
             ARGS => words.extend_from_slice(args),
-            TARGETS => words.extend(targets.iter().map(|path| file_argument(path))),
+            TARGETS => words.extend(job.targets.iter().map(|path| file_argument(path))),
+            JOBS => words.push(job.jobs.unwrap_or_else(cores).to_string()),
             _ => words.push(word.clone()),
         }
     }
@@ -209,9 +235,18 @@ mod tests {
         text.split_whitespace().map(String::from).collect()
     }
 
+    fn job(targets: &[&str]) -> JobRequest {
+        JobRequest {
+            root: String::new(),
+            targets: targets.iter().map(|path| path.to_string()).collect(),
+            nearby_files: Vec::new(),
+            command: Vec::new(),
+            jobs: NonZeroUsize::new(3),
+        }
+    }
+
     fn plan_with(command: &str) -> RunPlan {
         RunPlan {
-            test: words("test {args}"),
             command: words(command),
             args: words("--only a"),
             files: vec![("mutjury.json".into(), "{}".into())],
@@ -223,31 +258,22 @@ mod tests {
 
     #[test]
     fn a_placeholder_is_replaced_only_if_it_is_a_whole_word() {
-        let command = words("run {args} --files={targets} {targets}");
-        let filled = fill_in(&command, &words("-x {targets}"), &["a b.ts".into(), "c.ts".into()]);
-        assert_eq!(filled, ["run", "-x", "{targets}", "--files={targets}", "a b.ts", "c.ts"]);
+        let command = words("run {args} --files={targets} {targets} {jobs}");
+        let filled = fill_in(&command, &words("-x {targets}"), &job(&["a b.ts", "c.ts"]));
+        assert_eq!(filled, ["run", "-x", "{targets}", "--files={targets}", "a b.ts", "c.ts", "3"]);
     }
 
     #[test]
     fn a_target_that_starts_with_a_dash_cannot_be_taken_for_an_option() {
-        let filled = fill_in(&words("run {targets}"), &[], &words("-a.ts src/-b.ts"));
+        let filled = fill_in(&words("run {targets}"), &[], &job(&["-a.ts", "src/-b.ts"]));
         assert_eq!(filled, words("run ./-a.ts src/-b.ts"));
-    }
-
-    #[test]
-    fn the_listing_is_the_command_with_other_arguments() {
-        let mut plan = plan_with("engine {args} --fast");
-        fill_in_plan(&mut plan, &words("a"));
-        assert_eq!(plan.command, words("engine --only a --fast"));
-        assert_eq!(plan.listing, words("engine --list --fast"));
-        assert_eq!(plan.reports, ["out"]);
     }
 
     #[test]
     fn a_command_without_args_drops_all_that_depends_on_them() {
         let mut plan = plan_with("engine {targets}");
-        fill_in_plan(&mut plan, &words("a"));
-        assert_eq!((plan.test, plan.command), (words("test"), words("engine a")));
+        drop_unused_parts(&mut plan);
+        assert!(plan.args.is_empty());
         assert_eq!((plan.files, plan.reports, plan.listing), (vec![], vec![], vec![]));
     }
 

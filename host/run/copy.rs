@@ -84,11 +84,16 @@ impl<'a> WorkingCopy<'a> {
         Some(self.root.join(self.project.tree.relative(original)?))
     }
 
-    /// Writes a file in the copy. A link with that name is replaced, and not written through.
-    pub fn write(&self, folder: &str, name: &str, text: &str) -> io::Result<()> {
-        let file = self.root.join(folder).join(name);
-        _ = fs::remove_file(&file);
-        fs::write(file, text)
+    /// Creates a file below a folder of the copy. A link on the way from that folder is replaced,
+    /// and not written through.
+    pub fn create_file(&self, folder: &str, path: &str) -> io::Result<fs::File> {
+        let mut file = self.root.join(folder);
+        for name in path.split('/') {
+            fs::create_dir_all(&file)?;
+            file.push(name);
+            _ = fs::remove_file(&file);
+        }
+        fs::File::create(file)
     }
 
     /// Adds one file, link or empty folder. `relative` and `path` are both its path from the root,

@@ -1,16 +1,16 @@
 //! Makes the copy and takes the jobs through their phases. All jobs finish one phase before any
 //! starts the next, so no mutant is tried until every engine was looked for and all tests have run.
 
-use super::commands::{EngineCommands, plugin_crashed};
+use super::commands::EngineCommands;
 use super::copy::WorkingCopy;
 use super::job::EngineJob;
 use super::process::{Invocation, ProcessRunner};
+use super::progress::CommandProgress;
 use super::run_folder::RunFolder;
-use super::{RunOptions, reports};
+use super::{RunOptions, mutate, narrow, reports};
 use crate::diagnostics::{RunError, RunProgress};
-use crate::model::{ExitMeaning, paths};
 use crate::project::Project;
-use crate::schema::{JobOutcome, JobRecord};
+use crate::select::Selection;
 use crate::terminal;
 use std::collections::HashSet;
 
@@ -18,77 +18,103 @@ use std::collections::HashSet;
 enum JobPhase {
     FindEngine,
     Test,
+    List,
     Mutate,
 }
 
-struct Executor<'a> {
-    project: &'a Project,
-    run_folder: &'a RunFolder,
-    copy: WorkingCopy<'a>,
-    runner: ProcessRunner<'a>,
+/// What the phases work with.
+pub struct Executor<'a> {
+    pub project: &'a Project,
+    pub selection: &'a Selection,
+    pub options: &'a RunOptions<'a>,
+    pub run_folder: &'a RunFolder,
+    pub copy: WorkingCopy<'a>,
+    pub runner: ProcessRunner<'a>,
     /// The root and the command of each test run so far. Jobs with the same tests run them once.
     tests_run: HashSet<(String, Vec<String>)>,
 }
 
-/// Gives every pending job its outcome.
+/// Gives every pending job its outcome. After a dry run, the jobs that would mutate stay pending.
 pub fn execute(
     project: &Project,
+    selection: &Selection,
     options: &RunOptions,
     run_folder: &RunFolder,
     jobs: &mut [EngineJob],
 ) {
-    if let Err(error) = run_phases(project, options, run_folder, jobs) {
+    let executor = Executor::new(project, selection, options, run_folder);
+    if let Err(error) = executor.and_then(|mut executor| executor.run_phases(jobs)) {
         for job in jobs.iter_mut().filter(|job| job.is_pending()) {
             job.stop(&error);
         }
     }
 }
 
-/// Returns an error only if it stops the whole run. Any other error stops just its own job.
-fn run_phases(
-    project: &Project,
-    options: &RunOptions,
-    run_folder: &RunFolder,
-    jobs: &mut [EngineJob],
-) -> Result<(), RunError> {
-    let runner = ProcessRunner::new(run_folder, options.timeout)?;
-    terminal::eprint_message(&RunProgress::Copying);
-    let copy_root = run_folder.copy_root(&project.tree);
-    let copy =
-        WorkingCopy::create(project, copy_root, options.collect, || runner.check_not_stopped())?;
-    let mut executor = Executor { project, run_folder, copy, runner, tests_run: HashSet::new() };
-
-    for phase in [JobPhase::FindEngine, JobPhase::Test, JobPhase::Mutate] {
-        for job in jobs.iter_mut() {
-            if let Err(error) = executor.run_phase(phase, job) {
-                job.stop(&error);
-                if stops_all_jobs(&error) {
-                    return Err(error);
-                }
-            }
-        }
-    }
-    Ok(())
-}
-
 fn stops_all_jobs(error: &RunError) -> bool {
     matches!(error, RunError::TestsRed { .. } | RunError::Interrupted | RunError::TimedOut)
 }
 
-impl Executor<'_> {
-    fn run_phase(&mut self, phase: JobPhase, job: &mut EngineJob) -> Result<(), RunError> {
-        let Some(commands) = &job.commands else { return Ok(()) };
-        match phase {
-            JobPhase::FindEngine => self.find_engine(commands, &mut job.output)?,
-            JobPhase::Test => self.test(commands, &mut job.output)?,
-            JobPhase::Mutate => {
-                let outcome = self.mutate(commands, &job.record, &mut job.output)?;
-                job.finish(outcome);
-                return Ok(());
+impl<'a> Executor<'a> {
+    fn new(
+        project: &'a Project,
+        selection: &'a Selection,
+        options: &'a RunOptions<'a>,
+        run_folder: &'a RunFolder,
+    ) -> Result<Self, RunError> {
+        let runner = ProcessRunner::new(run_folder, options.timeout)?;
+        terminal::eprint_message(&RunProgress::Copying);
+        let root = run_folder.copy_root(&project.tree);
+        let copy =
+            WorkingCopy::create(project, root, options.collect, || runner.check_not_stopped())?;
+        Ok(Self {
+            project,
+            selection,
+            options,
+            run_folder,
+            copy,
+            runner,
+            tests_run: HashSet::new(),
+        })
+    }
+
+    /// Returns an error only if it stops the whole run. Any other error stops just its own job.
+    fn run_phases(&mut self, jobs: &mut [EngineJob]) -> Result<(), RunError> {
+        self.run_phase(JobPhase::FindEngine, jobs)?;
+        if !self.options.is_dry_run {
+            self.run_phase(JobPhase::Test, jobs)?;
+        }
+        if self.options.lists_mutants() {
+            let listed = self.run_phase(JobPhase::List, jobs);
+            narrow::choose(self, jobs);
+            listed?;
+        }
+        if !self.options.is_dry_run {
+            self.run_phase(JobPhase::Mutate, jobs)?;
+        }
+        Ok(())
+    }
+
+    fn run_phase(&mut self, phase: JobPhase, jobs: &mut [EngineJob]) -> Result<(), RunError> {
+        for job in jobs {
+            let Some(commands) = &job.commands else { continue };
+            let outcome = match phase {
+                JobPhase::FindEngine => self.find_engine(commands, &mut job.output),
+                JobPhase::Test => self.test(commands, &mut job.output),
+                JobPhase::List => narrow::list(self, job),
+                JobPhase::Mutate => mutate::mutate(self, job),
+            };
+            match outcome {
+                // The output of a phase that went well would not explain a later failure.
+                Ok(()) if job.is_pending() => job.output = None,
+                Ok(()) => {}
+                Err(error) => {
+                    job.stop(&error);
+                    if stops_all_jobs(&error) {
+                        return Err(error);
+                    }
+                }
             }
         }
-        // The output of a phase that went well would not explain a later failure.
-        job.output = None;
         Ok(())
     }
 
@@ -104,12 +130,13 @@ impl Executor<'_> {
             install_hint: plan.install_hint.clone(),
         };
         // A program that is given by its path may not exist until the tests have built it.
-        let program = &plan.command[0];
-        if !program.contains('/') && self.invocation(commands, &plan.command).program().is_none() {
-            return Err(not_installed(program));
+        let command = commands.engine(&plan.args);
+        if !command[0].contains('/') && self.invocation(commands, &command).program().is_none() {
+            return Err(not_installed(&command[0]));
         }
         if !plan.probe.is_empty() {
-            let (exit, _) = self.run_command(commands, &plan.probe, output)?;
+            let probe = self.invocation(commands, &plan.probe);
+            let (exit, _) = self.run_command(&probe, CommandProgress::new(), output)?;
             if exit != 0 {
                 return Err(not_installed(&commands.name.engine));
             }
@@ -122,7 +149,7 @@ impl Executor<'_> {
         commands: &EngineCommands,
         output: &mut Option<RunProgress>,
     ) -> Result<(), RunError> {
-        let (job, test) = (&commands.name, &commands.plan.test);
+        let (job, test) = (&commands.name, commands.test());
         if test.is_empty() {
             log::debug!("{job} has no command for the ordinary tests");
             return Ok(());
@@ -137,99 +164,38 @@ impl Executor<'_> {
 
         // A test runner would also find the copies of the tests in an engine's old output.
         reports::remove_old(self.project, &self.copy.root, commands)?;
-        let (exit, _) = self.run_command(commands, test, output)?;
+        let invocation = self.invocation(commands, &test);
+        let (exit, _) = self.run_command(&invocation, CommandProgress::new(), output)?;
         if exit != 0 {
             return Err(RunError::TestsRed { job: job.clone(), command, exit });
         }
         Ok(())
     }
 
-    fn mutate(
-        &self,
-        commands: &EngineCommands,
-        record: &JobRecord,
-        output: &mut Option<RunProgress>,
-    ) -> Result<JobOutcome, RunError> {
-        let EngineCommands { name: job, plugin, plan, .. } = commands;
-        let progress = RunProgress::Mutating { job: job.clone(), files: record.targets.len() };
-        terminal::eprint_message(&progress);
-
-        self.copy.restore()?;
-        let passed_over = self.passed_over_targets(commands, record)?;
-        reports::remove_old(self.project, &self.copy.root, commands)?;
-        for (file, text) in &plan.files {
-            self.copy.write(&job.root, file, text)?;
-        }
-
-        let (exit, tail) = self.run_command(commands, &plan.command, output)?;
-        let meaning = plugin.conclude(exit, &tail).map_err(|crash| plugin_crashed(job, crash))?;
-        if meaning == Some(ExitMeaning::TestsRed) {
-            let command = plugin.name().into();
-            return Err(RunError::TestsRed { job: job.clone(), command, exit });
-        }
-        let job_folder = self.run_folder.results().join(&record.folder);
-        let missing = reports::collect(&self.copy.root, commands, &job_folder)?;
-        if !missing.is_empty() {
-            return Err(RunError::NoReport { job: job.clone(), exit, places: missing });
-        }
-        Ok(JobOutcome::Ran {
-            exit,
-            is_clean: meaning == Some(ExitMeaning::Clean),
-            skipped_tests: commands.skips_tests,
-            exit_coverage: commands.exit_coverage,
-            passed_over,
-        })
-    }
-
-    /// The targets in packages of which the engine lists no file at all. Single files are not
-    /// compared, because an engine rightly skips some, such as those that only tests use.
-    fn passed_over_targets(
-        &self,
-        commands: &EngineCommands,
-        record: &JobRecord,
-    ) -> Result<Vec<String>, RunError> {
-        if commands.plan.listing.is_empty() {
-            return Ok(Vec::new());
-        }
-        self.runner.run(&self.invocation(commands, &commands.plan.listing))?;
-
-        let classify = self.project.classify();
-        let mut listed_packages = HashSet::new();
-        for line in self.runner.output()?.lines() {
-            let path = paths::join(&record.root, line);
-            if self.project.tree.has_file(&path) {
-                listed_packages.insert(classify.package_of(&path).to_string());
-            }
-        }
-        let targets = record.targets.keys();
-        let passed_over =
-            targets.filter(|path| !listed_packages.contains(classify.package_of(path)));
-        Ok(passed_over.cloned().collect())
-    }
-
     /// Returns the exit code and the last lines of output. Those lines also go into `output`, to be
     /// shown if the job fails, unless the user interrupted the command.
-    fn run_command(
+    pub fn run_command(
         &self,
-        commands: &EngineCommands,
-        words: &[String],
+        invocation: &Invocation,
+        progress: CommandProgress,
         output: &mut Option<RunProgress>,
     ) -> Result<(i32, String), RunError> {
-        let exit = self.runner.run(&self.invocation(commands, words));
+        let exit = self.runner.run(invocation, progress);
         let tail = self.runner.output_tail();
         *output = if tail.is_empty() || matches!(exit, Err(RunError::Interrupted)) {
             None
         } else {
-            Some(RunProgress::Output { job: commands.name.clone(), tail: tail.clone() })
+            Some(RunProgress::Output { job: invocation.job.clone(), tail: tail.clone() })
         };
         Ok((exit?, tail))
     }
 
-    fn invocation<'a>(
-        &'a self,
-        commands: &'a EngineCommands,
-        words: &'a [String],
-    ) -> Invocation<'a> {
-        Invocation { copy: &self.copy, job: &commands.name, plan: &commands.plan, words }
+    pub fn invocation<'b>(
+        &'b self,
+        commands: &'b EngineCommands,
+        words: &'b [String],
+    ) -> Invocation<'b> {
+        let (job, plan) = (&commands.name, &commands.plan);
+        Invocation { copy: &self.copy, job, plan, words, output: None }
     }
 }

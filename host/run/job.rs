@@ -1,9 +1,9 @@
-//! The jobs of a run. A job is one engine mutating its files of this shard from one root folder.
+//! The jobs of a run. A job is one engine mutating its part of this shard from one root folder.
 
 use super::assign::AssignedEngine;
 use super::commands::EngineCommands;
 use super::{RunOptions, shards};
-use crate::diagnostics::{RunError, RunProgress};
+use crate::diagnostics::{NarrowingError, RunError, RunProgress};
 use crate::project::Project;
 use crate::schema::{JobOutcome, JobRecord};
 use std::collections::BTreeMap;
@@ -15,21 +15,29 @@ pub struct EngineJob<'a> {
     pub commands: Option<EngineCommands<'a>>,
     /// The last lines that the job's latest command printed.
     pub output: Option<RunProgress>,
+    /// Where the engine's listing is in the copy.
+    pub listing_places: Vec<String>,
+    /// The engine's place among all engines of the whole run.
+    pub engine_index: usize,
+    engine: &'a AssignedEngine<'a>,
+    /// The targets if the engine has to be given whole files.
+    files_in_shard: Vec<String>,
 }
 
-/// Creates a job for each engine that has files in this shard and that `--engine` allows.
+/// Creates a job for each engine that has work in this shard and that `--engine` allows.
 pub fn create_jobs<'a>(
     project: &Project,
-    engines: &[AssignedEngine<'a>],
+    engines: &'a [AssignedEngine<'a>],
     options: &RunOptions,
 ) -> Vec<EngineJob<'a>> {
     let assignments: Vec<_> = engines.iter().map(|engine| &engine.assignment).collect();
     let files_by_engine = shards::files_in_shard(&project.tree, &assignments, options.shard);
 
     let mut jobs: Vec<EngineJob> = Vec::new();
-    for (engine, targets) in engines.iter().zip(files_by_engine) {
+    for (engine_index, (engine, files_in_shard)) in engines.iter().zip(files_by_engine).enumerate()
+    {
         let name = &engine.assignment.name;
-        if targets.is_empty() {
+        if engine.assignment.files.is_empty() {
             continue;
         }
         if options.engine.as_ref().is_some_and(|only| only != name) {
@@ -38,45 +46,81 @@ pub fn create_jobs<'a>(
         }
         // One engine can run from several roots, and each job needs its own folder for its output.
         let earlier = jobs.iter().filter(|job| job.record.engine == *name).count();
-        let folder = if earlier == 0 { name.clone() } else { format!("{name}+{earlier}") };
-        jobs.push(EngineJob::new(project, engine, &targets, folder));
+        let record = JobRecord {
+            engine: name.clone(),
+            root: engine.assignment.root.clone(),
+            folder: if earlier == 0 { name.clone() } else { format!("{name}+{earlier}") },
+            targets: BTreeMap::new(),
+            listing: None,
+            not_narrowed: None,
+            outcome: JobOutcome::NothingToMutate,
+        };
+        let (commands, output, listing_places) = Default::default();
+        let mut job = EngineJob {
+            record,
+            commands,
+            output,
+            listing_places,
+            engine_index,
+            engine,
+            files_in_shard,
+        };
+        if options.lists_mutants() && engine.can_be_narrowed() {
+            // Every shard lists all files, and then tries its own part of their mutants.
+            job.set_targets(project, &engine.assignment.files, options);
+        } else {
+            job.use_whole_files(project, options, &NarrowingError::Unsupported);
+        }
+        if !job.record.targets.is_empty() {
+            jobs.push(job);
+        }
     }
     jobs
 }
 
-impl<'a> EngineJob<'a> {
-    fn new(
+impl EngineJob<'_> {
+    /// Makes the job run the engine on this shard's files, without choosing among their mutants.
+    pub fn use_whole_files(
+        &mut self,
         project: &Project,
-        engine: &AssignedEngine<'a>,
-        targets: &[String],
-        folder: String,
-    ) -> Self {
-        let mut hashes = BTreeMap::new();
-        for path in targets {
-            hashes.insert(path.clone(), project.tree.content_hash(path));
-        }
-        let record = JobRecord {
-            engine: engine.assignment.name.clone(),
-            root: engine.assignment.root.clone(),
-            folder,
-            targets: hashes,
-            outcome: JobOutcome::NothingToMutate,
+        options: &RunOptions,
+        why: &NarrowingError,
+    ) {
+        self.set_targets(project, &self.files_in_shard.clone(), options);
+        // That some engines always get whole files is worth a warning only if it defeats a limit.
+        let is_unexpected = match why {
+            NarrowingError::Unsupported => options.max_mutants.is_some(),
+            _ => options.is_by_line() || options.is_dry_run,
         };
-        let mut job = Self { record, commands: None, output: None };
-        match EngineCommands::new(project, engine, targets) {
-            Ok(Some(commands)) => job.commands = Some(commands),
+        if is_unexpected && self.is_pending() {
+            self.record.not_narrowed = Some(why.to_string());
+        }
+    }
+
+    fn set_targets(&mut self, project: &Project, targets: &[String], options: &RunOptions) {
+        let hash = |path: &String| (path.clone(), project.tree.content_hash(path));
+        self.record.targets = targets.iter().map(hash).collect();
+        self.commands = None;
+        if targets.is_empty() {
+            return;
+        }
+        match EngineCommands::new(project, self.engine, targets, options) {
+            Ok(Some(commands)) => self.commands = Some(commands),
             Ok(None) => log::debug!(
                 "{} is not started, because it would find nothing to mutate in its files",
-                engine.job_name()
+                self.engine.job_name()
             ),
-            Err(error) => job.stop(&error),
+            Err(error) => self.stop(&error),
         }
-        job
     }
 
     /// Whether the job still has commands to run.
     pub fn is_pending(&self) -> bool {
         self.commands.is_some()
+    }
+
+    pub fn can_be_narrowed(&self) -> bool {
+        self.engine.can_be_narrowed()
     }
 
     pub fn finish(&mut self, outcome: JobOutcome) {

@@ -2,7 +2,8 @@
 //! collected run: the engines' output and a manifest, which `ingest` reads like any other input.
 //!
 //! `assign` and `shards` decide which engine gets which files, `commands` decides how each engine
-//! is started, and `execute` does the work.
+//! is started, and `execute` does the work. Where an engine can list its mutants, `narrow` chooses
+//! those that it is to try.
 
 mod assign;
 mod commands;
@@ -11,26 +12,33 @@ mod copy_rules;
 mod environment;
 mod execute;
 mod job;
+mod listing;
+mod mutate;
+mod narrow;
 mod node;
+mod procedure;
 mod process;
 mod process_tree;
+mod progress;
 mod python;
 mod reports;
 mod run_folder;
+mod sample;
 mod shards;
 mod tail;
 mod watch;
 
-use crate::diagnostics::{Error, RunProgress};
-use crate::model::{ScopeMode, paths};
+use crate::diagnostics::{Error, Reason, RunProgress};
+use crate::model::{ScopeMode, SelectionMode, paths};
 use crate::project::Project;
-use crate::schema::{ChangeRequest, MANIFEST_FILE, MANIFEST_VERSION, RunManifest, Shard, to_json};
+use crate::schema::{ChangeRequest, MANIFEST_FILE, RunManifest, Shard, to_json};
 use crate::select::{Changes, Selection};
 use crate::{files, terminal};
 use job::EngineJob;
 use run_folder::RunFolder;
 use std::collections::BTreeSet;
 use std::fs;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use watch::TreeSnapshot;
@@ -47,11 +55,32 @@ pub struct RunOptions<'a> {
     pub timeout: Option<Duration>,
     /// The folder given with `--collect`.
     pub collect: Option<&'a Path>,
+    /// The size of the sample. It is set only for a scope of lines.
+    pub max_mutants: Option<NonZeroUsize>,
+    /// How many mutants each engine is to try at once.
+    pub jobs: Option<NonZeroUsize>,
+    /// Whether to rely on an engine's own run of the unmutated tests, unless `test` is configured.
+    pub leaves_tests_to_engine: bool,
+    /// Whether to stop once the mutants are chosen.
+    pub is_dry_run: bool,
+}
+
+impl RunOptions<'_> {
+    fn is_by_line(&self) -> bool {
+        self.scope.is_some_and(ScopeMode::is_by_line)
+    }
+
+    /// Whether an engine that can list its mutants has to do so.
+    fn lists_mutants(&self) -> bool {
+        self.is_by_line() || self.shard.count > 1 || self.is_dry_run
+    }
 }
 
 /// The engines' output and the manifest, in a temporary folder that lives as long as this value.
 pub struct FinishedRun {
     pub manifest: RunManifest,
+    /// After a dry run, the folders of the jobs whose engines would have been started.
+    pub pending_jobs: BTreeSet<String>,
     run_folder: RunFolder,
     /// The name of each job's folder, with the last lines that the job printed.
     outputs: Vec<(String, RunProgress)>,
@@ -69,6 +98,16 @@ impl FinishedRun {
                 terminal::eprint_message(output);
             }
         }
+    }
+
+    /// The problems that kept every engine from getting files.
+    pub fn problems_before_start(&self, project: &Project, selection: &Selection) -> Vec<Reason> {
+        let needs_diff = self.manifest.scope.is_some_and(|mode| mode != ScopeMode::All);
+        let mut problems = project.plugin_failures.clone();
+        if selection.is_diff_unavailable() || (needs_diff && selection.changed_files().is_none()) {
+            problems.push(Reason::DiffUnavailable(selection.reason.clone()));
+        }
+        problems
     }
 
     /// Saves the run as a collected run below `parent`, and returns its folder.
@@ -89,23 +128,34 @@ pub fn run(
 ) -> Result<FinishedRun, Error> {
     check_before_starting(project, &options)?;
     let run_folder = RunFolder::create(&project.tree)?;
+    if options.scope.is_none()
+        && selection.mode == SelectionMode::Full
+        && selection.diff().is_some()
+    {
+        terminal::eprint_message(&RunProgress::Widened(selection.reason.clone()));
+    }
     let assignments = assign::assign(project, selection, options.scope);
     let mut jobs = job::create_jobs(project, &assignments.engines, &options);
-    let touched = execute_and_watch(project, &options, &run_folder, &mut jobs);
+    let touched = execute_and_watch(project, selection, &options, &run_folder, &mut jobs);
 
     let mut records = Vec::new();
     let mut outputs = Vec::new();
+    let mut pending_jobs = BTreeSet::new();
     for job in jobs {
+        if job.is_pending() {
+            pending_jobs.insert(job.record.folder.clone());
+        }
         if let Some(output) = job.output {
             outputs.push((job.record.folder.clone(), output));
         }
         records.push(job.record);
     }
-    let manifest = RunManifest {
-        mutjury_run: MANIFEST_VERSION,
+    let mut manifest = RunManifest {
+        mutjury_run: 0,
         commit: selection.head.clone(),
         selection: repeatable_request(options.change, selection),
         scope: options.scope,
+        max_mutants: options.max_mutants,
         lane: options.lane.into(),
         is_full: assignments.is_full,
         engines: assignments.engines.into_iter().map(|engine| engine.assignment).collect(),
@@ -115,9 +165,10 @@ pub fn run(
         jobs: records,
         touched,
     };
+    manifest.mutjury_run = manifest.needed_version();
     let manifest_file = run_folder.results().join(MANIFEST_FILE);
     files::write_atomically(&manifest_file, to_json(&manifest).as_bytes())?;
-    Ok(FinishedRun { manifest, run_folder, outputs })
+    Ok(FinishedRun { manifest, pending_jobs, run_folder, outputs })
 }
 
 /// Finds the errors that would otherwise show only after the engines have run for an hour.
@@ -137,6 +188,7 @@ fn check_before_starting(project: &Project, options: &RunOptions) -> Result<(), 
 /// Executes the jobs, and returns the files of the user's working tree that changed meanwhile.
 fn execute_and_watch(
     project: &Project,
+    selection: &Selection,
     options: &RunOptions,
     run_folder: &RunFolder,
     jobs: &mut [EngineJob],
@@ -146,7 +198,7 @@ fn execute_and_watch(
         return Vec::new();
     }
     let before = TreeSnapshot::take(project);
-    execute::execute(project, options, run_folder, jobs);
+    execute::execute(project, selection, options, run_folder, jobs);
     let mut changed = before.changed_files(&TreeSnapshot::take(project));
 
     // Other collected runs may have arrived in the `--collect` folder meanwhile.

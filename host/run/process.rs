@@ -1,11 +1,12 @@
 //! Starts commands without a shell, and waits until they end or the run is stopped.
 
 use super::copy::WorkingCopy;
+use super::progress::CommandProgress;
 use super::run_folder::RunFolder;
 use super::{environment, process_tree, tail};
-use crate::diagnostics::{JobName, RunError, RunProgress};
+use crate::diagnostics::{JobName, RunError};
+use crate::files;
 use crate::plugin::RunPlan;
-use crate::{files, terminal};
 use signal_hook::consts::TERM_SIGNALS;
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -17,9 +18,6 @@ use std::{env, fs, io};
 use wait_timeout::ChildExt;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
-/// How often mutjury says that a command is still running. CI systems end a job that has been
-/// silent for ten minutes, and people start to wonder much sooner.
-const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(30);
 
 /// Runs one command at a time, and keeps the output of the latest.
 pub struct ProcessRunner<'a> {
@@ -35,6 +33,8 @@ pub struct Invocation<'a> {
     pub plan: &'a RunPlan,
     /// The program and its arguments.
     pub words: &'a [String],
+    /// The file in the job's root that takes standard output, in place of the log.
+    pub output: Option<&'a str>,
 }
 
 impl<'a> ProcessRunner<'a> {
@@ -60,11 +60,11 @@ impl<'a> ProcessRunner<'a> {
     }
 
     /// Returns the command's exit code. No process that the command started is left running.
-    pub fn run(&self, invocation: &Invocation) -> Result<i32, RunError> {
+    pub fn run(&self, invocation: &Invocation, progress: CommandProgress) -> Result<i32, RunError> {
         _ = fs::remove_file(self.run_folder.log());
         self.check_not_stopped()?;
         let mut child = self.start(invocation)?;
-        let exit = self.wait(&mut child);
+        let exit = self.wait(&mut child, progress);
         process_tree::stop_all(&self.run_folder.marker_variable(), Some(child.id()));
         if child.kill().is_ok() {
             _ = child.wait();
@@ -99,7 +99,11 @@ impl<'a> ProcessRunner<'a> {
         self.set_variables(&mut command, invocation);
         // The output goes to a file, because a process in the background would keep a pipe open.
         let log = fs::File::options().create(true).append(true).open(self.run_folder.log())?;
-        command.stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log);
+        let stdout = match invocation.output {
+            Some(file) => invocation.copy.create_file(&job.root, file)?,
+            None => log.try_clone()?,
+        };
+        command.stdin(Stdio::null()).stdout(stdout).stderr(log);
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         match command.spawn() {
@@ -129,21 +133,14 @@ impl<'a> ProcessRunner<'a> {
         }
     }
 
-    fn wait(&self, child: &mut Child) -> Result<i32, RunError> {
-        let start = Instant::now();
-        let mut next_heartbeat = HEARTBEAT_INTERVAL;
+    fn wait(&self, child: &mut Child, mut progress: CommandProgress) -> Result<i32, RunError> {
         loop {
             let status = child.wait_timeout(POLL_INTERVAL)?;
             self.check_not_stopped()?;
             if let Some(status) = status {
                 return Ok(exit_code(status));
             }
-            if start.elapsed() >= next_heartbeat {
-                let last_line = self.output_tail().lines().last().unwrap_or_default().trim().into();
-                let seconds = start.elapsed().as_secs();
-                terminal::eprint_message(&RunProgress::Waiting { seconds, last_line });
-                next_heartbeat += HEARTBEAT_INTERVAL;
-            }
+            progress.update(&self.run_folder.log());
         }
     }
 }

@@ -6,6 +6,7 @@
 use super::commands::EngineCommands;
 use crate::files::{self, WorkingTree};
 use crate::model::paths;
+use crate::plugin::ReportFiles;
 use crate::project::{self, Project};
 use crate::schema::MANIFEST_FILE;
 use std::path::{Path, PathBuf};
@@ -14,8 +15,17 @@ use std::{fs, io};
 /// Removes the engine's old reports from the copy. That includes the engine's default places,
 /// because an engine may read the results that it keeps there.
 pub fn remove_old(project: &Project, copy: &Path, commands: &EngineCommands) -> io::Result<()> {
-    let root = &commands.name.root;
-    for place in commands.plan.reports.iter().chain(&commands.plugin.about.places) {
+    let places = commands.plan.reports.iter().chain(&commands.plugin.about.places);
+    remove_at(project, copy, &commands.name.root, places)
+}
+
+pub fn remove_at<'a>(
+    project: &Project,
+    copy: &Path,
+    root: &str,
+    places: impl IntoIterator<Item = &'a String>,
+) -> io::Result<()> {
+    for place in places {
         let path = paths::join(root, place);
         remove_links_out_of_copy(copy, &path)?;
         for found in expand_place(copy, root, place) {
@@ -74,9 +84,9 @@ fn remove_report(
 pub fn collect(
     copy: &Path,
     commands: &EngineCommands,
+    places: &[String],
     job_folder: &Path,
 ) -> io::Result<Vec<String>> {
-    let places = &commands.plan.reports;
     let mut missing = Vec::new();
     for place in places {
         let files = report_files(copy, commands, place);
@@ -89,6 +99,22 @@ pub fn collect(
         missing.retain(|place| commands.required_reports.contains(place));
     }
     Ok(missing)
+}
+
+/// Each file or folder that these places stand for, as the input of a plugin.
+pub fn inputs(copy: &Path, commands: &EngineCommands, places: &[String]) -> Vec<ReportFiles> {
+    let mut inputs = Vec::new();
+    for found in places.iter().flat_map(|place| expand_place(copy, &commands.name.root, place)) {
+        if copy.join(&found).is_dir() {
+            let files = files::list(&copy.join(&found), |_| false).files.into_iter();
+            let readable = files.filter(|file| commands.plugin.may_read(file));
+            inputs.push(ReportFiles::new(&copy.join(&found), readable));
+        } else {
+            let folder = copy.join(paths::parent(&found));
+            inputs.push(ReportFiles::new(&folder, [paths::file_name(&found).into()]));
+        }
+    }
+    inputs
 }
 
 /// The files that a place stands for. From a folder, only those that the plugin may read are taken.

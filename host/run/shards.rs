@@ -1,10 +1,22 @@
-//! Divides the engines' files among the shards of a CI matrix. The division depends only on the
-//! files, so every job of the matrix computes the same one.
+//! Divides the work among the shards of a CI matrix: mutants where an engine has listed them, and
+//! otherwise files. The division depends only on the source, so every shard computes the same one.
 
 use crate::files::WorkingTree;
-use crate::schema::{EngineAssignment, Shard};
+use crate::schema::{EngineAssignment, MutantChoice, MutantListing, Shard};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+/// Deals the chosen mutants out in turn, since neighbours tend to cost the same. The first goes to
+/// the shard `first`, which differs between jobs so that small jobs do not all go to one shard.
+pub fn deal_mutants(listing: &mut MutantListing, shard: Shard, first: usize) {
+    let mutants = listing.files.iter_mut().flat_map(|file| &mut file.mutants);
+    let chosen = mutants.filter(|mutant| mutant.choice == MutantChoice::Chosen);
+    for (mutant, turn) in chosen.zip(first..) {
+        if turn % shard.count != shard.index {
+            mutant.choice = MutantChoice::OtherShard;
+        }
+    }
+}
 
 /// For each assignment, the files that belong to this shard.
 pub fn files_in_shard(

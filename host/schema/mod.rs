@@ -2,7 +2,9 @@
 //! keys, but no key may change. `docs/compatibility.md` has the rules.
 
 mod common;
+mod dry_run;
 mod json;
+mod listing;
 mod plugin_list;
 mod result;
 mod run_manifest;
@@ -10,7 +12,9 @@ mod saved_result;
 mod selection;
 
 pub use common::{COMMON_VERSION, CommonFile, CommonMutant, CommonReport};
+pub use dry_run::{DryRunDocument, PlannedFile, PlannedMutant};
 pub use json::to_json;
+pub use listing::{ListedFile, ListedMutant, MutantChoice, MutantDescription, MutantListing};
 pub use plugin_list::PluginEntry;
 pub use result::{
     FileScore, Message, PackageScore, RESULT_VERSION, ResultDocument, ResultInput, ResultScope,
@@ -18,7 +22,7 @@ pub use result::{
 };
 pub use run_manifest::{
     ChangeRequest, DiffText, EngineAssignment, ExitCoverage, JobOutcome, JobRecord, MANIFEST_FILE,
-    MANIFEST_VERSION, RunManifest, Shard,
+    RunManifest, Shard, run_warnings,
 };
 pub use saved_result::{is_plain_url, read_result};
 pub use selection::SelectionDocument;

@@ -1,15 +1,17 @@
 //! `mutjury-run.json`, which `run` writes beside the engines' output. A folder with that output and
 //! this manifest is a collected run. `report` joins the collected runs of a CI matrix.
 
-use crate::diagnostics::{ManifestError, Warning};
+use super::{MutantChoice, MutantListing};
+use crate::diagnostics::{JobName, ManifestError, Warning};
 use crate::files;
 use crate::model::{DEFAULT_LANE, ScopeMode, StopKind, is_valid_lane, paths};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 pub const MANIFEST_FILE: &str = "mutjury-run.json";
-pub const MANIFEST_VERSION: u32 = 1;
+const LATEST_VERSION: u32 = 2;
 
 /// Describes one call of `run`. With `--engine` or `--shard`, that call is one part of a whole run.
 /// Each manifest also describes the whole run, so any one of them shows which parts are missing.
@@ -21,6 +23,8 @@ pub struct RunManifest {
     pub selection: ChangeRequest,
     /// `None` for `--scope auto`.
     pub scope: Option<ScopeMode>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_mutants: Option<NonZeroUsize>,
     pub lane: String,
     /// Whether the whole run mutates every production file.
     pub is_full: bool,
@@ -52,6 +56,9 @@ pub enum ChangeRequest {
     /// No option was given, so the change is the CI system's pull request, if there is one.
     #[serde(rename = "unsaid")]
     FromCi,
+    /// No option was given to `check`, so the change is the CI system's pull request or push, or
+    /// else what HEAD has added to the default branch.
+    CurrentBranch,
     /// There is no change to judge, whatever the CI system says.
     #[serde(rename = "nothing")]
     NoDiff,
@@ -90,6 +97,12 @@ pub struct JobRecord {
     pub folder: String,
     /// The path of each file that the engine was to mutate, with the hash of its text.
     pub targets: BTreeMap<String, String>,
+    /// `None` if the engine was given whole files.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub listing: Option<MutantListing>,
+    /// The message on why the engine was given whole files, if the user should know of that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub not_narrowed: Option<String>,
     #[serde(flatten)]
     pub outcome: JobOutcome,
 }
@@ -97,7 +110,8 @@ pub struct JobRecord {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "outcome", rename_all = "snake_case")]
 pub enum JobOutcome {
-    /// The engine was not started, because no target has anything that it would mutate.
+    /// The engine was not started, because no target has anything that it would mutate, or
+    /// because none of its listed mutants was chosen.
     #[serde(rename = "idle")]
     NothingToMutate,
     Stopped {
@@ -151,7 +165,7 @@ impl RunManifest {
     fn parse(text: &str) -> Result<Self, ManifestError> {
         let unreadable = |error: serde_json::Error| ManifestError::Unreadable(error.to_string());
         let json: serde_json::Value = serde_json::from_str(text).map_err(unreadable)?;
-        if json["mutjury_run"].as_u64().is_some_and(|version| version > MANIFEST_VERSION.into()) {
+        if json["mutjury_run"].as_u64().is_some_and(|version| version > LATEST_VERSION.into()) {
             return Err(ManifestError::TooNew);
         }
         let manifest: Self = serde_json::from_value(json).map_err(unreadable)?;
@@ -189,18 +203,46 @@ impl RunManifest {
         format!("{name}-{engine}-{}of{}", self.shard.index, self.shard.count)
     }
 
-    /// The warning that the working tree changed during the run, if it did.
-    pub fn warning(&self) -> Option<Warning> {
-        if self.touched.is_empty() {
-            return None;
-        }
-        Some(Warning::TreeChanged { paths: self.touched.clone() })
+    /// The first version of the format that can express this run. A release that knows only version
+    /// 1 must refuse a narrowed run, which it would take for a whole one.
+    pub fn needed_version(&self) -> u32 {
+        let is_new = self.scope == Some(ScopeMode::Change)
+            || self.selection == ChangeRequest::CurrentBranch
+            || self.jobs.iter().any(|job| job.listing.is_some());
+        if is_new { LATEST_VERSION } else { 1 }
     }
 
     /// Whether this part of the run was to start the engine, or `--engine` left it out.
     pub fn includes_engine(&self, engine: &str) -> bool {
         self.engine.as_ref().is_none_or(|only| only == engine)
     }
+}
+
+/// What the parts of one run have to warn about. Every shard of a job has the same listing.
+pub fn run_warnings<'a>(manifests: impl IntoIterator<Item = &'a RunManifest>) -> Vec<Warning> {
+    let mut warnings = Vec::new();
+    let mut seen_jobs = BTreeSet::new();
+    let (mut sample, mut left_out) = (0, 0);
+    for manifest in manifests {
+        if !manifest.touched.is_empty() {
+            warnings.push(Warning::TreeChanged { paths: manifest.touched.clone() });
+        }
+        for job in manifest.jobs.iter().filter(|job| seen_jobs.insert((&job.engine, &job.root))) {
+            if let Some(cause) = job.not_narrowed.clone() {
+                let job = JobName { engine: job.engine.clone(), root: job.root.clone() };
+                warnings.push(Warning::NotNarrowed { job, cause });
+            }
+            if let Some(listing) = &job.listing {
+                sample += listing.count(MutantChoice::Chosen);
+                sample += listing.count(MutantChoice::OtherShard);
+                left_out += listing.count(MutantChoice::NotSampled);
+            }
+        }
+    }
+    if left_out > 0 {
+        warnings.push(Warning::Sampled { sample, in_scope: sample + left_out });
+    }
+    warnings
 }
 
 #[cfg(test)]
@@ -267,6 +309,6 @@ mod tests {
         assert_eq!(error_with("lane", json!("web")), None);
         assert_eq!(error_with("lane", json!("a b")), invalid("lane", "a b"));
         assert_eq!(error_with("shard", json!({"index": 2, "count": 2})), invalid("shard", "2/2"));
-        assert_eq!(error_with("mutjury_run", json!(2)), Some(ManifestError::TooNew));
+        assert_eq!(error_with("mutjury_run", json!(3)), Some(ManifestError::TooNew));
     }
 }

@@ -6,9 +6,12 @@ use crate::model::paths;
 use crate::project::Project;
 use crate::source::{self, ChangedSource, CodeChange};
 use rayon::prelude::*;
+use std::collections::BTreeMap;
 
-/// Each changed production file, sorted, with what changed in it as code.
-pub fn changed_code<'a>(project: &Project, selection: &'a Selection) -> Vec<(&'a str, CodeChange)> {
+/// What changed as code in each changed production file, by path.
+pub type ChangedCode = BTreeMap<String, CodeChange>;
+
+pub fn compare_versions(project: &Project, selection: &Selection) -> ChangedCode {
     let classify = project.classify();
     let mut changes = selection.all_changes();
     changes.retain(|change| change.paths().any(|path| classify.is_production(path)));
@@ -27,13 +30,13 @@ pub fn changed_code<'a>(project: &Project, selection: &'a Selection) -> Vec<(&'a
         file.new.take_if(|new| !classify.is_production(new.path));
     }
 
-    let mut changed = Vec::new();
+    let mut changed = ChangedCode::new();
     for ((change, file), code) in changes.iter().zip(&files).zip(source::code_changes(&files)) {
         if file.new.is_some()
             && let Some(path) = change.new.as_deref()
         {
             log_change(path, &code);
-            changed.push((path, code));
+            changed.insert(path.into(), code);
         }
     }
     changed

@@ -43,6 +43,22 @@ pub fn of_pull_request(
     since_commit(project, repository, base?)
 }
 
+/// The changes since HEAD left the default branch, or those of a push to that branch.
+pub fn since_default_branch(project: &Project) -> Result<ChangesSince, SelectionReason> {
+    let no_base = |base: &str, error| SelectionReason::NoBase { base: base.into(), error };
+    let repository = repository(project).map_err(|error| no_base("", error))?;
+    let build = ci::branch_build();
+    let named_by_ci = build.as_ref().and_then(|build| build.default_branch.clone());
+    let Some(branch) = named_by_ci.or_else(|| repository.default_branch()) else {
+        return Err(no_base("", BaseError::NoDefaultBranch));
+    };
+    log::debug!("the default branch is {branch}");
+    repository
+        .base_on_default_branch(&branch, build.as_ref())
+        .and_then(|base| since_commit(project, repository, base))
+        .map_err(|error| no_base(&branch, error))
+}
+
 /// The changes since the lane's baseline, with a warning if that baseline may be out of date.
 /// `commit` is the baseline if a collected run has recorded it.
 pub fn since_baseline(

@@ -11,7 +11,7 @@ mod triggers;
 mod verbose;
 mod versions;
 
-pub use changed_code::changed_code;
+pub use changed_code::ChangedCode;
 pub use changes::read_diff_file;
 pub use edited_tests::{EditedTests, edited_tests};
 pub use selection::{Changes, Selection};
@@ -24,6 +24,7 @@ use crate::schema::{ChangeRequest, DiffText};
 use crate::terminal::ProgressIndicator;
 use changes::ChangesSince;
 use std::collections::{BTreeMap, HashSet};
+use std::sync::OnceLock;
 
 /// `own_output` are the files that this very command writes, which do not count as a change.
 pub fn select(
@@ -42,6 +43,7 @@ pub fn select(
             Some(pull_request) => selector.for_pull_request(&pull_request),
             None => selector.for_no_change(),
         },
+        ChangeRequest::CurrentBranch => selector.for_current_branch(),
         ChangeRequest::NoDiff => selector.for_no_change(),
     };
     verbose::log_selection(&selection);
@@ -119,6 +121,21 @@ impl Selector<'_> {
         };
         let base = pull_request.target_branch.clone().unwrap_or_default();
         self.everything(SelectionReason::NoBase { base, error }, changes)
+    }
+
+    /// Without a base, the change is unavailable. It is never replaced by everything.
+    fn for_current_branch(&self) -> Selection {
+        let mut selection = match ci::pull_request() {
+            Some(pull_request) => self.for_pull_request(&pull_request),
+            None => match changes::since_default_branch(self.project) {
+                Ok(found) => self.for_changes_since(found, FullRun::IfTriggered),
+                Err(reason) => self.everything(reason, Changes::Unavailable),
+            },
+        };
+        if matches!(selection.changes, Changes::BaseNotFound) {
+            selection.changes = Changes::Unavailable;
+        }
+        selection
     }
 
     /// Neither a changed test nor a lost baseline turns a nightly delta into a run of everything.
@@ -230,6 +247,7 @@ impl Selector<'_> {
             unknown_language: Vec::new(),
             outside_packages: Vec::new(),
             diff_warning: None,
+            changed_code: OnceLock::new(),
         }
     }
 }

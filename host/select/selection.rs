@@ -1,9 +1,12 @@
 //! What the select stage returns.
 
 use super::EditedTests;
+use super::changed_code::{ChangedCode, compare_versions};
 use crate::diagnostics::{SelectionReason, Warning};
-use crate::model::{FileChange, SelectionMode};
+use crate::model::{FileChange, LineSet, ScopeMode, SelectionMode};
+use crate::project::Project;
 use std::collections::{BTreeMap, HashSet};
+use std::sync::OnceLock;
 
 /// The change, and the production files that the engines should mutate because of it.
 pub struct Selection {
@@ -33,6 +36,7 @@ pub struct Selection {
     pub(super) outside_packages: Vec<String>,
     /// A warning that the diff or its base may not be the intended one.
     pub(super) diff_warning: Option<Warning>,
+    pub(super) changed_code: OnceLock<ChangedCode>,
 }
 
 /// What is known about the change. Each map has the added and changed files, by their new path.
@@ -78,6 +82,39 @@ impl Selection {
 
     pub fn change_to(&self, path: &str) -> Option<&FileChange> {
         self.changed_files()?.get(path)
+    }
+
+    /// Parsing takes time, so it happens only when this is first called.
+    pub fn changed_code(&self, project: &Project) -> &ChangedCode {
+        self.changed_code.get_or_init(|| compare_versions(project, self))
+    }
+
+    /// The lines of a changed file that a scope contains. `None` if it contains the whole file.
+    pub fn lines_in_scope(
+        &self,
+        project: &Project,
+        mode: ScopeMode,
+        path: &str,
+    ) -> Option<LineSet> {
+        if !mode.is_by_line() {
+            return None;
+        }
+        if mode == ScopeMode::Change
+            && let Some(code) = self.changed_code(project).get(path)
+        {
+            return code.ranges.clone();
+        }
+        self.change_to(path)?.added_lines()
+    }
+
+    /// Whether a file is part of the change. Under the scope `change`, a file in which no line
+    /// changed as code is not.
+    pub fn is_changed_in(&self, project: &Project, mode: ScopeMode, path: &str) -> bool {
+        if self.change_to(path).is_none() {
+            return false;
+        }
+        mode != ScopeMode::Change
+            || self.lines_in_scope(project, mode, path).is_none_or(|lines| !lines.is_empty())
     }
 
     pub fn is_diff_unavailable(&self) -> bool {

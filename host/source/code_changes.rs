@@ -7,7 +7,7 @@ use super::outline::{FileVersion, Outline, Token, TokenKind};
 use super::parse::Detail;
 use super::roles::Role;
 use super::token_diff::{self, TokenDiff};
-use crate::model::{FileChange, LineRange};
+use crate::model::{FileChange, LineRange, LineSet};
 use rayon::prelude::*;
 use std::collections::{BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -25,6 +25,9 @@ pub struct ChangedSource<'a> {
 pub struct CodeChange {
     /// The lines that changed as code.
     pub lines: BTreeSet<u32>,
+    /// The same lines, joined across the comments and blank lines between them. `None` if all of
+    /// the file's code changed, or if its text is unknown.
+    pub ranges: Option<LineSet>,
     /// Whether whole lines of code were removed, which leaves no changed line behind.
     pub has_removals: bool,
     /// The functions that have a changed line or lost one.
@@ -150,7 +153,8 @@ impl CodeChange {
 
         let functions =
             functions_touching(&new.outline, &lines.union(&removals).copied().collect());
-        Self { lines, has_removals: !removals.is_empty(), functions, switched_off }
+        let ranges = joined_ranges(&new.outline, &lines);
+        Self { lines, ranges, has_removals: !removals.is_empty(), functions, switched_off }
     }
 
     /// Every line that the diff has counts, and any of them may be a marker.
@@ -167,11 +171,26 @@ impl CodeChange {
                 }
             }
         }
+        if worst.lines.len() < text.lines().count() {
+            worst.ranges = Some(worst.lines.iter().copied().map(LineRange::single).collect());
+        }
         if let Some(outline) = new.outline(Detail::DespiteErrors) {
             worst.functions = functions_touching(&outline, &worst.lines);
         }
         worst
     }
+}
+
+fn joined_ranges(outline: &Outline, changed: &BTreeSet<u32>) -> Option<LineSet> {
+    let code = outline.tokens.iter().filter(|token| token.is_significant() && !token.is_test_code);
+    let unchanged: BTreeSet<u32> =
+        code.map(|token| token.line).filter(|line| !changed.contains(line)).collect();
+    if unchanged.is_empty() && !changed.is_empty() {
+        return None;
+    }
+    let changed = Vec::from_iter(changed.iter().copied());
+    let runs = changed.chunk_by(|line, next| unchanged.range(line..next).next().is_none());
+    Some(runs.map(|run| LineRange { first: run[0], last: run[run.len() - 1] }).collect())
 }
 
 fn functions_touching(outline: &Outline, lines: &BTreeSet<u32>) -> Vec<Function> {

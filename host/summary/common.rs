@@ -66,7 +66,7 @@ fn common_file<'a>(
             .iter()
             .all(|origin| origin.source.matches(|| source.as_ref()) == Some(true));
 
-    let changed_lines = scoped.line_ranges();
+    let changed_lines = scoped.lines.as_ref().map(|lines| lines.ranges().to_vec());
     // If only changed lines are in scope, the mutants without a line are not listed either.
     let unlisted = if changed_lines.is_some() { scoped.uncertain } else { file.tally };
     let mut lines = None;

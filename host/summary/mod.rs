@@ -2,12 +2,14 @@
 //! verdict. Each document has a file here.
 
 mod common;
+mod dry_run;
 mod plugin_list;
 mod result;
 mod selection;
 mod survivors;
 
 pub use common::{IncludedSource, common_report};
+pub use dry_run::dry_run;
 pub use plugin_list::plugin_entry;
 pub use result::result;
 pub use selection::selection;

@@ -3,6 +3,7 @@
 
 use crate::diagnostics::Activity;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use std::fmt::Display;
 use std::io::{self, IsTerminal};
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -53,6 +54,16 @@ impl ProgressIndicator {
         let drawn = bar.clone();
         let thread = thread::Builder::new().spawn(move || draw(&drawn, delay, &stopped));
         Self { bar, drawing: thread.ok().map(|thread| (thread, stop)) }
+    }
+
+    /// Whether standard error is a terminal on which the indicator is drawn.
+    pub fn is_shown(&self) -> bool {
+        self.drawing.is_some()
+    }
+
+    /// Replaces the name of the activity.
+    pub fn set_message(&self, message: &impl Display) {
+        self.bar.set_message(super::escape::line(&message.to_string()).trim_end().to_owned());
     }
 
     pub fn item(&self) -> ProgressItem {

@@ -1,21 +1,20 @@
 //! Applies the gates: the thresholds for scores and the maximums for survivors.
 
 use super::{JudgedFile, new_survivors};
-use crate::diagnostics::{GateSubject, Reason};
-use crate::model::{Counts, Gate, Percent};
-use crate::scope::ScopedFile;
+use crate::diagnostics::{GateSubject, Reason, ScopePart};
+use crate::model::{Counts, Gate, Percent, ScopeMode};
+use crate::scope::{Scope, ScopedFile};
 use std::collections::BTreeMap;
 
 /// Every gate in force.
 pub struct Gates<'a> {
     applied: Vec<AppliedGate<'a>>,
-    pub is_widened: bool,
 }
 
-/// A gate together with the files that it is applied to.
+/// A gate together with the mutants that it is applied to.
 struct AppliedGate<'a> {
     gate: &'a Gate,
-    changed_only: bool,
+    part: ScopePart,
 }
 
 /// How timeouts are counted. They are kills, and are counted as survivors only to find out whether
@@ -28,14 +27,21 @@ pub enum Timeouts {
 
 impl<'a> Gates<'a> {
     /// In a widened scope each gate is also applied to the changed files alone. Otherwise an author
-    /// could hide untested code among the project's old kills by touching a test.
-    pub fn new(gates: &'a [Gate], is_widened: bool) -> Self {
-        let mut applied: Vec<_> =
-            gates.iter().map(|gate| AppliedGate { gate, changed_only: false }).collect();
-        if is_widened {
-            applied.extend(gates.iter().map(|gate| AppliedGate { gate, changed_only: true }));
+    /// could hide untested code among the project's old kills by touching a test. For the same
+    /// reason, the kills of a function's whole body must not carry a new line in that function.
+    pub fn new(gates: &'a [Gate], scope: &Scope) -> Self {
+        let mut parts = vec![ScopePart::Whole];
+        if scope.is_widened {
+            parts.push(ScopePart::ChangedFiles);
         }
-        Self { applied, is_widened }
+        if scope.mode == ScopeMode::Change {
+            parts.push(ScopePart::ChangedLines);
+        }
+        let mut applied = Vec::new();
+        for part in parts {
+            applied.extend(gates.iter().map(|gate| AppliedGate { gate, part }));
+        }
+        Self { applied }
     }
 
     /// A reason for each threshold or maximum that these files miss.
@@ -82,10 +88,16 @@ impl<'a> Gates<'a> {
 impl AppliedGate<'_> {
     fn misses(&self, files: &[JudgedFile], timeouts: Timeouts) -> Vec<Reason> {
         let matched: Vec<_> = files.iter().filter(|file| self.may_match(file.scoped)).collect();
+        // The same miss is not given twice.
+        if self.part == ScopePart::ChangedLines
+            && matched.iter().all(|file| self.counts(file).valid() == file.scoped.counts.valid())
+        {
+            return Vec::new();
+        }
         let mut counts = Counts::default();
-        for JudgedFile { scoped, .. } in &matched {
+        for file @ JudgedFile { scoped, .. } in &matched {
             if scoped.file.path.is_some() || !self.depends_on_paths() {
-                counts += timeouts.apply(scoped.counts);
+                counts += timeouts.apply(self.counts(file));
             }
         }
 
@@ -95,12 +107,10 @@ impl AppliedGate<'_> {
         {
             misses.push(Reason::BelowThreshold { subject: self.subject(), counts, threshold });
         }
-        // The changed files cannot miss the other limits unless all files together miss them too.
-        if self.changed_only {
-            return misses;
-        }
-        if let Some(threshold) = self.gate.file_threshold {
-            let files = files_below(threshold, &matched, timeouts);
+        if let Some(threshold) = self.gate.file_threshold
+            && self.part != ScopePart::ChangedFiles
+        {
+            let files = self.files_below(threshold, &matched, timeouts);
             if !files.is_empty() {
                 misses.push(Reason::BelowFileThreshold {
                     subject: self.subject(),
@@ -108,6 +118,10 @@ impl AppliedGate<'_> {
                     threshold,
                 });
             }
+        }
+        // A part of the scope cannot have too many survivors unless the whole has too many.
+        if self.part != ScopePart::Whole {
+            return misses;
         }
         let survivors = counts.survivors();
         if let Some(allowed) = self.gate.max_survivors
@@ -124,10 +138,34 @@ impl AppliedGate<'_> {
         misses
     }
 
+    fn counts(&self, file: &JudgedFile) -> Counts {
+        match self.part {
+            ScopePart::ChangedLines => file.scoped.wholly_in_scope,
+            ScopePart::Whole | ScopePart::ChangedFiles => file.scoped.counts,
+        }
+    }
+
+    /// The files whose score, over all engines together, is below the threshold.
+    fn files_below(
+        &self,
+        threshold: Percent,
+        files: &[&JudgedFile],
+        timeouts: Timeouts,
+    ) -> Vec<(String, Counts)> {
+        let mut by_path: BTreeMap<&str, Counts> = BTreeMap::new();
+        for file in files {
+            if let Some(path) = &file.scoped.file.path {
+                *by_path.entry(path).or_default() += timeouts.apply(self.counts(file));
+            }
+        }
+        by_path.retain(|_, counts| counts.kills_to_reach(threshold) > 0);
+        by_path.into_iter().map(|(path, counts)| (path.into(), counts)).collect()
+    }
+
     /// Whether the gate applies to the file. For mutants without a path, whether the gate applies
     /// to any file that they may be in.
     fn may_match(&self, scoped: &ScopedFile) -> bool {
-        if self.changed_only && !scoped.is_changed {
+        if self.part == ScopePart::ChangedFiles && !scoped.is_changed {
             return false;
         }
         if self.gate.engine.as_ref().is_some_and(|engine| *engine != scoped.file.engine) {
@@ -139,7 +177,7 @@ impl AppliedGate<'_> {
 
     /// Whether a mutant's path decides if the gate applies to it.
     fn depends_on_paths(&self) -> bool {
-        self.gate.paths.is_some() || self.changed_only
+        self.gate.paths.is_some() || self.part == ScopePart::ChangedFiles
     }
 
     /// How many of a file's mutants this gate cannot count, because their location is unknown.
@@ -156,7 +194,7 @@ impl AppliedGate<'_> {
             needed = needed.max(without_location.valid());
         }
         let limits_survivors = self.gate.max_survivors.is_some() || self.gate.max_new.is_some();
-        if limits_survivors && !self.changed_only {
+        if limits_survivors && self.part == ScopePart::Whole {
             needed = needed.max(may_count.survivors());
         }
         needed
@@ -166,7 +204,7 @@ impl AppliedGate<'_> {
         GateSubject {
             paths: self.gate.paths.as_ref().map_or(Vec::new(), |globs| globs.patterns.clone()),
             engine: self.gate.engine.clone(),
-            changed_only: self.changed_only,
+            part: self.part,
         }
     }
 }
@@ -180,22 +218,6 @@ impl Timeouts {
             }
         }
     }
-}
-
-/// The files whose score, over all engines together, is below the threshold.
-fn files_below(
-    threshold: Percent,
-    files: &[&JudgedFile],
-    timeouts: Timeouts,
-) -> Vec<(String, Counts)> {
-    let mut by_path: BTreeMap<&str, Counts> = BTreeMap::new();
-    for JudgedFile { scoped, .. } in files {
-        if let Some(path) = &scoped.file.path {
-            *by_path.entry(path).or_default() += timeouts.apply(scoped.counts);
-        }
-    }
-    by_path.retain(|_, counts| counts.kills_to_reach(threshold) > 0);
-    by_path.into_iter().map(|(path, counts)| (path.into(), counts)).collect()
 }
 
 /// How many more kills would meet a gate that was missed.

@@ -1,5 +1,6 @@
 //! Decides the verdict. This stage is a pure function: it reads no file, no clock and no variable.
 
+mod broken;
 mod gates;
 mod packages;
 #[cfg(test)]
@@ -9,15 +10,12 @@ pub use packages::PackageVerdict;
 
 use crate::check::CheckResult;
 use crate::compare::{Comparison, History};
-use crate::diagnostics::{GateSubject, Reason, SandboxViolation, Warning};
+use crate::diagnostics::{Reason, SandboxViolation, SelectionReason, Warning};
 use crate::ingest::{Evidence, ReportSummary};
 use crate::model::{Counts, Gate, Verdict};
 use crate::scope::{Scope, ScopedFile};
 use gates::{Gates, Timeouts};
-use std::collections::{BTreeMap, BTreeSet};
-
-/// With this many unviable mutants and no valid one, the engine's build is taken to be broken.
-const MIN_SUSPICIOUS_UNVIABLE: u64 = 10;
+use std::collections::BTreeSet;
 
 /// The verdict with its reasons and figures.
 pub struct Judgement {
@@ -45,10 +43,13 @@ pub fn judge(
     gates: &[Gate],
 ) -> Judgement {
     if checks.has_nothing_to_judge {
-        let has_production_files = !checks.unmeasured.is_empty();
+        let reason = match checks.scope_reason {
+            SelectionReason::NoCodeChanged => Reason::NoCodeChanged,
+            _ => Reason::NothingChanged { has_production_files: !checks.unmeasured.is_empty() },
+        };
         return Judgement {
             verdict: Verdict::NotApplicable,
-            reasons: vec![Reason::NothingChanged { has_production_files }],
+            reasons: vec![reason],
             warnings: [&checks.warnings[..], &comparison.warnings].concat(),
             counts: Counts::default(),
             kills_needed: 0,
@@ -56,15 +57,15 @@ pub fn judge(
         };
     }
 
-    let gates = Gates::new(gates, scope.is_widened);
+    let gates = Gates::new(gates, scope);
     let problems = [&evidence.problems[..], &checks.problems, &comparison.problems].concat();
     let mut files = Vec::with_capacity(scope.files.len());
     for (index, scoped) in scope.files.iter().enumerate() {
         files.push(JudgedFile { scoped, history: comparison.history(index) });
     }
 
-    let mut judgement = judge_files(&files, problems.clone(), evidence, &gates);
-    judgement.packages = packages::judge(&files, &problems, evidence, &gates);
+    let mut judgement = judge_files(&files, problems.clone(), scope, evidence, &gates);
+    judgement.packages = packages::judge(&files, &problems, scope, evidence, &gates);
     drop_repeated_timeouts(&mut judgement.reasons);
     for warnings in [&evidence.warnings, &checks.warnings, &comparison.warnings] {
         judgement.warnings.extend_from_slice(warnings);
@@ -76,11 +77,16 @@ pub fn judge(
 fn judge_files(
     files: &[JudgedFile],
     mut problems: Vec<Reason>,
+    scope: &Scope,
     evidence: &Evidence,
     gates: &Gates,
 ) -> Judgement {
     problems.extend(pending_mutants(files, evidence));
-    problems.extend(broken_engines(files, gates.is_widened));
+    if problems.is_empty() {
+        problems.extend(mutants_not_chosen(files));
+    }
+    let broken = broken::find(files, scope, evidence);
+    problems.extend(broken.problems);
     for (report, count) in gates.mutants_without_needed_location(files) {
         let input = evidence.reports[report].label.clone();
         problems.push(Reason::CannotAttribute { input, count });
@@ -101,7 +107,7 @@ fn judge_files(
         (Verdict::Pass, Vec::new())
     };
 
-    let mut warnings = Vec::new();
+    let mut warnings = broken.warnings;
     if verdict == Verdict::Pass && !gates.misses(files, Timeouts::AreSurvivors).is_empty() {
         warnings.push(Warning::DependsOnTimeouts { timeouts: counts.timeout });
     }
@@ -123,6 +129,18 @@ fn pending_mutants(files: &[JudgedFile], evidence: &Evidence) -> Vec<Reason> {
     problems
 }
 
+/// If no report failed to try a pending mutant, then a narrowed run was never meant to try it.
+fn mutants_not_chosen(files: &[JudgedFile]) -> Option<Reason> {
+    let mut count = 0;
+    let mut paths = Vec::new();
+    for JudgedFile { scoped, .. } in files.iter().filter(|file| file.scoped.counts.pending > 0) {
+        count += scoped.counts.pending;
+        paths.extend(scoped.file.path.clone());
+    }
+    paths.dedup();
+    (count > 0).then_some(Reason::NotChosen { count, paths })
+}
+
 /// The reports that these files come from, each once.
 fn reports_of<'a, 'e>(
     files: impl IntoIterator<Item = &'a JudgedFile<'a>>,
@@ -131,33 +149,6 @@ fn reports_of<'a, 'e>(
     let origins = files.into_iter().flat_map(|file| &file.scoped.file.origins);
     let indices: BTreeSet<_> = origins.map(|origin| origin.report).collect();
     indices.into_iter().map(|index| &evidence.reports[index]).collect()
-}
-
-/// In a widened scope, the sound mutants of unchanged files must not hide that the changed files
-/// have only broken ones.
-fn broken_engines(files: &[JudgedFile], is_widened: bool) -> Vec<Reason> {
-    let problems = mostly_broken(files, false);
-    if problems.is_empty() && is_widened { mostly_broken(files, true) } else { problems }
-}
-
-/// A problem for each engine whose mutants mostly failed to build or to run.
-fn mostly_broken(files: &[JudgedFile], changed_only: bool) -> Vec<Reason> {
-    let mut by_engine: BTreeMap<&str, Counts> = BTreeMap::new();
-    for JudgedFile { scoped, .. } in files {
-        if scoped.is_changed || !changed_only {
-            *by_engine.entry(&scoped.file.engine).or_default() += scoped.counts;
-        }
-    }
-    let mut problems = Vec::new();
-    for (engine, counts) in by_engine {
-        let is_all_unviable = counts.valid() == 0 && counts.unviable >= MIN_SUSPICIOUS_UNVIABLE;
-        if counts.error > counts.valid() || is_all_unviable {
-            let subject =
-                GateSubject { paths: Vec::new(), engine: Some(engine.into()), changed_only };
-            problems.push(Reason::MostlyBroken { subject, counts });
-        }
-    }
-    problems
 }
 
 /// Once a plugin has run out of time, every later call of it is refused with the same cause. Only

@@ -5,6 +5,7 @@ use super::{JudgedFile, judge_files, new_survivors, reports_of};
 use crate::diagnostics::Reason;
 use crate::ingest::{Evidence, ReportSummary};
 use crate::model::{Counts, Verdict, paths};
+use crate::scope::Scope;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 pub struct PackageVerdict {
@@ -28,6 +29,7 @@ struct Package<'a> {
 pub(super) fn judge(
     files: &[JudgedFile],
     problems: &[Reason],
+    scope: &Scope,
     evidence: &Evidence,
     gates: &Gates,
 ) -> Vec<PackageVerdict> {
@@ -50,7 +52,8 @@ pub(super) fn judge(
         let package = Package { name, reports: reports_of(&files, evidence) };
         let own_problems =
             problems.iter().filter(|problem| package.is_affected(problem, &by_folder));
-        let judgement = judge_files(&files, own_problems.cloned().collect(), evidence, gates);
+        let judgement =
+            judge_files(&files, own_problems.cloned().collect(), scope, evidence, gates);
         verdicts.push(PackageVerdict {
             name: name.into(),
             verdict: judgement.verdict,

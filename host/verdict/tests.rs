@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::diagnostics::{ReportKind, SelectionReason};
-use crate::model::{FileChange, FileResults, Globs, Origin, Percent, ScopeMode, SeenSource};
+use crate::model::{FileResults, Globs, Origin, Percent, ScopeMode, SeenSource};
 
 /// The inputs of one verdict. Each file's package is its first folder.
 #[derive(Default)]
@@ -36,13 +36,12 @@ impl Case {
             });
         }
 
-        let (mode, added) = (ScopeMode::All, FileChange::added(""));
+        let mode = ScopeMode::All;
         let mut files = Vec::new();
         for file in &evidence.files {
             files.extend(match file.path.as_deref() {
                 Some(path) => {
-                    let change = self.changed.contains(&path).then_some(&added);
-                    ScopedFile::with_path(file, path, mode, change)
+                    Some(ScopedFile::with_path(file, path, self.changed.contains(&path), None))
                 }
                 None => ScopedFile::without_path(file, Vec::new(), mode, false),
             });

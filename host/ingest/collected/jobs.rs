@@ -6,7 +6,7 @@ use crate::ingest::step_findings::{StepFindings, UnreadableInput};
 use crate::model::{CleanTestRun, ExitMeaning, StopKind, paths};
 use crate::plugin::ParsedFile;
 use crate::project::Project;
-use crate::schema::{ExitCoverage, JobOutcome, JobRecord};
+use crate::schema::{ExitCoverage, JobOutcome, JobRecord, MutantListing};
 
 /// What it would mean if a job had no mutants for one of its targets. Later values are worse.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,8 +55,15 @@ pub fn check(
     let failed = || CheckedJob { coverage: for_all_targets(JobCoverage::Failed), has_failed: true };
 
     let coverage = match &job.outcome {
-        JobOutcome::NothingToMutate => for_all_targets(JobCoverage::Covered),
+        JobOutcome::NothingToMutate => match &job.listing {
+            Some(listing) => coverage_by_listing(job, listing),
+            None => for_all_targets(JobCoverage::Covered),
+        },
         JobOutcome::Stopped { kind, cause } => {
+            for report in reports {
+                report.summary.is_stopped = true;
+                drop_files_outside_targets(project, job, report);
+            }
             problems.add_stop(job, *kind, cause);
             return failed();
         }
@@ -80,7 +87,9 @@ pub fn check(
             if reports.iter().any(|report| !report.summary.ended_well()) {
                 return failed();
             }
-            if exit_coverage == ExitCoverage::Targets {
+            if let Some(listing) = &job.listing {
+                coverage_by_listing(job, listing)
+            } else if exit_coverage == ExitCoverage::Targets {
                 coverage_of_targets(project, job, passed_over, &reports)
             } else {
                 for_all_targets(JobCoverage::DependsOnReport)
@@ -98,8 +107,19 @@ fn drop_files_outside_targets(project: &Project, job: &JobRecord, report: &mut P
             && project.classify().is_source(path)
             && project.tree.root.join(path).exists()
     };
-    report.files.retain(|file| !file.path.as_ref().is_some_and(is_other_source));
-    report.summary.counts = report.files.iter().map(ParsedFile::counts).sum();
+    // A narrowed report has only targets already, and it counts only the chosen mutants.
+    if !report.summary.is_narrowed {
+        report.files.retain(|file| !file.path.as_ref().is_some_and(is_other_source));
+        report.summary.counts = report.files.iter().map(ParsedFile::counts).sum();
+    }
+}
+
+fn coverage_by_listing(job: &JobRecord, listing: &MutantListing) -> Vec<JobCoverage> {
+    let coverage = |path| match listing.passed_over.binary_search(path) {
+        Ok(_) => JobCoverage::DependsOnReport,
+        Err(_) => JobCoverage::Covered,
+    };
+    job.targets.keys().map(coverage).collect()
 }
 
 /// A clean exit covers the targets that the engine did not skip. A report may know that better than

@@ -2,13 +2,14 @@
 
 pub mod jobs;
 mod missing;
+mod narrowed;
 
 use crate::diagnostics::Reason;
 use crate::ingest::parsed_report::ParsedReport;
 use crate::ingest::step_findings::StepFindings;
-use crate::model::paths;
+use crate::model::{ScopeMode, Strings, paths};
 use crate::project::Project;
-use crate::schema::{JobRecord, RunManifest};
+use crate::schema::{self, JobRecord, RunManifest};
 use jobs::{JobCoverage, JobProblems};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -81,6 +82,11 @@ impl CollectedRuns {
         self.manifests.values().any(|manifest| !manifest.is_full)
     }
 
+    /// Whether some run was only to try the mutants on changed lines.
+    pub fn is_by_line(&self) -> bool {
+        self.manifests.values().any(|manifest| manifest.scope.is_some_and(ScopeMode::is_by_line))
+    }
+
     /// The selected files for which `run` found no engine.
     pub fn files_without_engine(&self) -> impl Iterator<Item = &str> {
         self.manifests.values().flat_map(|manifest| &manifest.without_engine).map(String::as_str)
@@ -119,7 +125,8 @@ pub fn take_job_reports(
 pub fn join(
     project: &Project,
     manifests: Manifests,
-    reports: &mut [ParsedReport],
+    reports: &mut Vec<ParsedReport>,
+    strings: &mut Strings,
     unreadable_inputs: &[String],
 ) -> (CollectedRuns, StepFindings) {
     let is_wanted =
@@ -130,6 +137,9 @@ pub fn join(
         runs.mismatches.extend(source_mismatch(project, label, manifest));
         for job in manifest.jobs.iter().filter(|job| is_wanted(&job.engine)) {
             let folder = paths::join(label, &job.folder);
+            if let Some(listing) = &job.listing {
+                narrowed::apply_listing(project, job, listing, &folder, reports, strings);
+            }
             let checked = jobs::check(project, job, &folder, reports, &mut job_problems);
             for (path, coverage) in job.targets.keys().zip(checked.coverage) {
                 runs.note_coverage(&job.engine, path, coverage);
@@ -149,7 +159,7 @@ pub fn join(
     }
 
     let mut findings = job_problems.into_findings();
-    findings.warnings.extend(manifests.values().filter_map(RunManifest::warning));
+    findings.warnings.extend(schema::run_warnings(manifests.values()));
     findings.append(missing::check(&manifests, untried));
     (CollectedRuns { manifests, ..runs }, findings)
 }
@@ -170,11 +180,13 @@ fn source_mismatch(project: &Project, label: &str, manifest: &RunManifest) -> Op
     if paths.is_empty() { None } else { Some(RunMismatch::Source { input, paths }) }
 }
 
-/// Finds the first run that was given another change or scope than the first run of all.
+/// Finds the first run that was given another change, scope or sample size than the first run of all.
 fn selection_mismatch(manifests: &Manifests) -> Option<RunMismatch> {
     let (first_label, first) = manifests.first_key_value()?;
-    let (label, _) = manifests
-        .iter()
-        .find(|(_, other)| other.selection != first.selection || other.scope != first.scope)?;
+    let (label, _) = manifests.iter().find(|(_, other)| {
+        other.selection != first.selection
+            || other.scope != first.scope
+            || other.max_mutants != first.max_mutants
+    })?;
     Some(RunMismatch::Selection { input: label.clone(), other: first_label.clone() })
 }

@@ -79,6 +79,8 @@ pub fn place(
         exit: None,
         targets: run.targets,
         has_manifest: false,
+        is_narrowed: false,
+        is_stopped: false,
         carried_over: run.carried_over.iter().map(|path| mapped(mapping, path)).collect(),
         partly_mutated: partly_mutated
             .map(|(path, lines)| (mapped(mapping, &path), lines))

@@ -173,7 +173,7 @@ fn a_damaged_collected_run_is_bad_input() {
     for (damaged, message) in [
         (text[..200].into(), "manifest"),
         (text.replace("\"count\": 1", "\"count\": 0"), r#"invalid shard "0/0""#),
-        (text.replace("\"mutjury_run\": 1", "\"mutjury_run\": 2"), "later release"),
+        (text.replace("\"mutjury_run\": 1", "\"mutjury_run\": 3"), "later release"),
     ] {
         project
             .write(manifest, damaged)

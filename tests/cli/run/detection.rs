@@ -132,9 +132,8 @@ fn cargo_mutants_runs_once_for_each_workspace_within_its_settings() {
     ]);
     assert_eq!(assignments(&project)[0], json!(["", "apart"]));
     let files = "--file=member/src/[[]id[]].rs|--file={top[,].rs,/}|--file=/";
-    let engine = format!(
-        "cargo|mutants|{files}|--config=mutjury.mutants.toml|--in-place|--workspace|--output=."
-    );
+    let options = "--workspace|--in-place|--caught|--unviable|--output=.";
+    let engine = format!("cargo|mutants|{files}|--config=mutjury.mutants.toml|{options}");
     assert_eq!(
         project.take_calls()[1..],
         [

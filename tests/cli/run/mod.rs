@@ -1,11 +1,15 @@
-//! `mutjury run`, with small scripts in place of engines. Only `real_engines.rs` needs real ones.
+//! `mutjury run` and `mutjury check`, with small scripts in place of engines. Only `real_engines.rs`
+//! and `real_check.rs` need real ones.
 #![cfg(unix)]
 
+mod check_base;
 mod cleanup;
 mod collect;
 mod copy;
 mod detection;
 mod execution;
+mod narrowing;
+mod real_check;
 mod real_engines;
 
 use crate::support::*;

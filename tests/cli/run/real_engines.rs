@@ -3,7 +3,7 @@
 use super::*;
 
 /// Copies the dependencies that `.ci/tools` installed into a Node and a Python package.
-fn with_dependencies(project: Project, node_package: &str, python_package: &str) -> Project {
+pub fn with_dependencies(project: Project, node_package: &str, python_package: &str) -> Project {
     let variable =
         |name| std::env::var(name).unwrap_or_else(|_| panic!("{name} is not set; run .ci/run"));
     let engines = variable("MUTJURY_TEST_ENGINES");

@@ -7,6 +7,7 @@ use std::{ops::Deref, sync::LazyLock};
 
 static RESULT_SCHEMA: LazyLock<Validator> = LazyLock::new(|| validator("result"));
 static SELECTION_SCHEMA: LazyLock<Validator> = LazyLock::new(|| validator("selection"));
+static DRY_RUN_SCHEMA: LazyLock<Validator> = LazyLock::new(|| validator("dry-run"));
 
 fn validator(name: &str) -> Validator {
     jsonschema::validator_for(&read_repo_json(&format!("schemas/{name}.schema.json"))).unwrap()
@@ -60,6 +61,15 @@ impl Outcome {
         let selection = serde_json::from_str(&self.exits(0).stdout).unwrap();
         SELECTION_SCHEMA.validate(&selection).unwrap();
         selection
+    }
+
+    /// Parses standard output as a dry run, and asserts that the exit code matches its reasons.
+    #[track_caller]
+    pub fn dry_run(self) -> Value {
+        let plan: Value = serde_json::from_str(&self.stdout).unwrap();
+        DRY_RUN_SCHEMA.validate(&plan).unwrap();
+        self.exits(if plan["reasons"] == json!([]) { 0 } else { 3 });
+        plan
     }
 }
 

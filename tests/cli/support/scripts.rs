@@ -1,6 +1,6 @@
 //! Shell scripts that stand in for engines and test commands in the tests of `mutjury run`.
 
-use super::{JsonResult, Outcome, Project};
+use super::{JsonResult, Outcome, Project, Value};
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
@@ -56,6 +56,18 @@ impl Project {
     #[track_caller]
     pub fn run_engines(&self, arguments: &str) -> JsonResult {
         self.run(&format!("run --format json {arguments}")).json_result()
+    }
+
+    /// Runs `mutjury check` and returns its JSON result.
+    #[track_caller]
+    pub fn check(&self, arguments: &str) -> JsonResult {
+        self.run(&format!("check --format json {arguments}")).json_result()
+    }
+
+    /// Runs `mutjury check --dry-run` and returns its JSON.
+    #[track_caller]
+    pub fn dry_run(&self, arguments: &str) -> Value {
+        self.run(&format!("check --dry-run --format json {arguments}")).dry_run()
     }
 
     /// Counts the entries of `$TMPDIR`.

@@ -1,5 +1,6 @@
 //! Which mutants count, whether the evidence is enough, and which verdict follows.
 
+mod change_scope;
 mod compare;
 mod equivalents;
 mod gates;

@@ -45,7 +45,7 @@ fn the_result_gives_the_scope_and_its_reason_for_each_kind_of_change() {
         "the changed lines of 1 production file",
     );
     assert_scope(&project, "--base main", "all", "a test changed: test/a.test.ts");
-    assert_scope(&project, "--base main --scope all", "all", "--scope all was given");
+    assert_scope(&project, "--base main --scope all", "all", "the scope is set to all");
 }
 
 #[test]

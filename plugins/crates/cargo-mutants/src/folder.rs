@@ -3,7 +3,7 @@
 
 use crate::excerpt::ExcerptsByPath;
 use crate::mutant::{self, LineColumn, RustMutant};
-use crate::name;
+use crate::{name, narrow};
 use mutjury_sdk::json::Stream;
 use mutjury_sdk::{Baseline, Result, Run, Status, input, path};
 use serde::Deserialize;
@@ -82,7 +82,7 @@ pub fn read() -> Result<Run> {
     let has_plan = input::exists(PLAN);
     let mut plan = Vec::new();
     if has_plan {
-        plan = reader.read_plan().map_err(|cause| format!("{PLAN}: {cause}"))?;
+        plan = reader.read_plan(PLAN).map_err(|cause| format!("{PLAN}: {cause}"))?;
     }
     if input::exists(OUTCOMES) {
         reader.read_outcomes().map_err(|cause| format!("{OUTCOMES}: {cause}"))?;
@@ -102,8 +102,21 @@ pub fn read() -> Result<Run> {
     Ok(reader.run)
 }
 
+/// Reads what `--list --json` printed, which has the format of the plan.
+pub fn read_listing(file: &str) -> Result<Run> {
+    let mut reader = FolderReader { keeps_names: true, ..FolderReader::default() };
+    let mutants = reader.read_plan(file)?;
+    if mutants.iter().any(|mutant| mutant.name.is_none()) {
+        return Err("cargo-mutants names its mutants only from version 26.1; upgrade it".into());
+    }
+    mutant::emit_all(mutants, reader.excerpts);
+    Ok(reader.run)
+}
+
 #[derive(Default)]
 struct FolderReader {
+    /// Only a listing needs the names, which would take much memory in a large report.
+    keeps_names: bool,
     mutants: Vec<RustMutant>,
     excerpts: ExcerptsByPath,
     run: Run,
@@ -112,8 +125,8 @@ struct FolderReader {
 }
 
 impl FolderReader {
-    fn read_plan(&mut self) -> Result<Vec<RustMutant>> {
-        let mut stream = Stream::open(PLAN)?;
+    fn read_plan(&mut self, file: &str) -> Result<Vec<RustMutant>> {
+        let mut stream = Stream::open(file)?;
         let mut plan = Vec::new();
         stream.begin_array()?;
         while stream.next_item()? {
@@ -197,6 +210,7 @@ impl FolderReader {
         }
         let function = record.function["function_name"].as_str().or(record.function.as_str());
         RustMutant {
+            name: record.name.filter(|_| self.keeps_names),
             package: record.package,
             end: record.span.map(|span| span.end),
             genre: record.genre,
@@ -207,13 +221,15 @@ impl FolderReader {
     }
 
     /// With `--iterate`, cargo-mutants does not test the mutants that an earlier run caught. The
-    /// score would be far too low without them.
+    /// score would be far too low without them. If mutjury wrote the list, they were never tested.
     fn add_previously_caught(&mut self) {
         let names = input::text("previously_caught.txt").unwrap_or_default();
-        for mutant in names.lines().filter_map(|name| name::parse(name, Status::Killed)) {
+        let is_narrowed = names.starts_with(narrow::NOT_CHOSEN);
+        let status = if is_narrowed { Status::Pending } else { Status::Killed };
+        for mutant in names.lines().filter_map(|name| name::parse(name, status)) {
             self.mutants.push(RustMutant { is_from_earlier_run: true, ..mutant });
         }
-        if !names.trim().is_empty() {
+        if !is_narrowed && !names.trim().is_empty() {
             self.run.warn(
                 "previously-caught",
                 "mutants that an earlier run caught or could not build count as killed; \

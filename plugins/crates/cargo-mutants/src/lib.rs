@@ -9,17 +9,20 @@ mod lists;
 mod log;
 mod mutant;
 mod name;
+mod narrow;
 mod run;
 
+use mutjury_sdk::narrow::LISTING;
 use mutjury_sdk::{
-    Description, ExitMeaning, Language, Marker, Plugin, Report, Result, Run, input, path, plugin,
-    runner, strings,
+    Description, ExitMeaning, Language, Marker, Plugin, Report, Result, Run, input, narrower, path,
+    plugin, runner, strings,
 };
 use std::collections::BTreeSet;
 
 pub struct CargoMutants;
 plugin!(CargoMutants);
 runner!(CargoMutants);
+narrower!(CargoMutants);
 
 const EXIT_MISSED_MUTANTS: i32 = 2;
 const EXIT_TIMEOUTS: i32 = 3;
@@ -79,6 +82,7 @@ impl Plugin for CargoMutants {
     fn parse(form: &str) -> Result<Run> {
         let mut run = match form {
             "folder" => folder::read()?,
+            LISTING => folder::read_listing(&input::only_file()?)?,
             "log" => log::read(&input::only_file()?)?,
             _ => lists::read()?,
         };

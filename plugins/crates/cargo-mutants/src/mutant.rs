@@ -19,6 +19,8 @@ pub struct LineColumn {
 /// What the output folder, a log or a list says about one mutant.
 pub struct RustMutant {
     pub status: Status,
+    /// The engine's name for the mutant, in a listing.
+    pub name: Option<String>,
     pub file: String,
     pub package: Option<String>,
     pub start: LineColumn,
@@ -38,6 +40,7 @@ impl RustMutant {
     pub fn new(status: Status, file: &str, start: LineColumn) -> Self {
         Self {
             status,
+            name: None,
             file: path::with_forward_slashes(file),
             package: None,
             start,
@@ -108,7 +111,7 @@ impl RustMutant {
     fn into_mutant(self, source: Option<&LineIndex>) -> Mutant {
         let (original, end_in_source) = source.and_then(|source| self.original(source)).unzip();
         let reported_end = self.end.map(|end| Position::new(end.line, end.column));
-        Mutant {
+        let mut mutant = Mutant {
             start: Some(Position::new(self.start.line, self.start.column)),
             end: end_in_source.or(reported_end),
             mutator: self.genre,
@@ -117,7 +120,11 @@ impl RustMutant {
             description: self.description,
             symbol: self.function,
             ..Mutant::new(self.status)
+        };
+        if let Some(name) = self.name {
+            mutant.set_name(name);
         }
+        mutant
     }
 }
 

@@ -10,13 +10,8 @@ use toml::{Table, Value};
 /// A copy of the project's configuration without its `examine_globs`.
 const CONFIG_COPY: &str = "mutjury.mutants.toml";
 
-/// Each default argument, with the options of the user's command that take its place.
-const DEFAULT_ARGS: [(&str, &[&str]); 3] = [
-    // The engine already runs in a copy of the project, in which the tests have just been built.
-    ("--in-place", &["--in-place", "--jobs", "-j"]),
-    ("--workspace", &["--workspace", "--package", "-p"]),
-    ("--output=.", &["--output", "-o"]),
-];
+/// The options with which the user's command can say where the engine writes.
+pub const OUTPUT_OPTIONS: &[&str] = &["--output", "-o"];
 
 impl Runner for CargoMutants {
     /// Returns every workspace, because a project can use cargo-mutants without mentioning it. The
@@ -32,24 +27,18 @@ impl Runner for CargoMutants {
 
     fn prepare(job: &Job) -> Result<Plan> {
         check_root(&job.root)?;
-        let mut settings = parse_toml(&job.read(config::FILE).unwrap_or_default());
+        let settings = parse_toml(&job.read(config::FILE).unwrap_or_default());
         let manifest = parse_toml(&job.read("Cargo.toml").unwrap_or_default());
-        let mut plan = Plan::new(&["cargo", "mutants"], file_args(job), "mutants.out");
-        plan.test = test_command(&settings, &manifest);
-
-        // From version 27, `--file` adds to `examine_globs`, so they would widen the run.
-        let examine_globs = settings.as_table_mut().and_then(|table| table.remove("examine_globs"));
-        if examine_globs.is_some() && !has_option(job, &["--config", "--no-config"]) {
-            let text = toml::to_string(&settings).map_err(|error| {
-                format!("{} cannot be copied ({error}); check its contents", config::FILE)
-            })?;
-            plan.files.push((CONFIG_COPY.into(), text));
-            plan.args.push(format!("--config={CONFIG_COPY}"));
+        let Targets { args, files } = Targets::of(job)?;
+        let mut plan = Plan::new(&["cargo", "mutants"], args, "mutants.out");
+        plan.files = files;
+        plan.args.extend(testing_args(job));
+        if !job.has_option(OUTPUT_OPTIONS) {
+            plan.args.push("--output=.".into());
         }
-        for (argument, alternatives) in DEFAULT_ARGS {
-            if !has_option(job, alternatives) {
-                plan.args.push(argument.into());
-            }
+        plan.test = test_command(&settings, &manifest);
+        if !job.has_option(&["--baseline"]) {
+            plan.engine_runs_tests();
         }
 
         if plan.args.iter().any(|argument| argument == "--workspace") {
@@ -112,9 +101,49 @@ fn is_in_any(file: &str, folders: &[String]) -> bool {
     })
 }
 
-/// Whether the command that the user configured has one of these options.
-fn has_option(job: &Job, options: &[&str]) -> bool {
-    job.command.iter().any(|word| options.iter().any(|option| word.starts_with(option)))
+/// The arguments and files that limit the engine to the targets of a job.
+pub struct Targets {
+    pub args: Vec<String>,
+    pub files: Vec<(String, String)>,
+}
+
+impl Targets {
+    pub fn of(job: &Job) -> Result<Self> {
+        let (mut args, mut files) = (file_args(job), Vec::new());
+        // From version 27, `--file` adds to `examine_globs`, so they would widen the run.
+        let mut settings = parse_toml(&job.read(config::FILE).unwrap_or_default());
+        let examine_globs = settings.as_table_mut().and_then(|table| table.remove("examine_globs"));
+        if examine_globs.is_some() && !job.has_option(&["--config", "--no-config"]) {
+            let text = toml::to_string(&settings).map_err(|error| {
+                format!("{} cannot be copied ({error}); check its contents", config::FILE)
+            })?;
+            files.push((CONFIG_COPY.into(), text));
+            args.push(format!("--config={CONFIG_COPY}"));
+        }
+        if !job.has_option(&["--workspace", "--package", "-p"]) {
+            args.push("--workspace".into());
+        }
+        Ok(Self { args, files })
+    }
+}
+
+/// Returns the arguments on how mutants are tried, except those that the user's command decides.
+pub fn testing_args(job: &Job) -> Vec<String> {
+    let mut args = Vec::new();
+    if !job.has_option(&["--in-place", "--jobs", "-j"]) {
+        args.push(match job.jobs() {
+            Some(jobs) if jobs > 1 => format!("--jobs={jobs}"),
+            // The engine already runs in a copy of the project.
+            _ => "--in-place".into(),
+        });
+    }
+    // With these, the engine prints a line for every mutant, which shows its progress.
+    for (argument, short) in [("--caught", "-v"), ("--unviable", "-V")] {
+        if !job.has_option(&[argument, short]) {
+            args.push(argument.into());
+        }
+    }
+    args
 }
 
 /// Returns a `--file` argument for each target that the project's configuration does not exclude.

@@ -21,8 +21,8 @@ type ExitCodes = BTreeMap<String, Option<i64>>;
 /// The tests that cover each function. The keys are names such as `shop.fee.x_fee`.
 type TestsByFunction = BTreeMap<String, Vec<String>>;
 
-/// Reads the folder that is the current input, and emits its mutants.
-pub fn read() -> Result<Run> {
+/// Reads the folder that is the current input, and emits its mutants. Only a listing needs their names.
+pub fn read(with_names: bool) -> Result<Run> {
     let files = input::files();
     let paths: Vec<&str> = files.iter().filter_map(|file| file.strip_suffix(".meta")).collect();
     if paths.is_empty() {
@@ -41,7 +41,7 @@ pub fn read() -> Result<Run> {
             leftovers.push(path.into());
             continue;
         }
-        match read_file(path, source.as_deref(), &tests)? {
+        match read_file(path, source.as_deref(), &tests, with_names)? {
             FileOutcome::Current(file) => emit([file]),
             FileOutcome::Leftover => leftovers.push(path.into()),
             FileOutcome::NotParsed => {}
@@ -85,7 +85,12 @@ enum FileOutcome {
     NotParsed,
 }
 
-fn read_file(path: &str, source: Option<&str>, tests: &TestsByFunction) -> Result<FileOutcome> {
+fn read_file(
+    path: &str,
+    source: Option<&str>,
+    tests: &TestsByFunction,
+    with_names: bool,
+) -> Result<FileOutcome> {
     let meta_path = format!("{path}.meta");
     let results = read_exit_codes(&meta_path).map_err(|cause| format!("{meta_path}: {cause}"))?;
     let copy_text = input::text(path)
@@ -111,7 +116,7 @@ fn read_file(path: &str, source: Option<&str>, tests: &TestsByFunction) -> Resul
         });
     }
 
-    let mutants = convert_results(&results, &copy, tests);
+    let mutants = convert_results(&results, &copy, tests, with_names);
     // Without this check, a truncated copy or incomplete results would silently lose mutants.
     if mutants.len() != mutants_in_copy || mutants.len() != results.len() {
         return Err(format!(
@@ -128,6 +133,7 @@ fn convert_results(
     results: &ExitCodes,
     copy: &MutatedCopy,
     tests: &TestsByFunction,
+    with_names: bool,
 ) -> Vec<Mutant> {
     let mut mutants = Vec::new();
     for (name, &exit_code) in results {
@@ -138,6 +144,9 @@ fn convert_results(
             && let Some(tests) = tests.get(function)
         {
             mutant.set_covering_tests(tests);
+        }
+        if with_names {
+            mutant.set_name(name);
         }
         mutants.push(mutant);
     }

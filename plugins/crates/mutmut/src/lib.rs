@@ -5,16 +5,20 @@ mod config;
 mod folder;
 mod junit;
 mod mutated_copy;
+mod narrow;
 mod run;
 mod search;
 
+use mutjury_sdk::narrow::LISTING;
 use mutjury_sdk::{
-    Description, Marker, Plugin, Report, Result, Run, input, plugin, python, runner, strings,
+    Description, Marker, Plugin, Report, Result, Run, input, narrower, plugin, python, runner,
+    strings,
 };
 
 pub struct Mutmut;
 plugin!(Mutmut);
 runner!(Mutmut);
+narrower!(Mutmut);
 
 impl Plugin for Mutmut {
     fn describe() -> Description {
@@ -49,7 +53,7 @@ impl Plugin for Mutmut {
 
     fn parse(form: &str) -> Result<Run> {
         match form {
-            "folder" => folder::read(),
+            "folder" | LISTING => folder::read(form == LISTING),
             _ => junit::read(&input::only_file()?),
         }
     }

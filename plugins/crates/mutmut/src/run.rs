@@ -8,6 +8,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 const PACKAGE_MANIFESTS: &[&str] = &["pyproject.toml", "setup.cfg", "setup.py"];
 
+/// What mutmut prints if the unmutated tests fail. pytest returns 2 if it cannot import a test.
+const RED_TESTS: &[&str] = &[
+    "Failed to run clean test",
+    "failed to collect stats. runner returned 1",
+    "failed to collect stats. runner returned 2",
+];
+
 impl Runner for Mutmut {
     fn detect(files: &[String]) -> Vec<Setup> {
         let mut packages = BTreeSet::new();
@@ -28,14 +35,10 @@ impl Runner for Mutmut {
         let settings = Settings::read(&job.root).unwrap_or_default();
         // mutmut accepts no paths, only patterns for the names of mutants. Limiting it with
         // `only_mutate` would make it fail on a file without tests.
-        let mut name_patterns = Vec::new();
-        for target in &job.targets {
-            let module = module_pattern(target);
-            name_patterns.push(format!("{module}.x_*"));
-            name_patterns.push(format!("{module}.xǁ*"));
-        }
-        let output_folder = settings.list("mutants_dir").last().map_or("mutants", String::as_str);
-        let mut plan = Plan::new(&["mutmut", "run"], name_patterns, output_folder);
+        let name_patterns = job.targets.iter().flat_map(|target| patterns_for_file(target));
+        let args = with_jobs(job, name_patterns);
+        let mut plan = Plan::new(&["mutmut", "run"], args, &output_folder(job));
+        plan.engine_runs_tests();
         plan.lists_every_file = true;
 
         plan.test = strings(&["python3", "-m", "pytest"]);
@@ -55,12 +58,35 @@ impl Runner for Mutmut {
             None
         } else if output.contains("Filtered for specific mutants, but nothing matches") {
             Some(ExitMeaning::Clean)
-        } else if output.contains("Failed to run clean test") {
+        } else if RED_TESTS.iter().any(|message| output.contains(message)) {
             Some(ExitMeaning::TestsRed)
         } else {
             None
         }
     }
+}
+
+pub fn output_folder(job: &Job) -> String {
+    let settings = Settings::read(&job.root).unwrap_or_default();
+    settings.list("mutants_dir").last().map_or("mutants", String::as_str).into()
+}
+
+/// Returns the arguments that try the mutants with these names.
+pub fn with_jobs(job: &Job, name_patterns: impl IntoIterator<Item = String>) -> Vec<String> {
+    let jobs = job.jobs().filter(|_| !job.has_option(&["--max-children"]));
+    jobs.map(|jobs| format!("--max-children={jobs}")).into_iter().chain(name_patterns).collect()
+}
+
+/// Returns the patterns for the mutants of a file's functions and of its methods.
+fn patterns_for_file(file: &str) -> [String; 2] {
+    let module = module_pattern(file);
+    [format!("{module}.x_*"), format!("{module}.xǁ*")]
+}
+
+/// Returns a pattern that matches only this text. Dashes are escaped too, because an argument that
+/// starts with one would be an option.
+pub fn exact_pattern(text: &str) -> String {
+    glob::escape(text, "*?[-")
 }
 
 fn mentions_mutmut(file: &str) -> bool {
@@ -87,12 +113,11 @@ fn root_of<'a>(
     None
 }
 
-/// Returns a pattern that matches only the module of this file. Dashes are escaped too, because an
-/// argument that starts with one would be an option.
+/// Returns a pattern that matches only the module of this file.
 fn module_pattern(file: &str) -> String {
     let dotted = file.strip_suffix(".py").unwrap_or(file).replace('/', ".");
     let module = dotted.strip_prefix("src.").unwrap_or(&dotted);
-    glob::escape(module.strip_suffix(".__init__").unwrap_or(module), "*?[-")
+    exact_pattern(module.strip_suffix(".__init__").unwrap_or(module))
 }
 
 #[cfg(test)]

@@ -12,6 +12,7 @@ pub mod json;
 mod language;
 mod line_index;
 pub mod manifest;
+pub mod narrow;
 mod output;
 pub mod path;
 pub mod python;

@@ -105,6 +105,12 @@ impl Mutant {
         self.end = Some(Position::new(line, column + text.chars().count()));
     }
 
+    /// In a listing, sets the name by which [`plan_trial`](crate::narrow::Narrower::plan_trial) will
+    /// know the mutant.
+    pub fn set_name(&mut self, name: impl Into<String>) {
+        self.extra.push(("name".into(), name.into()));
+    }
+
     /// Records how many tests cover the mutant, and the first few of them.
     pub fn set_covering_tests(
         &mut self,

@@ -11,8 +11,8 @@ pub mod bindings {
         world: "running",
         pub_export_macro: true,
         with: {
-            "mutjury:plugin/types@1.0.0": crate::bindings::mutjury::plugin::types,
-            "mutjury:plugin/host@1.0.0": crate::bindings::mutjury::plugin::host,
+            "mutjury:plugin/types@1.1.0": crate::bindings::mutjury::plugin::types,
+            "mutjury:plugin/host@1.1.0": crate::bindings::mutjury::plugin::host,
         },
     });
 }
@@ -90,6 +90,16 @@ impl Job {
         found
     }
 
+    /// The number of mutants to try at once, if the user gave one.
+    pub fn jobs(&self) -> Option<u32> {
+        self.extra.iter().find(|(key, _)| key == "jobs")?.1.parse().ok()
+    }
+
+    /// Whether the command that the user configured has one of these options.
+    pub fn has_option(&self, options: &[&str]) -> bool {
+        self.command.iter().any(|word| options.iter().any(|option| word.starts_with(option)))
+    }
+
     /// Reads a file as [`source::read`] does, by its path from the job's root.
     pub fn read(&self, path: &str) -> Option<String> {
         source::read(&path::join(&self.root, path))
@@ -115,6 +125,11 @@ impl Plan {
             variables: vec![],
             extra: vec![],
         }
+    }
+
+    /// Promises that the engine runs the unmutated tests itself, and stops if they fail.
+    pub fn engine_runs_tests(&mut self) {
+        self.extra.push(("runs-tests".into(), "true".into()));
     }
 
     /// Sets an environment variable for all of the plan's commands. An empty value removes it.

@@ -6,22 +6,26 @@ mod detect;
 mod html;
 mod languages;
 mod mutants;
+mod narrow;
 mod patterns;
 mod positions;
 mod report;
 mod run;
 mod summary;
 
+use mutants::FileReader;
 use mutjury_sdk::json::Stream;
+use mutjury_sdk::narrow::LISTING;
 use mutjury_sdk::{
-    Description, Plugin, Report, Result, Run, input, manifest, path, plugin, runner, script,
-    strings,
+    Description, Plugin, Report, Result, Run, input, manifest, narrower, path, plugin, runner,
+    script, strings,
 };
 use patterns::MutatePatterns;
 
 pub struct Stryker;
 plugin!(Stryker);
 runner!(Stryker);
+narrower!(Stryker);
 
 /// Where the final report of a run can be, from the folder of its incremental file.
 const FINAL_REPORTS: &[&str] =
@@ -55,7 +59,11 @@ impl Plugin for Stryker {
         let file = input::only_file()?;
         match form {
             "summary" => summary::read(&file),
-            "html" => report::read(&mut Stream::new(html::embedded_json(input::chunks(&file)?)?)),
+            "html" => {
+                let mut stream = Stream::new(html::embedded_json(input::chunks(&file)?)?);
+                report::read(&mut stream, FileReader::default())
+            }
+            LISTING => report::read(&mut Stream::open(&file)?, FileReader::for_listing()),
             "incremental" => {
                 let mut run = read_json(&file)?;
                 run.warn(
@@ -111,7 +119,7 @@ fn recognise(file: &str) -> Option<Report> {
 
 fn read_json(file: &str) -> Result<Run> {
     let mut stream = Stream::open(file)?;
-    let run = report::read(&mut stream)?;
+    let run = report::read(&mut stream, FileReader::default())?;
     stream.expect_end()?;
     Ok(run)
 }

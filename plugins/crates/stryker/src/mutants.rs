@@ -1,5 +1,6 @@
 //! Reads one entry of a report's `files`: a source file and its mutants.
 
+use crate::narrow::NOT_CHOSEN;
 use crate::positions::{JsLineIndex, JsPosition};
 use mutjury_sdk::json::{LossyStr, RawValue, Stream};
 use mutjury_sdk::{File, Mutant, Position, Result, Seen, Status, input};
@@ -13,6 +14,8 @@ use std::collections::BTreeSet;
 struct MutantResult<'a> {
     #[serde(borrow)]
     status: LossyStr<'a>,
+    #[serde(borrow)]
+    status_reason: Option<RawValue<'a>>,
     location: Location,
     #[serde(borrow)]
     mutator_name: Option<LossyStr<'a>>,
@@ -51,9 +54,14 @@ impl<'a> TestId<'a> {
 #[derive(Default)]
 pub struct FileReader {
     pub unknown_statuses: BTreeSet<String>,
+    is_listing: bool,
 }
 
 impl FileReader {
+    pub fn for_listing() -> Self {
+        Self { is_listing: true, ..Self::default() }
+    }
+
     /// Reads the entry that is next in the stream. Returns `None` for a file that the report lists
     /// although the run left it out.
     pub fn read(&mut self, path: &str, stream: &mut Stream) -> Result<Option<File>> {
@@ -105,7 +113,12 @@ impl FileReader {
             if status.is_none() {
                 self.unknown_statuses.insert(result.status.to_string());
             }
-            mutants.push(result.into_mutant(status.unwrap_or(Status::Pending)));
+            let status = status.filter(|_| !result.is_not_chosen()).unwrap_or(Status::Pending);
+            let mut mutant = result.into_mutant(status);
+            if self.is_listing {
+                mutant.set_name(mutants.len().to_string());
+            }
+            mutants.push(mutant);
         }
         Ok(())
     }
@@ -131,6 +144,11 @@ pub fn parse_status(name: &str) -> Option<Status> {
 }
 
 impl MutantResult<'_> {
+    /// Stryker calls such a mutant ignored, but only mutjury's choice kept it from being tried.
+    fn is_not_chosen(&self) -> bool {
+        matches!(self.status_reason, Some(RawValue([b'"', reason @ .., b'"'])) if reason == NOT_CHOSEN.as_bytes())
+    }
+
     /// The positions stay as Stryker counts them, because the source may come later in the report.
     fn into_mutant(self, status: Status) -> Mutant {
         let Location { start, end } = self.location;

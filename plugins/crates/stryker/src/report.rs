@@ -68,14 +68,14 @@ fn skip_to_key(stream: &mut Stream, wanted_key: &str) -> Result<bool> {
 }
 
 /// Reads the report that is next in the stream, and emits its mutants.
-pub fn read(stream: &mut Stream) -> Result<Run> {
+pub fn read(stream: &mut Stream, mut reader: FileReader) -> Result<Run> {
     let mut run = Run { tests: Some(vec![]), ..Run::default() };
-    let mut files = None;
+    let mut paths = None;
     let mut config = Value::Null;
     stream.begin_object()?;
     while let Some(key) = stream.next_key()? {
         match key.as_str() {
-            "files" => files = Some(emit_files(stream)?),
+            "files" => paths = Some(emit_files(stream, &mut reader)?),
             "schemaVersion" => check_version(&stream.value()?)?,
             "projectRoot" => {
                 let root: Option<String> = stream.value()?;
@@ -86,13 +86,13 @@ pub fn read(stream: &mut Stream) -> Result<Run> {
             _ => stream.skip()?,
         }
     }
-    let files = files.ok_or(
+    let paths = paths.ok_or(
         "the JSON has no `files`, so it is not a Stryker report; turn on Stryker's `json` reporter",
     )?;
-    if !files.unknown_statuses.is_empty() {
+    if !reader.unknown_statuses.is_empty() {
         let message = format!(
             "mutants with an unknown status ({}) count as pending; upgrade mutjury",
-            short_list(&files.unknown_statuses)
+            short_list(&Vec::from_iter(reader.unknown_statuses))
         );
         run.warn("unknown-status", message);
     }
@@ -100,7 +100,7 @@ pub fn read(stream: &mut Stream) -> Result<Run> {
     // Stryker exits with 1 when the score is below its own threshold. It also does so when it fails
     // and leaves an older report in place.
     run.own_gate = config["thresholds"]["break"].as_f64().map(|threshold| (1, threshold));
-    record_targets(&mut run, &config, files.paths);
+    record_targets(&mut run, &config, paths);
     Ok(run)
 }
 
@@ -136,15 +136,9 @@ fn check_version(version: &Value) -> Result<()> {
     }
 }
 
-struct EmittedFiles {
-    paths: Vec<String>,
-    unknown_statuses: Vec<String>,
-}
-
-/// Reads the report's `files`, and emits those that are in this call's partition.
-fn emit_files(stream: &mut Stream) -> Result<EmittedFiles> {
+/// Reads the report's `files`, emits those that are in this call's partition, and returns their paths.
+fn emit_files(stream: &mut Stream, reader: &mut FileReader) -> Result<Vec<String>> {
     let partition = partition();
-    let mut reader = FileReader::default();
     let mut paths = Vec::new();
     let mut batch = Vec::new();
     let mut records_in_batch = 0;
@@ -165,7 +159,7 @@ fn emit_files(stream: &mut Stream) -> Result<EmittedFiles> {
         }
     }
     emit(batch);
-    Ok(EmittedFiles { paths, unknown_statuses: reader.unknown_statuses.into_iter().collect() })
+    Ok(paths)
 }
 
 #[derive(Deserialize)]

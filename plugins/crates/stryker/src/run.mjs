@@ -2,10 +2,14 @@
 //
 // mutjury defines `job` above this comment. `job.config` names the project's configuration file, if
 // it has one. `job.targets` has a path and a pattern for each file. `job.report` is where to write.
+// `job.narrowing` is null to try all mutants, or has the file for a `listing`, or has the `chosen`
+// mutants of each file and the `reason` to ignore the others with. A mutant's name is its index among
+// the mutants of its file.
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import { posix, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import { afterInstrumenting, partialReport, untested, writeReport } from "./mutjury.hooks.mjs";
 
 async function loadConfig(file) {
   if (file.endsWith(".json")) {
@@ -71,7 +75,8 @@ const config = {
   mutate,
   // Stryker copies its configuration into the report, where mutjury reads this key.
   mutjury_comment: { mutate, settled },
-  reporters: ["json", "progress-append-only"],
+  appendPlugins: [...(projectConfig.appendPlugins ?? []), "./mutjury.hooks.mjs"],
+  reporters: ["json", "mutjury"],
   jsonReporter: { fileName: job.report },
   thresholds: { ...projectConfig.thresholds, break: null },
   incremental: false,
@@ -82,5 +87,43 @@ if (projectConfig.testRunner === "vitest") {
   // If Vitest ran only the related tests, a new file that no test imports would end the run. Its
   // mutants should count as uncovered instead.
   config.vitest = { ...projectConfig.vitest, related: false };
+}
+if (job.jobs) {
+  config.concurrency = job.jobs;
+}
+
+partialReport.file = job.report;
+partialReport.sources = job.targets.map(([name]) => ({ name, content: readFileSync(name, "utf8") }));
+
+function writeListing(files) {
+  for (const file of files.values()) {
+    file.mutants = file.mutants.map(untested);
+  }
+  // Options on the command line, or `ignorePatterns`, can keep Stryker from seeing a target.
+  const isUnseen = ([file]) => selectedParts(file)?.length > 0 && !files.has(file);
+  const unseen = job.targets.filter(isUnseen).map(([, pattern]) => pattern);
+  const mutjury_comment = { mutate, settled: settled.filter((file) => !unseen.includes(file)) };
+  writeReport(job.narrowing.listing, files, { mutate, mutjury_comment });
+  process.exit(0);
+}
+
+function ignoreAllButChosen(files) {
+  const chosenByFile = new Map(job.narrowing.chosen);
+  for (const [path, { mutants }] of files) {
+    const chosen = new Set(chosenByFile.get(path));
+    for (const [index, mutant] of mutants.entries()) {
+      if (!mutant.status && !chosen.has(String(index))) {
+        Object.assign(mutant, { status: "Ignored", statusReason: job.narrowing.reason });
+      }
+    }
+  }
+}
+
+if (job.narrowing?.listing) {
+  // If the listing is never written, this keeps Stryker from going on to try every mutant.
+  config.dryRunOnly = true;
+  await afterInstrumenting(writeListing);
+} else if (job.narrowing) {
+  await afterInstrumenting(ignoreAllButChosen);
 }
 export default config;

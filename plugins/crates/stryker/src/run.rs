@@ -3,11 +3,13 @@
 use crate::{Stryker, config, detect};
 use mutjury_sdk::run::{Job, Plan, Runner, Setup};
 use mutjury_sdk::{ExitMeaning, Result, glob, path, strings};
-use serde_json::json;
+use serde_json::{Value, json};
 
 /// The configuration file that wraps the project's own. Its text is in `run.mjs`.
-const WRAPPER: &str = "mutjury.stryker.mjs";
-const REPORT: &str = "reports/mutation/mutation.json";
+pub const WRAPPER: &str = "mutjury.stryker.mjs";
+/// The module that the wrapper imports, and that Stryker loads as a plugin. Its text is in `hooks.mjs`.
+const HOOKS: &str = "mutjury.hooks.mjs";
+pub const REPORT: &str = "reports/mutation/mutation.json";
 const CONFIG_EXTENSIONS: &[&str] = &[".json", ".js", ".mjs", ".cjs"];
 const LOCK_FILES: &[&str] =
     &["pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb", "package-lock.json"];
@@ -18,8 +20,7 @@ impl Runner for Stryker {
     }
 
     fn prepare(job: &Job) -> Result<Plan> {
-        let targets: Vec<&str> =
-            job.targets.iter().map(String::as_str).filter(|file| detect::is_script(file)).collect();
+        let targets = script_targets(job);
         let uses_args = job.command.is_empty() || job.command.iter().any(|word| word == "{args}");
         if targets.is_empty() && uses_args {
             let message = "mutjury has a default command only for StrykerJS, which cannot mutate \
@@ -34,10 +35,14 @@ impl Runner for Stryker {
         // Stryker accepts only one configuration file, so the wrapper cannot be added to another.
         if names_config_file(&job.command) {
             plan.args = args_without_wrapper(&job.root, &targets)?;
+            if !job.has_option(&["--concurrency", "-c"]) {
+                plan.args.extend(job.jobs().map(|jobs| format!("--concurrency={jobs}")));
+            }
         } else {
             plan.args = vec![WRAPPER.into()];
-            plan.files = vec![(WRAPPER.into(), wrapper_text(job, &targets))];
+            plan.files = wrapper_files(job, Value::Null);
         }
+        plan.engine_runs_tests();
 
         let manager = package_manager(job);
         if has_test_script(&job.root) {
@@ -58,8 +63,12 @@ impl Runner for Stryker {
     }
 }
 
+fn script_targets(job: &Job) -> Vec<&str> {
+    job.targets.iter().map(String::as_str).filter(|file| detect::is_script(file)).collect()
+}
+
 /// Whether the user's command passes a configuration file to `stryker run`.
-fn names_config_file(command: &[String]) -> bool {
+pub fn names_config_file(command: &[String]) -> bool {
     let mut after_run = command.iter().skip_while(|word| *word != "run").skip(1);
     after_run.any(|word| CONFIG_EXTENSIONS.iter().any(|extension| word.ends_with(extension)))
 }
@@ -78,12 +87,22 @@ fn args_without_wrapper(root: &str, targets: &[&str]) -> Result<Vec<String>> {
     Ok(vec![mutate, "--reporters=json".into(), "--force".into()])
 }
 
-fn wrapper_text(job: &Job, targets: &[&str]) -> String {
+/// Returns the wrapper and the module that it imports. `run.mjs` says what `narrowing` may be.
+pub fn wrapper_files(job: &Job, narrowing: Value) -> Vec<(String, String)> {
     let project_config =
         config::FILES.iter().find(|name| job.surroundings.contains(&path::join(&job.root, name)));
-    let targets: Vec<_> = targets.iter().map(|file| (file, exact_pattern(file))).collect();
-    let settings = json!({"config": project_config, "targets": targets, "report": REPORT});
-    format!("const job = {settings};\n{}", include_str!("run.mjs"))
+    let targets = script_targets(job).into_iter().map(|file| (file, exact_pattern(file)));
+    let settings = json!({
+        "config": project_config,
+        "targets": Vec::from_iter(targets),
+        "report": REPORT,
+        "jobs": job.jobs(),
+        "narrowing": narrowing,
+    });
+    vec![
+        (WRAPPER.into(), format!("const job = {settings};\n{}", include_str!("run.mjs"))),
+        (HOOKS.into(), include_str!("hooks.mjs").into()),
+    ]
 }
 
 /// Returns a pattern for one file. In Stryker's globs a backslash escapes nothing, and a brace is

@@ -1,0 +1,133 @@
+//! The phase in which each engine lists its mutants, and the choice among them.
+
+use super::commands::{EngineCommands, plugin_crashed};
+use super::execute::Executor;
+use super::job::EngineJob;
+use super::listing::{self, ListingError, Wanted};
+use super::procedure::{reset_copy, run_procedure};
+use super::progress::CommandProgress;
+use super::{reports, sample, shards};
+use crate::diagnostics::{NarrowingError, RunError, RunProgress};
+use crate::model::{LineSet, paths};
+use crate::plugin::{FileChoice, Narrower, Procedure};
+use crate::schema::{JobOutcome, JobRecord, ListedMutant, MutantChoice, MutantListing};
+use crate::terminal;
+
+/// Gives the job its listing or, if the engine cannot make one, its share of whole files.
+pub fn list(executor: &Executor, job: &mut EngineJob) -> Result<(), RunError> {
+    let Some(commands) = job.commands.as_ref().filter(|_| job.can_be_narrowed()) else {
+        return Ok(());
+    };
+    let Some(narrower) = commands.plugin.narrower() else { return Ok(()) };
+    match run_listing(executor, commands, narrower, &job.record, &mut job.output) {
+        Ok((listing, places)) => {
+            job.record.listing = Some(listing);
+            job.listing_places = places;
+        }
+        Err(ListingError::CannotNarrow(why)) => {
+            log::debug!("{} gets whole files: {why}", commands.name);
+            job.use_whole_files(executor.project, executor.options, &why);
+        }
+        Err(ListingError::Stopped(error)) => return Err(error),
+    }
+    Ok(())
+}
+
+/// Also returns the places of the listing's reports.
+fn run_listing(
+    executor: &Executor,
+    commands: &EngineCommands,
+    narrower: Narrower,
+    record: &JobRecord,
+    output: &mut Option<RunProgress>,
+) -> Result<(MutantListing, Vec<String>), ListingError> {
+    let (job, copy) = (&commands.name, &executor.copy.root);
+    let procedure = narrower
+        .plan_listing(&commands.request, &executor.project.tree)
+        .map_err(|crash| plugin_crashed(job, crash))?
+        .map_err(NarrowingError::Refused)?;
+    let files = record.targets.len();
+    terminal::eprint_message(&RunProgress::Listing { job: job.clone(), files });
+
+    let unseen = reset_copy(executor, commands, record)?;
+    reports::remove_at(executor.project, copy, &job.root, &procedure.reports)
+        .map_err(RunError::from)?;
+    let failed = |exit| {
+        let tail = executor.runner.output_tail();
+        let last_line = tail.lines().last().unwrap_or_default().trim().into();
+        NarrowingError::ListingFailed { exit, last_line }.into()
+    };
+    match run_procedure(executor, commands, &procedure, CommandProgress::new, output) {
+        Ok(end) if end.exit == 0 || end.is_clean => {}
+        Ok(end) => return Err(failed(end.exit)),
+        Err(RunError::StepFailed { exit, .. }) => return Err(failed(exit)),
+        Err(error) => return Err(error.into()),
+    }
+
+    let targets = record.targets.keys().map(|path| (path.as_str(), lines_in_scope(executor, path)));
+    let wanted =
+        Wanted { targets: targets.collect(), skips_equivalents: executor.options.is_by_line() };
+    let mut listing = listing::read(executor.project, copy, commands, &procedure.reports, &wanted)?;
+    listing.passed_over.extend(unseen);
+    listing.passed_over.sort();
+    listing.passed_over.dedup();
+    Ok((listing, procedure.reports))
+}
+
+/// Takes the sample over all jobs together, and then this shard's part of each job. A job with
+/// no mutant left is finished.
+pub fn choose(executor: &Executor, jobs: &mut [EngineJob]) {
+    if let Some(size) = executor.options.max_mutants {
+        let mut files = Vec::new();
+        for listing in jobs.iter_mut().filter_map(|job| job.record.listing.as_mut()) {
+            for file in &mut listing.files {
+                let lines = lines_in_scope(executor, &file.path);
+                files.push((file, lines));
+            }
+        }
+        sample::take(files, size.get());
+    }
+    for job in jobs {
+        let Some(listing) = &mut job.record.listing else { continue };
+        shards::deal_mutants(listing, executor.options.shard, job.engine_index);
+        if listing.count(MutantChoice::Chosen) == 0 {
+            log::debug!("{} is not started, because no mutant of it is chosen", job.record.engine);
+            job.finish(JobOutcome::NothingToMutate);
+        }
+    }
+}
+
+/// Asks the plugin how to try the chosen mutants, and removes old reports from where those go.
+pub fn prepare_trial(
+    executor: &Executor,
+    commands: &EngineCommands,
+    narrower: Narrower,
+    listing: &MutantListing,
+    listing_places: &[String],
+) -> Result<Procedure, RunError> {
+    let job = &commands.name;
+    let mut choices = Vec::new();
+    for file in &listing.files {
+        let is_chosen = |mutant: &&ListedMutant| mutant.choice == MutantChoice::Chosen;
+        let (chosen, others): (Vec<_>, Vec<_>) = file.mutants.iter().partition(is_chosen);
+        let names = |mutants: Vec<&ListedMutant>| {
+            mutants.into_iter().map(|mutant| mutant.name.clone()).collect()
+        };
+        let path = paths::relative(&job.root, &file.path).unwrap_or(&file.path).into();
+        choices.push(FileChoice { path, chosen: names(chosen), others: names(others) });
+    }
+    let procedure = narrower
+        .plan_trial(&commands.request, choices, &executor.project.tree)
+        .map_err(|crash| plugin_crashed(job, crash))?
+        .map_err(|cause| RunError::Refused { job: job.clone(), cause })?;
+
+    executor.copy.restore()?;
+    // An engine may go on from what its listing wrote.
+    let places = procedure.reports.iter().filter(|place| !listing_places.contains(place));
+    reports::remove_at(executor.project, &executor.copy.root, &job.root, places)?;
+    Ok(procedure)
+}
+
+fn lines_in_scope(executor: &Executor, path: &str) -> Option<LineSet> {
+    executor.selection.lines_in_scope(executor.project, executor.options.scope?, path)
+}

@@ -1,0 +1,92 @@
+//! Runs the commands with which an engine lists or tries mutants.
+
+use super::commands::{EngineCommands, plugin_crashed};
+use super::execute::Executor;
+use super::process::Invocation;
+use super::progress::CommandProgress;
+use super::reports;
+use crate::diagnostics::{RunError, RunProgress};
+use crate::model::{ExitMeaning, paths};
+use crate::plugin::Procedure;
+use crate::schema::JobRecord;
+use std::collections::HashSet;
+use std::io::Write;
+
+/// How the last step of a procedure ended.
+#[derive(Default)]
+pub struct ProcedureEnd {
+    pub exit: i32,
+    /// Whether the engine's output showed a clean end, whatever its exit code was.
+    pub is_clean: bool,
+}
+
+/// Writes the procedure's files and runs its steps. Red tests and a failed step are errors.
+pub fn run_procedure<'p>(
+    executor: &Executor,
+    commands: &EngineCommands,
+    procedure: &Procedure,
+    progress: impl Fn() -> CommandProgress<'p>,
+    output: &mut Option<RunProgress>,
+) -> Result<ProcedureEnd, RunError> {
+    let EngineCommands { name: job, plugin, .. } = commands;
+    for (path, text) in &procedure.files {
+        executor.copy.create_file(&job.root, path)?.write_all(text.as_bytes())?;
+    }
+    let mut end = ProcedureEnd::default();
+    for (step, number) in procedure.steps.iter().zip(1..) {
+        let words = commands.step(step);
+        let invocation =
+            Invocation { output: step.output.as_deref(), ..executor.invocation(commands, &words) };
+        let (exit, tail) = executor.run_command(&invocation, progress(), output)?;
+        let meaning = plugin.conclude(exit, &tail).map_err(|crash| plugin_crashed(job, crash))?;
+        if meaning == Some(ExitMeaning::TestsRed) {
+            let command = plugin.name().into();
+            return Err(RunError::TestsRed { job: job.clone(), command, exit });
+        }
+        if exit != 0 && number < procedure.steps.len() {
+            let command = words.join(" ");
+            return Err(RunError::StepFailed { job: job.clone(), command, exit });
+        }
+        end = ProcedureEnd { exit, is_clean: meaning == Some(ExitMeaning::Clean) };
+    }
+    Ok(end)
+}
+
+/// Gives the engine the source as the user has it, and no old reports. Returns the targets that
+/// the engine does not see.
+pub fn reset_copy(
+    executor: &Executor,
+    commands: &EngineCommands,
+    record: &JobRecord,
+) -> Result<Vec<String>, RunError> {
+    executor.copy.restore()?;
+    let passed_over = passed_over_targets(executor, commands, record)?;
+    reports::remove_old(executor.project, &executor.copy.root, commands)?;
+    Ok(passed_over)
+}
+
+/// The targets in packages of which the engine lists no file at all. Single files are not
+/// compared, because an engine rightly skips some, such as those that only tests use.
+fn passed_over_targets(
+    executor: &Executor,
+    commands: &EngineCommands,
+    record: &JobRecord,
+) -> Result<Vec<String>, RunError> {
+    if commands.plan.listing.is_empty() {
+        return Ok(Vec::new());
+    }
+    let words = commands.engine(&commands.plan.listing);
+    executor.runner.run(&executor.invocation(commands, &words), CommandProgress::new())?;
+
+    let classify = executor.project.classify();
+    let mut listed_packages = HashSet::new();
+    for line in executor.runner.output()?.lines() {
+        let path = paths::join(&record.root, line);
+        if executor.project.tree.has_file(&path) {
+            listed_packages.insert(classify.package_of(&path).to_string());
+        }
+    }
+    let targets = record.targets.keys();
+    let passed_over = targets.filter(|path| !listed_packages.contains(classify.package_of(path)));
+    Ok(passed_over.cloned().collect())
+}

@@ -1,0 +1,71 @@
+//! Finds the engines whose mutants mostly failed to build or to run.
+
+use super::{JudgedFile, reports_of};
+use crate::diagnostics::{GateSubject, Reason, ScopePart, Warning};
+use crate::ingest::{Evidence, ReportSummary};
+use crate::model::{CleanTestRun, Counts, ScopeMode};
+use crate::scope::Scope;
+use std::collections::BTreeMap;
+
+/// With this many unviable mutants and no valid one, the engine's build is taken to be broken.
+const MIN_SUSPICIOUS_UNVIABLE: u64 = 10;
+/// So many errors can be chance in a small scope, even if they outnumber the valid mutants.
+const MAX_CHANCE_ERRORS: u64 = 5;
+
+#[derive(Default)]
+pub struct BrokenEngines {
+    pub problems: Vec<Reason>,
+    pub warnings: Vec<Warning>,
+}
+
+pub(super) fn find(files: &[JudgedFile], scope: &Scope, evidence: &Evidence) -> BrokenEngines {
+    let found = find_in(files, ScopePart::Whole, scope.mode, evidence);
+    if !found.problems.is_empty() || !scope.is_widened {
+        return found;
+    }
+    // The sound mutants of unchanged files must not hide that the changed files have only broken
+    // ones.
+    find_in(files, ScopePart::ChangedFiles, scope.mode, evidence)
+}
+
+fn find_in(
+    files: &[JudgedFile],
+    part: ScopePart,
+    mode: ScopeMode,
+    evidence: &Evidence,
+) -> BrokenEngines {
+    let mut by_engine: BTreeMap<&str, Vec<&JudgedFile>> = BTreeMap::new();
+    for file in files.iter().filter(|file| file.scoped.is_changed || part == ScopePart::Whole) {
+        by_engine.entry(&file.scoped.file.engine).or_default().push(file);
+    }
+    let mut found = BrokenEngines::default();
+    for (engine, files) in by_engine {
+        let counts: Counts = files.iter().map(|file| file.scoped.counts).sum();
+        let mut reports = reports_of(files, evidence).into_iter();
+        let may_be_chance = counts.error <= MAX_CHANCE_ERRORS
+            && mode.is_by_line()
+            && reports.all(|report| shows_that_engine_works(report, mode));
+        if may_be_chance {
+            if counts.error > counts.valid() || (counts.valid() == 0 && counts.unviable > 0) {
+                found.warnings.push(Warning::MostlyUntested { engine: engine.into(), counts });
+            }
+        } else if is_mostly_broken(counts) {
+            let subject = GateSubject { paths: Vec::new(), engine: Some(engine.into()), part };
+            found.problems.push(Reason::MostlyBroken { subject, counts });
+        }
+    }
+    found
+}
+
+fn is_mostly_broken(counts: Counts) -> bool {
+    let is_all_unviable = counts.valid() == 0 && counts.unviable >= MIN_SUSPICIOUS_UNVIABLE;
+    counts.error > counts.valid() || is_all_unviable
+}
+
+/// A narrowed run shows it by its unmutated tests, and a larger report by its other mutants.
+fn shows_that_engine_works(report: &ReportSummary, mode: ScopeMode) -> bool {
+    if report.is_narrowed {
+        return report.ended_well() && report.clean_test_run != CleanTestRun::Skipped;
+    }
+    mode == ScopeMode::Change && report.counts.valid() > 0 && !is_mostly_broken(report.counts)
+}

@@ -1,0 +1,72 @@
+//! Makes mutmut 3 try only some mutants.
+
+use crate::Mutmut;
+use crate::mutated_copy::VERSION_SEPARATOR;
+use crate::run::{exact_pattern, output_folder, with_jobs};
+use mutjury_sdk::Result;
+use mutjury_sdk::narrow::{Choice, Narrower, Procedure, Progress};
+use mutjury_sdk::run::Job;
+use std::collections::BTreeSet;
+
+/// No mutant has this name, because it has no module in front.
+const NO_MUTANT: &str = "mutjury_only_lists";
+
+impl Narrower for Mutmut {
+    /// mutmut has no command that lists. It writes all mutants and runs the unmutated tests before
+    /// it finds that no name matches, and the next run goes on from there.
+    fn plan_listing(job: &Job) -> Result<Procedure> {
+        Ok(Procedure::new(with_jobs(job, [NO_MUTANT.into()]), &output_folder(job)))
+    }
+
+    fn plan_trial(job: &Job, choices: &[Choice]) -> Result<Procedure> {
+        let args = with_jobs(job, choices.iter().flat_map(name_patterns));
+        Ok(Procedure::new(args, &output_folder(job)))
+    }
+
+    /// The status line is like `⠋ 3/482  🎉 2 …`. Its total includes the mutants that were not named.
+    fn read_progress(progress: &mut Progress, line: &str) {
+        if let Some((counts, _)) = line.split_once('🎉')
+            && let Some((done, _)) = counts.rsplit_once('/')
+            && let Some(Ok(done)) = done.split_whitespace().last().map(str::parse)
+        {
+            progress.done = done;
+        }
+    }
+}
+
+/// One pattern stands for a function whose mutants are all chosen, to keep the command short.
+fn name_patterns(choice: &Choice) -> BTreeSet<String> {
+    let partly_chosen: BTreeSet<_> = choice.others.iter().map(|name| function_of(name)).collect();
+    let pattern = |name: &String| match function_of(name) {
+        function if partly_chosen.contains(function) => exact_pattern(name),
+        function => format!("{}{VERSION_SEPARATOR}*", exact_pattern(function)),
+    };
+    choice.chosen.iter().map(pattern).collect()
+}
+
+fn function_of(name: &str) -> &str {
+    name.rsplit_once(VERSION_SEPARATOR).map_or(name, |(function, _)| function)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use mutjury_sdk::strings;
+
+    #[test]
+    fn a_function_is_named_once_if_all_of_its_mutants_are_chosen() {
+        let chosen = strings(&["-a.x_f__mutmut_1", "-a.x_f__mutmut_2", "-a.x_g__mutmut_1"]);
+        let others = strings(&["-a.x_g__mutmut_2"]);
+        let patterns =
+            name_patterns(&Choice { path: "-a.py".into(), chosen, others, extra: vec![] });
+        assert_eq!(Vec::from_iter(patterns), ["[-]a.x_f__mutmut_*", "[-]a.x_g__mutmut_1"]);
+    }
+
+    #[test]
+    fn progress_comes_from_the_status_line() {
+        let mut progress = Progress { done: 0, total: None };
+        Mutmut::read_progress(&mut progress, "⠋ 3/482  🎉 2 🫥 0  ⏰ 0  🤔 0  🙁 1  🔇 0");
+        Mutmut::read_progress(&mut progress, "🎉 shop.fee.x_fee__mutmut_7");
+        assert_eq!((progress.done, progress.total), (3, None));
+    }
+}
