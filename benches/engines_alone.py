@@ -1,0 +1,182 @@
+"""Starts Stryker, cargo-mutants and mutmut without mutjury, as a user would by hand, and counts their mutants."""
+
+import json
+import os
+import re
+import subprocess
+import tempfile
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from inputs import PLAIN_GIT
+
+
+class MeasurementError(Exception):
+    """A commit cannot be measured. The other commits still can."""
+
+
+@dataclass
+class Finished:
+    """What a command printed, and its wall time."""
+
+    command: str
+    code: int
+    stdout: str
+    stderr: str
+    seconds: float
+
+    def error(self, what: str) -> MeasurementError:
+        # One line of mutmut's can name every test.
+        last_lines = "\n".join(line[:300] for line in (self.stdout + self.stderr).splitlines()[-30:])
+        return MeasurementError(f"`{self.command[:200]}` {what}. Its output ends with:\n{last_lines}")
+
+
+def execute(
+    command: Sequence[str | Path], folder: Path, codes: Collection[int] = (0,), env: dict[str, str] = PLAIN_GIT
+) -> Finished:
+    """Runs a command, which must exit with one of `codes`."""
+    start = time.perf_counter()
+    try:
+        child = subprocess.run(
+            command, cwd=folder, env=env, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace"
+        )
+    except OSError as error:
+        raise MeasurementError(f"{command[0]} did not start ({error}); check that it is installed") from error
+    seconds = time.perf_counter() - start
+    finished = Finished(" ".join(map(str, command)), child.returncode, child.stdout, child.stderr, seconds)
+    if finished.code not in codes:
+        raise finished.error(f"exited with {finished.code}")
+    return finished
+
+
+@dataclass
+class Change:
+    """What mutjury gave one engine to do."""
+
+    base: str
+    # The changed production files, relative to the engine's root.
+    files: list[str]
+    # The folder in which mutjury collected the engine's output.
+    collected: Path
+
+
+class Engine(ABC):
+    """One engine, in the folder `root` of a work tree."""
+
+    def __init__(self, work_tree: Path, root: str) -> None:
+        self.root = work_tree / root
+        # A workspace keeps its programs in a folder above the package.
+        folders = [folder for folder in [self.root, *self.root.parents] if folder.is_relative_to(work_tree)]
+        programs = [str(folder / name) for folder in folders for name in ["node_modules/.bin", ".venv/bin", "venv/bin"]]
+        self.env = {**PLAIN_GIT, "PATH": os.pathsep.join([*programs, os.environ["PATH"]]), "NO_COLOR": "1"}
+        # A build folder outside the work tree would give the engine a warm start that mutjury does not get.
+        self.env |= {"CARGO_TARGET_DIR": "target", "CARGO_BUILD_BUILD_DIR": "target"}
+
+    @abstractmethod
+    def tried(self, folder: Path) -> int:
+        """Counts the mutants that have a result in the engine's output below `folder`."""
+
+    @abstractmethod
+    def run(self, change: Change) -> float:
+        """Tests the mutants of the changed lines, and returns the seconds that the engine took."""
+
+    @abstractmethod
+    def total(self) -> int:
+        """Counts all the project's mutants without testing them."""
+
+    def start(self, command: Sequence[str | Path], codes: Collection[int] = (0,)) -> Finished:
+        return execute(command, self.root, codes, self.env)
+
+    def diff(self, base: str, *options: str) -> str:
+        return self.start(["git", "-c", "core.quotePath=false", "diff", "--relative", *options, base]).stdout
+
+
+class Stryker(Engine):
+    REPORT = "reports/mutation/mutation.json"
+
+    def tried(self, folder: Path) -> int:
+        if not (folder / self.REPORT).exists():
+            return 0
+        files = json.loads((folder / self.REPORT).read_bytes())["files"]
+        return sum(mutant["status"] != "Ignored" for file in files.values() for mutant in file["mutants"])
+
+    def run(self, change: Change) -> float:
+        ranges = self.changed_ranges(change)
+        if not ranges:
+            raise MeasurementError("the commit adds no line that Stryker could mutate; choose another commit")
+        # Stryker exits 1 both for an error and for a score below its threshold. Only the second leaves a report.
+        finished = self.start(["stryker", "run", "--reporters", "json", "--mutate", ",".join(ranges)], (0, 1))
+        if not (self.root / self.REPORT).exists():
+            raise finished.error(f"did not write {self.REPORT}")
+        return finished.seconds
+
+    def changed_ranges(self, change: Change) -> list[str]:
+        ranges, file = [], ""
+        # With another indicator than `+`, an added line cannot look like the header of a file.
+        for line in self.diff(change.base, "--unified=0", "--output-indicator-new=>").split("\n"):
+            if line.startswith("+++ "):
+                file = line.removeprefix("+++ b/").removesuffix("\t")
+            elif file in change.files and (hunk := re.match(r"@@ \S+ \+(\d+)(?:,(\d+))? @@", line)):
+                first, count = int(hunk[1]), int(hunk[2] or 1)
+                if count:
+                    ranges.append(f"{file}:{first}-{first + count - 1}")
+        return ranges
+
+    def total(self) -> int:
+        finished = self.start(["stryker", "run", "--dryRunOnly", "--logLevel", "info"])
+        if not (found := re.search(r"Instrumented \d+ source file\(s\) with (\d+) mutant", finished.stdout)):
+            raise finished.error("did not print a number of mutants")
+        return int(found[1])
+
+
+class CargoMutants(Engine):
+    def tried(self, folder: Path) -> int:
+        report = folder / "mutants.out/outcomes.json"
+        if not report.exists():
+            return 0
+        return sum(outcome["scenario"] != "Baseline" for outcome in json.loads(report.read_bytes())["outcomes"])
+
+    def run(self, change: Change) -> float:
+        with tempfile.TemporaryDirectory() as folder:
+            diff = Path(folder) / "change.diff"
+            self.diff(change.base, f"--output={diff}")
+            # The exit code is 2 if a mutant survived, and 3 if one timed out.
+            command = ["cargo", "mutants", "--workspace", "--in-place", "--output=.", f"--in-diff={diff}"]
+            return self.start(command, (0, 2, 3)).seconds
+
+    def total(self) -> int:
+        return len(json.loads(self.start(["cargo", "mutants", "--workspace", "--list", "--json"]).stdout))
+
+
+class Mutmut(Engine):
+    def exit_codes(self, folder: Path) -> dict[str, int | None]:
+        files = sorted(folder.glob("mutants/**/*.py.meta"))
+        return {
+            name: code for file in files for name, code in json.loads(file.read_bytes())["exit_code_by_key"].items()
+        }
+
+    def tried_names(self, folder: Path) -> list[str]:
+        return [name for name, code in self.exit_codes(folder).items() if code is not None]
+
+    def tried(self, folder: Path) -> int:
+        return len(self.tried_names(folder))
+
+    def run(self, change: Change) -> float:
+        # mutmut has no option for lines. It gets the names that mutjury found, and is not charged for finding them.
+        names = self.tried_names(change.collected)
+        if not names:
+            raise MeasurementError("mutjury tried none of mutmut's mutants; choose another commit")
+        return self.start(["mutmut", "run", *names]).seconds
+
+    def total(self) -> int:
+        # mutmut has no command that lists mutants. Given an unknown name, it writes them all and then fails.
+        finished = self.start(["mutmut", "run", "no_such_mutant"], (0, 1))
+        if not (codes := self.exit_codes(self.root)):
+            raise finished.error("made no mutants")
+        return len(codes)
+
+
+ENGINES: dict[str, type[Engine]] = {"stryker": Stryker, "cargo-mutants": CargoMutants, "mutmut": Mutmut}
