@@ -128,6 +128,8 @@ class Replay:
             collected = Path(temporary) / "collected"
             check = execute([self.mutjury, "check", "--base", base, "--collect", collected], work_tree, VERDICT_CODES)
             report = execute([self.mutjury, "report", collected, "--format", "json"], work_tree, VERDICT_CODES)
+            if not report.stdout.startswith("{"):
+                raise report.error("did not print a result as JSON")
             judged = json.loads(report.stdout)
             jobs = started_engines(collected, base)
             engines = [(ENGINES[name](work_tree, root), change) for name, root, change in jobs]
