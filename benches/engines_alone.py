@@ -134,8 +134,9 @@ class Stryker(Engine):
 
 class CargoMutants(Engine):
     def tried(self, folder: Path) -> int:
-        report = folder / "mutants.out/outcomes.json"
-        if not report.exists():
+        # mutjury has a narrowed run write to a folder of its own.
+        report = next(folder.glob("**/mutants.out/outcomes.json"), None)
+        if report is None:
             return 0
         return sum(outcome["scenario"] != "Baseline" for outcome in json.loads(report.read_bytes())["outcomes"])
 

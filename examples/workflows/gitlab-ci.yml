@@ -32,21 +32,21 @@ stryker:
   image: node:22
   script:
     - npm ci --prefix web
-    - mutjury run --lane merge-request --engine stryker --collect mutjury-collected
+    - mutjury check --lane merge-request --engine stryker --collect mutjury-collected
 
 cargo-mutants:
   extends: .mutjury-engine
   image: rust:1
   script:
     - cargo install --locked cargo-mutants
-    - mutjury run --lane merge-request --engine cargo-mutants --collect mutjury-collected
+    - mutjury check --lane merge-request --engine cargo-mutants --collect mutjury-collected
 
 mutmut:
   extends: .mutjury-engine
   image: python:3.12
   script:
     - pip install mutmut pytest
-    - mutjury run --lane merge-request --engine mutmut --collect mutjury-collected
+    - mutjury check --lane merge-request --engine mutmut --collect mutjury-collected
 
 mutation-verdict:
   extends: .mutjury

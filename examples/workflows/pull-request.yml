@@ -36,7 +36,7 @@ jobs:
         run: |
           mutjury select --engine ${{ matrix.engine }} --format nul > "$RUNNER_TEMP/files"
           if [ -s "$RUNNER_TEMP/files" ]; then ${{ matrix.install }}; fi
-      - run: mutjury run --lane pull-request --engine ${{ matrix.engine }} --collect "$RUNNER_TEMP/collected"
+      - run: mutjury check --lane pull-request --engine ${{ matrix.engine }} --collect "$RUNNER_TEMP/collected"
       - uses: actions/upload-artifact@v7
         if: always()
         with:

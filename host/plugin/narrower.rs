@@ -31,6 +31,9 @@ pub struct Step {
     pub args: Vec<String>,
     /// The file for the command's standard output.
     pub output: Option<String>,
+    pub variables: Vec<(String, String)>,
+    /// Texts in the output that show success, whatever the exit code.
+    pub success_messages: Vec<String>,
 }
 
 /// The listed mutants of one target, by the names that the plugin gave them.
@@ -97,10 +100,9 @@ impl Narrower<'_> {
         };
         validate::procedure(&procedure, self.plugin.trust())?;
         let wit::Procedure { files, steps, reports, .. } = procedure;
-        let steps = steps.into_iter().map(|wit::Step { command, args, output, .. }| Step {
-            command,
-            args,
-            output,
+        let steps = steps.into_iter().map(|step| {
+            let wit::Step { command, args, output, variables, success_messages, .. } = step;
+            Step { command, args, output, variables, success_messages }
         });
         Ok(Ok(Procedure { files, steps: steps.collect(), reports }))
     }

@@ -110,8 +110,13 @@ pub fn procedure(
 ) -> Result<(), SandboxViolation> {
     require(!procedure.steps.is_empty(), "number of steps", 0)?;
     for step in &procedure.steps {
-        let is_allowed = step.command.is_empty() || trust.may_choose_programs();
-        require(is_allowed, "command", step.command.join(" "))?;
+        if !trust.may_choose_programs() {
+            require(step.command.is_empty(), "command", step.command.join(" "))?;
+            require(step.variables.is_empty(), "number of variables", step.variables.len())?;
+        }
+        if let Some(message) = step.success_messages.first() {
+            require(trust.may_detect_and_conclude(), "success message", message)?;
+        }
     }
     let outputs = procedure.steps.iter().filter_map(|step| step.output.as_ref());
     for path in procedure.files.iter().map(|(path, _)| path).chain(outputs) {

@@ -196,6 +196,6 @@ impl<'a> Executor<'a> {
         words: &'b [String],
     ) -> Invocation<'b> {
         let (job, plan) = (&commands.name, &commands.plan);
-        Invocation { copy: &self.copy, job, plan, words, output: None }
+        Invocation { copy: &self.copy, job, plan, words, step: None }
     }
 }

@@ -58,7 +58,7 @@ fn run_listing(
         NarrowingError::ListingFailed { exit, last_line }.into()
     };
     match run_procedure(executor, commands, &procedure, CommandProgress::new, output) {
-        Ok(end) if end.exit == 0 || end.is_clean => {}
+        Ok(end) if end.has_succeeded() => {}
         Ok(end) => return Err(failed(end.exit)),
         Err(RunError::StepFailed { exit, .. }) => return Err(failed(exit)),
         Err(error) => return Err(error.into()),

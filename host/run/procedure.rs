@@ -20,6 +20,12 @@ pub struct ProcedureEnd {
     pub is_clean: bool,
 }
 
+impl ProcedureEnd {
+    pub fn has_succeeded(&self) -> bool {
+        self.exit == 0 || self.is_clean
+    }
+}
+
 /// Writes the procedure's files and runs its steps. Red tests and a failed step are errors.
 pub fn run_procedure<'p>(
     executor: &Executor,
@@ -35,19 +41,22 @@ pub fn run_procedure<'p>(
     let mut end = ProcedureEnd::default();
     for (step, number) in procedure.steps.iter().zip(1..) {
         let words = commands.step(step);
-        let invocation =
-            Invocation { output: step.output.as_deref(), ..executor.invocation(commands, &words) };
+        let invocation = Invocation { step: Some(step), ..executor.invocation(commands, &words) };
         let (exit, tail) = executor.run_command(&invocation, progress(), output)?;
-        let meaning = plugin.conclude(exit, &tail).map_err(|crash| plugin_crashed(job, crash))?;
+        let meaning = if step.success_messages.iter().any(|message| tail.contains(message)) {
+            Some(ExitMeaning::Clean)
+        } else {
+            plugin.conclude(exit, &tail).map_err(|crash| plugin_crashed(job, crash))?
+        };
         if meaning == Some(ExitMeaning::TestsRed) {
             let command = plugin.name().into();
             return Err(RunError::TestsRed { job: job.clone(), command, exit });
         }
-        if exit != 0 && number < procedure.steps.len() {
+        end = ProcedureEnd { exit, is_clean: meaning == Some(ExitMeaning::Clean) };
+        if !end.has_succeeded() && number < procedure.steps.len() {
             let command = words.join(" ");
             return Err(RunError::StepFailed { job: job.clone(), command, exit });
         }
-        end = ProcedureEnd { exit, is_clean: meaning == Some(ExitMeaning::Clean) };
     }
     Ok(end)
 }

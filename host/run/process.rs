@@ -6,7 +6,7 @@ use super::run_folder::RunFolder;
 use super::{environment, process_tree, tail};
 use crate::diagnostics::{JobName, RunError};
 use crate::files;
-use crate::plugin::RunPlan;
+use crate::plugin::{RunPlan, Step};
 use signal_hook::consts::TERM_SIGNALS;
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -33,8 +33,8 @@ pub struct Invocation<'a> {
     pub plan: &'a RunPlan,
     /// The program and its arguments.
     pub words: &'a [String],
-    /// The file in the job's root that takes standard output, in place of the log.
-    pub output: Option<&'a str>,
+    /// The step that the command is, if it belongs to a procedure.
+    pub step: Option<&'a Step>,
 }
 
 impl<'a> ProcessRunner<'a> {
@@ -99,7 +99,7 @@ impl<'a> ProcessRunner<'a> {
         self.set_variables(&mut command, invocation);
         // The output goes to a file, because a process in the background would keep a pipe open.
         let log = fs::File::options().create(true).append(true).open(self.run_folder.log())?;
-        let stdout = match invocation.output {
+        let stdout = match invocation.step.and_then(|step| step.output.as_ref()) {
             Some(file) => invocation.copy.create_file(&job.root, file)?,
             None => log.try_clone()?,
         };
@@ -124,7 +124,8 @@ impl<'a> ProcessRunner<'a> {
             command.env(name, self.run_folder.temporary_files());
         }
         environment::confine_to_copy(command, invocation.copy, &invocation.job.root);
-        for (name, value) in &invocation.plan.variables {
+        let own_variables = invocation.step.iter().flat_map(|step| &step.variables);
+        for (name, value) in invocation.plan.variables.iter().chain(own_variables) {
             if value.is_empty() {
                 command.env_remove(name);
             } else {

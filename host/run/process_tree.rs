@@ -6,6 +6,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
+use std::iter;
 use std::time::{Duration, Instant};
 use sysinfo::{
     Pid, Process, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, Signal, System, UpdateKind,
@@ -92,9 +93,18 @@ impl ProcessTree {
         is_related && !self.members.contains(&process.pid())
     }
 
+    /// Parents come first. An engine that saw its tests end before its own signal would take that
+    /// for a result, and could be stopped halfway through saving it.
     fn running<'a>(&self, all: &'a HashMap<Pid, Process>) -> Vec<&'a Process> {
         let members = self.members.iter().filter_map(|id| all.get(id));
-        members.filter(|process| process.status() != ProcessStatus::Zombie).collect()
+        let mut running: Vec<_> =
+            members.filter(|process| process.status() != ProcessStatus::Zombie).collect();
+        running.sort_by_cached_key(|process| {
+            let ancestors = iter::successors(Some(*process), |child| all.get(&child.parent()?));
+            // Ids can be reused while the list is read, so the parents could form a circle.
+            ancestors.take(all.len()).count()
+        });
+        running
     }
 }
 

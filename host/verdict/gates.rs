@@ -5,6 +5,7 @@ use crate::diagnostics::{GateSubject, Reason, ScopePart};
 use crate::model::{Counts, Gate, Percent, ScopeMode};
 use crate::scope::{Scope, ScopedFile};
 use std::collections::BTreeMap;
+use std::ptr;
 
 /// Every gate in force.
 pub struct Gates<'a> {
@@ -46,7 +47,24 @@ impl<'a> Gates<'a> {
 
     /// A reason for each threshold or maximum that these files miss.
     pub fn misses(&self, files: &[JudgedFile], timeouts: Timeouts) -> Vec<Reason> {
-        self.applied.iter().flat_map(|gate| gate.misses(files, timeouts)).collect()
+        let mut misses: Vec<(&Gate, Reason)> = Vec::new();
+        for applied in &self.applied {
+            for miss in applied.misses(files, timeouts) {
+                // The changed lines are nearly the whole scope, so if both miss one limit, only the
+                // miss that needs more kills is given.
+                let same_limit = misses.iter_mut().find(|(gate, other)| {
+                    applied.part == ScopePart::ChangedLines
+                        && ptr::eq(*gate, applied.gate)
+                        && other.code() == miss.code()
+                });
+                match same_limit {
+                    Some((_, other)) if kills_needed(&miss) > kills_needed(other) => *other = miss,
+                    Some(_) => {}
+                    None => misses.push((applied.gate, miss)),
+                }
+            }
+        }
+        misses.into_iter().map(|(_, miss)| miss).collect()
     }
 
     /// For each report, by index, how many mutants have no location although a gate needs one.
@@ -88,12 +106,6 @@ impl<'a> Gates<'a> {
 impl AppliedGate<'_> {
     fn misses(&self, files: &[JudgedFile], timeouts: Timeouts) -> Vec<Reason> {
         let matched: Vec<_> = files.iter().filter(|file| self.may_match(file.scoped)).collect();
-        // The same miss is not given twice.
-        if self.part == ScopePart::ChangedLines
-            && matched.iter().all(|file| self.counts(file).valid() == file.scoped.counts.valid())
-        {
-            return Vec::new();
-        }
         let mut counts = Counts::default();
         for file @ JudgedFile { scoped, .. } in &matched {
             if scoped.file.path.is_some() || !self.depends_on_paths() {

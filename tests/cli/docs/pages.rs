@@ -53,7 +53,10 @@ fn the_example_configuration_loads_and_fits_its_schema() {
         &toml::from_str(example).unwrap(),
     )
     .unwrap();
-    assert_eq!(Project::shop().write("mutjury.toml", example).judge("")["verdict"], "fail");
+    assert_eq!(
+        Project::shop().write("mutjury.toml", example).judge("--base main")["verdict"],
+        "fail"
+    );
 }
 
 #[test]

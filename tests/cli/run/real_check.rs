@@ -256,14 +256,14 @@ fn check_gives_what_a_whole_run_gives(sample: &Sample) {
     assert!(changed.len() == 3 && expected.len() > 5 && expected.len() < whole.len());
     let reached = count_with_status(&expected, &["killed", "survived"]);
 
-    assert_eq!(project.check("--out common=../check.json")["verdict"], "fail");
+    project.check("--out common=../check.json").fails(&["below-threshold"]);
     assert_eq!(mutants_of(&project.parse_json("../check.json")), expected);
     assert_eq!(take_mutants_met(&project), reached);
 
     let planned = project.dry_run("");
+    assert_eq!(project.read("../notes/met"), "", "a dry run ran the tests");
     let ids: Value = expected.iter().map(|(_, mutant)| mutant["id"].clone()).collect();
     assert_eq!(pluck(&planned["mutants"], "id"), ids);
-    assert_eq!(take_mutants_met(&project), 0);
 
     let mut met_by_shard = Vec::new();
     for index in 0..2 {
@@ -317,6 +317,30 @@ fn each_engine_finds_red_tests_by_itself() {
     for sample in [&JAVASCRIPT, &RUST, &PYTHON] {
         red_tests_are_found_by_the_engine(sample);
     }
+}
+
+/// mutmut runs every mutant's tests in a fork of one process, in which such a test always fails.
+#[test]
+#[ignore = "needs mutmut, so it is left to .ci/run"]
+fn a_test_that_passes_only_once_does_not_kill_every_mutant_of_mutmut() {
+    let project = changed_project(&PYTHON);
+    let test = "runs = []\ndef test_once():\n    edited.is_free(1, 1, 1), edited.fee(1)\n    \
+                runs.append(1)\n    assert runs == [1]\n";
+    project.append("py/tests/test_all.py", test).check("").is_indeterminate(&["tests-red"]);
+}
+
+#[test]
+#[ignore = "needs mutmut, so it is left to .ci/run"]
+fn mutmut_lists_the_right_mutants_if_it_mutates_only_covered_lines() {
+    let project = changed_project(&PYTHON);
+    let ids = || pluck(&project.dry_run("")["mutants"], "id");
+    let all = ids();
+    project.replace(
+        "py/pyproject.toml",
+        "source_paths",
+        "mutate_only_covered_lines = true\nsource_paths",
+    );
+    assert!(all != json!([]) && ids() == all);
 }
 
 /// Stops `check` as Ctrl-C would. `test` is the project's new test file. It passes with every

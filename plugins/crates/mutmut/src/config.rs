@@ -36,9 +36,13 @@ impl Settings {
         self.0.get(key).map_or(&[], Vec::as_slice)
     }
 
+    pub fn has(&self, key: &str) -> bool {
+        self.0.contains_key(key)
+    }
+
     /// Whether the settings say which paths to mutate, under either name of that setting.
     pub fn has_source_paths(&self) -> bool {
-        self.0.contains_key("source_paths") || self.0.contains_key("paths_to_mutate")
+        self.has("source_paths") || self.has("paths_to_mutate")
     }
 
     /// Whether the settings exclude a file, whose path starts at the folder of the settings.

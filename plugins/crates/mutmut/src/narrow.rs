@@ -1,26 +1,44 @@
 //! Makes mutmut 3 try only some mutants.
 
 use crate::Mutmut;
+use crate::config::Settings;
+use crate::folder::STATS_FILE;
 use crate::mutated_copy::VERSION_SEPARATOR;
 use crate::run::{exact_pattern, output_folder, with_jobs};
-use mutjury_sdk::Result;
 use mutjury_sdk::narrow::{Choice, Narrower, Procedure, Progress};
 use mutjury_sdk::run::Job;
+use mutjury_sdk::{Result, path, strings};
 use std::collections::BTreeSet;
 
 /// No mutant has this name, because it has no module in front.
 const NO_MUTANT: &str = "mutjury_only_lists";
+/// What mutmut's versions print if pytest ran no test.
+const NO_TEST_RAN: &[&str] = &["we could not find any test case", "no active tests found"];
 
 impl Narrower for Mutmut {
-    /// mutmut has no command that lists. It writes all mutants and runs the unmutated tests before
-    /// it finds that no name matches, and the next run goes on from there.
+    /// mutmut has no command that lists. It writes all mutants first, and then stops if it sees no
+    /// test run or if no name matches. The next run goes on from there.
     fn plan_listing(job: &Job) -> Result<Procedure> {
-        Ok(Procedure::new(with_jobs(job, [NO_MUTANT.into()]), &output_folder(job)))
+        let mut procedure = Procedure::new(with_jobs(job, [NO_MUTANT.into()]), &output_folder(job));
+        // With this setting, the mutants depend on a run of the tests, which every run repeats.
+        if !Settings::read(&job.root).unwrap_or_default().has("mutate_only_covered_lines") {
+            let step = &mut procedure.steps[0];
+            // With the option twice, every version of pytest only prints its version.
+            step.variables.push(("PYTEST_ADDOPTS".into(), "--version --version".into()));
+            step.success_messages = strings(NO_TEST_RAN);
+        }
+        Ok(procedure)
     }
 
+    /// The statistics are named as a report, so that the host removes any that the listing left.
+    /// mutmut then runs the unmutated tests twice in one process, as in any first run. That exposes
+    /// a test which passes only once, and which would otherwise seem to kill every mutant.
     fn plan_trial(job: &Job, choices: &[Choice]) -> Result<Procedure> {
         let args = with_jobs(job, choices.iter().flat_map(name_patterns));
-        Ok(Procedure::new(args, &output_folder(job)))
+        let folder = output_folder(job);
+        let mut procedure = Procedure::new(args, &folder);
+        procedure.reports.push(path::join(&folder, STATS_FILE));
+        Ok(procedure)
     }
 
     /// The status line is like `⠋ 3/482  🎉 2 …`. Its total includes the mutants that were not named.
@@ -51,7 +69,6 @@ fn function_of(name: &str) -> &str {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use mutjury_sdk::strings;
 
     #[test]
     fn a_function_is_named_once_if_all_of_its_mutants_are_chosen() {

@@ -72,7 +72,14 @@ impl From<narrower::Job> for Job {
 impl Procedure {
     /// Creates a procedure that runs the job's command once with `args`, and leaves `report`.
     pub fn new(args: Vec<String>, report: &str) -> Self {
-        let step = Step { command: vec![], args, output: None, extra: vec![] };
+        let step = Step {
+            command: vec![],
+            args,
+            output: None,
+            variables: vec![],
+            success_messages: vec![],
+            extra: vec![],
+        };
         Self { files: vec![], steps: vec![step], reports: vec![report.into()], extra: vec![] }
     }
 }

@@ -122,6 +122,10 @@ function ignoreAllButChosen(files) {
 if (job.narrowing?.listing) {
   // If the listing is never written, this keeps Stryker from going on to try every mutant.
   config.dryRunOnly = true;
+  // Plugins are slow to load, and only an ignorer can affect the listing.
+  if (!projectConfig.ignorers?.length) {
+    Object.assign(config, { plugins: [], appendPlugins: [], reporters: [] });
+  }
   await afterInstrumenting(writeListing);
 } else if (job.narrowing) {
   await afterInstrumenting(ignoreAllButChosen);

@@ -9,9 +9,9 @@ use crate::support::*;
 use github::Actions;
 use world::{Change, Job, World};
 
-/// The detected and valid mutants for each change. A changed test calls for a full run.
+/// The detected and valid mutants for each change, in a pull request.
 const CHANGES: [(Change, Option<(u64, u64)>); 3] =
-    [(Change::Source, Some((135, 189))), (Change::Test, Some((221, 295))), (Change::Docs, None)];
+    [(Change::Source, Some((38, 76))), (Change::Test, None), (Change::Docs, None)];
 const LEDGER: &str = "main:docs/mutation-ledger.md";
 
 fn pull_request<'a>(world: &'a World, from: &str) -> Actions<'a> {
@@ -86,7 +86,7 @@ fn a_fork_gets_annotations_and_a_summary_at_once_and_its_comment_afterwards() {
     let job = pull_request(&world, "guest/shop").run("pull-request.yml").unwrap();
     assert!(
         job.log.contains("\n::warning file=")
-            && job.machine.read("../summary.md").contains("135/189")
+            && job.machine.read("../summary.md").contains("38/76")
     );
     assert!(world.forge.comments().is_empty());
 
@@ -101,7 +101,7 @@ fn a_fork_gets_annotations_and_a_summary_at_once_and_its_comment_afterwards() {
         Actions::on(&world, "workflow_run", json!({"workflow_run": run})).run("fork-comment.yml")
     };
     assert!(afterwards("acme").is_none() && afterwards("guest").unwrap().is_green);
-    assert_judged(&job, Some((135, 189)), world.forge.comments(), "pull-request");
+    assert_judged(&job, Some((38, 76)), world.forge.comments(), "pull-request");
 }
 
 #[test]
@@ -135,7 +135,7 @@ fn a_ledger_that_cannot_be_pushed_is_only_a_warning() {
 
 #[test]
 fn the_nightly_delta_opens_its_issue_or_moves_the_baseline() {
-    for (change, figures) in [CHANGES[0], (Change::Test, None), CHANGES[2]] {
+    for (change, figures) in [(Change::Source, Some((135, 189))), CHANGES[1], CHANGES[2]] {
         let world = World::new(FakeForge::github(), change);
         let before = world.origin.commit_id("main");
         world.origin.run("baseline set main --lane nightly").exits(0);
