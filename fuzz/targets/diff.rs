@@ -8,10 +8,15 @@
 
 #[path = "../../host/model/diff.rs"]
 mod diff;
+#[path = "../../host/model/line_set.rs"]
+mod line_set;
 #[path = "../../host/git/patch.rs"]
 mod patch;
 #[path = "../../host/model/paths.rs"]
 mod paths;
+
+use diff::LineRange;
+use line_set::LineSet;
 
 mod model {
     pub(crate) use crate::diff::{FileChange, Hunk};

@@ -181,7 +181,8 @@ fn is_required(input: &CheckInput, path: &str) -> bool {
         return true;
     }
     // `run` mutated only some files, and its results must not pass for those of the whole scope.
-    if evidence.runs.is_partial() && !selection.is_diff_unavailable() {
+    let is_partial = evidence.runs.is_partial() || evidence.is_narrowed_to_lines();
+    if is_partial && !selection.is_diff_unavailable() {
         return true;
     }
     // The configuration names the file as production, and no log can have counted its mutants.

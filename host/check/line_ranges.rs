@@ -4,22 +4,30 @@
 use super::{CheckInput, Findings};
 use crate::diagnostics::{Reason, Warning};
 use crate::ingest::Evidence;
-use crate::model::LineRange;
+use crate::model::{LineRange, LineSet};
 
 pub fn check(input: &CheckInput) -> Findings {
     let mut findings = Findings::default();
     for report in &input.evidence.reports {
-        let (mut gaps, mut others) = (Vec::new(), Vec::new());
+        let is_narrowed_export = report.is_narrowed && !report.has_manifest;
+        let (mut gaps, mut needed_whole, mut others) = (Vec::new(), Vec::new(), Vec::new());
         for path in report.partly_mutated.keys().filter(|path| input.scope.has_results_for(path)) {
-            if !input.allow_unmeasured && has_unmutated_change(input, path) {
+            let lines = input.selection.lines_in_scope(input.project, input.scope.mode, path);
+            if is_narrowed_export && lines.is_none() {
+                needed_whole.push(path.clone());
+            } else if !input.allow_unmeasured && has_unmutated_change(input, path, lines) {
                 gaps.push(path.clone());
-            } else {
+            } else if !is_narrowed_export {
                 others.push(path.clone());
             }
         }
         let label = &report.label;
         if !gaps.is_empty() {
             findings.problems.push(Reason::LinesNotMutated { input: label.clone(), paths: gaps });
+        }
+        if !needed_whole.is_empty() {
+            let input = label.clone();
+            findings.problems.push(Reason::NarrowedExport { input, paths: needed_whole });
         }
         if !others.is_empty() {
             findings.warnings.push(Warning::PartlyMutated { input: label.clone(), paths: others });
@@ -29,9 +37,8 @@ pub fn check(input: &CheckInput) -> Findings {
 }
 
 /// A line with only brackets or white space cannot have a mutant, and is not counted.
-fn has_unmutated_change(input: &CheckInput, path: &str) -> bool {
+fn has_unmutated_change(input: &CheckInput, path: &str, in_scope: Option<LineSet>) -> bool {
     let Some(change) = input.selection.change_to(path) else { return false };
-    let in_scope = input.selection.lines_in_scope(input.project, input.scope.mode, path);
     for hunk in change.hunks_that_add() {
         for (text, line) in hunk.added.iter().zip(hunk.start..) {
             if text.contains(char::is_alphanumeric)

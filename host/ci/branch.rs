@@ -15,7 +15,7 @@ const OTHER_SYSTEMS: [(&str, &[&str]); 5] = [
 
 /// A build of a branch or a tag, as far as the CI system describes it.
 pub struct BranchBuild {
-    /// The branch's name, which may have `refs/heads/` or `origin/` in front.
+    /// The branch's name, which may have a prefix such as `refs/heads/` or `origin/`.
     branch: Option<String>,
     pub default_branch: Option<String>,
     /// The commit that the branch was at before the push that started the build.
@@ -25,7 +25,17 @@ pub struct BranchBuild {
 impl BranchBuild {
     pub fn is_of(&self, name: &str) -> bool {
         let Some(branch) = &self.branch else { return false };
-        ["", "refs/heads/", "origin/"].iter().any(|prefix| *branch == format!("{prefix}{name}"))
+        ["", "refs/heads/", "origin/", "refs/remotes/origin/"]
+            .iter()
+            .any(|prefix| *branch == format!("{prefix}{name}"))
+    }
+}
+
+/// Whether this is a build in CI, which does not say what branch it is of.
+pub fn is_build_of_unknown_branch() -> bool {
+    match branch_build() {
+        Some(build) => build.branch.is_none(),
+        None => variable("CI").is_some_and(|value| value != "false"),
     }
 }
 
@@ -52,7 +62,7 @@ fn github() -> Option<BranchBuild> {
 
 fn gitlab() -> Option<BranchBuild> {
     is_set("GITLAB_CI").then(|| BranchBuild {
-        branch: variable("CI_COMMIT_BRANCH"),
+        branch: first_variable(&["CI_COMMIT_BRANCH", "CI_COMMIT_REF_NAME"]),
         default_branch: variable("CI_DEFAULT_BRANCH"),
         before_push: variable("CI_COMMIT_BEFORE_SHA"),
     })

@@ -5,7 +5,7 @@ mod branch;
 mod pull_request;
 mod repository;
 
-pub use branch::{BranchBuild, branch_build};
+pub use branch::{BranchBuild, branch_build, is_build_of_unknown_branch};
 pub use pull_request::{
     Checkout, PullRequest, is_fork_pull_request, is_merge_queue, pull_request, pull_request_number,
 };

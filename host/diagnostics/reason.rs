@@ -30,6 +30,7 @@ pub enum Reason {
     // An engine's run went wrong, or a part of it is missing.
     TestsRed { input: String },
     Incomplete { input: String, counts: Counts, cause: Option<String> },
+    EmptySample,
     EngineFailed { input: String, code: i32, interrupted: bool },
     ExitWithoutReport { input: String, code: i32 },
     MissingShard { sweep: String, seen: u64, expected: u64, missing: Vec<u64>, copies: Vec<u64> },
@@ -45,6 +46,7 @@ pub enum Reason {
     CarriedOver { input: String, paths: Vec<String> },
     Gap { engine: String, paths: Vec<String>, report: ReportKind },
     LinesNotMutated { input: String, paths: Vec<String> },
+    NarrowedExport { input: String, paths: Vec<String> },
     NotChosen { count: u64, paths: Vec<String> },
 
     // The reports lack the detail that the scope or a gate needs.
@@ -74,7 +76,7 @@ impl Reason {
             Self::DiffUnavailable(_) => "no-base",
             Self::PluginFailed { .. } | Self::PluginLoadFailed { .. } => "plugin-failed",
             Self::TestsRed { .. } => "tests-red",
-            Self::Incomplete { .. } => "incomplete",
+            Self::Incomplete { .. } | Self::EmptySample => "incomplete",
             Self::EngineFailed { .. } | Self::ExitWithoutReport { .. } => "engine-failed",
             Self::MissingShard { .. } | Self::MissingRun { .. } | Self::OtherSelection { .. } => {
                 "missing-shard"
@@ -89,7 +91,10 @@ impl Reason {
             Self::NoRunner { .. } => "no-runner",
             Self::MostlyBroken { .. } => "mostly-broken",
             Self::Stale { .. } | Self::CarriedOver { .. } | Self::OtherCommit { .. } => "stale",
-            Self::Gap { .. } | Self::LinesNotMutated { .. } | Self::NotChosen { .. } => "gap",
+            Self::Gap { .. }
+            | Self::LinesNotMutated { .. }
+            | Self::NarrowedExport { .. }
+            | Self::NotChosen { .. } => "gap",
             Self::CannotAttribute { .. } | Self::CannotCompare { .. } | Self::Overlap { .. } => {
                 "cannot-attribute"
             }
@@ -124,6 +129,7 @@ impl Reason {
             | Self::OtherCommit { paths, .. }
             | Self::JobStopped { paths, .. }
             | Self::NoRunner { paths, .. }
+            | Self::NarrowedExport { paths, .. }
             | Self::NotChosen { paths, .. }
             | Self::LinesNotMutated { paths, .. } => paths,
             _ => &[],

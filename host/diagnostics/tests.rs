@@ -173,6 +173,8 @@ fn reasons_about_runs() -> Vec<Reason> {
         Stale { input: String::new(), paths: strings(&["web/src/cart.ts"]) },
         CarriedOver { input: input(), paths: files() },
         LinesNotMutated { input: input(), paths: files() },
+        NarrowedExport { input: "common.json".into(), paths: files() },
+        EmptySample,
         NotChosen { count: 40, paths: files() },
         CannotAttribute { input: "mutants.log".into(), count: 40 },
         CannotCompare { count: 3, paths: files() },
@@ -263,6 +265,7 @@ fn warnings() {
             names: vec![strings(&["rounds_up", "helper"]), vec![]],
         },
         MostlyUntested { engine: engine(), counts: Counts { unviable: 2, ..Counts::default() } },
+        NoMutantOnChangedLines,
         Sampled { sample: 50, in_scope: 116 },
     ] {
         samples.add(warning.code(), &warning);

@@ -4,6 +4,9 @@ use super::{JobName, SelectionReason, filters};
 use crate::model::{Context, Counts};
 use askama::Template;
 
+/// The code of the warning that marks a result as that of a sample.
+pub const SAMPLED: &str = "sampled";
+
 /// Something that people should know and that does not alter the verdict.
 #[derive(Clone, Debug, Template)]
 #[template(path = "messages/warning.txt", escape = "none")]
@@ -103,6 +106,7 @@ pub enum Warning {
         engine: String,
         counts: Counts,
     },
+    NoMutantOnChangedLines,
     Sampled {
         sample: usize,
         in_scope: usize,
@@ -137,7 +141,12 @@ pub enum UnmutatedCause {
 pub fn is_about_unjudged_change(code: &str) -> bool {
     matches!(
         code,
-        "unmutated-code" | "gate-changed" | "tests-not-rechecked" | "mostly-untested" | "sampled"
+        "unmutated-code"
+            | "gate-changed"
+            | "tests-not-rechecked"
+            | "mostly-untested"
+            | "no-mutant-on-changed-lines"
+            | SAMPLED
     )
 }
 
@@ -173,7 +182,8 @@ impl Warning {
             Self::GateChanged { .. } => "gate-changed",
             Self::TestsNotRechecked { .. } => "tests-not-rechecked",
             Self::MostlyUntested { .. } => "mostly-untested",
-            Self::Sampled { .. } => "sampled",
+            Self::Sampled { .. } => SAMPLED,
+            Self::NoMutantOnChangedLines => "no-mutant-on-changed-lines",
             Self::NotNarrowed { .. } => "not-narrowed",
         }
     }

@@ -2,7 +2,7 @@
 
 use super::CollectedRuns;
 use super::ReportSummary;
-use crate::diagnostics::{Error, Reason, Warning};
+use crate::diagnostics::{Error, Reason, SAMPLED, Warning};
 use crate::model::{FileResults, Strings, paths};
 use crate::schema::Sweep;
 use std::collections::BTreeMap;
@@ -68,6 +68,18 @@ impl Evidence {
     /// Whether any engine's results for this file are measured.
     pub fn has_mutants_for(&self, path: &str) -> bool {
         self.results_for(path).iter().any(|file| self.is_measured(file))
+    }
+
+    /// Whether an engine tried only a sample of the mutants in scope.
+    pub fn is_sampled(&self) -> bool {
+        self.warnings.iter().any(|warning| warning.code() == SAMPLED)
+    }
+
+    /// Whether an engine tried only the mutants of changed lines, in a collected run or in the run
+    /// that a report was exported from.
+    pub fn is_narrowed_to_lines(&self) -> bool {
+        let mut narrowed = self.reports.iter().filter(|report| report.is_narrowed);
+        narrowed.any(|report| !report.has_manifest || self.runs.is_by_line())
     }
 
     /// Whether a complete log may have counted this file's mutants without naming the file. A log

@@ -97,6 +97,7 @@ pub fn run(run: wit::Run) -> ParsedRun {
         targets: run.targets,
         carried_over: run.carried_over,
         partly_mutated: partly_mutated.map(|(path, lines)| (path, line_ranges(lines))).collect(),
+        is_narrowed: extras::value_of(&run.extra, "narrowed") == Some("true"),
         exits: exits.map(|(code, meaning)| (code, exit_meaning(meaning))).collect(),
         engine_threshold: run
             .own_gate
@@ -119,12 +120,16 @@ pub fn setup(setup: wit::Setup) -> DetectedSetup {
 }
 
 pub fn job(job: &JobRequest) -> wit::Job {
+    let mut extra = Vec::from_iter(job.jobs.map(|jobs| ("jobs".into(), jobs.to_string())));
+    if job.is_only_test_run {
+        extra.push(("only-test-run".into(), "true".into()));
+    }
     wit::Job {
         root: job.root.clone(),
         targets: job.targets.clone(),
         surroundings: job.nearby_files.clone(),
         command: job.command.clone(),
-        extra: job.jobs.iter().map(|jobs| ("jobs".into(), jobs.to_string())).collect(),
+        extra,
     }
 }
 

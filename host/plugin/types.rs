@@ -130,6 +130,8 @@ pub struct ParsedRun {
     pub carried_over: Vec<String>,
     /// The files of which only some lines were mutated, with those lines.
     pub partly_mutated: Vec<(String, Vec<LineRange>)>,
+    /// Whether the report has only the mutants of a change.
+    pub is_narrowed: bool,
     /// What each exit code would mean for this run.
     pub exits: Vec<(i32, ExitMeaning)>,
     pub engine_threshold: Option<EngineThreshold>,
@@ -169,6 +171,8 @@ pub struct JobRequest {
     pub command: Vec<String>,
     /// The value of `--jobs`.
     pub jobs: Option<NonZeroUsize>,
+    /// Whether the engine's own run of the unmutated tests is to be the only one.
+    pub is_only_test_run: bool,
 }
 
 /// A plugin's answer to a [`JobRequest`].

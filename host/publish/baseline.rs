@@ -1,6 +1,6 @@
 //! Moves a lane's baseline, the commit of its last good nightly run.
 
-use crate::diagnostics::{NightlyBaseUpdate, NightlyBaseUpdateError, SkipReason};
+use crate::diagnostics::{NightlyBaseUpdate, NightlyBaseUpdateError, SAMPLED, SkipReason};
 use crate::git::Repository;
 use crate::model::{DEFAULT_LANE, ScopeMode, Verdict};
 use crate::schema::ResultDocument;
@@ -19,7 +19,7 @@ pub fn next_commit(result: &ResultDocument) -> Result<String, SkipReason> {
     if scope.only_engine.is_some() && result.lane == DEFAULT_LANE {
         return Err(SkipReason::JudgesOneEngine);
     }
-    if result.warnings.iter().any(|warning| warning.code == "sampled") {
+    if result.warnings.iter().any(|warning| warning.code == SAMPLED) {
         return Err(SkipReason::JudgesASample);
     }
     scope.head.clone().ok_or(SkipReason::NoCommit)

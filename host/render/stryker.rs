@@ -42,13 +42,18 @@ pub fn render(result: &ResultDocument, report: &CommonReport) -> String {
     }
 
     let threshold = result.threshold.map_or(DEFAULT_THRESHOLD, |threshold| threshold.rounded_up());
-    to_json(&json!({
+    let mut export = json!({
         "schemaVersion": "2",
         "thresholds": {"high": threshold, "low": threshold},
         "framework": {"name": "mutjury", "version": env!("CARGO_PKG_VERSION")},
         "files": files,
         "testFiles": test_files(&test_names),
-    }))
+    });
+    if report.narrowed == Some(true) {
+        // The schema cannot say which lines were tried, so mutjury's plugin refuses this report.
+        export["config"] = json!({"mutjury_comment": {"narrowed": true}});
+    }
+    to_json(&export)
 }
 
 fn export_mutant<'a>(

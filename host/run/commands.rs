@@ -54,6 +54,7 @@ impl<'a> EngineCommands<'a> {
             nearby_files: nearby_files(project, plugin, &job.root),
             command: command.unwrap_or_default().to_vec(),
             jobs: options.jobs,
+            is_only_test_run: options.leaves_tests_to_engine && test.is_none(),
         };
         let plugins_plan = ask_for_plan(project, plugin, &job, &request)?;
         let plugin_has_args = plugins_plan.is_some();
@@ -66,8 +67,7 @@ impl<'a> EngineCommands<'a> {
         }
         if let Some(test) = test {
             plan.test = test.to_vec();
-        } else if options.leaves_tests_to_engine && plan.runs_tests && has_word(&plan.command, ARGS)
-        {
+        } else if request.is_only_test_run && plan.runs_tests && has_word(&plan.command, ARGS) {
             plan.test.clear();
         }
 
@@ -242,6 +242,7 @@ mod tests {
             nearby_files: Vec::new(),
             command: Vec::new(),
             jobs: NonZeroUsize::new(3),
+            is_only_test_run: false,
         }
     }
 

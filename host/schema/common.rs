@@ -22,6 +22,12 @@ pub struct CommonReport<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(extend("enum" = ["passed", "failed", "skipped", null]))]
     pub baseline: Option<&'static str>,
+    /// Whether the engine tried only the mutants of a change. No wider scope can then be judged.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub narrowed: Option<bool>,
+    /// Whether the engine tried only a sample of the mutants, which gives the warning `sampled`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sampled: Option<bool>,
     pub files: Vec<CommonFile<'a>>,
 }
 

@@ -53,10 +53,20 @@ pub fn since_default_branch(project: &Project) -> Result<ChangesSince, Selection
         return Err(no_base("", BaseError::NoDefaultBranch));
     };
     log::debug!("the default branch is {branch}");
-    repository
+    let found = repository
         .base_on_default_branch(&branch, build.as_ref())
         .and_then(|base| since_commit(project, repository, base))
-        .map_err(|error| no_base(&branch, error))
+        .map_err(|error| no_base(&branch, error))?;
+
+    // Such a build is most likely of the default branch, and would pass with every push.
+    let is_production = |path: &str| project.classify().is_production(path);
+    if ci::is_build_of_unknown_branch()
+        && repository.commit("HEAD").as_ref() == Some(&found.base)
+        && !found.changes.iter().flat_map(FileChange::paths).any(is_production)
+    {
+        return Err(no_base(&branch, BaseError::NoPush));
+    }
+    Ok(found)
 }
 
 /// The changes since the lane's baseline, with a warning if that baseline may be out of date.

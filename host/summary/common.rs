@@ -46,6 +46,8 @@ pub fn common_report<'a>(analysis: &'a Analysis, included: IncludedSource) -> Co
         mutjury_common: COMMON_VERSION,
         unfinished,
         baseline: skips_clean_test_run.then_some("skipped"),
+        narrowed: evidence.is_narrowed_to_lines().then_some(true),
+        sampled: evidence.is_sampled().then_some(true),
         files,
     }
 }

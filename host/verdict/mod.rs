@@ -12,7 +12,7 @@ use crate::check::CheckResult;
 use crate::compare::{Comparison, History};
 use crate::diagnostics::{Reason, SandboxViolation, SelectionReason, Warning};
 use crate::ingest::{Evidence, ReportSummary};
-use crate::model::{Counts, Gate, Verdict};
+use crate::model::{Counts, Gate, ScopeMode, Verdict};
 use crate::scope::{Scope, ScopedFile};
 use gates::{Gates, Timeouts};
 use std::collections::BTreeSet;
@@ -65,6 +65,11 @@ pub fn judge(
     }
 
     let mut judgement = judge_files(&files, problems.clone(), scope, evidence, &gates);
+    // The mutants that the sample left out may well be valid, and may all survive.
+    if judgement.verdict == Verdict::NotApplicable && evidence.is_sampled() {
+        judgement.verdict = Verdict::Indeterminate;
+        judgement.reasons = vec![Reason::EmptySample];
+    }
     judgement.packages = packages::judge(&files, &problems, scope, evidence, &gates);
     drop_repeated_timeouts(&mut judgement.reasons);
     for warnings in [&evidence.warnings, &checks.warnings, &comparison.warnings] {
@@ -110,6 +115,10 @@ fn judge_files(
     let mut warnings = broken.warnings;
     if verdict == Verdict::Pass && !gates.misses(files, Timeouts::AreSurvivors).is_empty() {
         warnings.push(Warning::DependsOnTimeouts { timeouts: counts.timeout });
+    }
+    let wholly_in_scope: Counts = files.iter().map(|file| file.scoped.wholly_in_scope).sum();
+    if verdict == Verdict::Pass && scope.mode == ScopeMode::Change && wholly_in_scope.valid() == 0 {
+        warnings.push(Warning::NoMutantOnChangedLines);
     }
     Judgement { verdict, reasons, warnings, counts, kills_needed, packages: Vec::new() }
 }

@@ -108,7 +108,7 @@ fn drop_files_outside_targets(project: &Project, job: &JobRecord, report: &mut P
             && project.tree.root.join(path).exists()
     };
     // A narrowed report has only targets already, and it counts only the chosen mutants.
-    if !report.summary.is_narrowed {
+    if job.listing.is_none() {
         report.files.retain(|file| !file.path.as_ref().is_some_and(is_other_source));
         report.summary.counts = report.files.iter().map(ParsedFile::counts).sum();
     }

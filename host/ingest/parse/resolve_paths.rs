@@ -79,7 +79,7 @@ pub fn place(
         exit: None,
         targets: run.targets,
         has_manifest: false,
-        is_narrowed: false,
+        is_narrowed: run.is_narrowed,
         is_stopped: false,
         carried_over: run.carried_over.iter().map(|path| mapped(mapping, path)).collect(),
         partly_mutated: partly_mutated

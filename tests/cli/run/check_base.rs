@@ -111,6 +111,12 @@ fn a_build_of_the_default_branch_that_names_no_push_does_not_pass_as_an_empty_ch
     let clone = origin().clone_with(&[]);
     assert_eq!(base_of(&on_github(&clone, "refs/heads/trunk", json!({}))), None);
     assert_eq!(base_of(&clone.with_env(&[("CIRCLECI", "true"), ("CIRCLE_BRANCH", "trunk")])), None);
+    assert_eq!(base_of(&clone.with_env(&[("JENKINS_URL", "url")])), None);
+    let in_unknown_system = clone.with_env(&[("CI", "true")]);
+    assert_eq!(base_of(&in_unknown_system), None);
+    clone.git(&["checkout", "-b", "work"]);
+    clone.write("three.md", "").commit();
+    assert_eq!(base_of(&in_unknown_system), Some(clone.commit_id("trunk")));
 }
 
 #[test]

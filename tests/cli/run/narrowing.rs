@@ -103,6 +103,25 @@ fn a_narrowed_run_passes_for_no_wider_scope_whatever_the_engine_says_about_the_o
 }
 
 #[test]
+fn an_export_of_a_narrowed_run_passes_for_no_wider_scope() {
+    let project = package_with("");
+    project.check("--out common=../common.json --out stryker=../stryker.json").passes();
+    project.judge("../common.json --base main --scope change").passes().scores(4, 4).warns(&[]);
+    project.judge("../common.json --base main --scope files").is_indeterminate(&["gap"]);
+    project.judge("../common.json").is_indeterminate(&["gap", "gap"]).mentions("src/b.ts");
+    project.judge("../stryker.json --base main").is_indeterminate(&["incomplete"]);
+
+    project.check("--max-mutants 2 --out common=../common.json").passes();
+    project.judge("../common.json --base main --scope change").scores(2, 2).warns(&["sampled"]);
+}
+
+#[test]
+fn a_sample_without_a_valid_mutant_gives_no_verdict() {
+    let project = package_with("");
+    answer(&project, "UUUUUUUUUU").check("--max-mutants 2").is_indeterminate(&["incomplete"]);
+}
+
+#[test]
 fn accepted_equivalents_and_the_projects_exclusions_are_not_tried() {
     let project = package_with("");
     let survivor = answer(&project, "KKSKKKKKKK").check("").fails(&["below-threshold"]);

@@ -319,6 +319,23 @@ fn each_engine_finds_red_tests_by_itself() {
     }
 }
 
+#[test]
+#[ignore = "needs Stryker, so it is left to .ci/run"]
+fn a_vitest_file_that_fails_outside_its_tests_is_red() {
+    let project = changed_project(&JAVASCRIPT);
+    for code in [
+        "import './gone.js'; test('a', () => {});",
+        "describe('a', () => { beforeAll(() => { throw Error(); }); test('b', () => {}); });",
+        "test('a', () => { Promise.reject(Error()); });",
+    ] {
+        let text = format!("import {{ beforeAll, describe, test }} from 'vitest';\n{code}");
+        project
+            .write("packages/[web]/test/more.test.js", text)
+            .check("")
+            .is_indeterminate(&["tests-red"]);
+    }
+}
+
 /// mutmut runs every mutant's tests in a fork of one process, in which such a test always fails.
 #[test]
 #[ignore = "needs mutmut, so it is left to .ci/run"]

@@ -41,6 +41,15 @@ fn the_kills_of_a_whole_body_do_not_carry_an_untested_new_line() {
 }
 
 #[test]
+fn a_pass_that_rests_only_on_a_whole_body_has_a_warning() {
+    let project = project();
+    project.replace("src/a.ts", "  return fee;", "  fee = abs(fee);\n  return fee;");
+    let result =
+        judge(&project, &[(1, 5, "killed"), (2, 2, "killed")], "--base main --scope change");
+    result.passes().scores(1, 1).warns(&["no-mutant-on-changed-lines"]);
+}
+
+#[test]
 fn a_new_function_lies_wholly_on_changed_lines_despite_its_comments() {
     let project = project();
     project.append("src/a.ts", "export function added(x) {\n  // Why.\n\n  return x + 1;\n}\n");

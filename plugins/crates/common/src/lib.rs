@@ -51,6 +51,16 @@ impl Plugin for Common {
                 "$schema" => stream.skip()?,
                 "unfinished" => run.unfinished = stream.value()?,
                 "baseline" => run.baseline = convert_baseline(stream.value()?),
+                "narrowed" => {
+                    if stream.value::<Option<bool>>()? == Some(true) {
+                        run.extra.push(("narrowed".into(), "true".into()));
+                    }
+                }
+                "sampled" => {
+                    if stream.value::<Option<bool>>()? == Some(true) {
+                        run.warn("sampled", "the run tried only a sample of the mutants in scope");
+                    }
+                }
                 "files" => {
                     read_files(&mut stream, &mut run)?;
                     has_files = true;
@@ -89,7 +99,7 @@ fn is_report(file: &str) -> Result<bool> {
                     }
                 }
             }
-            "$schema" | "baseline" | "unfinished" => stream.skip()?,
+            "$schema" | "baseline" | "narrowed" | "sampled" | "unfinished" => stream.skip()?,
             _ => break,
         }
     }

@@ -95,6 +95,11 @@ impl Job {
         self.extra.iter().find(|(key, _)| key == "jobs")?.1.parse().ok()
     }
 
+    /// Whether the host relies on the engine to notice every test that fails on the unmutated code.
+    pub fn is_only_test_run(&self) -> bool {
+        self.extra.iter().any(|(key, value)| key == "only-test-run" && value == "true")
+    }
+
     /// Whether the command that the user configured has one of these options.
     pub fn has_option(&self, options: &[&str]) -> bool {
         self.command.iter().any(|word| options.iter().any(|option| word.starts_with(option)))

@@ -100,6 +100,10 @@ pub fn read(stream: &mut Stream, mut reader: FileReader) -> Result<Run> {
     // Stryker exits with 1 when the score is below its own threshold. It also does so when it fails
     // and leaves an older report in place.
     run.own_gate = config["thresholds"]["break"].as_f64().map(|threshold| (1, threshold));
+    if config["mutjury_comment"]["narrowed"] == true {
+        let reason = "mutjury exported this report from a run of only the changed lines";
+        run.unfinished = Some(reason.into());
+    }
     record_targets(&mut run, &config, paths);
     Ok(run)
 }

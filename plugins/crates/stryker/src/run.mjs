@@ -87,6 +87,7 @@ if (projectConfig.testRunner === "vitest") {
   // If Vitest ran only the related tests, a new file that no test imports would end the run. Its
   // mutants should count as uncovered instead.
   config.vitest = { ...projectConfig.vitest, related: false };
+  if (job.isOnlyTestRun) config.appendPlugins.push("./mutjury.vitest.mjs");
 }
 if (job.jobs) {
   config.concurrency = job.jobs;

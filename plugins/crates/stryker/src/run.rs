@@ -9,10 +9,17 @@ use serde_json::{Value, json};
 pub const WRAPPER: &str = "mutjury.stryker.mjs";
 /// The module that the wrapper imports, and that Stryker loads as a plugin. Its text is in `hooks.mjs`.
 const HOOKS: &str = "mutjury.hooks.mjs";
+/// A further plugin, for when nothing else runs the unmutated tests. Its text is in `vitest.mjs`.
+const VITEST_PLUGIN: &str = "mutjury.vitest.mjs";
 pub const REPORT: &str = "reports/mutation/mutation.json";
 const CONFIG_EXTENSIONS: &[&str] = &[".json", ".js", ".mjs", ".cjs"];
 const LOCK_FILES: &[&str] =
     &["pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb", "package-lock.json"];
+/// Stryker prints the second of these for an error outside a test, such as an unhandled rejection.
+const RED_TESTS: &[&str] = &[
+    "There were failed tests in the initial test run",
+    "Something went wrong in the initial test run",
+];
 
 impl Runner for Stryker {
     fn detect(files: &[String]) -> Vec<Setup> {
@@ -41,8 +48,9 @@ impl Runner for Stryker {
         } else {
             plan.args = vec![WRAPPER.into()];
             plan.files = wrapper_files(job, Value::Null);
+            // Only with the wrapper does Stryker notice a test file that fails as a whole.
+            plan.engine_runs_tests();
         }
-        plan.engine_runs_tests();
 
         let manager = package_manager(job);
         if has_test_script(&job.root) {
@@ -58,7 +66,7 @@ impl Runner for Stryker {
     }
 
     fn classify_exit(code: i32, output: &str) -> Option<ExitMeaning> {
-        let tests_failed = output.contains("There were failed tests in the initial test run");
+        let tests_failed = RED_TESTS.iter().any(|message| output.contains(message));
         (code == 1 && tests_failed).then_some(ExitMeaning::TestsRed)
     }
 }
@@ -87,7 +95,7 @@ fn args_without_wrapper(root: &str, targets: &[&str]) -> Result<Vec<String>> {
     Ok(vec![mutate, "--reporters=json".into(), "--force".into()])
 }
 
-/// Returns the wrapper and the module that it imports. `run.mjs` says what `narrowing` may be.
+/// Returns the wrapper and its modules. `run.mjs` says what `narrowing` may be.
 pub fn wrapper_files(job: &Job, narrowing: Value) -> Vec<(String, String)> {
     let project_config =
         config::FILES.iter().find(|name| job.surroundings.contains(&path::join(&job.root, name)));
@@ -97,11 +105,13 @@ pub fn wrapper_files(job: &Job, narrowing: Value) -> Vec<(String, String)> {
         "targets": Vec::from_iter(targets),
         "report": REPORT,
         "jobs": job.jobs(),
+        "isOnlyTestRun": job.is_only_test_run(),
         "narrowing": narrowing,
     });
     vec![
         (WRAPPER.into(), format!("const job = {settings};\n{}", include_str!("run.mjs"))),
         (HOOKS.into(), include_str!("hooks.mjs").into()),
+        (VITEST_PLUGIN.into(), include_str!("vitest.mjs").into()),
     ]
 }
 

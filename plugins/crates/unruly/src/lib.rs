@@ -3,15 +3,19 @@
 //! A report is a file named `*.unruly` with an action and perhaps a path. The plugin emits one
 //! killed mutant before it acts, so that the verdict is a pass unless the host stops the action.
 
+mod steps;
+
 use mutjury_sdk::bindings::mutjury::plugin::host;
 use mutjury_sdk::{
     Description, File, Language, Mutant, Plugin, Position, Report, Result, Run, Status, input,
-    plugin, strings,
+    narrower, plugin, runner, strings,
 };
 use std::hint::black_box;
 
 pub struct Unruly;
 plugin!(Unruly);
+runner!(Unruly);
+narrower!(Unruly);
 
 // `describe` has no input, so the tests overwrite the values of these settings in the built file.
 static ACTION_WHILE_DESCRIBING: &str = "while-describing:rest";
@@ -43,6 +47,9 @@ impl Plugin for Unruly {
 
     /// The form is the path of the file that contains the action.
     fn parse(form: &str) -> Result<Run> {
+        if form == mutjury_sdk::narrow::LISTING || form.ends_with(steps::RESULTS) {
+            return steps::read(form);
+        }
         let text = input::text(form)?;
         let (action, argument) = text.split_once(' ').unwrap_or((&text, ""));
         host::emit(&[one_killed_mutant(None, None)]);
@@ -51,9 +58,10 @@ impl Plugin for Unruly {
         Ok(run)
     }
 
-    /// The text of a source file is an action too.
+    /// The text of a source file with one line is an action too.
     fn has_nothing_to_mutate(path: &str) -> bool {
-        host::source(path).is_some_and(|source| perform(&source, "").is_empty())
+        let order = host::source(path).filter(|source| source.lines().count() <= 1);
+        order.is_some_and(|order| perform(&order, "").is_empty())
     }
 }
 
