@@ -13,7 +13,9 @@ const root = process.cwd();
 // Stryker never calls this, there is no listing, and mutjury gives it whole files.
 export async function afterInstrumenting(action) {
   const require = createRequire(realpathSync(process.argv[1]));
-  const module = await import(pathToFileURL(require.resolve("@stryker-mutator/instrumenter")));
+  // In older versions, `require` can resolve only the manifest.
+  const manifest = require.resolve("@stryker-mutator/instrumenter/package.json");
+  const module = await import(new URL(require(manifest).main, pathToFileURL(manifest)));
   const { instrument } = module.Instrumenter.prototype;
   module.Instrumenter.prototype.instrument = async function (sources, ...options) {
     const result = await instrument.call(this, sources, ...options);

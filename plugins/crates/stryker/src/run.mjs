@@ -83,10 +83,14 @@ const config = {
   dryRunOnly: false,
   allowEmpty: false,
 };
-if (projectConfig.testRunner === "vitest") {
+if (projectConfig.testRunner === "vitest" && !job.narrowing?.listing) {
   // If Vitest ran only the related tests, a new file that no test imports would end the run. Its
-  // mutants should count as uncovered instead.
-  config.vitest = { ...projectConfig.vitest, related: false };
+  // mutants should count as uncovered instead. Older runners run all tests, and refuse the option.
+  const runner = await import("@stryker-mutator/vitest-runner").catch(() => undefined);
+  const options = runner?.strykerValidationSchema?.properties?.vitest?.properties;
+  if (!options || "related" in options) {
+    config.vitest = { ...projectConfig.vitest, related: false };
+  }
   if (job.isOnlyTestRun) config.appendPlugins.push("./mutjury.vitest.mjs");
 }
 if (job.jobs) {
