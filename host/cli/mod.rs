@@ -69,7 +69,8 @@ enum Command {
     /// Judge the reports of engines that have already run
     #[command(after_help = with_exit_codes(report::EXAMPLES))]
     Report(Box<report::ReportArgs>),
-    /// Run the engines on the changed files or on everything, in a disposable copy, and judge their reports
+    /// Run the engines on the changed files or on everything, in a disposable copy, and judge their
+    /// reports
     #[command(after_help = with_exit_codes(run::EXAMPLES))]
     Run(Box<run::RunArgs>),
     /// List the production files that the engines should mutate

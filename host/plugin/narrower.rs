@@ -1,5 +1,5 @@
-//! The calls of a plugin's `narrower` interface, and their types. `schemas/plugin.wit` describes each
-//! field in full.
+//! The calls of a plugin's `narrower` interface, and their types. `schemas/plugin.wit` describes
+//! each field in full.
 
 use super::host_api::CallState;
 use super::sandbox::NarrowerCode;

@@ -20,6 +20,8 @@ pub struct EngineCommands<'a> {
     /// The plan's `command` is the user's, if one is configured. Its `reports` are all the places
     /// to look for a report, as paths or globs from the job's root.
     pub plan: RunPlan,
+    /// The `reports` of the `[[engine]]` entry.
+    pub configured_reports: Vec<String>,
     /// The places in `plan.reports` that must each have a report afterwards.
     pub required_reports: Vec<String>,
     /// Whether the configuration has `test = []`.
@@ -93,8 +95,16 @@ impl<'a> EngineCommands<'a> {
             return Err(RunError::ReportsOutside { job });
         }
         let skips_tests = test.is_some_and(|test| test.is_empty());
-        let name = job;
-        Ok(Some(Self { name, plugin, request, plan, required_reports, skips_tests, exit_coverage }))
+        Ok(Some(Self {
+            name: job,
+            plugin,
+            request,
+            plan,
+            configured_reports: reports.to_vec(),
+            required_reports,
+            skips_tests,
+            exit_coverage,
+        }))
     }
 
     /// The command for the ordinary tests. It is empty if mutjury does not run them itself.

@@ -116,10 +116,13 @@ pub fn prepare_trial(
         let path = paths::relative(&job.root, &file.path).unwrap_or(&file.path).into();
         choices.push(FileChoice { path, chosen: names(chosen), others: names(others) });
     }
-    let procedure = narrower
+    let mut procedure = narrower
         .plan_trial(&commands.request, choices, &executor.project.tree)
         .map_err(|crash| plugin_crashed(job, crash))?
         .map_err(|cause| RunError::Refused { job: job.clone(), cause })?;
+
+    // A configured command may move its reports to where the `[[engine]]` says.
+    procedure.reports.extend(commands.configured_reports.iter().cloned());
 
     executor.copy.restore()?;
     // An engine may go on from what its listing wrote.

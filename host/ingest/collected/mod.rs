@@ -180,7 +180,8 @@ fn source_mismatch(project: &Project, label: &str, manifest: &RunManifest) -> Op
     if paths.is_empty() { None } else { Some(RunMismatch::Source { input, paths }) }
 }
 
-/// Finds the first run that was given another change, scope or sample size than the first run of all.
+/// Finds the first run that was given another change, scope or sample size than the first run of
+/// all.
 fn selection_mismatch(manifests: &Manifests) -> Option<RunMismatch> {
     let (first_label, first) = manifests.first_key_value()?;
     let (label, _) = manifests.iter().find(|(_, other)| {

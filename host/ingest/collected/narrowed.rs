@@ -12,7 +12,8 @@ use crate::schema::{JobOutcome, JobRecord, ListedFile, MutantChoice, MutantListi
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-/// Afterwards the job's first report has all of the listed mutants, and its other reports have none.
+/// Afterwards the job's first report has all of the listed mutants, and its other reports have
+/// none.
 pub fn apply_listing(
     project: &Project,
     job: &JobRecord,

@@ -1,5 +1,5 @@
-//! `mutjury run` and `mutjury check`, with small scripts in place of engines. Only `real_engines.rs`
-//! and `real_check.rs` need real ones.
+//! `mutjury run` and `mutjury check`, with small scripts in place of engines. Only
+//! `real_engines.rs` and `real_check.rs` need real ones.
 #![cfg(unix)]
 
 mod check_base;

@@ -198,6 +198,15 @@ fn a_command_with_targets_gets_whole_files_and_is_judged_on_the_same_lines() {
 }
 
 #[test]
+fn a_configured_command_may_move_its_report() {
+    let config =
+        "[[engine]]\nname = 'stryker'\ncommand = ['engine', '{args}']\nreports = ['moved.json']";
+    let project = package_with(config);
+    project.install_script("engine", &format!("{STRYKER}\nmv {REPORT} moved.json || true"));
+    project.check("").passes().scores(4, 4).warns(&[]);
+}
+
+#[test]
 fn jobs_reach_the_plugin() {
     let project = package_with("");
     project.check("--jobs 3").passes();

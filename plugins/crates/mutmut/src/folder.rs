@@ -21,7 +21,8 @@ type ExitCodes = BTreeMap<String, Option<i64>>;
 /// The tests that cover each function. The keys are names such as `shop.fee.x_fee`.
 type TestsByFunction = BTreeMap<String, Vec<String>>;
 
-/// Reads the folder that is the current input, and emits its mutants. Only a listing needs their names.
+/// Reads the folder that is the current input, and emits its mutants. Only a listing needs their
+/// names.
 pub fn read(with_names: bool) -> Result<Run> {
     let files = input::files();
     let paths: Vec<&str> = files.iter().filter_map(|file| file.strip_suffix(".meta")).collect();

@@ -41,7 +41,8 @@ impl Narrower for Mutmut {
         Ok(procedure)
     }
 
-    /// The status line is like `⠋ 3/482  🎉 2 …`. Its total includes the mutants that were not named.
+    /// The status line is like `⠋ 3/482  🎉 2 …`. Its total includes the mutants that were not
+    /// named.
     fn read_progress(progress: &mut Progress, line: &str) {
         if let Some((counts, _)) = line.split_once('🎉')
             && let Some((done, _)) = counts.rsplit_once('/')

@@ -105,8 +105,8 @@ impl Mutant {
         self.end = Some(Position::new(line, column + text.chars().count()));
     }
 
-    /// In a listing, sets the name by which [`plan_trial`](crate::narrow::Narrower::plan_trial) will
-    /// know the mutant.
+    /// In a listing, sets the name by which [`plan_trial`](crate::narrow::Narrower::plan_trial)
+    /// will know the mutant.
     pub fn set_name(&mut self, name: impl Into<String>) {
         self.extra.push(("name".into(), name.into()));
     }

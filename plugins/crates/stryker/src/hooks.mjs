@@ -1,5 +1,5 @@
-// What mutjury adds to a run of Stryker: a way to list and choose mutants, and a reporter that shows
-// progress and keeps the results of a run that is stopped.
+// What mutjury adds to a run of Stryker: a way to list and choose mutants, and a reporter that
+// shows progress and keeps the results of a run that is stopped.
 import { mkdirSync, realpathSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, relative, resolve, sep } from "node:path";

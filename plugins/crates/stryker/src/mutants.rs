@@ -146,7 +146,8 @@ pub fn parse_status(name: &str) -> Option<Status> {
 impl MutantResult<'_> {
     /// Stryker calls such a mutant ignored, but only mutjury's choice kept it from being tried.
     fn is_not_chosen(&self) -> bool {
-        matches!(self.status_reason, Some(RawValue([b'"', reason @ .., b'"'])) if reason == NOT_CHOSEN.as_bytes())
+        let Some(RawValue([b'"', reason @ .., b'"'])) = self.status_reason else { return false };
+        reason == NOT_CHOSEN.as_bytes()
     }
 
     /// The positions stay as Stryker counts them, because the source may come later in the report.

@@ -15,7 +15,8 @@ impl Narrower for Stryker {
     fn plan_listing(job: &Job) -> Result<Procedure> {
         if names_config_file(&job.command) {
             let message = "its command names a configuration file, so mutjury cannot add its own; \
-                           give that file one of Stryker's default names, and remove it from the command";
+                           give that file one of Stryker's default names, and remove it from the \
+                           command";
             return Err(message.into());
         }
         let files = wrapper_files(job, json!({"listing": LISTING}));

@@ -140,7 +140,8 @@ fn check_version(version: &Value) -> Result<()> {
     }
 }
 
-/// Reads the report's `files`, emits those that are in this call's partition, and returns their paths.
+/// Reads the report's `files`, emits those that are in this call's partition, and returns their
+/// paths.
 fn emit_files(stream: &mut Stream, reader: &mut FileReader) -> Result<Vec<String>> {
     let partition = partition();
     let mut paths = Vec::new();

@@ -3,8 +3,8 @@
 // mutjury defines `job` above this comment. `job.config` names the project's configuration file, if
 // it has one. `job.targets` has a path and a pattern for each file. `job.report` is where to write.
 // `job.narrowing` is null to try all mutants, or has the file for a `listing`, or has the `chosen`
-// mutants of each file and the `reason` to ignore the others with. A mutant's name is its index among
-// the mutants of its file.
+// mutants of each file and the `reason` to ignore the others with. A mutant's name is its index
+// among the mutants of its file.
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import { posix, resolve } from "node:path";
@@ -98,7 +98,9 @@ if (job.jobs) {
 }
 
 partialReport.file = job.report;
-partialReport.sources = job.targets.map(([name]) => ({ name, content: readFileSync(name, "utf8") }));
+for (const [name] of job.targets) {
+  partialReport.sources.push({ name, content: readFileSync(name, "utf8") });
+}
 
 function writeListing(files) {
   for (const file of files.values()) {

@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 
 /// The configuration file that wraps the project's own. Its text is in `run.mjs`.
 pub const WRAPPER: &str = "mutjury.stryker.mjs";
-/// The module that the wrapper imports, and that Stryker loads as a plugin. Its text is in `hooks.mjs`.
+/// The module that the wrapper imports, and that Stryker loads as a plugin. Its text is in
+/// `hooks.mjs`.
 const HOOKS: &str = "mutjury.hooks.mjs";
 /// A further plugin, for when nothing else runs the unmutated tests. Its text is in `vitest.mjs`.
 const VITEST_PLUGIN: &str = "mutjury.vitest.mjs";

@@ -1,5 +1,6 @@
-// A plugin that makes Stryker's first run fail if a test file fails as a whole, as one with a syntax
-// error or a failing `beforeAll` does. Stryker's runner for Vitest looks only at single tests.
+// A plugin that makes Stryker's first run fail if a test file fails as a whole, as one with a
+// syntax error or a failing `beforeAll` does. Stryker's runner for Vitest looks only at single
+// tests.
 import { strykerPlugins as vitestPlugins } from "@stryker-mutator/vitest-runner";
 
 // Stryker's `TestStatus.Failed`.
