@@ -9,7 +9,7 @@ use crate::model::{LineRange, LineSet};
 pub fn check(input: &CheckInput) -> Findings {
     let mut findings = Findings::default();
     for report in &input.evidence.reports {
-        let is_narrowed_export = report.is_narrowed && !report.has_manifest;
+        let is_narrowed_export = report.is_narrowed_export();
         let (mut gaps, mut needed_whole, mut others) = (Vec::new(), Vec::new(), Vec::new());
         for path in report.partly_mutated.keys().filter(|path| input.scope.has_results_for(path)) {
             let lines = input.selection.lines_in_scope(input.project, input.scope.mode, path);

@@ -117,8 +117,7 @@ impl Findings {
 /// Why the scope cannot be worked out from the diff, if it cannot.
 fn unusable_diff(input: &CheckInput) -> Option<SelectionReason> {
     let CheckInput { project, selection, scope, .. } = input;
-    let needs_diff = scope.mode != ScopeMode::All;
-    if selection.is_diff_unavailable() || (needs_diff && selection.changed_files().is_none()) {
+    if selection.lacks_change_for(scope.mode) {
         return Some(selection.reason.clone());
     }
 

@@ -32,8 +32,8 @@ impl BranchBuild {
 }
 
 /// Whether this is a build in CI, which does not say what branch it is of.
-pub fn is_build_of_unknown_branch() -> bool {
-    match branch_build() {
+pub fn is_build_of_unknown_branch(build: Option<&BranchBuild>) -> bool {
+    match build {
         Some(build) => build.branch.is_none(),
         None => variable("CI").is_some_and(|value| value != "false"),
     }

@@ -162,7 +162,10 @@ impl Repository {
 
     /// Whether a revision is HEAD or an ancestor of HEAD.
     pub(super) fn head_contains(&self, revision: &str) -> bool {
-        self.commit(revision).is_some_and(|commit| self.local_merge_base(&commit) == Some(commit))
+        match (self.commit(revision), self.commit("HEAD")) {
+            (Some(commit), Some(head)) => self.is_ancestor(&commit, &head),
+            _ => false,
+        }
     }
 
     /// The parents of HEAD. They are read from the commit's own text, because git hides them in a

@@ -21,10 +21,11 @@ pub fn accept(
         return findings;
     }
 
+    let is_by_line = runs.is_by_line();
     let mut unused: Vec<_> = entries.iter().collect();
     for file in &mut merged.files {
         // A run of changed lines does not try the accepted mutants, so they are pending.
-        let skips_accepted = runs.is_by_line()
+        let skips_accepted = is_by_line
             && file.origins.iter().any(|origin| merged.reports[origin.report].is_narrowed);
         let is_acceptable = |mutant: &Mutant| {
             mutant.status.is_survivor() || (skips_accepted && mutant.status == Status::Pending)
@@ -44,7 +45,7 @@ pub fn accept(
         }
     }
     // A run of changed lines cannot tell whether an entry is needed elsewhere.
-    if !runs.is_by_line() {
+    if !is_by_line {
         let names = unused.into_iter().filter_map(name_of);
         findings.warnings.extend(names.map(|entry| Warning::UnusedEquivalent { entry }));
     }

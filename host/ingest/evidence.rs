@@ -78,8 +78,10 @@ impl Evidence {
     /// Whether an engine tried only the mutants of changed lines, in a collected run or in the run
     /// that a report was exported from.
     pub fn is_narrowed_to_lines(&self) -> bool {
-        let mut narrowed = self.reports.iter().filter(|report| report.is_narrowed);
-        narrowed.any(|report| !report.has_manifest || self.runs.is_by_line())
+        let is_by_line = self.runs.is_by_line();
+        self.reports
+            .iter()
+            .any(|report| report.is_narrowed_export() || (report.is_narrowed && is_by_line))
     }
 
     /// Whether a complete log may have counted this file's mutants without naming the file. A log

@@ -49,6 +49,11 @@ impl ReportSummary {
         self.partly_mutated.get(path).map(Vec::as_slice)
     }
 
+    /// Whether the report was exported from a narrowed run, and so has no listing with it.
+    pub fn is_narrowed_export(&self) -> bool {
+        self.is_narrowed && !self.has_manifest
+    }
+
     /// Whether nothing shows that the run went wrong.
     pub fn ended_well(&self) -> bool {
         !self.is_stopped && self.problem().is_none()

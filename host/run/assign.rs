@@ -1,9 +1,10 @@
 //! Decides which engine gets which of the selected files, and from which root folder.
 
+use super::commands::has_word;
 use crate::config::{ARGS, EngineConfig};
 use crate::diagnostics::{JobName, Reason};
 use crate::model::{ScopeMode, SelectionMode, paths};
-use crate::plugin::Plugin;
+use crate::plugin::{Narrower, Plugin};
 use crate::project::Project;
 use crate::schema::EngineAssignment;
 use crate::select::Selection;
@@ -175,15 +176,15 @@ impl<'a> AssignedEngine<'a> {
         Self { assignment, plugin, origin }
     }
 
-    /// Whether the plugin can choose among mutants, and the command takes the plugin's arguments.
-    pub fn can_be_narrowed(&self) -> bool {
-        let takes_args = match &self.origin {
-            EngineOrigin::Configured(EngineConfig { command: Some(command), .. }) => {
-                command.iter().any(|word| word == ARGS)
-            }
-            _ => true,
-        };
-        takes_args && self.plugin.narrower().is_some()
+    /// The plugin's way to limit the engine to chosen mutants. `None` if the plugin has none, or if
+    /// the configured command does not take the plugin's arguments.
+    pub fn narrower(&self) -> Option<Narrower<'a>> {
+        if let EngineOrigin::Configured(EngineConfig { command: Some(command), .. }) = &self.origin
+            && !has_word(command, ARGS)
+        {
+            return None;
+        }
+        self.plugin.narrower()
     }
 
     pub fn job_name(&self) -> JobName {

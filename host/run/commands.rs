@@ -192,7 +192,7 @@ fn folder_and_ancestors(folder: &str) -> Vec<&str> {
     folders
 }
 
-fn has_word(command: &[String], word: &str) -> bool {
+pub fn has_word(command: &[String], word: &str) -> bool {
     command.iter().any(|other| other == word)
 }
 

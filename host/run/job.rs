@@ -19,7 +19,7 @@ pub struct EngineJob<'a> {
     pub listing_places: Vec<String>,
     /// The engine's place among all engines of the whole run.
     pub engine_index: usize,
-    engine: &'a AssignedEngine<'a>,
+    pub engine: &'a AssignedEngine<'a>,
     /// The targets if the engine has to be given whole files.
     files_in_shard: Vec<String>,
 }
@@ -55,17 +55,16 @@ pub fn create_jobs<'a>(
             not_narrowed: None,
             outcome: JobOutcome::NothingToMutate,
         };
-        let (commands, output, listing_places) = Default::default();
         let mut job = EngineJob {
             record,
-            commands,
-            output,
-            listing_places,
+            commands: None,
+            output: None,
+            listing_places: Vec::new(),
             engine_index,
             engine,
             files_in_shard,
         };
-        if options.lists_mutants() && engine.can_be_narrowed() {
+        if options.lists_mutants() && engine.narrower().is_some() {
             // Every shard lists all files, and then tries its own part of their mutants.
             job.set_targets(project, &engine.assignment.files, options);
         } else {
@@ -117,10 +116,6 @@ impl EngineJob<'_> {
     /// Whether the job still has commands to run.
     pub fn is_pending(&self) -> bool {
         self.commands.is_some()
-    }
-
-    pub fn can_be_narrowed(&self) -> bool {
-        self.engine.can_be_narrowed()
     }
 
     pub fn finish(&mut self, outcome: JobOutcome) {

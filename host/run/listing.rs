@@ -44,15 +44,20 @@ pub fn read(
     wanted: &Wanted,
 ) -> Result<MutantListing, ListingError> {
     let root = &commands.name.root;
-    let (files, strings) = Default::default();
-    let receiver = Arc::new(ListingReceiver { root: root.clone(), files, strings });
+    let receiver = Arc::new(ListingReceiver {
+        root: root.clone(),
+        files: Mutex::default(),
+        strings: Mutex::default(),
+    });
     let mut runs = Vec::new();
     for input in reports::inputs(copy, commands, places) {
         let whole = Partition { index: 0, count: 1 };
         match commands.plugin.parse(input, FORM, &project.tree, receiver.clone(), whole) {
             Ok(run) => runs.push(run),
             Err(ParseError::Rejected(cause)) => return Err(NarrowingError::Refused(cause).into()),
-            Err(ParseError::Crashed(crash)) => Err(plugin_crashed(&commands.name, crash))?,
+            Err(ParseError::Crashed(crash)) => {
+                return Err(plugin_crashed(&commands.name, crash).into());
+            }
         }
     }
     if runs.is_empty() {
@@ -61,9 +66,11 @@ pub fn read(
 
     let mut by_target: BTreeMap<&str, FileResults> = BTreeMap::new();
     for file in mem::take(&mut *locked(&receiver.files)) {
-        let (Some(path), 0) = (&file.path, file.tally.total()) else {
+        // A mutant cannot be chosen if it has no file, or if the report only counts it.
+        let Some(path) = &file.path else { return Err(NarrowingError::NoListing.into()) };
+        if file.tally.total() > 0 {
             return Err(NarrowingError::NoListing.into());
-        };
+        }
         if let Some(target) = wanted.target_named(copy, root, path, file.path_is_suffix) {
             let results = by_target.entry(target).or_default();
             (results.path, results.engine) = (Some(target.into()), file.engine);
@@ -97,11 +104,14 @@ fn passed_over(
 ) -> Result<Vec<String>, RunError> {
     let mut unlisted: Vec<_> = wanted.targets.keys().copied().collect();
     unlisted.retain(|path| !listed.contains_key(path));
+    if commands.plan.lists_every_file {
+        return Ok(unlisted.into_iter().map(String::from).collect());
+    }
     let from_root = |path: &&str| paths::relative(&commands.name.root, path).unwrap_or(path).into();
     let relative: Vec<String> = unlisted.iter().map(from_root).collect();
 
     let mut passed_over: BTreeSet<_> = unlisted.iter().copied().collect();
-    for run in runs.iter().filter(|_| !commands.plan.lists_every_file) {
+    for run in runs {
         let answers = match &run.targets {
             Some(targets) => commands.plugin.targeted(targets, &relative),
             None => Ok(vec![true; relative.len()]),

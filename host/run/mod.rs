@@ -102,9 +102,9 @@ impl FinishedRun {
 
     /// The problems that kept every engine from getting files.
     pub fn problems_before_start(&self, project: &Project, selection: &Selection) -> Vec<Reason> {
-        let needs_diff = self.manifest.scope.is_some_and(|mode| mode != ScopeMode::All);
         let mut problems = project.plugin_failures.clone();
-        if selection.is_diff_unavailable() || (needs_diff && selection.changed_files().is_none()) {
+        // Without a change, `--scope auto` judges everything.
+        if selection.lacks_change_for(self.manifest.scope.unwrap_or(ScopeMode::All)) {
             problems.push(Reason::DiffUnavailable(selection.reason.clone()));
         }
         problems
@@ -151,6 +151,7 @@ pub fn run(
         records.push(job.record);
     }
     let mut manifest = RunManifest {
+        // The version depends on the other fields, and is set below.
         mutjury_run: 0,
         commit: selection.head.clone(),
         selection: repeatable_request(options.change, selection),

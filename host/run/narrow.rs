@@ -6,7 +6,7 @@ use super::job::EngineJob;
 use super::listing::{self, ListingError, Wanted};
 use super::procedure::{reset_copy, run_procedure};
 use super::progress::CommandProgress;
-use super::{reports, sample, shards};
+use super::{reports, sample, shards, tail};
 use crate::diagnostics::{NarrowingError, RunError, RunProgress};
 use crate::model::{LineSet, paths};
 use crate::plugin::{FileChoice, Narrower, Procedure};
@@ -15,10 +15,9 @@ use crate::terminal;
 
 /// Gives the job its listing or, if the engine cannot make one, its share of whole files.
 pub fn list(executor: &Executor, job: &mut EngineJob) -> Result<(), RunError> {
-    let Some(commands) = job.commands.as_ref().filter(|_| job.can_be_narrowed()) else {
+    let (Some(commands), Some(narrower)) = (&job.commands, job.engine.narrower()) else {
         return Ok(());
     };
-    let Some(narrower) = commands.plugin.narrower() else { return Ok(()) };
     match run_listing(executor, commands, narrower, &job.record, &mut job.output) {
         Ok((listing, places)) => {
             job.record.listing = Some(listing);
@@ -53,8 +52,7 @@ fn run_listing(
     reports::remove_at(executor.project, copy, &job.root, &procedure.reports)
         .map_err(RunError::from)?;
     let failed = |exit| {
-        let tail = executor.runner.output_tail();
-        let last_line = tail.lines().last().unwrap_or_default().trim().into();
+        let last_line = tail::last_line(&executor.runner.output_tail());
         NarrowingError::ListingFailed { exit, last_line }.into()
     };
     match run_procedure(executor, commands, &procedure, CommandProgress::new, output) {

@@ -70,7 +70,9 @@ impl<'a> CommandProgress<'a> {
             _ = counter.read_new_output(log);
             line = counter.line();
             if counter.indicator.is_shown() {
-                line.inspect(|line| counter.indicator.set_message(line));
+                if let Some(line) = &line {
+                    counter.indicator.set_message(line);
+                }
                 return;
             }
             is_due |= line.is_some() && !had_results;
@@ -82,8 +84,7 @@ impl<'a> CommandProgress<'a> {
     }
 
     fn heartbeat(&self, log: &Path) -> RunProgress {
-        let tail = tail::read(log).unwrap_or_default();
-        let last_line = tail.lines().last().unwrap_or_default().trim().into();
+        let last_line = tail::last_line(&tail::read(log).unwrap_or_default());
         RunProgress::Waiting { seconds: self.started.elapsed().as_secs(), last_line }
     }
 }

@@ -17,6 +17,11 @@ pub fn read(log: &Path) -> io::Result<String> {
     Ok(last_lines(&String::from_utf8_lossy(&bytes)))
 }
 
+/// The last line of what `read` returned, for a message that has room for only one.
+pub fn last_line(tail: &str) -> String {
+    tail.lines().last().unwrap_or_default().trim().into()
+}
+
 /// The last lines as a terminal would show them, but without colours.
 fn last_lines(output: &str) -> String {
     let plain = anstream::adapter::strip_str(output).to_string();

@@ -60,7 +60,7 @@ pub fn since_default_branch(project: &Project) -> Result<ChangesSince, Selection
 
     // Such a build is most likely of the default branch, and would pass with every push.
     let is_production = |path: &str| project.classify().is_production(path);
-    if ci::is_build_of_unknown_branch()
+    if ci::is_build_of_unknown_branch(build.as_ref())
         && repository.commit("HEAD").as_ref() == Some(&found.base)
         && !found.changes.iter().flat_map(FileChange::paths).any(is_production)
     {

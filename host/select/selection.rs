@@ -121,6 +121,11 @@ impl Selection {
         matches!(self.changes, Changes::Unavailable)
     }
 
+    /// Whether a scope cannot be worked out, because the change is not known.
+    pub fn lacks_change_for(&self, mode: ScopeMode) -> bool {
+        self.is_diff_unavailable() || (mode != ScopeMode::All && self.changed_files().is_none())
+    }
+
     pub fn warnings(&self) -> Vec<Warning> {
         self.warnings_unless_judged(|_| false)
     }

@@ -102,16 +102,17 @@ pub fn check(
 /// An engine may list other source files as untried, or mutate more than it was asked to. Those
 /// files belong to another shard, or to none.
 fn drop_files_outside_targets(project: &Project, job: &JobRecord, report: &mut ParsedReport) {
+    // A narrowed report has only targets already, and it counts only the chosen mutants.
+    if job.listing.is_some() {
+        return;
+    }
     let is_other_source = |path: &String| {
         !job.targets.contains_key(path)
             && project.classify().is_source(path)
             && project.tree.root.join(path).exists()
     };
-    // A narrowed report has only targets already, and it counts only the chosen mutants.
-    if job.listing.is_none() {
-        report.files.retain(|file| !file.path.as_ref().is_some_and(is_other_source));
-        report.summary.counts = report.files.iter().map(ParsedFile::counts).sum();
-    }
+    report.files.retain(|file| !file.path.as_ref().is_some_and(is_other_source));
+    report.summary.counts = report.files.iter().map(ParsedFile::counts).sum();
 }
 
 fn coverage_by_listing(job: &JobRecord, listing: &MutantListing) -> Vec<JobCoverage> {

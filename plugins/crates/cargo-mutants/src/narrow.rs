@@ -8,6 +8,7 @@ use crate::run::{self, OUTPUT_OPTIONS, Targets};
 use mutjury_sdk::narrow::{Choice, Narrower, Procedure, Progress};
 use mutjury_sdk::run::Job;
 use mutjury_sdk::{Result, strings};
+use std::collections::BTreeSet;
 
 /// The first line of a list of skipped mutants. The engine copies it along with the names.
 pub const NOT_CHOSEN: &str = "mutjury did not choose these mutants, and no run has caught them:";
@@ -55,6 +56,7 @@ impl Narrower for CargoMutants {
 fn skip_list(choices: &[Choice]) -> String {
     let mut lines = vec![NOT_CHOSEN];
     for Choice { chosen, others, .. } in choices {
+        let chosen: BTreeSet<_> = chosen.iter().collect();
         lines.extend(others.iter().filter(|name| !chosen.contains(name)).map(String::as_str));
     }
     lines.join("\n") + "\n"
