@@ -139,7 +139,8 @@ fn unusable_diff(input: &CheckInput) -> Option<SelectionReason> {
     None
 }
 
-/// Under the scope `change`, these can be more than the files in scope.
+/// The production files that the diff changed. Under the scope `change`, those in which no line
+/// changed as code are among them, although they are not in scope.
 fn changed_production<'a>(input: &CheckInput<'a>) -> impl Iterator<Item = &'a str> {
     let classify = input.project.classify();
     input.selection.changed_paths().filter(move |path| classify.is_production(path))

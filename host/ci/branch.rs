@@ -31,7 +31,7 @@ impl BranchBuild {
     }
 }
 
-/// Whether this is a build in CI, which does not say what branch it is of.
+/// Whether mutjury is running in a CI build whose branch it cannot tell.
 pub fn is_build_of_unknown_branch(build: Option<&BranchBuild>) -> bool {
     match build {
         Some(build) => build.branch.is_none(),

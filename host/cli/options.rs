@@ -14,7 +14,7 @@ use std::path::PathBuf;
 #[command(next_help_heading = "What changed")]
 pub struct ChangeArgs {
     /// Use the changes since the merge base with REF [default: a pull request's target, from the CI
-    /// system; for check, otherwise the default branch]
+    /// system. Outside a pull request, check uses the default branch]
     #[arg(long, value_name = "REF", group = "source", value_parser = NonEmptyStringValueParser::new())]
     base: Option<String>,
     /// Use the changes in this unified diff; - reads standard input

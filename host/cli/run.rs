@@ -28,7 +28,7 @@ pub const CHECK_EXAMPLES: &str = "Examples:
   mutjury check --max-mutants 50 --jobs 2          # a sample, two mutants at a time
   mutjury check --collect ../runs --shard 0/4      # one job of a CI matrix";
 
-/// Whose defaults apply.
+/// The command whose defaults apply. `run` and `check` differ in nothing else.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Defaults {
     Run,

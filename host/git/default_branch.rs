@@ -57,8 +57,9 @@ pub fn base(
     }
 }
 
-/// Of the local branch and the remote's, the one that HEAD left later gives the smaller change. On
-/// the default branch itself, the change is all that has not been pushed.
+/// HEAD has one merge base with the local default branch, and one with the remote's. The later of
+/// the two is the base, because it gives the smaller change. With the default branch checked out,
+/// the remote's is the base, so the change is all that has not been pushed.
 fn base_in_own_clone(repository: &Repository, branch: &str) -> Result<String, BaseError> {
     let local = format!("refs/heads/{branch}");
     let Some(remote) = repository.default_remote() else {

@@ -54,7 +54,7 @@ impl FileResults {
         true
     }
 
-    /// Ids depend on this order.
+    /// Sorts the mutants by position, and then by their change. Their ids depend on this order.
     pub fn sort_mutants(&mut self, strings: &Strings) {
         let span = |mutant: &Mutant| (mutant.start, mutant.end);
         let texts = |mutant: &Mutant| {

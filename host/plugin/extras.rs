@@ -1,4 +1,4 @@
-//! Reads the keys that `docs/plugins.md` defines for the `extra` fields.
+//! Reads the keys that `docs/plugins.md` and `schemas/plugin.wit` define for the `extra` fields.
 
 use crate::model::from_name;
 use crate::source::{MarkerEffect, Markers, MutationRules};

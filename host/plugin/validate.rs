@@ -13,8 +13,8 @@ const MAX_MARKERS: usize = 100;
 const MAX_NUMBER: u32 = 50_000_000;
 /// About how many bytes the host needs for one record, not counting its text.
 const ROW_BYTES: usize = 64;
-/// A plugin may have only files with such names written, so it cannot replace a configuration file
-/// that some program loads automatically.
+/// The host writes a file for a plugin only if the file's name starts with this prefix. So a plugin
+/// cannot replace a configuration file that some program loads automatically.
 const OWN_FILE_PREFIX: &str = "mutjury.";
 
 pub fn description(about: &wit::Description) -> Result<(), SandboxViolation> {

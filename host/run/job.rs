@@ -86,7 +86,8 @@ impl EngineJob<'_> {
         why: &NarrowingError,
     ) {
         self.set_targets(project, &self.files_in_shard.clone(), options);
-        // That some engines always get whole files is worth a warning only if it defeats a limit.
+        // Some engines can never be narrowed. The user is warned of that only with `--max-mutants`,
+        // which then does not limit the engine.
         let is_unexpected = match why {
             NarrowingError::Unsupported => options.max_mutants.is_some(),
             _ => options.is_by_line() || options.is_dry_run,

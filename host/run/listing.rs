@@ -95,7 +95,8 @@ pub fn read(
     Ok(MutantListing { files, passed_over })
 }
 
-/// The targets that are not in the listing, unless that shows that they have no mutants.
+/// The targets that the engine did not look at. A target that is missing from the listing is not
+/// among them if the engine was told to mutate it and lists only the files that have mutants.
 fn passed_over(
     commands: &EngineCommands,
     runs: &[ParsedRun],

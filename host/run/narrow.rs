@@ -32,7 +32,7 @@ pub fn list(executor: &Executor, job: &mut EngineJob) -> Result<(), RunError> {
     Ok(())
 }
 
-/// Also returns the places of the listing's reports.
+/// Has the engine list its mutants. Returns the listing, and where its reports are in the copy.
 fn run_listing(
     executor: &Executor,
     commands: &EngineCommands,
@@ -87,7 +87,7 @@ pub fn choose(executor: &Executor, jobs: &mut [EngineJob]) {
     }
     for job in jobs {
         let Some(listing) = &mut job.record.listing else { continue };
-        shards::deal_mutants(listing, executor.options.shard, job.engine_index);
+        shards::divide_mutants(listing, executor.options.shard, job.engine_index);
         if listing.count(MutantChoice::Chosen) == 0 {
             log::debug!("{} is not started, because no mutant of it is chosen", job.record.engine);
             job.finish(JobOutcome::NothingToMutate);

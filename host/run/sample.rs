@@ -20,7 +20,9 @@ pub fn take(files: Vec<(&mut ListedFile, Option<LineSet>)>, size: usize) {
             by_line.entry(line.unwrap_or(first)).or_default().push((last - first, mutant));
         }
         for mut on_line in by_line.into_values() {
-            on_line.sort_by_cached_key(|(height, mutant)| (*height, mutant.about.id.clone()));
+            on_line.sort_by_cached_key(|(extra_lines, mutant)| {
+                (*extra_lines, mutant.about.id.clone())
+            });
             ranked.extend(on_line.into_iter().map(|(_, mutant)| mutant).enumerate());
         }
     }

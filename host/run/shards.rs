@@ -6,9 +6,10 @@ use crate::schema::{EngineAssignment, MutantChoice, MutantListing, Shard};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-/// Deals the chosen mutants out in turn, since neighbours tend to cost the same. The first goes to
-/// the shard `first`, which differs between jobs so that small jobs do not all go to one shard.
-pub fn deal_mutants(listing: &mut MutantListing, shard: Shard, first: usize) {
+/// Divides the chosen mutants among the shards round-robin, since neighbouring mutants tend to take
+/// the same time. The first mutant goes to the shard `first`, which differs between jobs so that
+/// small jobs do not all go to one shard.
+pub fn divide_mutants(listing: &mut MutantListing, shard: Shard, first: usize) {
     let mutants = listing.files.iter_mut().flat_map(|file| &mut file.mutants);
     let chosen = mutants.filter(|mutant| mutant.choice == MutantChoice::Chosen);
     for (mutant, turn) in chosen.zip(first..) {

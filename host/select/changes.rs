@@ -58,7 +58,8 @@ pub fn since_default_branch(project: &Project) -> Result<ChangesSince, Selection
         .and_then(|base| since_commit(project, repository, base))
         .map_err(|error| no_base(&branch, error))?;
 
-    // Such a build is most likely of the default branch, and would pass with every push.
+    // If CI does not name the branch and HEAD is its own base, the build is most likely of the
+    // default branch. Its change would be empty, so every push would pass.
     let is_production = |path: &str| project.classify().is_production(path);
     if ci::is_build_of_unknown_branch(build.as_ref())
         && repository.commit("HEAD").as_ref() == Some(&found.base)

@@ -123,7 +123,8 @@ impl Selector<'_> {
         self.everything(SelectionReason::NoBase { base, error }, changes)
     }
 
-    /// Without a base, the change is unavailable. It is never replaced by everything.
+    /// The selection for `mutjury check`. If no base is found, the change counts as unavailable,
+    /// and the whole project is not judged in its place.
     fn for_current_branch(&self) -> Selection {
         let mut selection = match ci::pull_request() {
             Some(pull_request) => self.for_pull_request(&pull_request),

@@ -9,7 +9,8 @@ use std::collections::BTreeMap;
 
 /// With this many unviable mutants and no valid one, the engine's build is taken to be broken.
 const MIN_SUSPICIOUS_UNVIABLE: u64 = 10;
-/// So many errors can be chance in a small scope, even if they outnumber the valid mutants.
+/// In a small scope, up to this many errors can happen by chance, even if they outnumber the valid
+/// mutants.
 const MAX_CHANCE_ERRORS: u64 = 5;
 
 #[derive(Default)]
@@ -62,7 +63,8 @@ fn is_mostly_broken(counts: Counts) -> bool {
     counts.error > counts.valid() || is_all_unviable
 }
 
-/// A narrowed run shows it by its unmutated tests, and a larger report by its other mutants.
+/// Whether a report shows that its engine can build and run the tests. A narrowed run shows that by
+/// passing the unmutated tests. Any other report shows it by having enough valid mutants in all.
 fn shows_that_engine_works(report: &ReportSummary, mode: ScopeMode) -> bool {
     if report.is_narrowed {
         return report.ended_well() && report.clean_test_run != CleanTestRun::Skipped;

@@ -28,8 +28,9 @@ pub enum Timeouts {
 
 impl<'a> Gates<'a> {
     /// In a widened scope each gate is also applied to the changed files alone. Otherwise an author
-    /// could hide untested code among the project's old kills by touching a test. For the same
-    /// reason, the kills of a function's whole body must not carry a new line in that function.
+    /// could hide untested code among the project's old kills by touching a test. Under the scope
+    /// `change`, each gate is also applied to the changed lines alone. Otherwise killed mutants of
+    /// a function's whole body could make up for an untested new line in that function.
     pub fn new(gates: &'a [Gate], scope: &Scope) -> Self {
         let mut parts = vec![ScopePart::Whole];
         if scope.is_widened {

@@ -138,7 +138,8 @@ fn pending_mutants(files: &[JudgedFile], evidence: &Evidence) -> Vec<Reason> {
     problems
 }
 
-/// If no report failed to try a pending mutant, then a narrowed run was never meant to try it.
+/// The gap for mutants in scope that a narrowed run did not choose. Call this only if there is no
+/// other problem, because it takes every pending mutant to be one that was not chosen.
 fn mutants_not_chosen(files: &[JudgedFile]) -> Option<Reason> {
     let mut count = 0;
     let mut paths = Vec::new();

@@ -12,8 +12,8 @@ use crate::schema::{JobOutcome, JobRecord, ListedFile, MutantChoice, MutantListi
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-/// Afterwards the job's first report has all of the listed mutants, and its other reports have
-/// none.
+/// Puts all of the listed mutants into the job's first report, each chosen one with its result. The
+/// job's other reports are left without mutants.
 pub fn apply_listing(
     project: &Project,
     job: &JobRecord,

@@ -26,7 +26,7 @@ fn judge(project: &Project, mutants: &[(u32, u32, &str)], arguments: &str) -> Js
 }
 
 #[test]
-fn the_kills_of_a_whole_body_do_not_carry_an_untested_new_line() {
+fn the_kills_of_a_whole_body_do_not_make_up_for_an_untested_new_line() {
     let project = project();
     project.replace("src/a.ts", "  return fee;", "  fee += 2;\n  return fee;");
     let mut mutants = vec![(1, 5, "killed"); 4];
