@@ -65,6 +65,14 @@ impl Language {
         self.with(key, pattern)
     }
 
+    /// Adds globs for the files that configure a test runner, which the host treats as tests.
+    pub fn with_test_settings(mut self, globs: &[&str]) -> Self {
+        for glob in globs {
+            self = self.with("test-settings", glob);
+        }
+        self
+    }
+
     fn with(mut self, key: &str, value: &str) -> Self {
         self.extra.push((key.into(), value.into()));
         self

@@ -19,6 +19,7 @@ pub mod python;
 mod records;
 pub mod run;
 pub mod script;
+pub mod settings;
 pub mod source;
 pub mod utf8_reader;
 

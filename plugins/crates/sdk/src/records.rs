@@ -128,6 +128,12 @@ impl File {
         Self { path: Some(path.into()), ..Self::without_path() }
     }
 
+    /// Creates the record for a test file whose text the report contains.
+    pub fn test(path: &str, text: String) -> Self {
+        let extra = vec![("is-test".into(), "true".into())];
+        Self { seen: Seen::Text(text), extra, ..Self::new(path) }
+    }
+
     /// Creates the record for mutants that belong to no known file.
     pub fn without_path() -> Self {
         Self {
@@ -183,6 +189,22 @@ impl Run {
     /// Adds a warning. Programs read the code, so keep it stable. People read the message.
     pub fn warn(&mut self, code: &str, message: impl Into<String>) {
         self.warnings.push(Warning { code: code.into(), message: message.into() });
+    }
+
+    /// Says why a finished run has pending mutants, and then what to do. The first cause is shown.
+    pub fn explain_pending(&mut self, cause: impl Into<String>) {
+        self.extra.push(("pending-cause".into(), cause.into()));
+    }
+
+    /// Records that the engine may have made no mutants in code that no test reaches. `cause` says
+    /// which setting does that, and then what to do.
+    pub fn mark_uncovered_as_omitted(&mut self, cause: impl Into<String>) {
+        self.extra.push(("omits-uncovered".into(), cause.into()));
+    }
+
+    /// Records that the report repeats results in a format that is not their engine's own.
+    pub fn mark_as_copy(&mut self) {
+        self.extra.push(("is-copy".into(), "true".into()));
     }
 }
 
