@@ -1,7 +1,6 @@
 //! What a CI system says about the branch that it is building, when that is not a pull request.
 
-use super::pull_request::github_event;
-use super::{first_variable, is_set, variable};
+use super::{first_variable, github, is_set, variable};
 use serde_json::Value;
 
 /// For each other CI system, a variable that it always sets and the variables that name the branch.
@@ -51,7 +50,7 @@ fn github() -> Option<BranchBuild> {
     if !is_set("GITHUB_ACTIONS") {
         return None;
     }
-    let event = github_event();
+    let event = github::event();
     let field = |pointer| event.pointer(pointer).and_then(Value::as_str).map(String::from);
     Some(BranchBuild {
         branch: variable("GITHUB_REF").or_else(|| field("/ref")),

@@ -2,14 +2,20 @@
 //! elsewhere, in `forge`.
 
 mod branch;
+mod github;
 mod pull_request;
 mod repository;
+mod workspace;
 
 pub use branch::{BranchBuild, branch_build, is_build_of_unknown_branch};
 pub use pull_request::{
-    Checkout, PullRequest, is_fork_pull_request, is_merge_queue, pull_request, pull_request_number,
+    Checkout, PullRequest, is_fork_pull_request, is_merge_queue, pull_request,
+    pull_request_head_in, pull_request_number,
 };
-pub use repository::{BuiltRepository, ForgeCi, built_repository, gitea_actions_token};
+pub use repository::{
+    BuiltRepository, ForgeCi, built_repository, gitea_actions_token, is_gitlab_job_token,
+};
+pub use workspace::is_in_workspace;
 
 use crate::diagnostics::Warning;
 use crate::terminal;

@@ -1,18 +1,19 @@
 //! What a CI system says about the pull request that it is building.
 
-use super::{first_variable, is_set, variable};
+use super::{first_variable, github, is_set, variable};
 use log::debug;
-use serde_json::Value;
 
 /// Reads one CI system's variables. Returns `None` unless that system is building a pull request.
 type ReadVariables = fn() -> Option<PullRequest>;
 
-const CI_SYSTEMS: [(&str, ReadVariables); 7] = [
-    ("GitHub Actions", github),
+const CI_SYSTEMS: [(&str, ReadVariables); 9] = [
+    ("GitHub Actions", github::pull_request),
     ("GitLab CI", gitlab),
+    ("GitLab CI", gitlab_for_external_repository),
     ("Azure Pipelines", azure),
     ("Bitbucket Pipelines", bitbucket),
     ("Buildkite", buildkite),
+    ("Buildkite", buildkite_merge_queue),
     ("CircleCI", circleci),
     ("Jenkins", jenkins),
 ];
@@ -42,6 +43,9 @@ pub struct PullRequest {
     /// The commit that the CI system checks out.
     pub built_commit: Option<String>,
     pub checkout: Checkout,
+    /// The prefix of the pull request's refs on the remote, such as `refs/pull/7`. It is given only
+    /// if the CI system names neither the target nor the last commit, which those refs then tell.
+    pub remote_refs: Option<String>,
 }
 
 /// What kind of commit the CI system checks out.
@@ -51,6 +55,9 @@ pub enum Checkout {
     Unknown,
     /// The forge's merge of the pull request. Its first parent is on the target branch.
     Merge,
+    /// What the target branch would be after the merge. The forge may have squashed or rebased the
+    /// pull request's commits, so they need not be ancestors of this commit.
+    MergedResult,
     /// A branch that does not contain the pull request.
     Target,
 }
@@ -86,9 +93,20 @@ fn log_pull_request(system: &str, request: &PullRequest) {
     }
 }
 
+/// The pull request's last commit at the time of the build that checked out `built_commit`. The two
+/// differ if the forge made a commit for the build, such as a merge.
+pub fn pull_request_head_in(built_commit: &str) -> Option<String> {
+    // A workflow that follows another run publishes that run's result.
+    if let Some(head) = github::head_of_other_run() {
+        return Some(head);
+    }
+    let request = pull_request()?;
+    if request.built_commit? == built_commit { request.head } else { None }
+}
+
 /// The number of the pull request that is being built, if there is one.
 pub fn pull_request_number() -> Option<u64> {
-    if let Some(number) = github_event()["pull_request"]["number"].as_u64() {
+    if let Some(number) = github::pull_request_number() {
         return Some(number);
     }
     if let Some(name) = variable("GITHUB_REF")
@@ -105,7 +123,7 @@ fn last_segment_as_number(path: &str) -> Option<u64> {
 
 /// Whether the pull request comes from a fork. Such a build gets no secrets.
 pub fn is_fork_pull_request() -> bool {
-    let event = github_event();
+    let event = github::event();
     let repository =
         |side: &str| event["pull_request"][side]["repo"]["full_name"].as_str().map(String::from);
     let github_base = repository("base").or_else(|| variable("GITHUB_REPOSITORY"));
@@ -121,50 +139,7 @@ fn are_known_to_differ(one: Option<String>, other: Option<String>) -> bool {
 /// Whether this is a merge queue's build, which covers several pull requests and names none.
 pub fn is_merge_queue() -> bool {
     variable("GITHUB_EVENT_NAME").is_some_and(|event| event == "merge_group")
-}
-
-/// The event that started the GitHub Actions workflow. It is null if it cannot be read.
-pub(super) fn github_event() -> Value {
-    let Some(path) = variable("GITHUB_EVENT_PATH") else { return Value::Null };
-    let Ok(json) = std::fs::read(path) else { return Value::Null };
-    serde_json::from_slice(&json).unwrap_or_default()
-}
-
-fn github() -> Option<PullRequest> {
-    if !is_set("GITHUB_ACTIONS") {
-        return None;
-    }
-    let event = github_event();
-    let field = |pointer| event.pointer(pointer).and_then(Value::as_str).map(String::from);
-    let built_commit = variable("GITHUB_SHA");
-    if let Some(base) = field("/merge_group/base_sha") {
-        let target_branch = field("/merge_group/base_ref");
-        return Some(PullRequest {
-            target_branch,
-            base: Some(base),
-            built_commit,
-            ..PullRequest::default()
-        });
-    }
-    Some(PullRequest {
-        target_branch: Some(variable("GITHUB_BASE_REF")?),
-        base: None,
-        fallback_base: field("/pull_request/base/sha"),
-        head: field("/pull_request/head/sha"),
-        built_commit,
-        checkout: github_checkout(),
-    })
-}
-
-fn github_checkout() -> Checkout {
-    let name = variable("GITHUB_REF").unwrap_or_default();
-    if variable("GITHUB_EVENT_NAME").is_some_and(|event| event == "pull_request_target") {
-        Checkout::Target
-    } else if name.starts_with("refs/pull/") && name.ends_with("/merge") {
-        Checkout::Merge
-    } else {
-        Checkout::Unknown
-    }
+        || buildkite_merge_queue().is_some()
 }
 
 fn gitlab() -> Option<PullRequest> {
@@ -173,12 +148,29 @@ fn gitlab() -> Option<PullRequest> {
     if !is_set("GITLAB_CI") || !is_merge_request {
         return None;
     }
-    // GitLab sets the two `_BRANCH_SHA` variables only when it builds the merged result.
+    // GitLab sets the two `_BRANCH_SHA` variables only when it builds the merged result, which a
+    // merge train does too.
     let base =
         first_variable(&["CI_MERGE_REQUEST_TARGET_BRANCH_SHA", "CI_MERGE_REQUEST_DIFF_BASE_SHA"]);
     let head = first_variable(&["CI_MERGE_REQUEST_SOURCE_BRANCH_SHA", "CI_COMMIT_SHA"]);
     let built_commit = variable("CI_COMMIT_SHA");
-    Some(PullRequest { target_branch, base, head, built_commit, ..PullRequest::default() })
+    let is_merged_result = is_set("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA");
+    let checkout = if is_merged_result { Checkout::MergedResult } else { Checkout::Unknown };
+    Some(PullRequest { target_branch, base, head, built_commit, checkout, ..Default::default() })
+}
+
+/// GitLab CI can build the pull requests of a repository on GitHub.
+fn gitlab_for_external_repository() -> Option<PullRequest> {
+    if !is_set("GITLAB_CI") {
+        return None;
+    }
+    Some(PullRequest {
+        target_branch: Some(variable("CI_EXTERNAL_PULL_REQUEST_TARGET_BRANCH_NAME")?),
+        fallback_base: variable("CI_EXTERNAL_PULL_REQUEST_TARGET_BRANCH_SHA"),
+        head: variable("CI_EXTERNAL_PULL_REQUEST_SOURCE_BRANCH_SHA"),
+        built_commit: variable("CI_COMMIT_SHA"),
+        ..PullRequest::default()
+    })
 }
 
 fn azure() -> Option<PullRequest> {
@@ -209,6 +201,17 @@ fn buildkite() -> Option<PullRequest> {
     let target_branch = Some(variable("BUILDKITE_PULL_REQUEST_BASE_BRANCH")?);
     let head = variable("BUILDKITE_COMMIT");
     Some(PullRequest { target_branch, built_commit: head.clone(), head, ..PullRequest::default() })
+}
+
+fn buildkite_merge_queue() -> Option<PullRequest> {
+    let head = variable("BUILDKITE_COMMIT");
+    Some(PullRequest {
+        base: Some(variable("BUILDKITE_MERGE_QUEUE_BASE_COMMIT")?),
+        target_branch: variable("BUILDKITE_MERGE_QUEUE_BASE_BRANCH"),
+        built_commit: head.clone(),
+        head,
+        ..PullRequest::default()
+    })
 }
 
 /// CircleCI has no variable for the target branch.

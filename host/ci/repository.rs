@@ -29,7 +29,17 @@ pub fn built_repository() -> Option<BuiltRepository> {
 
 /// The job's token in Gitea Actions, which also provides it under GitHub's name.
 pub fn gitea_actions_token() -> Option<String> {
-    if is_set("GITEA_ACTIONS") { variable("GITHUB_TOKEN") } else { None }
+    if is_gitea_actions() { variable("GITHUB_TOKEN") } else { None }
+}
+
+/// Whether a token is the one that GitLab CI gives to the job.
+pub fn is_gitlab_job_token(token: &str) -> bool {
+    variable("CI_JOB_TOKEN").is_some_and(|job_token| job_token == token)
+}
+
+/// Forgejo is a fork of Gitea, and has the same API.
+fn is_gitea_actions() -> bool {
+    is_set("GITEA_ACTIONS") || is_set("FORGEJO_ACTIONS")
 }
 
 fn gitlab() -> Option<BuiltRepository> {
@@ -52,8 +62,7 @@ fn github_or_gitea() -> Option<BuiltRepository> {
     if name.is_none() && api_url.is_none() {
         return None;
     }
-    let system =
-        if is_set("GITEA_ACTIONS") { ForgeCi::GiteaActions } else { ForgeCi::GithubActions };
+    let system = if is_gitea_actions() { ForgeCi::GiteaActions } else { ForgeCi::GithubActions };
     let web_url = match (variable("GITHUB_SERVER_URL"), &name) {
         (Some(server), Some(name)) => Some(format!("{}/{name}", server.trim_end_matches('/'))),
         _ => None,

@@ -22,7 +22,7 @@ pub use progress::{Activity, RunProgress};
 pub use publish::{NightlyBaseUpdate, NightlyBaseUpdateError, PostError, Posted, SkipReason};
 pub use reason::{GateSubject, Reason, ReportKind, ScopePart};
 pub use run::{JobName, NarrowingError, RunError};
-pub use selection::{BaseError, DiffError, NightlyBaseError, SelectionReason, Trigger};
+pub use selection::{BaseError, DiffError, NightlyBaseError, OtherOwner, SelectionReason, Trigger};
 pub use warning::{FunctionPlace, SAMPLED, UnmutatedCause, Warning, is_about_unjudged_change};
 
 #[cfg(test)]

@@ -53,6 +53,20 @@ pub enum BaseError {
     GitFailed(String),
 }
 
+/// A checkout that git refuses to read, because it belongs to another user.
+#[derive(Debug, Template)]
+#[template(path = "messages/other-owner.txt", escape = "none")]
+pub struct OtherOwner {
+    pub root: String,
+}
+
+impl OtherOwner {
+    /// The path as one argument of a shell command.
+    fn root_for_shell(&self) -> String {
+        format!("'{}'", self.root.replace('\'', r"'\''"))
+    }
+}
+
 /// Why a lane's baseline, the commit of its last good nightly run, was not found.
 #[derive(Clone, Debug)]
 pub enum NightlyBaseError {

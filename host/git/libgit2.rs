@@ -3,14 +3,19 @@
 use super::GitStatus;
 use crate::model::{FileChange, Hunk};
 use git2::{
-    Delta, Diff, DiffDelta, DiffFile, DiffFindOptions, DiffOptions, Error, Oid, Patch, Tree,
+    AttrCheckFlags, AttrValue, Delta, Diff, DiffDelta, DiffFile, DiffFindOptions, DiffOptions,
+    Error, Oid, Patch, Tree,
 };
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
+use std::sync::Mutex;
 
 /// The most files that are compared with each other to find renames.
 const MAX_RENAME_CANDIDATES: usize = 5000;
+
+/// The attributes that make git convert a file before it compares it, and that libgit2 ignores.
+const CONVERSION_ATTRIBUTES: [&str; 2] = ["filter", "working-tree-encoding"];
 
 pub struct Libgit2 {
     repository: git2::Repository,
@@ -21,10 +26,10 @@ pub struct Libgit2 {
 
 impl Libgit2 {
     /// Opens the repository and lists its working tree.
-    pub fn open(root: &Path) -> Result<(Self, GitStatus), Error> {
+    pub fn open(root: &Path, trusts_owner: bool) -> Result<(Self, GitStatus), Error> {
         // git does not verify the hash of each object that it reads either.
         git2::opts::strict_hash_verification(false);
-        let repository = git2::Repository::open(root)?;
+        let repository = open_repository(root, trusts_owner)?;
         if repository.config()?.get_bool("core.sparseCheckout").unwrap_or(false) {
             return Err(Error::from_str(
                 "libgit2 treats the absent files of a sparse checkout as deleted",
@@ -60,8 +65,17 @@ impl Libgit2 {
         Ok(self.repository.revparse_single(revision)?.peel_to_commit()?.id().to_string())
     }
 
-    pub fn origin_url(&self) -> Result<Option<String>, Error> {
-        Ok(self.repository.config()?.get_string("remote.origin.url").ok())
+    pub fn setting(&self, key: &str) -> Result<Option<String>, Error> {
+        Ok(self.repository.config()?.get_string(key).ok())
+    }
+
+    /// Whether git converts a file before it compares it, as the clean filter of Git LFS does.
+    /// libgit2 compares such a file as it is, and so finds changes that git does not.
+    pub fn skips_conversion_of(&self, path: &str) -> bool {
+        CONVERSION_ATTRIBUTES.iter().any(|name| {
+            let value = self.repository.get_attr(Path::new(path), name, AttrCheckFlags::default());
+            matches!(value.map(AttrValue::from_string), Ok(AttrValue::String(_)))
+        })
     }
 
     /// Creates a repository in `copy` that reads this one's objects. It has no ref and no remote
@@ -88,9 +102,14 @@ impl Libgit2 {
         Ok(lossy_text(self.repository.odb()?.read(Oid::from_str(commit)?)?.data()))
     }
 
-    pub fn file_at(&self, commit: &str, path: &str) -> Result<Vec<u8>, Error> {
+    /// Returns `Ok(None)` if the commit has no such file.
+    pub fn file_at(&self, commit: &str, path: &str) -> Result<Option<Vec<u8>>, Error> {
         let tree = self.repository.find_commit(Oid::from_str(commit)?)?.tree()?;
-        Ok(self.repository.find_blob(tree.get_path(Path::new(path))?.id())?.content().into())
+        match tree.get_path(Path::new(path)) {
+            Ok(entry) => Ok(Some(self.repository.find_blob(entry.id())?.content().into())),
+            Err(error) if error.class() == git2::ErrorClass::Tree => Ok(None),
+            Err(error) => Err(error),
+        }
     }
 
     pub fn merge_base(&self, one: &str, other: &str) -> Result<String, Error> {
@@ -147,6 +166,15 @@ impl Libgit2 {
         diff.find_similar(Some(&mut renames))?;
         Ok(diff)
     }
+}
+
+fn open_repository(root: &Path, trusts_owner: bool) -> Result<git2::Repository, Error> {
+    static OWNER_VALIDATION: Mutex<()> = Mutex::new(());
+    let _lock = OWNER_VALIDATION.lock();
+    // SAFETY: the option is one global number, which libgit2 reads only while it opens a
+    // repository. The lock keeps other threads from opening a checkout meanwhile.
+    unsafe { git2::opts::set_verify_owner_validation(!trusts_owner)? };
+    git2::Repository::open(root)
 }
 
 fn file_change(delta: &DiffDelta, patch: Option<Patch>) -> Result<FileChange, Error> {

@@ -43,6 +43,34 @@ pub fn with_revision(repository: &Repository, revision: &str) -> Result<String, 
     deepen_until_found(repository, &wanted)
 }
 
+/// The merge base of HEAD and the remote's branch, if `branch` names a local branch that lags it.
+/// The diff from `local_base` would then include other people's commits.
+pub fn with_remote_branch(
+    repository: &Repository,
+    branch: &str,
+    local_base: &str,
+) -> Option<String> {
+    let remote = match repository.setting(&format!("branch.{branch}.remote")) {
+        Some(remote) => remote,
+        None => repository.origin_url().map(|_| "origin".into())?,
+    };
+    repository.commit(&format!("refs/heads/{branch}"))?;
+    let base = repository.local_merge_base(&format!("refs/remotes/{remote}/{branch}"))?;
+    if base == local_base || !repository.is_ancestor(local_base, &base) {
+        return None;
+    }
+    // If the remote's branch contains HEAD and no file is edited, the change has been merged. The
+    // diff from the later base would be empty, and would pass.
+    if repository.commit("HEAD")? == base {
+        let uncommitted = repository.changes(&base, |_| false).ok()?;
+        if uncommitted.iter().all(|change| change.old.is_none()) {
+            return None;
+        }
+    }
+    debug!("{branch} lags {remote}/{branch}, whose merge base {base} is used");
+    Some(base)
+}
+
 /// The merge base of HEAD and a pull request's target. Unless the exact commit of the target is
 /// known, the branch is always fetched: with an old copy of it, the diff would include other
 /// people's commits.
@@ -57,7 +85,7 @@ pub fn with_target(repository: &Repository, request: &PullRequest) -> Result<Str
     let target = match (&request.target_branch, &target_commit) {
         (Some(branch), _) => locate(repository, &format!("refs/heads/{branch}"))?,
         (None, Some(commit)) => locate(repository, commit)?,
-        (None, None) => return Err(BaseError::NoTarget),
+        (None, None) => return with_target_of_merge_ref(repository, request),
     };
     fetch(repository, &target)?;
     if let Some(commit) = target_commit {
@@ -77,6 +105,36 @@ pub fn with_target(repository: &Repository, request: &PullRequest) -> Result<Str
     deepen_until_found(repository, &earlier_target).map_err(|_| BaseError::HeadInTarget)
 }
 
+/// If CI names only the pull request's number, the target is the first parent of the merge that the
+/// forge keeps as a ref. There is no such ref while the pull request has conflicts.
+fn with_target_of_merge_ref(
+    repository: &Repository,
+    request: &PullRequest,
+) -> Result<String, BaseError> {
+    let merge = ref_on_remote(repository, request, "merge").ok_or(BaseError::NoTarget)?;
+    fetch(repository, &merge)?;
+    let head = ref_on_remote(repository, request, "head").ok_or(BaseError::NoTarget)?;
+    match repository.parents(&merge.local_name).as_deref() {
+        // The merge of an earlier push can have an older target than the pull request now has.
+        Some([target, merged]) if *merged == head.local_name => {
+            deepen_until_found(repository, &RemoteRevision { local_name: target.clone(), ..merge })
+        }
+        _ => Err(BaseError::NoTarget),
+    }
+}
+
+/// The pull request's ref `head` or `merge`, with its commit as the local name.
+fn ref_on_remote(
+    repository: &Repository,
+    request: &PullRequest,
+    name: &str,
+) -> Option<RemoteRevision> {
+    let refspec = format!("{}/{name}", request.remote_refs.as_ref()?);
+    let remote = repository.default_remote()?;
+    let local_name = repository.program.remote_ref(&remote, &refspec).ok()??;
+    Some(RemoteRevision { remote, refspec, local_name })
+}
+
 /// Fails if HEAD is known not to contain the pull request.
 pub fn check_head_contains(
     repository: &Repository,
@@ -85,10 +143,17 @@ pub fn check_head_contains(
     if target_of_merge(repository, request).is_some() {
         return Ok(());
     }
-    if let Some(head) = &request.head {
-        let is_parent = repository.head_parents().iter().any(|parent| parent.starts_with(head));
-        if !is_parent && !repository.head_contains(head) {
-            return Err(BaseError::HeadNotCheckedOut(head.clone()));
+    if request.checkout == Checkout::MergedResult
+        && request.built_commit.as_ref().is_some_and(|built| repository.head_contains(built))
+    {
+        return Ok(());
+    }
+    let head_on_remote = || Some(ref_on_remote(repository, request, "head")?.local_name);
+    if let Some(head) = request.head.clone().or_else(head_on_remote) {
+        let parents = repository.parents("HEAD").unwrap_or_default();
+        let is_parent = parents.iter().any(|parent| parent.starts_with(&head));
+        if !is_parent && !repository.head_contains(&head) {
+            return Err(BaseError::HeadNotCheckedOut(head));
         }
     } else if request.checkout == Checkout::Target && is_at_built_commit(repository, request) {
         return Err(BaseError::HeadNotCheckedOut(String::new()));
@@ -105,7 +170,7 @@ fn known_target_commit(repository: &Repository, request: &PullRequest) -> Option
 
 /// The first parent of HEAD, if HEAD is a merge of the pull request into its target.
 fn target_of_merge(repository: &Repository, request: &PullRequest) -> Option<String> {
-    let [first_parent, second_parent] = repository.head_parents().try_into().ok()?;
+    let [first_parent, second_parent] = repository.parents("HEAD")?.try_into().ok()?;
     let is_merge_by_forge = request.checkout == Checkout::Merge
         && is_at_built_commit(repository, request)
         && request.head != request.built_commit;

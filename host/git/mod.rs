@@ -4,6 +4,7 @@
 mod default_branch;
 mod libgit2;
 mod merge_base;
+mod mirror;
 mod patch;
 mod program;
 mod refs;

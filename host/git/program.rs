@@ -5,6 +5,7 @@ use crate::model::FileChange;
 use log::debug;
 use regex::Regex;
 use std::collections::BTreeSet;
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
@@ -30,6 +31,9 @@ const NO_PROMPTS: [(&str, &str); 5] = [
 
 /// `git diff`, with options that override every setting that changes what a diff looks like.
 const PLAIN_DIFF: &[&str] = &[
+    // git would otherwise rewrite the index if a file's time has changed.
+    "-c",
+    "diff.autoRefreshIndex=false",
     "diff",
     "--no-ext-diff",
     "--no-textconv",
@@ -45,11 +49,46 @@ const PLAIN_DIFF: &[&str] = &[
 /// The `git` program in one repository. Each error is one line of text without credentials.
 pub struct GitProgram {
     root: PathBuf,
+    /// The options that come before every command.
+    options: Vec<OsString>,
+    /// The environment variables that git must not see.
+    hidden_variables: Vec<String>,
 }
 
 impl GitProgram {
     pub fn at(root: &Path) -> Self {
-        Self { root: root.into() }
+        Self { root: root.into(), options: Vec::new(), hidden_variables: Vec::new() }
+    }
+
+    /// Like [`Self::at`], but git accepts the repository whoever owns it.
+    pub fn trusting_owner_at(root: &Path) -> Self {
+        let mut safe_directory = OsString::from("safe.directory=");
+        safe_directory.push(root);
+        // Before version 2.38, git ignores `safe.directory` on the command line. Those versions
+        // check the owner only of a repository that they had to search for.
+        let options =
+            vec!["-c".into(), safe_directory, "--git-dir".into(), root.join(".git").into()];
+        Self { options, ..Self::at(root) }
+    }
+
+    /// git in another folder, without the variables by which a hook points git at this repository.
+    pub fn for_other_repository(&self, root: &Path) -> Result<Self, String> {
+        let names = self.run(&["rev-parse", "--local-env-vars"])?;
+        Ok(Self { hidden_variables: names.lines().map(String::from).collect(), ..Self::at(root) })
+    }
+
+    /// Whether git refuses the repository because another user owns it.
+    pub fn refuses_owner(&self) -> bool {
+        // git's message names this setting in every language.
+        matches!(
+            self.spawn_and_wait(&["rev-parse", "--git-dir"]),
+            Ok(GitOutput::Failure { stderr }) if stderr.contains("safe.directory")
+        )
+    }
+
+    /// The path that `git rev-parse` prints for these options.
+    pub fn path_of(&self, options: &[&str]) -> Result<PathBuf, String> {
+        Ok(self.root.join(self.run_trimmed(&[&["rev-parse"], options].concat())?))
     }
 
     pub fn status(&self) -> Result<GitStatus, String> {
@@ -70,8 +109,12 @@ impl GitProgram {
         self.run_trimmed(&["rev-parse", "--verify", "--quiet", "--end-of-options", &commit])
     }
 
-    pub fn origin_url(&self) -> Result<Option<String>, String> {
-        Ok(self.run_trimmed(&["config", "remote.origin.url"]).ok())
+    pub fn setting(&self, key: &str) -> Result<Option<String>, String> {
+        Ok(self.run_trimmed(&["config", "--get", key]).ok())
+    }
+
+    pub fn file_at(&self, commit: &str, path: &str) -> Result<Vec<u8>, String> {
+        self.run_for_bytes(&["cat-file", "blob", &format!("{commit}:{path}")])
     }
 
     /// The commit object as git stores it: a header, a blank line and the message.
@@ -153,12 +196,16 @@ impl GitProgram {
         Ok(())
     }
 
-    fn run_trimmed(&self, arguments: &[&str]) -> Result<String, String> {
+    pub fn run_trimmed(&self, arguments: &[&str]) -> Result<String, String> {
         Ok(self.run(arguments)?.trim().into())
     }
 
     /// Returns git's standard output.
-    fn run(&self, arguments: &[&str]) -> Result<String, String> {
+    pub fn run(&self, arguments: &[&str]) -> Result<String, String> {
+        Ok(String::from_utf8_lossy(&self.run_for_bytes(arguments)?).into_owned())
+    }
+
+    fn run_for_bytes(&self, arguments: &[&str]) -> Result<Vec<u8>, String> {
         match self.spawn_and_wait(arguments) {
             Ok(GitOutput::Success { stdout }) => Ok(stdout),
             Ok(GitOutput::Failure { stderr }) => Err(error_message(&stderr)),
@@ -171,8 +218,13 @@ impl GitProgram {
         // helper.
         let stdout = tempfile::tempfile()?;
         let stderr = tempfile::tempfile()?;
-        let mut child = Command::new("git")
+        let mut command = Command::new("git");
+        for name in &self.hidden_variables {
+            command.env_remove(name);
+        }
+        let mut child = command
             .current_dir(&self.root)
+            .args(&self.options)
             .args(arguments)
             .envs(NO_PROMPTS)
             .env("GIT_OPTIONAL_LOCKS", "0")
@@ -188,21 +240,23 @@ impl GitProgram {
         if status.success() {
             Ok(GitOutput::Success { stdout: read_from_start(stdout)? })
         } else {
-            Ok(GitOutput::Failure { stderr: read_from_start(stderr)? })
+            Ok(GitOutput::Failure {
+                stderr: String::from_utf8_lossy(&read_from_start(stderr)?).into(),
+            })
         }
     }
 }
 
 enum GitOutput {
-    Success { stdout: String },
+    Success { stdout: Vec<u8> },
     Failure { stderr: String },
 }
 
-fn read_from_start(mut file: File) -> io::Result<String> {
+fn read_from_start(mut file: File) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     file.rewind()?;
     file.read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    Ok(bytes)
 }
 
 /// The line that says what went wrong. That is the first line, except for the `To URL` of a push.

@@ -3,14 +3,15 @@
 use super::libgit2::Libgit2;
 use super::program::GitProgram;
 use super::refs::NightlyBase;
-use super::{GitStatus, default_branch, merge_base, refs};
-use crate::ci::{BranchBuild, PullRequest};
-use crate::diagnostics::{BaseError, NightlyBaseError};
+use super::{GitStatus, default_branch, merge_base, mirror, refs};
+use crate::ci::{self, BranchBuild, PullRequest};
+use crate::diagnostics::{BaseError, NightlyBaseError, OtherOwner};
 use crate::model::FileChange;
+use crate::terminal;
 use log::debug;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Mutex, MutexGuard, Once};
 
 /// A repository with a working tree. An error that is a `String` is a cause to show in a message.
 pub struct Repository {
@@ -27,18 +28,38 @@ pub fn root_around(folder: &Path) -> Option<&Path> {
     folder.ancestors().find(|above| above.join(".git").exists())
 }
 
+/// Warns that the checkout belongs to another user, and returns the same words as a cause. Most
+/// commands go on without a repository, and would otherwise not say why they have none.
+fn refuse_other_owner(root: &Path) -> String {
+    static WARNING: Once = Once::new();
+    let refusal = OtherOwner { root: root.display().to_string() };
+    WARNING.call_once(|| terminal::eprint_message(&format_args!("warning: {refusal}")));
+    refusal.to_string()
+}
+
 impl Repository {
     /// Opens the repository that contains `folder`. Returns `Ok(None)` if there is none.
     pub fn find(folder: &Path) -> Result<Option<Self>, String> {
         let Some(root) = root_around(folder) else {
             return Ok(None);
         };
-        let program = GitProgram::at(root);
-        let (libgit2, status) = match Libgit2::open(root) {
+        // git refuses another user's repository, because its settings can name programs to run. In
+        // a container job the checkout often has another owner, but the CI system made it for this
+        // job, which runs its code anyway.
+        let trusts_owner = ci::is_in_workspace(root);
+        let program =
+            if trusts_owner { GitProgram::trusting_owner_at(root) } else { GitProgram::at(root) };
+        let (libgit2, status) = match Libgit2::open(root, trusts_owner) {
             Ok((libgit2, status)) => (Some(Mutex::new(libgit2)), status),
             Err(error) => {
                 debug!("the git program reads this checkout: {}", error.message());
-                (None, program.status()?)
+                match program.status() {
+                    Ok(status) => (None, status),
+                    Err(_) if error.code() == git2::ErrorCode::Owner || program.refuses_owner() => {
+                        return Err(refuse_other_owner(root));
+                    }
+                    Err(cause) => return Err(cause),
+                }
             }
         };
         Ok(Some(Self { root: root.into(), status, libgit2, program }))
@@ -51,7 +72,12 @@ impl Repository {
 
     /// The URL of the remote `origin`. It may contain credentials.
     pub fn origin_url(&self) -> Option<String> {
-        self.read(Libgit2::origin_url, GitProgram::origin_url).ok().flatten()
+        self.setting("remote.origin.url")
+    }
+
+    /// The value of a key in git's configuration.
+    pub(super) fn setting(&self, key: &str) -> Option<String> {
+        self.read(|libgit2| libgit2.setting(key), |program| program.setting(key)).ok().flatten()
     }
 
     /// The name of the remote `origin`, or else of the first remote.
@@ -69,7 +95,10 @@ impl Repository {
         let untracked = self.status.untracked.iter().map(String::as_str);
         let rename_candidates = untracked.clone().filter(|path| may_be_renamed(path));
         let mut changes = self.read(
-            |libgit2| libgit2.changes(base, rename_candidates),
+            |libgit2| {
+                let changes = libgit2.changes(base, rename_candidates)?;
+                Ok(self.with_conversions(libgit2, base, changes))
+            },
             |program| program.changes(base),
         )?;
         let listed: HashSet<_> = changes.iter().filter_map(|change| change.new.clone()).collect();
@@ -77,24 +106,54 @@ impl Repository {
         Ok(changes)
     }
 
-    /// A file's bytes in a commit. `None` if it is not there, or if libgit2 cannot read it.
+    /// Corrects libgit2's changes for the modified files that only the program compares correctly.
+    /// If the program fails, as it does without the filter's command, those files stay modified.
+    fn with_conversions(
+        &self,
+        libgit2: &Libgit2,
+        base: &str,
+        mut changes: Vec<FileChange>,
+    ) -> Vec<FileChange> {
+        let is_in_doubt = |change: &FileChange| {
+            change.old == change.new
+                && change.new.as_ref().is_some_and(|path| libgit2.skips_conversion_of(path))
+        };
+        if changes.iter().any(is_in_doubt)
+            && let Ok(of_program) = self.program.changes(base)
+        {
+            debug!("the git program compares the modified files that have a filter or an encoding");
+            changes.retain(|change| !is_in_doubt(change));
+            changes.extend(of_program.into_iter().filter(is_in_doubt));
+        }
+        changes
+    }
+
+    /// A file's bytes in a commit. `None` if it is not there.
     pub fn file_at(&self, commit: &str, path: &str) -> Option<Vec<u8>> {
-        self.libgit2()?.file_at(commit, path).ok()
+        let bytes = self.read(
+            |libgit2| libgit2.file_at(commit, path),
+            |program| program.file_at(commit, path).map(Some),
+        );
+        bytes.ok().flatten()
     }
 
     /// Turns a copy of the working tree into a repository of its own at the same commit, for the
     /// project's tests that use git.
     pub fn mirror_into(&self, copy: &Path) {
-        if let Some(libgit2) = self.libgit2() {
-            // A failure is ignored: most tests never use git, and the rest will say what is wrong.
-            _ = libgit2.mirror_into(copy);
+        if self.libgit2().is_some_and(|libgit2| libgit2.mirror_into(copy).is_ok()) {
+            return;
+        }
+        // A failure is no error: most tests never use git, and the rest will say what is wrong.
+        if let Err(cause) = mirror::create(&self.program, copy) {
+            debug!("the copy has no repository at the same commit: {cause}");
         }
     }
 
     /// The merge base of HEAD and a revision that the user named. Nothing is fetched if this clone
-    /// already has the merge base.
+    /// already has the merge base. A local branch that lags its remote's stands for the remote's.
     pub fn merge_base_with(&self, revision: &str) -> Result<String, BaseError> {
-        merge_base::with_revision(self, revision)
+        let base = merge_base::with_revision(self, revision)?;
+        Ok(merge_base::with_remote_branch(self, revision, &base).unwrap_or(base))
     }
 
     /// The merge base of HEAD and a pull request's target.
@@ -148,7 +207,7 @@ impl Repository {
     }
 
     /// Whether the commit `earlier` is the commit `later` or an ancestor of it.
-    pub(super) fn is_ancestor(&self, earlier: &str, later: &str) -> bool {
+    pub fn is_ancestor(&self, earlier: &str, later: &str) -> bool {
         self.merge_base_of(earlier, later).is_some_and(|base| base == earlier)
     }
 
@@ -168,15 +227,15 @@ impl Repository {
         }
     }
 
-    /// The parents of HEAD. They are read from the commit's own text, because git hides them in a
-    /// shallow clone.
-    pub(super) fn head_parents(&self) -> Vec<String> {
-        let Some(head) = self.commit("HEAD") else { return Vec::new() };
+    /// The parents of a commit, if this clone has it. They are read from the commit's own text,
+    /// because git hides them in a shallow clone.
+    pub fn parents(&self, revision: &str) -> Option<Vec<String>> {
+        let commit = self.commit(revision)?;
         let text = self
-            .read(|libgit2| libgit2.commit_text(&head), |program| program.commit_text(&head))
-            .unwrap_or_default();
+            .read(|libgit2| libgit2.commit_text(&commit), |program| program.commit_text(&commit))
+            .ok()?;
         let header = text.lines().take_while(|line| !line.is_empty());
-        header.filter_map(|line| line.strip_prefix("parent ")).map(String::from).collect()
+        Some(header.filter_map(|line| line.strip_prefix("parent ")).map(String::from).collect())
     }
 
     /// Asks libgit2, and then the program if libgit2 fails. libgit2 can fail after it has opened a

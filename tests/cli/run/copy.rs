@@ -106,6 +106,32 @@ fn git_in_the_copy_cannot_reach_the_users_repository() {
 }
 
 #[test]
+fn the_copy_is_a_repository_even_if_only_the_git_program_can_read_the_checkout() {
+    for setup in [
+        "git sparse-checkout set src",
+        "git sparse-checkout set --sparse-index src",
+        "git update-index --split-index",
+        "rm -rf .git; git init --object-format=sha256; git add --all
+         git -c user.name=t -c user.email=t commit -m t",
+    ] {
+        let project = scripted_package();
+        project.commit().shell(setup).exits(0);
+        project.append("src/b.ts", "g();").git(&["add", "src/b.ts"]);
+        project.write_report("../notes/report.json", &[("src/a.ts", "KKKK")]);
+        let own_index = project.path.join(".git/index");
+        let hooked = project.with_env(&[("GIT_INDEX_FILE", own_index.to_str().unwrap())]);
+        let head = project.commit_id("HEAD");
+        assert_in_copy(
+            &hooked,
+            &format!(
+                r#"test "$(git rev-parse HEAD)" = {head}; test "$(git diff --name-only)" = src/b.ts"#
+            ),
+        );
+        assert_eq!(project.git(&["diff", "--staged", "--name-only"]).trim(), "src/b.ts");
+    }
+}
+
+#[test]
 fn a_write_to_the_users_tree_is_warned_of() {
     let project = scripted_package();
     project.install_script(

@@ -13,6 +13,7 @@ fn origin() -> Project {
     origin.append("src/b.ts", "f();").commit().git(&["checkout", "--detach"]);
     origin.git(&["merge", "--no-edit", "feature"]);
     origin.git(&["update-ref", "refs/pull/1/merge", "HEAD"]);
+    origin.git(&["update-ref", "refs/pull/1/head", "feature"]);
     origin.git(&["checkout", "main"]);
     origin
 }
@@ -38,6 +39,16 @@ fn on_github(origin: &Project, clone: &Project, event: &str, built: &str) -> Pro
         ("GITHUB_EVENT_NAME", event),
         ("GITHUB_EVENT_PATH", "../event.json"),
         ("GITHUB_BASE_REF", "release"),
+        ("GITHUB_REF", built),
+        ("GITHUB_SHA", &origin.commit_id(built)),
+    ])
+}
+
+/// Gives the clone an event for which GitHub sets no `GITHUB_BASE_REF`, and builds the ref `built`.
+fn on_github_event(origin: &Project, clone: &Project, event: &Value, built: &str) -> Project {
+    clone.write("../event.json", event.to_string()).with_env(&[
+        ("GITHUB_ACTIONS", "true"),
+        ("GITHUB_EVENT_PATH", "../event.json"),
         ("GITHUB_REF", built),
         ("GITHUB_SHA", &origin.commit_id(built)),
     ])
@@ -94,6 +105,8 @@ fn every_ci_system_gives_the_real_target() {
             ("BUILDKITE_PULL_REQUEST_BASE_BRANCH", "release"),
         ],
         &[("JENKINS_URL", "x"), ("CHANGE_TARGET", "release")],
+        &[("GITLAB_CI", "true"), ("CI_EXTERNAL_PULL_REQUEST_TARGET_BRANCH_NAME", "release")],
+        &[("BUILDKITE", "true"), ("BUILDKITE_MERGE_QUEUE_BASE_COMMIT", &fork)],
     ] {
         let clone = origin.clone_with(&["--depth", "1", "--branch", "feature"]);
         assert_selects_pull_request(&clone.with_env(variables), "", &fork);
@@ -293,4 +306,82 @@ fn a_forks_branch_with_the_name_of_the_target_is_not_the_base() {
     assert_selects_pull_request(&clone, "", &fork_point);
     clone.edit_json("../event.json", |event| event["pull_request"]["base"] = Value::Null);
     assert_full_run(&clone, "", "may be the author's fork");
+}
+
+#[test]
+fn each_event_that_names_a_pull_request_has_a_base_and_needs_its_checkout() {
+    let (origin, merge) = (origin(), "refs/pull/1/merge");
+    let [head, target, fork] =
+        ["feature", "release", "release~"].map(|name| origin.commit_id(name));
+    let request = json!({"base": {"ref": "release", "sha": fork}, "head": {"sha": head}});
+    let run = json!({"event": "pull_request", "head_sha": head, "pull_requests": [request]});
+    let check = json!({"head_sha": head, "pull_requests": [request]});
+    let queue = json!({"base_sha": target, "base_ref": "refs/heads/release", "head_sha": head});
+    let events = [
+        (json!({"review": {}, "pull_request": request}), merge),
+        (json!({"issue": {"number": 1, "pull_request": {}}}), "main"),
+        (json!({"workflow_run": run}), "main"),
+        (json!({"check_suite": check}), "main"),
+        (json!({"merge_group": queue}), "feature"),
+    ];
+    for (event, built) in events {
+        let job = |reference: &str| {
+            let clone = checkout(&origin, reference, "1");
+            on_github_event(&origin, &clone, &event, built)
+        };
+        for (reference, base) in [(merge, &target), ("feature", &fork)] {
+            let job = job(reference);
+            assert_selects_pull_request(&job, "", base);
+            job.remove("");
+        }
+        let without_change = job("main");
+        without_change.write_report(REPORT, &[("src/a.ts", "K"), ("src/b.ts", "K")]);
+        without_change.judge("").is_indeterminate(&["no-base"]).mentions("last commit");
+        without_change.remove("");
+    }
+}
+
+#[test]
+fn a_merge_train_that_squashes_or_rebases_is_judged_against_the_commit_ahead_of_it() {
+    let origin = origin();
+    origin.git(&["checkout", "--detach", "release"]);
+    let ahead = origin.write("src/ahead.ts", "f();").commit().commit_id("HEAD");
+    origin.git(&["cherry-pick", "feature~"]);
+    origin.git(&["update-ref", "refs/trains/rebased", "HEAD"]);
+    origin.git(&["checkout", "--detach", "release~"]);
+    origin.git(&["merge", "--squash", "feature"]);
+    origin.git(&["commit", "--message", "Squash"]);
+    let squashed = origin.commit_id("HEAD");
+    origin.git(&["checkout", "--detach", &ahead]);
+    origin.git(&["merge", "--no-edit", &squashed]);
+    origin.git(&["update-ref", "refs/trains/squashed", "HEAD"]);
+
+    let job = |built: &str, checked_out: &str| {
+        checkout(&origin, checked_out, "1").with_env(&[
+            ("GITLAB_CI", "true"),
+            ("CI_MERGE_REQUEST_TARGET_BRANCH_NAME", "release"),
+            ("CI_MERGE_REQUEST_TARGET_BRANCH_SHA", &ahead),
+            ("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA", &origin.commit_id("feature")),
+            ("CI_COMMIT_SHA", &origin.commit_id(built)),
+        ])
+    };
+    for train in ["refs/trains/rebased", "refs/trains/squashed"] {
+        let job = job(train, train);
+        assert_selects_pull_request(&job, "", &ahead);
+        assert_selects_pull_request(&job, &format!("--base {ahead}"), &ahead);
+    }
+    assert_full_run(&job("refs/trains/rebased", "release"), "", "last commit");
+}
+
+#[test]
+fn a_local_branch_that_lags_the_remotes_stands_for_it_unless_the_change_is_merged() {
+    let origin = origin();
+    let clone = origin.clone_with(&[]);
+    let (old, new) = (clone.commit_id("main"), origin.commit_id("release"));
+    clone.git(&["update-ref", "refs/remotes/origin/main", &new]);
+    clone.git(&["checkout", "-b", "work", &new]);
+    assert_eq!(clone.select("--base main")["base"], old);
+    assert_selects_pull_request(clone.append("src/a.ts", "f();"), "--base main", &new);
+    assert_selects_pull_request(clone.commit(), "--base main", &new);
+    assert_eq!(clone.select("--base refs/heads/main")["base"], old);
 }
