@@ -3,6 +3,7 @@
 use super::{Exit, saved_result, values};
 use crate::diagnostics::{AddressError, Error, PostError, Warning};
 use crate::forge::{Address, ForgeClient, ForgeKind, Overrides, PostTarget, Transport};
+use crate::git::Repository;
 use crate::publish::post;
 use crate::render::markdown;
 use crate::{ci, project, terminal};
@@ -97,7 +98,10 @@ pub fn execute(command: &PublishCommand) -> Result<Exit, Error> {
         Err(exit) => return Ok(exit),
     };
     let body = match command {
-        PublishCommand::Comment { .. } => markdown::comment(&result, args.limit),
+        PublishCommand::Comment { .. } => {
+            let head = result.scope.head.as_deref().and_then(ci::pull_request_head_in);
+            markdown::comment_on_commit(&result, args.limit, head.as_deref())
+        }
         PublishCommand::Issue(_) => markdown::issue(&result, args.limit),
     };
     if args.dry_run {
@@ -121,10 +125,13 @@ pub fn execute(command: &PublishCommand) -> Result<Exit, Error> {
         }
     };
     let is_comment = matches!(target, PostTarget::Comment { .. });
-    let address = find_address(args)?;
+    let repository = project::find_repository().ok().flatten();
+    let address = find_address(args, repository.as_ref())?;
+    let has_job_token = address.token.as_deref().is_some_and(ci::is_gitlab_job_token);
     let outcome =
         ForgeClient::new(address, target, args.author.clone(), Transport::new(args.timeout))
-            .and_then(|client| post::update(&client, &result, &body));
+            .and_then(|client| post::update(&client, repository.as_ref(), &result, &body))
+            .map_err(|error| if has_job_token { blame_job_token(error) } else { error });
     match outcome {
         Err(error) if is_comment && is_expected_of_a_fork(&error) => {
             Ok(warn_of_no_comment(Some(error.to_string())))
@@ -133,7 +140,7 @@ pub fn execute(command: &PublishCommand) -> Result<Exit, Error> {
     }
 }
 
-fn find_address(args: &PostArgs) -> Result<Address, Error> {
+fn find_address(args: &PostArgs, repository: Option<&Repository>) -> Result<Address, Error> {
     let kind = args.forge.map(|choice| match choice {
         ForgeChoice::Github => ForgeKind::Github,
         ForgeChoice::Gitlab => ForgeKind::Gitlab,
@@ -141,14 +148,24 @@ fn find_address(args: &PostArgs) -> Result<Address, Error> {
     });
     let overrides =
         Overrides { kind, api_url: args.api_url.clone(), repository: args.repo.clone() };
-    Address::find(overrides, || project::find_repository().ok().flatten()).map_err(Error::Address)
+    Address::find(overrides, repository).map_err(Error::Address)
+}
+
+/// GitLab refuses a job's token as if it were wrong or had expired.
+fn blame_job_token(error: PostError) -> PostError {
+    match error {
+        PostError::Refused { status: 401 | 403, .. } | PostError::ReadOnly { .. } => {
+            PostError::JobToken
+        }
+        other => other,
+    }
 }
 
 /// The build of a fork's pull request gets a read-only token or none, and must not fail for that.
 fn is_expected_of_a_fork(error: &PostError) -> bool {
     match error {
         PostError::ReadOnly { .. } => true,
-        PostError::NoToken { .. } => ci::is_fork_pull_request(),
+        PostError::NoToken { .. } | PostError::JobToken => ci::is_fork_pull_request(),
         _ => false,
     }
 }

@@ -6,11 +6,30 @@ use askama::Template;
 #[derive(Debug, Template)]
 #[template(path = "messages/posted.txt", escape = "none")]
 pub enum Posted {
-    Created { url: String },
-    CreatedByOtherAuthor { url: String, author: String },
-    Edited { url: String },
-    Unchanged { url: String },
-    Closed { url: String },
+    Created {
+        url: String,
+    },
+    CreatedByOtherAuthor {
+        url: String,
+        author: String,
+    },
+    Edited {
+        url: String,
+    },
+    Unchanged {
+        url: String,
+    },
+    Closed {
+        url: String,
+    },
+    /// The post is about a newer commit than the result is, and was left as it is.
+    KeptNewer {
+        url: String,
+    },
+    /// The result is green, but does not show that the lane's issue is fixed.
+    NotClosed {
+        reason: SkipReason,
+    },
     Nothing,
 }
 
@@ -31,6 +50,8 @@ pub enum PostError {
         request: String,
         message: String,
     },
+    /// GitLab refused the token that it gives to a CI job.
+    JobToken,
     RateLimited {
         request: String,
         seconds: u64,
@@ -66,8 +87,9 @@ pub enum NightlyBaseUpdateError {
     NoRemote,
 }
 
-/// Why a result does not move its lane's baseline.
-#[derive(Debug, PartialEq)]
+/// Why a result neither moves its lane's baseline nor closes its lane's issue.
+#[derive(Debug, PartialEq, Template)]
+#[template(path = "messages/skip-reason.txt", escape = "none")]
 pub enum SkipReason {
     NotGreen,
     JudgesAChange,

@@ -364,7 +364,9 @@ fn selection_reasons() {
     ] {
         reasons.push(BadDiff { file: "change.diff".into(), error });
     }
-    Samples::of("selection", reasons).check(&["selection-reason"]);
+    let mut samples = Samples::of("selection", reasons);
+    samples.add("warning", &OtherOwner { root: "/srv/Ann's shop".into() });
+    samples.check(&["selection-reason"]);
 }
 
 fn plugin_load_errors() -> Vec<PluginLoadError> {
@@ -515,6 +517,8 @@ fn posting() {
         Posted::Edited { url: url() },
         Posted::Unchanged { url: url() },
         Posted::Closed { url: url() },
+        Posted::KeptNewer { url: url() },
+        Posted::NotClosed { reason: SkipReason::JudgesAChange },
         Posted::Nothing,
     ];
     let mut samples = Samples::of("done", posted);
@@ -524,6 +528,7 @@ fn posting() {
     for error in [
         NoToken { variable: "GITHUB_TOKEN" },
         ReadOnly { request: request(), message: cause() },
+        JobToken,
         RateLimited { request: request(), seconds: 900 },
         NoAnswer { request: request(), cause: cause() },
         Redirected { request: request(), origin: "https://other.example".into() },
@@ -554,5 +559,5 @@ fn baseline_updates() {
     ] {
         samples.add("error", &error);
     }
-    samples.check(&["baseline-update", "baseline-update-error"]);
+    samples.check(&["baseline-update", "baseline-update-error", "skip-reason"]);
 }

@@ -5,7 +5,6 @@ use super::{ForgeKind, repo::ForgeRepo};
 use crate::ci;
 use crate::diagnostics::AddressError;
 use crate::git::Repository;
-use std::cell::LazyCell;
 use url::Url;
 
 /// The values of `--forge`, `--api-url` and `--repo`.
@@ -25,17 +24,12 @@ pub struct Address {
 }
 
 impl Address {
-    /// `open_repository` is called only if the remote is needed.
-    ///
     /// The kind of forge alone never implies its public server, because the token may be meant for
     /// a server of the user's own.
-    pub fn find(
-        overrides: Overrides,
-        open_repository: impl FnOnce() -> Option<Repository>,
-    ) -> Result<Self, AddressError> {
+    pub fn find(overrides: Overrides, checkout: Option<&Repository>) -> Result<Self, AddressError> {
         let from_ci = ci::built_repository().map(ForgeRepo::from_ci);
-        let from_remote =
-            LazyCell::new(|| ForgeRepo::from_remote_url(&open_repository()?.origin_url()?));
+        let origin_url = checkout.and_then(Repository::origin_url);
+        let from_remote = origin_url.and_then(|url| ForgeRepo::from_remote_url(&url));
 
         let kind = overrides
             .kind

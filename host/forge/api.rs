@@ -62,6 +62,22 @@ pub trait Forge {
 
     /// The fields of an edit that closes an issue.
     fn closing_fields(&self) -> Value;
+
+    /// Asks for the commit that a pull request's branch is at now.
+    fn pull_request_head(
+        &self,
+        http: &HttpClient,
+        address: &Address,
+        number: u64,
+    ) -> Result<String, PostError>;
+
+    /// Asks for the parents of a commit.
+    fn parents(
+        &self,
+        http: &HttpClient,
+        address: &Address,
+        commit: &str,
+    ) -> Result<Vec<String>, PostError>;
 }
 
 /// What is needed to recognise a forge, to find its token and to link to its files.

@@ -5,6 +5,7 @@ use super::clock::Clock;
 use super::http::HttpClient;
 use super::{Address, Transport};
 use crate::diagnostics::PostError;
+use log::debug;
 use serde_json::{Value, json};
 use url::Url;
 
@@ -64,6 +65,18 @@ impl ForgeClient {
         })
     }
 
+    /// The commit that the pull request's branch is at now. `None` for an issue, or if the forge
+    /// does not tell.
+    pub fn pull_request_head(&self) -> Result<Option<String>, PostError> {
+        let PostTarget::Comment { pull_request } = self.target else { return Ok(None) };
+        if_told(self.forge.pull_request_head(&self.http, &self.address, pull_request))
+    }
+
+    /// The parents of a commit. `None` if the forge does not tell.
+    pub fn parents(&self, commit: &str) -> Result<Option<Vec<String>>, PostError> {
+        if_told(self.forge.parents(&self.http, &self.address, commit))
+    }
+
     /// Does not try again after [`PostError::NoAnswer`], because the post may exist all the same.
     pub fn create(&self, body: &str) -> Result<Post, PostError> {
         let mut fields = json!({ self.body_key(): body });
@@ -111,6 +124,17 @@ impl ForgeClient {
 
     fn posts_url(&self) -> Url {
         self.forge.posts_url(&self.address, &self.target)
+    }
+}
+
+/// A token that may write comments need not be allowed to read pull requests or commits.
+fn if_told<T>(answer: Result<T, PostError>) -> Result<Option<T>, PostError> {
+    match answer {
+        Err(PostError::Refused { request, .. } | PostError::BadAnswer { request }) => {
+            debug!("mutjury goes on without an answer to {request}");
+            Ok(None)
+        }
+        answer => answer.map(Some),
     }
 }
 

@@ -56,4 +56,22 @@ impl Forge for Gitea {
     fn closing_fields(&self) -> Value {
         Github.closing_fields()
     }
+
+    fn pull_request_head(
+        &self,
+        http: &HttpClient,
+        address: &Address,
+        number: u64,
+    ) -> Result<String, PostError> {
+        Github.pull_request_head(http, address, number)
+    }
+
+    fn parents(
+        &self,
+        http: &HttpClient,
+        address: &Address,
+        commit: &str,
+    ) -> Result<Vec<String>, PostError> {
+        Github.parents(http, address, commit)
+    }
 }

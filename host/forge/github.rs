@@ -82,13 +82,42 @@ impl Forge for Github {
     fn closing_fields(&self) -> Value {
         json!({"state": "closed", "state_reason": "completed"})
     }
+
+    fn pull_request_head(
+        &self,
+        http: &HttpClient,
+        address: &Address,
+        number: u64,
+    ) -> Result<String, PostError> {
+        let url = repository_url(address, &["pulls", &number.to_string()]);
+        http.request(Method::GET, url, None, |request| {
+            request["head"]["sha"].as_str().map(String::from)
+        })
+    }
+
+    fn parents(
+        &self,
+        http: &HttpClient,
+        address: &Address,
+        commit: &str,
+    ) -> Result<Vec<String>, PostError> {
+        let url = repository_url(address, &["git", "commits", commit]);
+        http.request(Method::GET, url, None, |commit| {
+            let parents = commit["parents"].as_array()?;
+            parents.iter().map(|parent| parent["sha"].as_str().map(String::from)).collect()
+        })
+    }
 }
 
 /// `/repos/OWNER/NAME/issues`, followed by `rest`.
 fn issues_url(address: &Address, rest: &[&str]) -> Url {
+    with_segments(repository_url(address, &["issues"]), rest)
+}
+
+/// `/repos/OWNER/NAME`, followed by `rest`.
+fn repository_url(address: &Address, rest: &[&str]) -> Url {
     let mut segments = vec!["repos"];
     segments.extend(address.repository.split('/'));
-    segments.push("issues");
     segments.extend(rest);
     with_segments(address.api.clone(), &segments)
 }

@@ -22,22 +22,21 @@ impl Forge for Gitlab {
         }
     }
 
+    /// GitLab takes every kind of token in this header, and only access tokens in `PRIVATE-TOKEN`.
     fn headers(&self, token: &str) -> Headers {
-        vec![("PRIVATE-TOKEN", token.into())]
+        vec![("Authorization", format!("Bearer {token}"))]
     }
 
     fn login(&self, http: &HttpClient, address: &Address) -> Result<String, PostError> {
         ask_login(http, address, "username")
     }
 
-    /// A project's path is a single segment of the URL.
     fn posts_url(&self, address: &Address, target: &PostTarget) -> Url {
-        let project = with_segments(address.api.clone(), &["projects", &address.repository]);
         match target {
             PostTarget::Comment { pull_request } => {
-                with_segments(project, &["merge_requests", &pull_request.to_string(), "notes"])
+                project_url(address, &["merge_requests", &pull_request.to_string(), "notes"])
             }
-            PostTarget::Issue { .. } => with_segments(project, &["issues"]),
+            PostTarget::Issue { .. } => project_url(address, &["issues"]),
         }
     }
 
@@ -68,4 +67,31 @@ impl Forge for Gitlab {
     fn closing_fields(&self) -> Value {
         json!({"state_event": "close"})
     }
+
+    fn pull_request_head(
+        &self,
+        http: &HttpClient,
+        address: &Address,
+        number: u64,
+    ) -> Result<String, PostError> {
+        let url = project_url(address, &["merge_requests", &number.to_string()]);
+        http.request(Method::GET, url, None, |request| request["sha"].as_str().map(String::from))
+    }
+
+    fn parents(
+        &self,
+        http: &HttpClient,
+        address: &Address,
+        commit: &str,
+    ) -> Result<Vec<String>, PostError> {
+        let url = project_url(address, &["repository", "commits", commit]);
+        http.request(Method::GET, url, None, |commit| {
+            serde_json::from_value(commit["parent_ids"].clone()).ok()
+        })
+    }
+}
+
+/// `/projects/PROJECT`, followed by `rest`. A project's path is a single segment of the URL.
+fn project_url(address: &Address, rest: &[&str]) -> Url {
+    with_segments(address.api.clone(), &[&["projects", &address.repository], rest].concat())
 }

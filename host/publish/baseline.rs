@@ -5,7 +5,8 @@ use crate::git::Repository;
 use crate::model::{DEFAULT_LANE, ScopeMode, Verdict};
 use crate::schema::ResultDocument;
 
-/// The commit that a result moves its lane's baseline to, or why the baseline stays.
+/// The commit that a result moves its lane's baseline to, or why the baseline stays. Only a result
+/// that gives a commit here may close its lane's issue.
 pub fn next_commit(result: &ResultDocument) -> Result<String, SkipReason> {
     let scope = &result.scope;
     if matches!(result.verdict, Verdict::Fail | Verdict::Indeterminate) {

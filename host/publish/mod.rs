@@ -2,6 +2,7 @@
 
 pub mod baseline;
 pub mod ledger;
+mod order;
 pub mod post;
 
 /// The result of a full run on the default lane, at the commit `0123456789abcdef`.

@@ -1,8 +1,12 @@
 //! Keeps a lane's one comment, or its one issue, up to date with the lane's latest result.
 
-use crate::diagnostics::{PostError, Posted};
+use super::baseline;
+use super::order::CommitOrder;
+use crate::diagnostics::{PostError, Posted, SkipReason};
 use crate::forge::{ForgeClient, Post, PostTarget, RETRY_PAUSES};
+use crate::git::Repository;
 use crate::model::Verdict;
+use crate::render::markdown;
 use crate::schema::{Message, ResultDocument};
 use log::debug;
 use std::time::Duration;
@@ -20,40 +24,51 @@ enum PostAction {
     Close,
 }
 
-/// The first line of `body` is the lane's marker, by which the post is found again.
+/// How an attempt to create a post ended.
+enum Creation {
+    Answered(Post),
+    /// The forge gave no answer, but now lists these posts of the lane.
+    Listed(Vec<Post>),
+}
+
+/// The first line of `body` is the lane's marker, by which the post is found again. `repository`
+/// helps to tell which of two commits is the newer.
 pub fn update(
     client: &ForgeClient,
+    repository: Option<&Repository>,
     result: &ResultDocument,
     body: &str,
 ) -> Result<Posted, PostError> {
-    let Some(action) = action_for(&client.target, result) else { return Ok(Posted::Nothing) };
+    let action = match action_for(&client.target, result) {
+        Ok(action) => action,
+        Err(reason) => return Ok(Posted::NotClosed { reason }),
+    };
     let author = client.author()?;
-    let posts = own_posts(client, &author, body)?;
+    let mut posts = own_posts(client, &author, body)?;
     if posts.is_empty() && action == PostAction::CreateOrEdit {
-        create(client, &author, body)
-    } else {
-        edit_all(client, &posts, body, action)
+        match create(client, &author, body)? {
+            Creation::Answered(post) => return Ok(created(post, &author)),
+            Creation::Listed(listed) => posts = listed,
+        }
     }
+    edit_all(client, repository, &posts, body, action)
 }
 
-/// Returns `None` if the forge is to be left as it is.
-fn action_for(target: &PostTarget, result: &ResultDocument) -> Option<PostAction> {
+/// Fails if the result is green but does not show that the lane's issue is fixed.
+fn action_for(target: &PostTarget, result: &ResultDocument) -> Result<PostAction, SkipReason> {
     match target {
         PostTarget::Comment { .. } => {
             let has_unjudged_change = result.warnings.iter().any(Message::is_about_unjudged_change);
             if result.verdict == Verdict::NotApplicable && !has_unjudged_change {
-                Some(PostAction::EditOnly)
+                Ok(PostAction::EditOnly)
             } else {
-                Some(PostAction::CreateOrEdit)
+                Ok(PostAction::CreateOrEdit)
             }
         }
-        PostTarget::Issue { .. } => match result.verdict {
-            Verdict::Fail | Verdict::Indeterminate => Some(PostAction::CreateOrEdit),
-            Verdict::Pass => Some(PostAction::Close),
-            // A nightly delta covers all that changed since the last good run. Any other result
-            // that judged nothing does not show that the issue is fixed.
-            Verdict::NotApplicable if result.scope.since_baseline => Some(PostAction::Close),
-            Verdict::NotApplicable => None,
+        PostTarget::Issue { .. } => match baseline::next_commit(result) {
+            Ok(_) => Ok(PostAction::Close),
+            Err(SkipReason::NotGreen) => Ok(PostAction::CreateOrEdit),
+            Err(reason) => Err(reason),
         },
     }
 }
@@ -71,13 +86,13 @@ fn own_posts(client: &ForgeClient, author: &str, body: &str) -> Result<Vec<Post>
 
 /// A request that gets no answer may have created the post all the same. So the posts are listed
 /// again before each further attempt, and before giving up.
-fn create(client: &ForgeClient, author: &str, body: &str) -> Result<Posted, PostError> {
+fn create(client: &ForgeClient, author: &str, body: &str) -> Result<Creation, PostError> {
     let clock = client.clock();
     let mut attempts = 0;
     loop {
         let start = clock.now();
         let no_answer = match client.create(body) {
-            Ok(post) => return Ok(created(post, author)),
+            Ok(post) => return Ok(Creation::Answered(post)),
             Err(error @ PostError::NoAnswer { .. }) => error,
             Err(error) => return Err(error),
         };
@@ -87,7 +102,7 @@ fn create(client: &ForgeClient, author: &str, body: &str) -> Result<Posted, Post
 
         let posts = own_posts(client, author, body)?;
         if !posts.is_empty() {
-            return edit_all(client, &posts, body, PostAction::CreateOrEdit);
+            return Ok(Creation::Listed(posts));
         }
         if attempts == RETRY_PAUSES.len() {
             return Err(no_answer);
@@ -108,14 +123,20 @@ fn created(post: Post, expected_author: &str) -> Posted {
 /// old result. Returns what happened to the last post.
 fn edit_all(
     client: &ForgeClient,
+    repository: Option<&Repository>,
     posts: &[Post],
     body: &str,
     action: PostAction,
 ) -> Result<Posted, PostError> {
+    let order = CommitOrder { client, repository };
     let mut outcome = Posted::Nothing;
     for post in posts {
         let url = post.url.clone();
-        if action == PostAction::Close {
+        if let Some(judged) = markdown::commit_named_in(body)
+            && order.is_outdated(judged, markdown::commit_named_in(&post.body))?
+        {
+            outcome = Posted::KeptNewer { url };
+        } else if action == PostAction::Close {
             client.close(post, body)?;
             outcome = Posted::Closed { url };
         } else if is_same_text(&post.body, body) {
@@ -138,6 +159,7 @@ mod tests {
     use super::*;
     use crate::forge::ForgeKind;
     use crate::forge::mock::{MockForge, Reply, reply};
+    use crate::model::ScopeMode;
     use crate::publish::result_of_full_run;
     use serde_json::{Value, json};
 
@@ -157,7 +179,12 @@ mod tests {
     }
 
     fn comment_on_a_fail(forge: &MockForge) -> Result<Posted, PostError> {
-        update(&forge.client(ForgeKind::Github, COMMENT), &result_of_full_run(Verdict::Fail), BODY)
+        update(
+            &forge.client(ForgeKind::Github, COMMENT),
+            None,
+            &result_of_full_run(Verdict::Fail),
+            BODY,
+        )
     }
 
     fn methods(forge: &MockForge) -> Vec<String> {
@@ -174,17 +201,20 @@ mod tests {
     }
 
     #[test]
-    fn an_issue_is_closed_only_by_a_pass_or_by_a_nightly_delta_with_nothing_to_judge() {
+    fn an_issue_is_closed_only_by_a_result_that_could_move_the_baseline() {
         let action = |verdict, since_baseline| {
             let mut result = result_of_full_run(verdict);
+            result.scope.mode = ScopeMode::Files;
             result.scope.since_baseline = since_baseline;
             action_for(&PostTarget::Issue { title: "t".into() }, &result)
         };
-        assert_eq!(action(Verdict::Pass, false), Some(PostAction::Close));
-        assert_eq!(action(Verdict::NotApplicable, true), Some(PostAction::Close));
-        assert_eq!(action(Verdict::NotApplicable, false), None);
-        assert_eq!(action(Verdict::Fail, true), Some(PostAction::CreateOrEdit));
-        assert_eq!(action(Verdict::Indeterminate, true), Some(PostAction::CreateOrEdit));
+        for green in [Verdict::Pass, Verdict::NotApplicable] {
+            assert_eq!(action(green, true), Ok(PostAction::Close));
+            assert_eq!(action(green, false), Err(SkipReason::JudgesAChange));
+        }
+        for bad in [Verdict::Fail, Verdict::Indeterminate] {
+            assert_eq!(action(bad, false), Ok(PostAction::CreateOrEdit));
+        }
     }
 
     #[test]

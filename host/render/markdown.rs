@@ -1,13 +1,15 @@
 //! The body of a pull-request comment or of an issue.
 
 use super::order::{self, SurvivorsOfLine};
-use super::short_lists::ResultView;
+use super::short_lists::{ResultView, ShortList};
 use super::survivor_entry::SurvivorEntry;
 use super::{escape, filters, finish};
 use crate::model::Verdict;
-use crate::schema::{ResultDocument, Survivor};
+use crate::schema::{Message, ResultDocument, Survivor};
 use askama::Template;
+use regex::Regex;
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
 /// The largest body that every forge accepts.
 const MAX_BYTES: usize = 65_536;
@@ -17,16 +19,35 @@ const MAX_PER_FILE: usize = 7;
 const DEFAULT_LIMIT: usize = 30;
 /// A higher `--limit` has no further effect.
 const MAX_LIMIT: usize = 1000;
+/// The code of the warning that a change loosens its own gate.
+const GATE_CHANGED: &str = "gate-changed";
+
+/// The line of `report.md` that names the judged commit. No quoted text starts a line.
+static COMMIT_LINE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?m)^Commits?: `([0-9a-f]+\.\.)?(?<commit>[0-9a-f]{7,})`").expect("valid")
+});
 
 #[derive(Template)]
 #[template(path = "report.md")]
 struct MarkdownReport<'a> {
+    /// The view's own lists do not have the `gate_warnings`.
     view: ResultView<'a>,
+    gate_warnings: ShortList<&'a Message>,
     /// The survivors that the change's author should look at.
     open: SurvivorSection<'a>,
     /// The other survivors, which are hidden until the reader unfolds them.
     folded: SurvivorSection<'a>,
-    is_issue: bool,
+    kind: PostKind<'a>,
+}
+
+#[derive(Clone, Copy)]
+enum PostKind<'a> {
+    Comment,
+    /// A comment on a commit that CI made from this last commit of the pull request.
+    CommentOnBuild {
+        pull_request_head: &'a str,
+    },
+    Issue,
 }
 
 #[derive(Template)]
@@ -48,30 +69,70 @@ pub fn issue_title(lane: &str) -> String {
 
 /// `limit` is the most source lines whose survivors are listed.
 pub fn comment(result: &ResultDocument, limit: Option<usize>) -> String {
-    render(result, limit, false)
+    render(result, limit, PostKind::Comment)
 }
 
-/// Like [`comment`], and also names the commits that were judged.
+/// Like [`comment`]. If CI judged another commit than the pull request's last one, such as the
+/// forge's merge, the comment names both.
+pub fn comment_on_commit(
+    result: &ResultDocument,
+    limit: Option<usize>,
+    pull_request_head: Option<&str>,
+) -> String {
+    match (pull_request_head, &result.scope.head) {
+        (Some(pull_request_head), Some(judged)) if !judged.starts_with(pull_request_head) => {
+            render(result, limit, PostKind::CommentOnBuild { pull_request_head })
+        }
+        _ => comment(result, limit),
+    }
+}
+
+/// Like [`comment`], and also names the commit that the change is measured from.
 pub fn issue(result: &ResultDocument, limit: Option<usize>) -> String {
-    render(result, limit, true)
+    render(result, limit, PostKind::Issue)
 }
 
-/// Shortens the lists until the body is small enough for a forge.
-fn render(result: &ResultDocument, limit: Option<usize>, is_issue: bool) -> String {
+/// The commit that a comment or an issue is about. The comments of early releases name none.
+pub fn commit_named_in(body: &str) -> Option<&str> {
+    Some(COMMIT_LINE.captures(body)?.name("commit")?.as_str())
+}
+
+/// Shortens the lists until the body is small enough for a forge. The warnings about the gate are
+/// shortened only when nothing else is left.
+fn render(result: &ResultDocument, limit: Option<usize>, kind: PostKind) -> String {
     let lines = order::by_line(&result.survivors);
+    let about_change = result.warnings.iter().filter(|warning| warning.is_about_unjudged_change());
+    let (about_gate, about_code): (Vec<_>, Vec<_>) =
+        about_change.partition(|warning| warning.code == GATE_CHANGED);
     let limit = limit.unwrap_or(DEFAULT_LIMIT).min(MAX_LIMIT);
     let mut survivor_limit = limit.min(lines.len());
     let mut other_limit = limit.max(DEFAULT_LIMIT);
+    let mut gate_limit = about_gate.len().min(MAX_LIMIT);
     loop {
         let [open, folded] = sections(result, &lines, survivor_limit);
-        let view = ResultView::new(result, other_limit);
-        let body = finish(&MarkdownReport { view, open, folded, is_issue });
-        if body.len() <= MAX_BYTES || (survivor_limit == 0 && other_limit == 0) {
+        let view = ResultView {
+            change_warnings: first_of(&about_code, other_limit),
+            ..ResultView::new(result, other_limit)
+        };
+        let gate_warnings = first_of(&about_gate, gate_limit);
+        let body = finish(&MarkdownReport { view, gate_warnings, open, folded, kind });
+        if body.len() <= MAX_BYTES {
             return body;
         }
-        survivor_limit = survivor_limit * 3 / 4;
-        other_limit = other_limit * 3 / 4;
+        if survivor_limit > 0 || other_limit > 0 {
+            survivor_limit = survivor_limit * 3 / 4;
+            other_limit = other_limit * 3 / 4;
+        } else if gate_limit > 0 {
+            gate_limit = gate_limit * 3 / 4;
+        } else {
+            return body;
+        }
     }
+}
+
+fn first_of<'a>(warnings: &[&'a Message], limit: usize) -> ShortList<&'a Message> {
+    let (shown, rest) = warnings.split_at(limit.min(warnings.len()));
+    ShortList { shown: shown.into(), more: rest.len() }
 }
 
 /// The open section and the folded one, with at most `limit` entries between them.

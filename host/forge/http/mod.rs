@@ -77,7 +77,7 @@ impl HttpClient {
             .proxy(transport.proxy)
             .timeout_global(Some(transport.timeout))
             .http_status_as_error(false)
-            // `send` follows redirects itself, because ureq would send GitLab's token header to any
+            // `send` follows redirects itself, because ureq would drop the token even for the same
             // host, and would turn a POST into a GET.
             .max_redirects(0);
         Self {

@@ -46,7 +46,11 @@ fn a_pass_folds_its_survivors_and_an_indeterminate_result_shows_its_reasons() {
     };
     assert_eq!(
         unfolded_part("KKKKS").lines().skip(1).collect::<Vec<_>>(),
-        ["### ✅ Mutation tests: pass, 80% (4/5 detected, threshold 80%)"]
+        [
+            "### ✅ Mutation tests: pass, 80% (4/5 detected, threshold 80%)",
+            "",
+            &format!("Commit: `{}`", project.commit_id("HEAD"))
+        ]
     );
     assert!(unfolded_part("KKKKP").contains("- **incomplete:**"));
 }

@@ -142,7 +142,11 @@ fn three_pushes_leave_one_comment() {
         }
         developer.save_result(statuses, "--base main");
         developer.run("publish comment ../result.json --pr 1").exits(0);
+        developer.copy("../result.json", &format!("../push-{push}.json"));
     }
+    // Without a checkout, only Gitea can tell that the first push is outdated.
+    let late = developer.in_folder("..").run("publish comment push-0.json --pr 1").exits(0);
+    assert!(late.stdout.contains("outdated commit"));
     assert!(
         developer
             .run("publish comment ../result.json --pr 1")

@@ -4,4 +4,5 @@ mod baseline;
 mod faults;
 mod gitea;
 mod ledger;
+mod order;
 mod posts;

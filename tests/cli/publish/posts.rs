@@ -80,6 +80,63 @@ fn only_a_pass_of_the_same_lane_closes_an_issue() {
 }
 
 #[test]
+fn a_pass_that_could_not_move_the_baseline_leaves_the_issue_open() {
+    let (forge, project) = (FakeForge::github(), Project::package());
+    project.append("src/a.ts", "f();").save_result("KS", "");
+    forge.ci(&project).run(ISSUE).exits(0);
+    for arguments in ["--base main", "--target a.ts"] {
+        project.save_result("KK", arguments).passes();
+        assert!(forge.ci(&project).run(ISSUE).exits(0).stdout.contains("no issue was closed"));
+    }
+    assert!(forge.open_issues()[0].contains("fail, 50%"));
+}
+
+#[test]
+fn warnings_about_the_gate_come_first_and_outlast_all_others() {
+    let project = Project::package();
+    project.save_result("KS", "--max-survivors 0");
+    project.edit_json("../result.json", |result| {
+        let warning = |code| json!({"code": code, "message": "word ".repeat(200)});
+        let (others, gate) =
+            (vec![warning("unmutated-code"); 50], vec![warning("gate-changed"); 50]);
+        result["warnings"] = json!([others, gate].concat());
+    });
+    let body = project.run(&format!("{COMMENT} --dry-run")).exits(0).stdout;
+    let under_verdict = body.lines().skip(3);
+    assert_eq!(under_verdict.take_while(|line| line.contains("gate-changed")).count(), 50);
+    assert!(body.len() <= 65_536 && body.contains("too-many-survivors"));
+}
+
+#[test]
+fn a_file_whose_kills_are_unknown_is_not_shown_as_having_none() {
+    let project = Project::recorded_run("cargo-mutants/sweep-logs");
+    for format in ["markdown", "text"] {
+        let arguments = "artifacts --target crates/crc-8/src/lib.rs --max-survivors 0";
+        let shown = project.run(&format!("report {arguments} --format {format}")).stdout;
+        assert!(shown.contains("an unknown number killed, 1 survived"), "{shown}");
+        assert!(!shown.contains("1 of 1") && !shown.contains("0%"), "{shown}");
+    }
+}
+
+#[test]
+fn gitlabs_refusal_of_a_job_token_names_the_remedy() {
+    let (forge, project) = (FakeForge::gitlab(), Project::package());
+    project.save_result("KS", "");
+    let job = forge.ci(&project).with_env(&[("GITLAB_TOKEN", "job"), ("CI_JOB_TOKEN", "job")]);
+    assert!(job.run(COMMENT).exits(3).stderr.contains("does not let CI_JOB_TOKEN write"));
+}
+
+#[test]
+fn a_comments_event_names_the_pull_request_to_post_on() {
+    let (forge, project) = (FakeForge::github(), Project::package());
+    project.save_result("KS", "");
+    project.write("../event.json", r#"{"issue": {"number": 7, "pull_request": {}}}"#);
+    let variables = [("GITHUB_REF", "refs/heads/main"), ("GITHUB_EVENT_PATH", "../event.json")];
+    forge.ci(&project).with_env(&variables).run(COMMENT).exits(0);
+    assert_eq!(forge.comments().len(), 1);
+}
+
+#[test]
 fn a_pull_request_among_the_issues_is_left_alone() {
     let (forge, project) = (FakeForge::github(), Project::package());
     for _ in 0..2 {

@@ -1,6 +1,7 @@
 //! A server on loopback that answers as GitHub or GitLab does, and fails on request.
 
 use super::{Project, Value, json};
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard};
 use std::{thread, time::Duration};
 use tiny_http::{Header, Request, Response, Server};
@@ -28,6 +29,10 @@ pub struct State {
     pub account: &'static str,
     pub comments: Vec<Value>,
     pub issues: Vec<Value>,
+    /// The commit that the pull request is at. Without one, the forge does not tell.
+    pub head: Option<String>,
+    /// The parents of each commit that the forge knows.
+    pub parents: HashMap<String, Vec<String>>,
     /// Every request so far, as `METHOD /path?query`.
     pub requests: Vec<String>,
     /// The origin in the links to next pages.
@@ -237,6 +242,19 @@ impl State {
                 comment["body"] = body["body"].clone();
                 Reply::new(200, comment.clone())
             }
+            ("GET", ["pulls", "7"], false) if self.head.is_some() => {
+                Reply::new(200, json!({"head": {"sha": self.head}}))
+            }
+            ("GET", ["merge_requests", "7"], true) if self.head.is_some() => {
+                Reply::new(200, json!({"sha": self.head}))
+            }
+            ("GET", ["git", "commits", id], false) if self.parents.contains_key(*id) => {
+                let parents = Vec::from_iter(self.parents[*id].iter().map(|id| json!({"sha": id})));
+                Reply::new(200, json!({"parents": parents}))
+            }
+            ("GET", ["repository", "commits", id], true) if self.parents.contains_key(*id) => {
+                Reply::new(200, json!({"parent_ids": self.parents[*id]}))
+            }
             ("GET", ["issues"], _) => {
                 let mut issues: Vec<_> = self.issues.iter().rev().cloned().collect();
                 if query.contains(self.word("state=open&", "state=opened&")) {
@@ -262,9 +280,6 @@ impl State {
     }
 
     fn token_of<'a>(&self, request: &'a Request) -> Option<&'a str> {
-        if self.is_gitlab {
-            return header(request, "PRIVATE-TOKEN");
-        }
         // GitHub refuses a request without a user agent.
         header(request, "User-Agent")?;
         header(request, "Authorization")?.strip_prefix("Bearer ")
