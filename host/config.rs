@@ -81,7 +81,7 @@ pub struct Equivalent {
 pub struct Pattern(#[schemars(with = "String")] pub Regex);
 
 /// An engine that the project runs. If the engine has files in scope, it must have a report.
-#[derive(Deserialize, JsonSchema)]
+#[derive(PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Engine")]
 pub struct EngineConfig {
@@ -114,7 +114,7 @@ pub struct RunConfig {
 }
 
 /// A third-party plugin.
-#[derive(Deserialize, JsonSchema)]
+#[derive(PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Plugin")]
 pub struct PluginConfig {
@@ -140,7 +140,7 @@ impl Config {
         }
     }
 
-    fn parse(text: &str) -> Result<Self, ConfigError> {
+    pub fn parse(text: &str) -> Result<Self, ConfigError> {
         let mut config: Self =
             toml::from_str(text).map_err(|error| ConfigError::Invalid(error.to_string()))?;
         for rule in &config.rule {

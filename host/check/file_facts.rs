@@ -1,6 +1,7 @@
 //! Collects the facts from which `file_status.rs` decides the status of each production file.
 
 use super::CheckInput;
+use super::clean_exits::{self, MutatedPackages};
 use super::file_status::{
     CleanExit, CoveringExit, EngineStatuses, FileFacts, FileStatus, file_status,
 };
@@ -11,7 +12,9 @@ use crate::plugin::{Crash, Plugin};
 use crate::project;
 use crate::select::Changes;
 use rayon::prelude::*;
+use std::cell::LazyCell;
 use std::collections::HashSet;
+use std::sync::OnceLock;
 
 /// An engine whose files are being checked.
 struct CheckedEngine<'a> {
@@ -20,6 +23,16 @@ struct CheckedEngine<'a> {
     plugin: &'a Plugin,
     /// The folders in which the project configures the engine.
     configured_folders: HashSet<&'a str>,
+    /// The files for which `run` would find the engine. `None` if the plugin cannot tell.
+    detected_files: OnceLock<Option<HashSet<String>>>,
+    /// Whether the change touches a test in one of the engine's languages.
+    has_changed_tests: bool,
+}
+
+impl CheckedEngine<'_> {
+    fn is_configured_above(&self, path: &str) -> bool {
+        paths::ancestors(path).any(|(folder, _)| self.configured_folders.contains(folder))
+    }
 }
 
 /// The status of each production file in scope, for each engine that knows the file's language.
@@ -30,7 +43,16 @@ pub fn statuses_by_engine<'a>(input: &CheckInput<'a>) -> Vec<EngineStatuses<'a>>
         let has_files = input.scope.production.iter().any(|path| plugin.patterns.is_source(path));
         if project.wants(plugin) && has_files {
             let configured_folders = project.configured_folders(plugin);
-            engines.push(CheckedEngine { index, plugin, configured_folders });
+            let changes = input.selection.all_changes();
+            let has_changed_tests = (changes.iter().flat_map(|change| change.paths()))
+                .any(|path| plugin.patterns.is_source(path) && project.classify().is_test(path));
+            engines.push(CheckedEngine {
+                index,
+                plugin,
+                configured_folders,
+                detected_files: OnceLock::new(),
+                has_changed_tests,
+            });
         }
     }
     // If two engines miss the same file, the first is named. That should be the configured one.
@@ -51,7 +73,7 @@ fn statuses<'a>(input: &CheckInput<'a>, engine: &CheckedEngine<'a>) -> EngineSta
     let first_without_mutants = files.iter().find(|(_, facts)| needs_explanation(facts));
     if let Some(&(first_path, _)) = first_without_mutants {
         let asked = ask_mutability(input, engine.plugin, &mut files)
-            .and_then(|()| ask_clean_exits(input.evidence, engine, &mut files));
+            .and_then(|()| ask_clean_exits(input, engine, &mut files));
         plugin_failure = asked.err().map(|crash| crash.into_reason(first_path.into()));
     }
 
@@ -83,10 +105,11 @@ fn facts_from_evidence(
         return FileFacts { is_responsible: false, ..FileFacts::UNEXPLAINED };
     }
     FileFacts {
-        is_covered_by_run: is_covered_by_run(evidence, engine.plugin.name(), path),
+        is_covered_by_run: is_covered_by_run(evidence, engine.plugin.name(), path)
+            && input.project.tree.is_checked_out(path),
         is_listed: is_listed(evidence, engine, path),
         has_failed_job: has_failed_job(evidence, path),
-        is_required: is_required(input, path),
+        is_required: is_required(input, engine, path),
         // A report that was given beside the collected runs may come from the missing engine.
         has_no_runner: without_engine.contains(path)
             && evidence.reports_over(path).all(|report| report.has_manifest),
@@ -134,9 +157,7 @@ fn is_responsible(input: &CheckInput, engine: &CheckedEngine, path: &str) -> boo
     // the language. A language-agnostic report with mutants for the file relieves them.
     let usual = project.wanted_plugins().find(|plugin| knows_language(plugin));
     let is_usual = usual.is_some_and(|usual| usual.name() == engine.plugin.name());
-    let is_configured =
-        paths::ancestors(path).any(|(folder, _)| engine.configured_folders.contains(folder));
-    (is_usual || is_configured) && !evidence.has_mutants_for(path)
+    (is_usual || engine.is_configured_above(path)) && !evidence.has_mutants_for(path)
 }
 
 /// Whether a job of `run` took the file in and ended cleanly. If the file was not given to
@@ -171,7 +192,7 @@ fn is_listed(evidence: &Evidence, engine: &CheckedEngine, path: &str) -> bool {
 
 /// Whether a file must have results. Many projects mutate only part of their code, so an unchanged
 /// file must only if something shows that it was meant to be mutated.
-fn is_required(input: &CheckInput, path: &str) -> bool {
+fn is_required(input: &CheckInput, engine: &CheckedEngine, path: &str) -> bool {
     let CheckInput { project, selection, evidence, scope, .. } = input;
     if selection.change_to(path).is_some() {
         return true;
@@ -189,15 +210,37 @@ fn is_required(input: &CheckInput, path: &str) -> bool {
     if project.config.scope.production.is_some() && !evidence.may_be_in_tally(path) {
         return true;
     }
+    // The reports over the file have no mutants at all, so the engine most likely found no file.
+    let mut reports = evidence.reports_over(path).peekable();
+    if reports.peek().is_some() {
+        return reports.all(|report| report.counts.total() == 0 && !report.has_manifest);
+    }
     // The change may affect any file, and there is no report at all for this file's language.
     let may_be_affected = scope.is_widened || matches!(selection.changes, Changes::BaseNotFound);
-    if may_be_affected && !evidence.reports.iter().any(|report| report.covers_language_of(path)) {
-        return true;
+    let has_report = evidence.reports.iter().any(|report| report.covers_language_of(path));
+    if may_be_affected && !has_report {
+        return is_set_up(input, engine, path);
     }
     // A test of the file's package changed, and no report covers the file.
     scope.is_widened
         && selection.packages_with_changed_tests.contains(project.classify().package_of(path))
-        && evidence.reports_over(path).next().is_none()
+}
+
+/// Whether the project seems to run the engine on a file. A stray script in another language, such
+/// as a page's JavaScript in a Python project, has no engine.
+fn is_set_up(input: &CheckInput, engine: &CheckedEngine, path: &str) -> bool {
+    if engine.has_changed_tests || engine.is_configured_above(path) {
+        return true;
+    }
+    let detected = engine.detected_files.get_or_init(|| {
+        let setups = engine.plugin.detect(&input.project.tree).ok()?;
+        let files = setups.into_iter().flat_map(|setup| setup.files);
+        engine.plugin.can_be_detected().then(|| files.collect())
+    });
+    match detected {
+        Some(files) => files.contains(path),
+        None => input.project.classify().own_package_of(path).is_some(),
+    }
 }
 
 fn report_kind(evidence: &Evidence, engine: &CheckedEngine, path: &str) -> ReportKind {
@@ -235,61 +278,42 @@ fn ask_mutability(
     Ok(())
 }
 
-/// Sets `clean_exit` for the files that would otherwise be gaps. A clean exit covers the files that
-/// the engine was told to mutate: the engine looked at them and found nothing.
+/// Sets `clean_exit` for the files that would otherwise be gaps. If a clean exit covers such a file,
+/// the engine looked at it and found nothing.
 fn ask_clean_exits(
-    evidence: &Evidence,
+    input: &CheckInput,
     engine: &CheckedEngine,
     files: &mut [(&str, FileFacts)],
 ) -> Result<(), Crash> {
-    for (index, report) in evidence.reports.iter().enumerate() {
+    let packages = LazyCell::new(|| MutatedPackages::new(input));
+    let mut gaps: Vec<_> = files.iter_mut().filter(|(_, facts)| is_gap(facts)).collect();
+    for (index, report) in input.evidence.reports.iter().enumerate() {
         // For a collected run, the manifest decides what the exit covers.
         if report.plugin != engine.index || !report.exited_cleanly() || report.has_manifest {
             continue;
         }
-        let mut gaps: Vec<_> = files.iter_mut().filter(|(_, facts)| is_gap(facts)).collect();
-        let paths: Vec<_> = gaps.iter().map(|(path, _)| *path).collect();
-        let covered = match targets_among(&paths, engine.plugin, report) {
-            Ok(covered) => covered,
-            Err(crash) => {
-                for (_, facts) in gaps {
-                    facts.clean_exit = CleanExit::PluginFailed;
-                }
-                return Err(crash);
-            }
-        };
-        let exit = CoveringExit { report: index, is_whole_root: report.targets.is_none() };
-        for (path, facts) in &mut gaps {
-            if covered.contains(path) {
-                facts.clean_exit = CleanExit::Covers(exit);
-            }
+        let Some(root) = &report.root else { continue };
+        let below_root = paths::range_below(root, &gaps, |(path, _)| path);
+        let mut open: Vec<_> =
+            gaps[below_root].iter_mut().filter(|(_, facts)| is_gap(facts)).collect();
+        if open.is_empty() {
+            continue;
         }
+        let paths: Vec<_> = open.iter().map(|(path, _)| *path).collect();
+        let answers = clean_exits::covers(input, engine.plugin, index, &paths, &packages);
+        let exit = CoveringExit { report: index, is_whole_root: report.targets.is_none() };
+        for (position, (_, facts)) in open.iter_mut().enumerate() {
+            facts.clean_exit = match &answers {
+                Ok(covered) if covered[position] => CleanExit::Covers(exit),
+                Ok(_) => CleanExit::DoesNotCover,
+                Err(_) => CleanExit::PluginFailed,
+            };
+        }
+        answers?;
     }
     Ok(())
 }
 
 fn is_gap(facts: &FileFacts) -> bool {
     matches!(file_status(facts), FileStatus::Gap(_))
-}
-
-/// The files that a report's run was told to mutate: those among the targets that the report
-/// records or, if it records none, all that are below its root.
-fn targets_among<'a>(
-    files: &[&'a str],
-    plugin: &Plugin,
-    report: &ReportSummary,
-) -> Result<HashSet<&'a str>, Crash> {
-    let (mut below_root, mut from_root) = (Vec::new(), Vec::new());
-    for &path in files {
-        if let Some(relative) = report.root.as_ref().and_then(|root| paths::relative(root, path)) {
-            below_root.push(path);
-            from_root.push(relative.to_owned());
-        }
-    }
-    let is_target = match &report.targets {
-        Some(targets) if !from_root.is_empty() => plugin.targeted(targets, &from_root)?,
-        _ => vec![true; from_root.len()],
-    };
-    let answers = below_root.into_iter().zip(is_target);
-    Ok(answers.filter(|(_, is_target)| *is_target).map(|(path, _)| path).collect())
 }

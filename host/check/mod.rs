@@ -2,13 +2,17 @@
 //! makes the verdict indeterminate.
 
 mod change_warnings;
+mod clean_exits;
 mod file_facts;
 mod file_status;
+mod gate_changes;
 mod language_agnostic;
 mod line_ranges;
 mod missing_reports;
+mod outdated_tests;
 mod stale;
 mod status_findings;
+mod uncovered_code;
 
 pub use status_findings::ExemptFile;
 
@@ -31,6 +35,8 @@ pub struct CheckResult {
     /// Whether the change has nothing that could be mutated. The state of the reports is then
     /// irrelevant, and the verdict is not-applicable.
     pub has_nothing_to_judge: bool,
+    /// Whether everything is judged only because the pull request's base was not found.
+    pub stands_in_for_change: bool,
     /// The scope's mode as the result gives it, which is `skip` for an automatic, empty scope.
     pub scope_mode: ScopeMode,
     pub scope_reason: SelectionReason,
@@ -63,8 +69,8 @@ pub fn check(
     let input = &CheckInput { project, selection, evidence, scope, allow_unmeasured };
 
     let unusable_diff = unusable_diff(input);
-    let (statuses, changed_code) =
-        rayon::join(|| file_facts::statuses_by_engine(input), || selection.changed_code(project));
+    let changed_code = selection.changed_code(project);
+    let statuses = file_facts::statuses_by_engine(input);
     let agnostic_statuses = language_agnostic::statuses_by_report(input);
     file_status::log(statuses.iter().chain(&agnostic_statuses));
 
@@ -86,12 +92,17 @@ pub fn check(
     findings.problems.extend(evidence.runs.mismatches.iter().map(RunMismatch::reason));
     findings.problems.extend(unusable_diff.map(Reason::DiffUnavailable));
     findings.problems.extend(language_agnostic::gaps(&agnostic_statuses, evidence));
+    findings.warnings.extend(gate_changes::check(input));
     findings.warnings.extend(change_warnings::check(input, changed_code, &statuses));
     findings.add(stale::check(input));
+    findings.problems.extend(outdated_tests::check(input));
     findings.add(line_ranges::check(input));
+    findings.problems.extend(uncovered_code::check(input, &statuses));
     findings.add(status_findings::check(&statuses, evidence));
     findings.warnings.extend(selection.warnings_unless_judged(|path| scope.has_results_for(path)));
-    if scope.mode == ScopeMode::All && matches!(selection.changes, Changes::BaseNotFound) {
+    let is_base_lost =
+        scope.mode == ScopeMode::All && matches!(selection.changes, Changes::BaseNotFound);
+    if is_base_lost {
         findings.warnings.push(Warning::NoBase(selection.reason.clone()));
     }
 
@@ -102,6 +113,7 @@ pub fn check(
         unmeasured: unmeasured_files(input),
         exempt: status_findings::exempt_files(&statuses),
         has_nothing_to_judge,
+        stands_in_for_change: is_base_lost && !scope.is_requested,
         scope_mode,
         scope_reason,
     }

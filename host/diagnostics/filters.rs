@@ -7,6 +7,8 @@ use std::fmt::Display;
 const MAX_ITEMS: usize = 5;
 /// How many characters of a report's text a message quotes.
 const MAX_QUOTE_LENGTH: usize = 1000;
+/// How many characters of a line of settings a message quotes.
+const MAX_LINE_LENGTH: usize = 100;
 /// How many characters of a test's name a message quotes.
 const MAX_NAME_LENGTH: usize = 60;
 
@@ -23,6 +25,13 @@ fn first_few<T: Display>(items: &[T]) -> String {
         return format!("{named} and {} more", items.len() - MAX_ITEMS);
     }
     named
+}
+
+/// The first few lines of a text, each in single quotes and cut to a length that is quick to read.
+#[askama::filter_fn]
+pub fn few_lines(lines: &[String], _: &dyn Values) -> Result<String> {
+    let quoted = lines.iter().map(|line| format!("'{}'", shortened(line, MAX_LINE_LENGTH)));
+    Ok(first_few(&Vec::from_iter(quoted)))
 }
 
 /// The first few lines of a file, each as `path:line`.

@@ -21,6 +21,10 @@ pub enum InputError {
     /// The place where a third-party plugin expects its report is reached through a link.
     Link,
     Manifest(ManifestError),
+    /// The report has no date, and is next to dated runs of the same engine.
+    Undated,
+    /// The folder of the newest of several dated runs has no report.
+    NewestRunEmpty,
     /// A plugin recognised the report and refused it, with this message.
     Rejected(String),
 }

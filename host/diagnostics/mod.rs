@@ -23,7 +23,9 @@ pub use publish::{NightlyBaseUpdate, NightlyBaseUpdateError, PostError, Posted, 
 pub use reason::{GateSubject, Reason, ReportKind, ScopePart};
 pub use run::{JobName, NarrowingError, RunError};
 pub use selection::{BaseError, DiffError, NightlyBaseError, OtherOwner, SelectionReason, Trigger};
-pub use warning::{FunctionPlace, SAMPLED, UnmutatedCause, Warning, is_about_unjudged_change};
+pub use warning::{
+    FunctionPlace, GateChange, SAMPLED, UnmutatedCause, Warning, is_about_unjudged_change,
+};
 
 #[cfg(test)]
 mod tests;

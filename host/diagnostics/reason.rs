@@ -24,12 +24,14 @@ pub enum Reason {
     EngineWithoutReport { engine: String, root: String },
     BadResult { input: String, error: SavedResultError },
     DiffUnavailable(SelectionReason),
+    PassWithoutBase(SelectionReason),
     PluginFailed { input: String, plugin: String, violation: SandboxViolation },
     PluginLoadFailed { path: String, violation: SandboxViolation },
 
     // An engine's run went wrong, or a part of it is missing.
     TestsRed { input: String },
     Incomplete { input: String, counts: Counts, cause: Option<String> },
+    NotTried { input: String, counts: Counts, cause: String },
     EmptySample,
     EngineFailed { input: String, code: i32, interrupted: bool },
     ExitWithoutReport { input: String, code: i32 },
@@ -38,14 +40,17 @@ pub enum Reason {
     JobStopped { kind: StopKind, cause: String, paths: Vec<String> },
     NoRunner { paths: Vec<String>, usual_engine: Option<String> },
     MostlyBroken { subject: GateSubject, counts: Counts },
+    OnlyTimeouts { engine: String, timeouts: u64 },
 
     // The reports are about other code than the code in scope.
     OtherSelection { input: String, other: String },
     OtherCommit { input: String, commit: String, paths: Vec<String> },
     Stale { input: String, paths: Vec<String> },
     CarriedOver { input: String, paths: Vec<String> },
+    OtherTests { input: String, paths: Vec<String> },
     Gap { engine: String, paths: Vec<String>, report: ReportKind },
     LinesNotMutated { input: String, paths: Vec<String> },
+    UncoveredCode { input: String, paths: Vec<String>, cause: String },
     NarrowedExport { input: String, paths: Vec<String> },
     NotChosen { count: u64, paths: Vec<String> },
 
@@ -53,6 +58,7 @@ pub enum Reason {
     CannotAttribute { input: String, count: u64 },
     CannotCompare { count: u64, paths: Vec<String> },
     Overlap { input: String, other: String },
+    CopyDiffers { input: String, other: String },
 
     // A gate is missed, so the verdict is fail.
     BelowThreshold { subject: GateSubject, counts: Counts, threshold: Percent },
@@ -73,10 +79,10 @@ impl Reason {
             | Self::BadResult { .. }
             | Self::DiffUnavailable(SelectionReason::BadDiff { .. }) => "bad-input",
             Self::DiffUnavailable(SelectionReason::NoBaseline { .. }) => "no-baseline",
-            Self::DiffUnavailable(_) => "no-base",
+            Self::DiffUnavailable(_) | Self::PassWithoutBase(_) => "no-base",
             Self::PluginFailed { .. } | Self::PluginLoadFailed { .. } => "plugin-failed",
             Self::TestsRed { .. } => "tests-red",
-            Self::Incomplete { .. } | Self::EmptySample => "incomplete",
+            Self::Incomplete { .. } | Self::NotTried { .. } | Self::EmptySample => "incomplete",
             Self::EngineFailed { .. } | Self::ExitWithoutReport { .. } => "engine-failed",
             Self::MissingShard { .. } | Self::MissingRun { .. } | Self::OtherSelection { .. } => {
                 "missing-shard"
@@ -89,15 +95,20 @@ impl Reason {
                 StopKind::PluginFailed => "plugin-failed",
             },
             Self::NoRunner { .. } => "no-runner",
-            Self::MostlyBroken { .. } => "mostly-broken",
-            Self::Stale { .. } | Self::CarriedOver { .. } | Self::OtherCommit { .. } => "stale",
+            Self::MostlyBroken { .. } | Self::OnlyTimeouts { .. } => "mostly-broken",
+            Self::Stale { .. }
+            | Self::CarriedOver { .. }
+            | Self::OtherTests { .. }
+            | Self::OtherCommit { .. } => "stale",
             Self::Gap { .. }
             | Self::LinesNotMutated { .. }
+            | Self::UncoveredCode { .. }
             | Self::NarrowedExport { .. }
             | Self::NotChosen { .. } => "gap",
-            Self::CannotAttribute { .. } | Self::CannotCompare { .. } | Self::Overlap { .. } => {
-                "cannot-attribute"
-            }
+            Self::CannotAttribute { .. }
+            | Self::CannotCompare { .. }
+            | Self::Overlap { .. }
+            | Self::CopyDiffers { .. } => "cannot-attribute",
             Self::BelowThreshold { .. } => "below-threshold",
             Self::BelowFileThreshold { .. } => "below-file-threshold",
             Self::TooManySurvivors { .. } => "too-many-survivors",
@@ -114,6 +125,9 @@ impl Reason {
             | Self::Incomplete { input, .. }
             | Self::EngineFailed { input, .. }
             | Self::CannotAttribute { input, .. }
+            | Self::NotTried { input, .. }
+            | Self::OtherTests { input, .. }
+            | Self::CopyDiffers { input, .. }
             | Self::Overlap { input, .. } => Some(input),
             _ => None,
         }
@@ -129,6 +143,7 @@ impl Reason {
             | Self::OtherCommit { paths, .. }
             | Self::JobStopped { paths, .. }
             | Self::NoRunner { paths, .. }
+            | Self::UncoveredCode { paths, .. }
             | Self::NarrowedExport { paths, .. }
             | Self::NotChosen { paths, .. }
             | Self::LinesNotMutated { paths, .. } => paths,

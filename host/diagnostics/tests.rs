@@ -98,6 +98,7 @@ fn input_errors() -> Vec<InputError> {
     use InputError::*;
     use UnreadableFormat::*;
     let mut errors = vec![Missing, NoMatch, Empty, Unreadable(cause()), Link, Rejected(cause())];
+    errors.extend([Undated, NewestRunEmpty]);
     let formats = [Compressed, LfsPointer, Utf16WithoutMark, Timestamps, Colour].map(Some);
     for format in [None].into_iter().chain(formats) {
         errors.push(Unrecognised { engines: strings(&["stryker", "pit"]), format });
@@ -178,6 +179,19 @@ fn reasons_about_runs() -> Vec<Reason> {
         NotChosen { count: 40, paths: files() },
         CannotAttribute { input: "mutants.log".into(), count: 40 },
         CannotCompare { count: 3, paths: files() },
+        NotTried {
+            input: input(),
+            counts: Counts { killed: 1, pending: 19, ..Counts::default() },
+            cause: cause(),
+        },
+        OnlyTimeouts { engine: engine(), timeouts: 12 },
+        OtherTests { input: input(), paths: strings(&["web/test/cart.test.ts"]) },
+        UncoveredCode { input: input(), paths: files(), cause: cause() },
+        PassWithoutBase(SelectionReason::NoBase {
+            base: "main".into(),
+            error: BaseError::NoMergeBase,
+        }),
+        CopyDiffers { input: "infection.html".into(), other: "infection-log.json".into() },
         Overlap { input: "mutants.log".into(), other: "mutants.out".into() },
     ];
     for report in
@@ -227,6 +241,30 @@ fn reasons() {
     samples.check(&["reason", "sandbox-violation", "size-limit", "unreadable-format"]);
 }
 
+fn gate_changes() -> Vec<GateChange> {
+    use GateChange::*;
+    let limit =
+        |key, new: Option<&str>| Limit { key, old: Some("80".into()), new: new.map(String::from) };
+    vec![
+        limit("threshold", Some("0")),
+        Accepted { survivors: 1 },
+        Excluded { paths: files() },
+        AddedLines(strings(&[r#""!src/*.ts""#])),
+        RemovedLines(strings(&["ignoreStatic: false"])),
+        Rule { rule: strings(&["web/**"]), changes: vec![limit("file_threshold", None)] },
+        AcceptedPattern { pattern: ".".into(), paths: strings(&["**"]) },
+        NoFullRun { glob: "Cargo.lock".into() },
+        EngineEntry { name: engine() },
+        Plugins,
+        Unknown,
+    ]
+}
+
+#[test]
+fn changes_to_a_gate() {
+    Samples::of("change", gate_changes()).check(&["gate-change"]);
+}
+
 #[test]
 fn warnings() {
     use Warning::*;
@@ -265,6 +303,16 @@ fn warnings() {
             names: vec![strings(&["rounds_up", "helper"]), vec![]],
         },
         MostlyUntested { engine: engine(), counts: Counts { unviable: 2, ..Counts::default() } },
+        ConfigLoosened { path: "mutjury.toml".into(), changes: gate_changes()[..3].into() },
+        EngineSettingsChanged {
+            path: "stryker.conf.json".into(),
+            engine: engine(),
+            changes: gate_changes()[2..5].into(),
+        },
+        BehindLink { paths: files() },
+        ChangedSubmodule { paths: strings(&["lib/money"]) },
+        OlderRuns { input: input() },
+        OnlyErrors { paths: files() },
         NoMutantOnChangedLines,
         Sampled { sample: 50, in_scope: 116 },
     ] {

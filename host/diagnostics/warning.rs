@@ -97,6 +97,28 @@ pub enum Warning {
         path: String,
         lines: Vec<u32>,
     },
+    /// `path` is mutjury's own configuration.
+    ConfigLoosened {
+        path: String,
+        changes: Vec<GateChange>,
+    },
+    EngineSettingsChanged {
+        path: String,
+        engine: String,
+        changes: Vec<GateChange>,
+    },
+    BehindLink {
+        paths: Vec<String>,
+    },
+    ChangedSubmodule {
+        paths: Vec<String>,
+    },
+    OlderRuns {
+        input: String,
+    },
+    OnlyErrors {
+        paths: Vec<String>,
+    },
     /// `names` has, for each path, the names of the edited tests as far as they are known.
     TestsNotRechecked {
         paths: Vec<String>,
@@ -126,6 +148,44 @@ pub struct FunctionPlace {
     pub line: u32,
 }
 
+/// One way in which a change to settings may make a pass easier.
+#[derive(Clone, Debug, Template)]
+#[template(path = "messages/gate-change.txt", escape = "none")]
+pub enum GateChange {
+    /// A value is `None` if the key is not set.
+    Limit {
+        key: &'static str,
+        old: Option<String>,
+        new: Option<String>,
+    },
+    /// `rule` has the engine and the paths that the rule applies to.
+    Rule {
+        rule: Vec<String>,
+        changes: Vec<GateChange>,
+    },
+    Excluded {
+        paths: Vec<String>,
+    },
+    Accepted {
+        survivors: usize,
+    },
+    AcceptedPattern {
+        pattern: String,
+        paths: Vec<String>,
+    },
+    NoFullRun {
+        glob: String,
+    },
+    EngineEntry {
+        name: String,
+    },
+    Plugins,
+    AddedLines(Vec<String>),
+    RemovedLines(Vec<String>),
+    /// One of the two versions cannot be parsed.
+    Unknown,
+}
+
 /// The likely reason why a function with logic has no mutants.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum UnmutatedCause {
@@ -145,6 +205,8 @@ pub fn is_about_unjudged_change(code: &str) -> bool {
             | "gate-changed"
             | "tests-not-rechecked"
             | "mostly-untested"
+            | "behind-link"
+            | "changed-submodule"
             | "no-mutant-on-changed-lines"
             | SAMPLED
     )
@@ -179,9 +241,14 @@ impl Warning {
             Self::NoSummary { .. } => "no-summary",
             Self::ResultOfOtherCommit { .. } => "not-of-base",
             Self::UnmutatedCode { .. } => "unmutated-code",
-            Self::GateChanged { .. } => "gate-changed",
+            Self::GateChanged { .. }
+            | Self::ConfigLoosened { .. }
+            | Self::EngineSettingsChanged { .. } => "gate-changed",
+            Self::BehindLink { .. } => "behind-link",
+            Self::ChangedSubmodule { .. } => "changed-submodule",
+            Self::OlderRuns { .. } => "older-runs",
             Self::TestsNotRechecked { .. } => "tests-not-rechecked",
-            Self::MostlyUntested { .. } => "mostly-untested",
+            Self::MostlyUntested { .. } | Self::OnlyErrors { .. } => "mostly-untested",
             Self::Sampled { .. } => SAMPLED,
             Self::NoMutantOnChangedLines => "no-mutant-on-changed-lines",
             Self::NotNarrowed { .. } => "not-narrowed",
@@ -191,10 +258,14 @@ impl Warning {
     /// The changed files that a warning about an unjudged change is about.
     pub fn paths(&self) -> &[String] {
         match self {
-            Self::UnmutatedCode { path, .. } | Self::GateChanged { path, .. } => {
-                std::slice::from_ref(path)
-            }
-            Self::TestsNotRechecked { paths, .. } => paths,
+            Self::UnmutatedCode { path, .. }
+            | Self::GateChanged { path, .. }
+            | Self::ConfigLoosened { path, .. }
+            | Self::EngineSettingsChanged { path, .. } => std::slice::from_ref(path),
+            Self::TestsNotRechecked { paths, .. }
+            | Self::BehindLink { paths }
+            | Self::ChangedSubmodule { paths }
+            | Self::OnlyErrors { paths } => paths,
             _ => &[],
         }
     }

@@ -15,12 +15,34 @@ pub struct WorkingTree {
     by_name: OnceLock<HashMap<String, Vec<String>>>,
     /// The folders that are known to be reached without following a link.
     real_folders: Mutex<HashSet<String>>,
+    /// The files that are read from here and not from the disk.
+    replaced_texts: HashMap<String, String>,
 }
 
 impl WorkingTree {
     pub fn new(root: PathBuf, files: impl IntoIterator<Item = String>) -> Self {
         let files = files.into_iter().collect();
-        Self { root, files, by_name: OnceLock::new(), real_folders: Mutex::default() }
+        Self {
+            root,
+            files,
+            by_name: OnceLock::new(),
+            real_folders: Mutex::default(),
+            replaced_texts: HashMap::new(),
+        }
+    }
+
+    /// The same tree as if these files had these texts. A file without a text is left out.
+    pub fn with_texts(&self, texts: Vec<(String, Option<String>)>) -> Self {
+        let mut tree = Self::new(self.root.clone(), self.files.clone());
+        for (path, text) in texts {
+            if let Some(text) = text {
+                tree.files.insert(path.clone());
+                tree.replaced_texts.insert(path, text);
+            } else {
+                tree.files.remove(&path);
+            }
+        }
+        tree
     }
 
     /// Lists a folder that is not in a repository. Without git to say what is ignored, hidden
@@ -49,9 +71,19 @@ impl WorkingTree {
 
     /// Whether the path is one of the files, or a folder that contains one.
     pub fn has_file_or_folder(&self, path: &str) -> bool {
-        let folder = format!("{path}/");
-        let next_file = self.files.range(folder.clone()..).next();
-        self.has_file(path) || next_file.is_some_and(|file| file.starts_with(&folder))
+        self.has_file(path) || (!path.is_empty() && self.files_in(path).next().is_some())
+    }
+
+    /// The files below a folder, sorted.
+    pub fn files_in(&self, folder: &str) -> impl Iterator<Item = &str> + use<'_> {
+        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let from_folder = self.files.range(prefix.clone()..).map(String::as_str);
+        from_folder.take_while(move |file| file.starts_with(&prefix))
+    }
+
+    /// Whether the file is on the disk. A sparse checkout lists files that are not.
+    pub fn is_checked_out(&self, path: &str) -> bool {
+        self.root.join(path).exists()
     }
 
     /// The files whose path is `suffix` or ends in it.
@@ -81,6 +113,9 @@ impl WorkingTree {
 
     /// A file's text, with LF for line ends. Nothing is read through a link that leaves the tree.
     pub fn read(&self, path: &str) -> Option<String> {
+        if let Some(text) = self.replaced_texts.get(path) {
+            return Some(text.clone());
+        }
         let mut file = self.root.join(path);
         // Resolving links examines every folder of the path, so it is skipped if there is no link.
         let has_no_link = self.has_file(path)
@@ -109,6 +144,9 @@ impl WorkingTree {
 
     /// Where a path leads once links are followed. `None` if that is missing or outside the root.
     pub fn resolve_links(&self, path: &str) -> Option<String> {
+        if self.replaced_texts.contains_key(path) {
+            return Some(path.into());
+        }
         let target = dunce::canonicalize(self.root.join(path)).ok()?;
         Some(slashed(target.strip_prefix(&self.root).ok()?))
     }

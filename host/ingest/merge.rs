@@ -22,8 +22,7 @@ pub fn merge(reports: Vec<ParsedReport>, strings: &Strings) -> MergedReports {
     let mut summaries = Vec::new();
     let mut files = Vec::new();
     for (index, report) in reports.into_iter().enumerate() {
-        let package = package_of(&report.summary);
-        let results = report.files.into_iter().map(|file| results_of(file, index, package));
+        let results = report.files.into_iter().map(|file| results_of(file, index));
         if files.is_empty() {
             // Collecting reuses the report's own list, so a single large report is not copied.
             files = results.collect();
@@ -38,6 +37,10 @@ pub fn merge(reports: Vec<ParsedReport>, strings: &Strings) -> MergedReports {
     let repeated = files.par_chunk_by_mut(is_same_file).filter(|versions| versions.len() > 1);
     let disputed = repeated.map(|versions| join_into_first(versions, strings)).sum();
     files.dedup_by(|later, first| is_same_file(first, later));
+    for file in files.iter_mut().filter(|file| file.package.is_empty()) {
+        let report = file.origins.first().map(|origin| &summaries[origin.report]);
+        file.package = report.map(package_of).unwrap_or_default().into();
+    }
 
     let mut findings = StepFindings::default();
     if disputed > 0 {
@@ -55,11 +58,11 @@ fn package_of(report: &ReportSummary) -> &str {
 }
 
 /// `report` is the index of the file's report.
-fn results_of(file: ParsedFile, report: usize, default_package: &str) -> FileResults {
+fn results_of(file: ParsedFile, report: usize) -> FileResults {
     FileResults {
         path: file.path,
         engine: file.engine,
-        package: if file.package.is_empty() { default_package.into() } else { file.package },
+        package: file.package,
         origins: file.sources.into_iter().map(|source| Origin { report, source }).collect(),
         mutants: file.mutants,
         tally: file.tally,
@@ -85,29 +88,38 @@ fn join_into_first(versions: &mut [FileResults], strings: &Strings) -> u64 {
     };
     let [joined, others @ ..] = versions else { return 0 };
 
+    let mut indices: HashMap<_, Vec<usize>> = HashMap::default();
+    for (index, mutant) in joined.mutants.iter().enumerate() {
+        indices.entry(key(mutant)).or_default().push(index);
+    }
     let mut disputed = 0;
     for version in others {
-        // The indices are in reverse, so that `pop` gives the first one.
-        let mut unpaired: HashMap<_, Vec<usize>> = HashMap::default();
-        for (index, mutant) in joined.mutants.iter().enumerate().rev() {
-            unpaired.entry(key(mutant)).or_default().push(index);
-        }
+        // Two packages that compile one file have different tests, so they may well disagree.
+        let has_same_tests = version.package == joined.package
+            || version.package.is_empty()
+            || joined.package.is_empty();
+        let mut paired: HashMap<_, usize> = HashMap::default();
         for mutant in mem::take(&mut version.mutants) {
-            let Some(index) = unpaired.get_mut(&key(&mutant)).and_then(Vec::pop) else {
+            let equal = indices.entry(key(&mutant)).or_default();
+            let already_paired = paired.entry(key(&mutant)).or_default();
+            let partner = equal.get(*already_paired).copied();
+            *already_paired += 1;
+            let Some(index) = partner else {
+                equal.push(joined.mutants.len());
                 joined.mutants.push(mutant);
                 continue;
             };
             let (known, new) = (joined.mutants[index].status, mutant.status);
-            if known.min(new).is_detected() && known.max(new).is_survivor() {
+            if has_same_tests && known.min(new).is_detected() && known.max(new).is_survivor() {
                 disputed += 1;
             }
             if new < known {
                 joined.mutants[index] = mutant;
             }
         }
-        joined.sort_mutants(strings);
         joined.absorb(version);
     }
+    joined.sort_mutants(strings);
     disputed
 }
 
@@ -139,6 +151,18 @@ mod tests {
         let merged = merged(&[(1, Survived)], &[(1, Killed)]);
         assert_eq!(statuses(&merged), [Killed]);
         assert!(matches!(merged.findings.warnings[..], [Warning::Disagreement { mutants: 1 }]));
+    }
+
+    #[test]
+    fn two_packages_that_compile_one_file_may_disagree_without_a_warning() {
+        let reports = [("one", Survived), ("two", Killed)].map(|(package, status)| {
+            let mut report = ParsedReport::listing(package, &[(1, status)]);
+            report.files[0].package = package.into();
+            report
+        });
+        let merged = merge(reports.into(), &Strings::default());
+        assert_eq!(statuses(&merged), [Killed]);
+        assert!(merged.findings.warnings.is_empty());
     }
 
     #[test]

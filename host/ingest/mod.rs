@@ -2,6 +2,8 @@
 //! paths from the repository root. It also notes what is wrong with the reports.
 
 mod collected;
+mod copies;
+mod dates;
 mod discover;
 mod equivalents;
 mod evidence;
@@ -50,6 +52,7 @@ pub fn ingest(project: &Project, options: &IngestOptions) -> Result<Evidence, Er
 
     findings.append(exit_codes::apply(project, options.exits, &mut reports));
     logs::drop_own_logs(project, &mut reports);
+    findings.append(copies::drop_repeated_files(&mut reports));
 
     // A manifest shows whether a collected run is complete. Other reports have only their names.
     let mut job_reports = collected::take_job_reports(&found.manifests, &mut reports);
@@ -70,6 +73,7 @@ pub fn ingest(project: &Project, options: &IngestOptions) -> Result<Evidence, Er
     findings.append(equivalents::accept(project, &runs, &mut merged, &strings));
 
     Ok(Evidence {
+        reports_by_root: Default::default(),
         reports: merged.reports,
         files: merged.files,
         strings,

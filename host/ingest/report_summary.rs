@@ -22,6 +22,14 @@ pub struct ReportSummary {
     pub has_mutants_without_file: bool,
     /// Why the run cannot be taken as finished, in the plugin's words.
     pub unfinished: Option<String>,
+    /// Why a finished run has pending mutants, in the plugin's words.
+    pub pending_cause: Option<String>,
+    /// Why code that no test reaches may have no mutants, in the plugin's words.
+    pub omits_uncovered: Option<String>,
+    /// Whether the report repeats results in a format that is not their engine's own.
+    pub is_copy: bool,
+    /// The path and the text of each test file that is no longer as the report has it.
+    pub outdated_tests: Vec<(String, String)>,
     pub clean_test_run: CleanTestRun,
     /// The engine's exit code and its meaning, if the code is known.
     pub exit: Option<(i32, ExitMeaning)>,

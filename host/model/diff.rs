@@ -4,7 +4,7 @@ use super::LineSet;
 use std::ops::Range;
 
 /// The change to one file.
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct FileChange {
     /// The path before the change. `None` if the file was added or copied.
     pub old: Option<String>,
@@ -15,7 +15,7 @@ pub struct FileChange {
 }
 
 /// Consecutive changed lines, without context lines.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Hunk {
     /// The line of the new file at which the hunk starts.
     pub start: u32,

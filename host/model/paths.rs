@@ -1,6 +1,8 @@
 //! Paths as mutjury stores them: strings with `/` between names, relative to the repository root.
 //! The root itself is the empty string.
 
+use std::ops::Range;
+
 pub fn file_name(path: &str) -> &str {
     split_at_last(path, b'/').map_or(path, |(_, name)| name)
 }
@@ -74,6 +76,18 @@ pub fn relative<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
 /// Whether `path` is `folder` or is in it.
 pub fn contains(folder: &str, path: &str) -> bool {
     relative(folder, path).is_some()
+}
+
+/// The items whose paths are in a folder. The items must be sorted by their paths.
+pub fn below<'a, T>(folder: &str, sorted: &'a [T], path_of: impl Fn(&T) -> &str) -> &'a [T] {
+    &sorted[range_below(folder, sorted, path_of)]
+}
+
+/// The indices of the items that [`below`] returns.
+pub fn range_below<T>(folder: &str, sorted: &[T], path_of: impl Fn(&T) -> &str) -> Range<usize> {
+    let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+    let start = sorted.partition_point(|item| path_of(item) < prefix.as_str());
+    start..start + sorted[start..].partition_point(|item| path_of(item).starts_with(&prefix))
 }
 
 /// The folder that comes before `suffix` in `path`. `None` unless `path` ends in those whole names.

@@ -3,12 +3,12 @@
 
 use super::types::{
     DetectedSetup, EngineThreshold, JobRequest, LanguageDescription, ParsedFile, ParsedRun,
-    PluginDescription, PluginWarning, RecognisedReport, RunPlan,
+    ParsedSettings, PluginDescription, PluginWarning, RecognisedReport, RunPlan,
 };
 use super::{extras, validate, wit};
 use crate::model::{
     CleanTestRun, Counts, ExitMeaning, LineRange, Mutability, Mutant, Position, SeenSource, Status,
-    Strings, TEST_SEPARATOR,
+    Strings, TEST_SEPARATOR, paths,
 };
 
 pub fn description(about: wit::Description) -> PluginDescription {
@@ -28,7 +28,16 @@ pub fn description(about: wit::Description) -> PluginDescription {
 fn language(language: wit::Language) -> LanguageDescription {
     let wit::Language { extensions, manifests, tests, tooling, extra } = language;
     let (mutation_rules, markers) = (extras::mutation_rules(&extra), extras::markers(&extra));
-    LanguageDescription { extensions, manifests, tests, tooling, mutation_rules, markers }
+    let test_settings = extras::values_of(&extra, "test-settings").map(String::from).collect();
+    LanguageDescription {
+        extensions,
+        manifests,
+        tests,
+        tooling,
+        test_settings,
+        mutation_rules,
+        markers,
+    }
 }
 
 pub fn report(report: wit::Report) -> RecognisedReport {
@@ -43,6 +52,10 @@ pub fn file(file: wit::File, mutants: Vec<Mutant>, default_engine: &str) -> Pars
     for (tally_status, count) in file.tally {
         tally.add(status(tally_status), count.into());
     }
+    let test_text = match &file.seen {
+        wit::Seen::Text(text) if extras::is_true(&file.extra, "is-test") => Some(text.clone()),
+        _ => None,
+    };
     ParsedFile {
         path: file.path,
         path_is_suffix: file.path_is_suffix,
@@ -51,6 +64,7 @@ pub fn file(file: wit::File, mutants: Vec<Mutant>, default_engine: &str) -> Pars
         sources: vec![seen_source(file.seen)],
         mutants,
         tally,
+        test_text,
     }
 }
 
@@ -97,7 +111,10 @@ pub fn run(run: wit::Run) -> ParsedRun {
         targets: run.targets,
         carried_over: run.carried_over,
         partly_mutated: partly_mutated.map(|(path, lines)| (path, line_ranges(lines))).collect(),
-        is_narrowed: extras::value_of(&run.extra, "narrowed") == Some("true"),
+        is_narrowed: extras::is_true(&run.extra, "narrowed"),
+        pending_cause: extras::value_of(&run.extra, "pending-cause").map(validate::shortened),
+        omits_uncovered: extras::value_of(&run.extra, "omits-uncovered").map(validate::shortened),
+        is_copy: extras::is_true(&run.extra, "is-copy"),
         exits: exits.map(|(code, meaning)| (code, exit_meaning(meaning))).collect(),
         engine_threshold: run
             .own_gate
@@ -113,6 +130,16 @@ fn line_ranges(ranges: Vec<(u32, u32)>) -> Vec<LineRange> {
 
 fn warning(warning: wit::Warning) -> PluginWarning {
     PluginWarning { code: warning.code, message: validate::shortened(&warning.message) }
+}
+
+/// `folder` is the folder of the file that the settings were read from.
+pub fn settings(settings: wit::settings_parser::Settings, folder: &str) -> ParsedSettings {
+    let from_root = |list: Vec<String>| list.iter().map(|path| paths::join(folder, path)).collect();
+    ParsedSettings {
+        tests: settings.tests,
+        imports: from_root(settings.imports),
+        sources: from_root(settings.sources),
+    }
 }
 
 pub fn setup(setup: wit::Setup) -> DetectedSetup {
@@ -146,7 +173,7 @@ pub fn plan(plan: wit::Plan) -> RunPlan {
         install_hint: plan.remedy,
         program_folders: plan.programs,
         variables: plan.variables,
-        runs_tests: extras::value_of(&plan.extra, "runs-tests") == Some("true"),
+        runs_tests: extras::is_true(&plan.extra, "runs-tests"),
     }
 }
 

@@ -37,8 +37,16 @@ pub fn markers(extra: &Extra) -> Markers {
     markers
 }
 
+pub fn values_of<'a>(extra: &'a Extra, key: &str) -> impl Iterator<Item = &'a str> {
+    extra.iter().filter(move |(known, _)| known == key).map(|(_, value)| value.as_str())
+}
+
 pub fn value_of<'a>(extra: &'a Extra, key: &str) -> Option<&'a str> {
-    extra.iter().find(|(known, _)| known == key).map(|(_, value)| value.as_str())
+    values_of(extra, key).next()
+}
+
+pub fn is_true(extra: &Extra, key: &str) -> bool {
+    value_of(extra, key) == Some("true")
 }
 
 fn all_names<T: DeserializeOwned>(names: &str) -> Option<Vec<T>> {

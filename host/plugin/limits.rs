@@ -4,6 +4,8 @@
 use crate::diagnostics::SandboxViolation;
 use std::collections::HashSet;
 use std::path::PathBuf;
+use std::sync::mpsc;
+use std::thread;
 use std::time::Duration;
 use wasmtime::ResourceLimiter;
 
@@ -23,8 +25,27 @@ const TIME_PER_MEGABYTE: Duration = Duration::from_secs(1);
 /// stopped soon however large the input is.
 const QUIET_TIME_PER_MEGABYTE: Duration = Duration::from_millis(100);
 
+const BASE_COMPILE_TIME: Duration = Duration::from_secs(20);
+const COMPILE_TIME_PER_MEGABYTE: Duration = Duration::from_secs(30);
+
 const BASE_OUTPUT_BYTES: u64 = 64 << 20;
 const OUTPUT_PER_INPUT_BYTE: u64 = 32;
+
+/// How long compiling a plugin of this size may take.
+pub fn time_to_compile(bytes: usize) -> Duration {
+    BASE_COMPILE_TIME + COMPILE_TIME_PER_MEGABYTE.mul_f64(bytes as f64 / 1e6)
+}
+
+/// Returns `None` if the work takes longer than the limit. wasmtime cannot stop a compilation, so
+/// the work then goes on in its thread until mutjury exits.
+pub fn finish_within<T: Send + 'static>(
+    limit: Duration,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Option<T> {
+    let (sender, receiver) = mpsc::channel();
+    thread::Builder::new().spawn(move || sender.send(work())).ok()?;
+    receiver.recv_timeout(limit).ok()
+}
 
 /// What one call has left.
 pub struct Limits {
@@ -146,6 +167,13 @@ mod tests {
             ticks += 1;
         }
         assert_eq!(TICK * ticks, Duration::from_secs(15));
+    }
+
+    #[test]
+    fn work_that_does_not_end_is_given_up_on() {
+        let (_sender, never_sent) = mpsc::channel::<()>();
+        assert_eq!(finish_within(TICK, move || never_sent.recv()), None);
+        assert_eq!(finish_within(time_to_compile(0), || 7), Some(7));
     }
 
     #[test]

@@ -1,8 +1,8 @@
 //! Loads the built-in plugins, then those that the configuration pins, then those that flags name.
 
 use super::host_api::CallState;
-use super::sandbox::{self, NarrowerCode, ParserCode, RunnerCode};
-use super::{FilePatterns, Plugin, cache, convert, memory, validate};
+use super::sandbox::{self, NarrowerCode, ParserCode, RunnerCode, SettingsParserCode};
+use super::{FilePatterns, Plugin, cache, convert, limits, memory, validate};
 use crate::config::PluginConfig;
 use crate::diagnostics::{Error, PluginLoadError, Reason, SandboxViolation, UnreadableFormat};
 use crate::files::{self, WorkingTree};
@@ -132,11 +132,27 @@ fn load_third_party(
     if let Some(entry) = entry {
         check_pin(entry, &sha256)?;
     }
-    let component = cache::compile(linker.engine(), &wasm, &sha256, &tree.root)
-        .map_err(|error| PluginLoadError::Damaged(error.root_cause().to_string()))?;
+    let component =
+        compile_in_time(linker.engine().clone(), wasm, sha256.clone(), tree.root.clone())?;
     check_interface(linker.engine(), &component)?;
     let origin = ThirdPartyFile { path: tree.label(file), sha256, is_pinned: entry.is_some() };
     describe(linker, &component, Some(origin))
+}
+
+/// A small file can be made to take hours to compile.
+fn compile_in_time(
+    engine: Engine,
+    wasm: Vec<u8>,
+    sha256: String,
+    root: PathBuf,
+) -> Result<Component, PluginLoadError> {
+    let limit = limits::time_to_compile(wasm.len());
+    let compile = move || cache::compile(&engine, &wasm, &sha256, &root);
+    match limits::finish_within(limit, compile) {
+        Some(Ok(component)) => Ok(component),
+        Some(Err(error)) => Err(PluginLoadError::Damaged(error.root_cause().to_string())),
+        None => Err(PluginLoadError::Crashed(SandboxViolation::OutOfTime)),
+    }
 }
 
 fn sha256_of(wasm: &[u8]) -> String {
@@ -197,6 +213,7 @@ fn describe(
     let linked = linker.instantiate_pre(component).map_err(mismatch)?;
     let runner = RunnerCode::new(&linked).map_err(mismatch)?;
     let narrower = NarrowerCode::new(&linked).map_err(mismatch)?;
+    let settings_parser = SettingsParserCode::new(&linked).map_err(mismatch)?;
     let parser = ParserCode::new(linked).map_err(mismatch)?;
 
     let about = parser
@@ -211,6 +228,14 @@ fn describe(
     let patterns = FilePatterns::new(&about).map_err(|value| {
         PluginLoadError::Description(SandboxViolation::Invalid { what: "glob", value })
     })?;
-    let is_hung = AtomicBool::new(false);
-    Ok(Plugin { about, patterns: Arc::new(patterns), origin, parser, runner, narrower, is_hung })
+    Ok(Plugin {
+        about,
+        patterns: Arc::new(patterns),
+        origin,
+        parser,
+        runner,
+        narrower,
+        settings_parser,
+        is_hung: AtomicBool::new(false),
+    })
 }

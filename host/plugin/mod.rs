@@ -26,8 +26,8 @@ pub use patterns::{FilePatterns, LanguagePatterns};
 pub use report_files::ReportFiles;
 pub use trust::Trust;
 pub use types::{
-    DetectedSetup, JobRequest, LanguageDescription, ParsedFile, ParsedRun, Partition,
-    PluginDescription, Preparation, Receiver, RecognisedReport, RunPlan,
+    DetectedSetup, JobRequest, LanguageDescription, ParsedFile, ParsedRun, ParsedSettings,
+    Partition, PluginDescription, Preparation, Receiver, RecognisedReport, RunPlan,
 };
 
 use crate::diagnostics::{InputError, Reason, SandboxViolation};
@@ -35,7 +35,7 @@ use crate::files::WorkingTree;
 use crate::model::{ExitMeaning, Mutability, paths};
 use crate::source::MutationRules;
 use host_api::CallState;
-use sandbox::{NarrowerCode, ParserCode, RunnerCode};
+use sandbox::{NarrowerCode, ParserCode, RunnerCode, SettingsParserCode};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -51,6 +51,7 @@ pub struct Plugin {
     parser: ParserCode,
     runner: Option<RunnerCode>,
     narrower: Option<NarrowerCode>,
+    settings_parser: Option<SettingsParserCode>,
     /// Whether a call has run out of time. Later calls then fail at once, so that a run does not
     /// wait as long again for each of them.
     is_hung: AtomicBool,
@@ -182,6 +183,16 @@ impl Plugin {
         self.unless_hung(|| {
             self.parser.call(state, |parser, store| parser.call_settings(store, path, text))
         })
+    }
+
+    /// Asks what else a file of settings says. The answer is empty if the plugin cannot tell.
+    pub fn parse_settings(&self, path: &str, text: &str) -> Result<ParsedSettings, Crash> {
+        let Some(code) = &self.settings_parser else { return Ok(ParsedSettings::default()) };
+        let state = CallState::default();
+        let settings = self.unless_hung(|| {
+            code.call(state, |parser, store| parser.call_parse_settings(store, path, text))
+        })?;
+        Ok(convert::settings(settings, paths::parent(path)))
     }
 
     /// Whether the plugin is ever asked to `detect` its engine.

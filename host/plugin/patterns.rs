@@ -8,6 +8,8 @@ pub struct FilePatterns {
     pub languages: Vec<LanguagePatterns>,
     /// The engine's configuration files.
     pub configs: Globs,
+    /// The files that configure a test runner of one of the languages.
+    pub test_settings: Globs,
     /// The files that reports consist of.
     pub report_files: Globs,
 }
@@ -41,7 +43,9 @@ impl FilePatterns {
     /// Fails if a glob is invalid.
     pub(super) fn new(about: &PluginDescription) -> Result<Self, String> {
         let languages = about.languages.iter().map(LanguagePatterns::new);
+        let test_settings = about.languages.iter().flat_map(|language| &language.test_settings);
         Ok(Self {
+            test_settings: Globs::at_any_depth(&Vec::from_iter(test_settings))?,
             languages: languages.collect::<Result<_, _>>()?,
             configs: Globs::at_any_depth(&about.configs)?,
             report_files: Globs::at_any_depth(&about.report_files)?,
@@ -72,10 +76,14 @@ impl FilePatterns {
         self.languages.iter().any(|language| language.manifests.matches(path))
     }
 
-    /// Whether the file is source, a manifest or configuration. A plugin may read only such files
-    /// of the project.
+    /// Whether the file is a manifest, or configures the engine or a test runner.
+    pub fn has_settings(&self, path: &str) -> bool {
+        self.is_manifest(path) || self.configs.matches(path) || self.test_settings.matches(path)
+    }
+
+    /// Whether the file is source or has settings. A plugin may read only such files of the project.
     pub fn describes(&self, path: &str) -> bool {
-        self.is_source(path) || self.is_manifest(path) || self.configs.matches(path)
+        self.is_source(path) || self.has_settings(path)
     }
 
     /// Whether the engine's output contains copies of the project's source.

@@ -7,17 +7,46 @@ use std::thread;
 use wasmtime::component::{HasSelf, InstancePre, Linker};
 use wasmtime::{Engine, Store, Trap, UpdateDeadline};
 
-const RUNNER_EXPORT: &str = "mutjury:plugin/runner@";
-const NARROWER_EXPORT: &str = "mutjury:plugin/narrower@";
-
 /// A plugin's `parser` interface, ready to be instantiated.
 pub struct ParserCode(wit::PluginPre<CallState>);
 
-/// A plugin's optional `runner` interface, by which it says how its engine is started.
-pub struct RunnerCode(wit::RunningPre<CallState>);
+/// Defines the type for an interface that a plugin need not export. wasmtime generates the same
+/// functions for each interface, but no trait that they share.
+macro_rules! optional_interface {
+    ($code:ident, $export:literal, $linked:ident, $module:ident, $accessor:ident) => {
+        pub struct $code(wit::$linked<CallState>);
 
-/// A plugin's optional `narrower` interface, by which its engine tries only some mutants.
-pub struct NarrowerCode(wit::NarrowingPre<CallState>);
+        impl $code {
+            /// Returns `None` if the plugin does not export the interface.
+            pub fn new(linked: &InstancePre<CallState>) -> wasmtime::Result<Option<Self>> {
+                if !exports(linked, concat!("mutjury:plugin/", $export, "@")) {
+                    return Ok(None);
+                }
+                Ok(Some(Self(wit::$linked::new(linked.clone())?)))
+            }
+
+            pub fn call<T>(
+                &self,
+                state: CallState,
+                call: impl FnOnce(&wit::$module::Guest, &mut Store<CallState>) -> wasmtime::Result<T>,
+            ) -> Result<T, SandboxViolation> {
+                let mut store = limited_store(self.0.engine(), state);
+                let instance = self.0.instantiate(&mut store).map_err(as_violation)?;
+                call(instance.$accessor(), &mut store).map_err(as_violation)
+            }
+        }
+    };
+}
+
+optional_interface!(RunnerCode, "runner", RunningPre, runner, mutjury_plugin_runner);
+optional_interface!(NarrowerCode, "narrower", NarrowingPre, narrower, mutjury_plugin_narrower);
+optional_interface!(
+    SettingsParserCode,
+    "settings-parser",
+    ParsingSettingsPre,
+    settings_parser,
+    mutjury_plugin_settings_parser
+);
 
 /// Starts wasmtime and the thread that ticks its clock. The linker offers plugins the functions of
 /// `host_api` and nothing else.
@@ -57,46 +86,6 @@ impl ParserCode {
         let mut store = limited_store(self.0.engine(), state);
         let instance = self.0.instantiate(&mut store).map_err(as_violation)?;
         call(instance.mutjury_plugin_parser(), &mut store).map_err(as_violation)
-    }
-}
-
-impl RunnerCode {
-    /// Returns `None` if the plugin does not export the interface.
-    pub fn new(linked: &InstancePre<CallState>) -> wasmtime::Result<Option<Self>> {
-        if !exports(linked, RUNNER_EXPORT) {
-            return Ok(None);
-        }
-        Ok(Some(Self(wit::RunningPre::new(linked.clone())?)))
-    }
-
-    pub fn call<T>(
-        &self,
-        state: CallState,
-        call: impl FnOnce(&wit::runner::Guest, &mut Store<CallState>) -> wasmtime::Result<T>,
-    ) -> Result<T, SandboxViolation> {
-        let mut store = limited_store(self.0.engine(), state);
-        let instance = self.0.instantiate(&mut store).map_err(as_violation)?;
-        call(instance.mutjury_plugin_runner(), &mut store).map_err(as_violation)
-    }
-}
-
-impl NarrowerCode {
-    /// Returns `None` if the plugin does not export the interface.
-    pub fn new(linked: &InstancePre<CallState>) -> wasmtime::Result<Option<Self>> {
-        if !exports(linked, NARROWER_EXPORT) {
-            return Ok(None);
-        }
-        Ok(Some(Self(wit::NarrowingPre::new(linked.clone())?)))
-    }
-
-    pub fn call<T>(
-        &self,
-        state: CallState,
-        call: impl FnOnce(&wit::narrower::Guest, &mut Store<CallState>) -> wasmtime::Result<T>,
-    ) -> Result<T, SandboxViolation> {
-        let mut store = limited_store(self.0.engine(), state);
-        let instance = self.0.instantiate(&mut store).map_err(as_violation)?;
-        call(instance.mutjury_plugin_narrower(), &mut store).map_err(as_violation)
     }
 }
 

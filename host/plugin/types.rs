@@ -36,6 +36,8 @@ pub struct LanguageDescription {
     pub tests: Vec<String>,
     /// Globs for source files that configure a tool.
     pub tooling: Vec<String>,
+    /// Globs for the files that configure a test runner.
+    pub test_settings: Vec<String>,
     /// `None` if the plugin does not say what its engine mutates.
     pub mutation_rules: Option<MutationRules>,
     pub markers: Markers,
@@ -90,6 +92,8 @@ pub struct ParsedFile {
     pub mutants: Vec<Mutant>,
     /// Further mutants, which the report counts but does not list.
     pub tally: Counts,
+    /// The text that the report has for the file, if the file is a test and not mutated source.
+    pub test_text: Option<String>,
 }
 
 impl ParsedFile {
@@ -132,6 +136,12 @@ pub struct ParsedRun {
     pub partly_mutated: Vec<(String, Vec<LineRange>)>,
     /// Whether the report has only the mutants of a change.
     pub is_narrowed: bool,
+    /// Why a finished run has pending mutants.
+    pub pending_cause: Option<String>,
+    /// Why code that no test reaches may have no mutants.
+    pub omits_uncovered: Option<String>,
+    /// Whether the report repeats results in a format that is not their engine's own.
+    pub is_copy: bool,
     /// What each exit code would mean for this run.
     pub exits: Vec<(i32, ExitMeaning)>,
     pub engine_threshold: Option<EngineThreshold>,
@@ -150,6 +160,17 @@ pub struct EngineThreshold {
 pub struct PluginWarning {
     pub code: String,
     pub message: String,
+}
+
+/// What a manifest or a configuration file says. Paths start at the repository root.
+#[derive(Default)]
+pub struct ParsedSettings {
+    /// The part of the file that decides which tests run.
+    pub tests: String,
+    /// The files that may be loaded as part of this one.
+    pub imports: Vec<String>,
+    /// The files and folders that the engine is told to mutate.
+    pub sources: Vec<String>,
 }
 
 /// A folder in which the project runs an engine.

@@ -1,6 +1,6 @@
 //! Checks a plugin's answers before the host builds on them. wasmtime has checked only their types.
 
-use super::{PluginDescription, ReportFiles, Trust, wit};
+use super::{PluginDescription, ReportFiles, Trust, extras, wit};
 use crate::diagnostics::SandboxViolation;
 use crate::model::paths;
 
@@ -75,6 +75,11 @@ pub fn file(file: &wit::File) -> Result<usize, SandboxViolation> {
     require(tally <= MAX_NUMBER.into(), "tally", tally)?;
 
     let mut bytes = ROW_BYTES + length(&file.path) + length(&file.package);
+    if let wit::Seen::Text(text) = &file.seen
+        && extras::is_true(&file.extra, "is-test")
+    {
+        bytes += text.len();
+    }
     for mutant in &file.mutants {
         check_span(mutant)?;
         bytes += bytes_of(mutant);

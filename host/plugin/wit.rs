@@ -32,8 +32,22 @@ mod narrowing_world {
     });
 }
 
+mod parsing_settings_world {
+    wasmtime::component::bindgen!({
+        path: "schemas/plugin.wit",
+        world: "parsing-settings",
+        imports: { default: trappable },
+        with: {
+            "mutjury:plugin/types": crate::plugin::wit::types,
+            "mutjury:plugin/host": crate::plugin::wit::host,
+        },
+    });
+}
+
 pub use narrowing_world::NarrowingPre;
 pub use narrowing_world::exports::mutjury::plugin::narrower;
+pub use parsing_settings_world::ParsingSettingsPre;
+pub use parsing_settings_world::exports::mutjury::plugin::settings_parser;
 pub use plugin_world::exports::mutjury::plugin::parser;
 pub use plugin_world::mutjury::plugin::{host, types};
 pub use plugin_world::{Plugin, PluginPre};

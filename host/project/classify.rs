@@ -3,7 +3,8 @@
 //!
 //! A top folder is one that is directly in the repository's root or directly in a package.
 
-use super::Project;
+use super::{Project, other_languages};
+use crate::config::ScopeConfig;
 use crate::model::paths;
 use crate::plugin::{LanguagePatterns, Plugin};
 use crate::source::PackageTests;
@@ -33,16 +34,12 @@ const VENDORED_OR_BUILT_FOLDERS: &[&str] =
     &["vendor", "vendored", "third_party", "third-party", "dist", "target"];
 /// Folders that contain installed packages, at any depth.
 const INSTALLED_FOLDERS: &[&str] = &["node_modules", "site-packages"];
-/// Extensions of source that people would expect to be judged, if there were a plugin for it.
-const OTHER_SOURCE_EXTENSIONS: &[&str] = &[
-    "c", "cc", "cpp", "cxx", "clj", "dart", "erl", "ex", "fs", "groovy", "hs", "jl", "lua", "m",
-    "ml", "pl", "r", "R", "rb", "sol", "swift", "vb", "zig",
-];
 
 /// Tells what kind of file a path is.
 #[derive(Clone, Copy)]
 pub struct Classifier<'p> {
     pub(super) project: &'p Project,
+    pub(super) scope: &'p ScopeConfig,
 }
 
 impl<'p> Classifier<'p> {
@@ -85,17 +82,21 @@ impl<'p> Classifier<'p> {
 
     /// Whether the file is source code, whether or not a plugin knows its language.
     pub fn is_source(&self, path: &str) -> bool {
-        OTHER_SOURCE_EXTENSIONS.contains(&paths::extension(path)) || self.is_known_source(path)
+        self.is_known_source(path) || other_languages::is_source(path)
     }
 
-    /// Whether the file is below a manifest of its language, or below `src` or `lib`. If
-    /// `production` is configured, its globs decide instead, and every file passes this test.
+    /// Whether the file is below a manifest of its language, below `src` or `lib`, or configured as
+    /// source. If `production` is set, its globs decide instead, and every file passes this test.
     pub fn is_in_package(&self, path: &str) -> bool {
-        let extension = paths::extension(path);
         self.has_production_globs()
-            || paths::ancestors(path)
-                .any(|(folder, _)| self.project.packages.has_manifest_for(folder, extension))
+            || self.own_package_of(path).is_some()
             || has_name_in(paths::parent(path), &["src", "lib"])
+            || self.is_configured_source(path)
+    }
+
+    /// The nearest package above a source file that has a manifest for the file's language.
+    pub fn own_package_of<'a>(&self, path: &'a str) -> Option<&'a str> {
+        self.project.packages.of_source(path)
     }
 
     /// The nearest package above a file, or else the root.
@@ -107,9 +108,10 @@ impl<'p> Classifier<'p> {
     /// Whether the path is one that a production file could have. The file's language and its
     /// package are not considered.
     pub fn has_production_path(&self, path: &str) -> bool {
-        if self.project.config.scope.leaves_out(path)
+        if self.scope.leaves_out(path)
             || self.is_installed_folder(paths::parent(path))
             || self.has_test_path(path)
+            || self.is_test_settings(path)
         {
             return false;
         }
@@ -121,8 +123,11 @@ impl<'p> Classifier<'p> {
         !self.is_declared_test(path) && !self.is_fuzz_target(path)
     }
 
-    /// Whether the file is one of the project's tests, or data for them.
+    /// Whether the file is one of the project's tests, data for them, or a test runner's settings.
     pub fn is_test(&self, path: &str) -> bool {
+        if self.is_test_settings(path) {
+            return !self.is_vendored_or_built(path);
+        }
         if !self.has_test_path(path) {
             return self.is_known_source(path)
                 && !self.is_vendored_or_built(path)
@@ -143,6 +148,17 @@ impl<'p> Classifier<'p> {
         has_name_in(folder, TEST_FOLDERS) && (is_compared || !is_documentation)
     }
 
+    /// Whether the whole file configures a test runner.
+    pub fn is_test_settings(&self, path: &str) -> bool {
+        let Project { plugins, settings_files, tree, .. } = self.project;
+        // Looking a file up is much quicker than matching it, but a deleted file is not listed.
+        let may_have_settings =
+            settings_files.binary_search_by(|file| file.as_str().cmp(path)).is_ok()
+                || !tree.has_file(path);
+        may_have_settings
+            && plugins.iter().any(|plugin| plugin.patterns.test_settings.matches(path))
+    }
+
     /// Whether the file is in a package of fuzz targets. They are not part of the product, and no
     /// engine runs them as tests.
     pub fn is_fuzz_target(&self, path: &str) -> bool {
@@ -151,7 +167,7 @@ impl<'p> Classifier<'p> {
 
     /// Whether the file is other people's code, built code, or an engine's working file.
     pub fn is_vendored_or_built(&self, path: &str) -> bool {
-        self.is_vendored_or_built_folder(paths::parent(path))
+        self.is_vendored_or_built_folder(paths::parent(path)) && !self.is_configured_source(path)
     }
 
     /// Whether the files in this folder are vendored or built.
@@ -173,9 +189,6 @@ impl<'p> Classifier<'p> {
     pub fn engine_folders(&self, plugin: &Plugin) -> BTreeSet<&'p str> {
         let mut folders = BTreeSet::new();
         for path in self.project.tree.files() {
-            if plugin.patterns.is_manifest(path) || plugin.patterns.configs.matches(path) {
-                folders.insert(paths::parent(path));
-            }
             if plugin.patterns.is_source(path) {
                 for (folder, rest) in paths::ancestors(path) {
                     if rest.starts_with("src/") || rest.starts_with("lib/") {
@@ -185,7 +198,57 @@ impl<'p> Classifier<'p> {
             }
         }
         folders.retain(|folder| self.may_be_engine_root(folder));
+
+        for path in &self.project.settings_files {
+            let folder = paths::parent(path);
+            let languages = &plugin.patterns.languages;
+            // Stryker.NET runs in a project that has only tests.
+            let is_test_project = languages
+                .iter()
+                .any(|language| language.manifests.matches(path) && language.tests.matches(path));
+            let has_settings =
+                plugin.patterns.is_manifest(path) || plugin.patterns.configs.matches(path);
+            if is_test_project || (has_settings && self.may_be_engine_root(folder)) {
+                folders.insert(folder);
+            }
+        }
         folders
+    }
+
+    /// Whether a project in this folder is a fixture, an example or other people's code.
+    pub(super) fn is_sample_folder(&self, folder: &str) -> bool {
+        self.is_test_folder(folder)
+            || self.is_vendored_or_built_folder(folder)
+            || self.top_folder_names(folder).any(|name| SUPPORT_FOLDERS.contains(&name))
+    }
+
+    /// Whether some configuration names the file, or a folder above it, as source. Configuration
+    /// beats the names of the folders that it spells out, but not of those further down.
+    fn is_configured_source(&self, path: &str) -> bool {
+        let sources = self.project.configured_sources();
+        if sources.contains(path) {
+            return true;
+        }
+        for (folder, _) in paths::ancestors(path) {
+            if sources.contains(folder) {
+                return true;
+            }
+            if self.is_set_aside_by_own_name(folder) {
+                return false;
+            }
+        }
+        false
+    }
+
+    fn is_set_aside_by_own_name(&self, folder: &str) -> bool {
+        let (parent, name) = (paths::parent(folder), paths::file_name(folder));
+        let is_top_folder = parent.is_empty() || self.project.packages.contains(parent);
+        let top_names = [TOP_TEST_FOLDERS, SUPPORT_FOLDERS, VENDORED_OR_BUILT_FOLDERS];
+        let has_top_name =
+            name.starts_with('.') || top_names.iter().any(|names| names.contains(&name));
+        TEST_FOLDERS.contains(&name)
+            || self.is_installed_folder(name)
+            || (is_top_folder && has_top_name)
     }
 
     fn may_be_engine_root(&self, folder: &str) -> bool {
@@ -198,7 +261,7 @@ impl<'p> Classifier<'p> {
     }
 
     fn has_production_globs(&self) -> bool {
-        self.project.config.scope.production.is_some()
+        self.scope.production.is_some()
     }
 
     fn is_installed_folder(&self, folder: &str) -> bool {
@@ -207,7 +270,7 @@ impl<'p> Classifier<'p> {
     }
 
     fn has_test_path(&self, path: &str) -> bool {
-        self.is_test_folder(paths::parent(path))
+        (self.is_test_folder(paths::parent(path)) && !self.is_configured_source(path))
             || self.languages_of(path).any(|language| language.tests.matches(path))
     }
 
@@ -220,14 +283,14 @@ impl<'p> Classifier<'p> {
         self.project.declared_tests.around(path, &self.project.tree, &self.project.packages)
     }
 
-    fn is_test_folder(&self, folder: &str) -> bool {
+    pub(super) fn is_test_folder(&self, folder: &str) -> bool {
         has_name_in(folder, TEST_FOLDERS)
             || self.top_folder_names(folder).any(|name| TOP_TEST_FOLDERS.contains(&name))
     }
 
     /// Whether the file supports the product, as an example or a tool's configuration does.
     fn is_support(&self, path: &str) -> bool {
-        self.is_support_folder(paths::parent(path))
+        (self.is_support_folder(paths::parent(path)) && !self.is_configured_source(path))
             || self.is_tooling(path)
             || self.is_engine_config(path)
     }

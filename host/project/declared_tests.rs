@@ -45,8 +45,5 @@ impl DeclaredTests {
 }
 
 fn key(path: &str, packages: &PackageFolders) -> (String, String) {
-    let extension = paths::extension(path);
-    let mut folders = paths::ancestors(path).map(|(folder, _)| folder);
-    let package = folders.find(|folder| packages.has_manifest_for(folder, extension));
-    (package.unwrap_or("").into(), extension.into())
+    (packages.of_source(path).unwrap_or("").into(), paths::extension(path).into())
 }

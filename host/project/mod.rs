@@ -5,7 +5,9 @@ mod declared_tests;
 mod dependencies;
 mod engine_output;
 mod mutability;
+mod other_languages;
 mod packages;
+mod settings_files;
 
 pub use classify::Classifier;
 pub use engine_output::engine_output;
@@ -23,7 +25,7 @@ use declared_tests::DeclaredTests;
 use packages::PackageFolders;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// The project that mutjury was started in.
 pub struct Project {
@@ -40,6 +42,10 @@ pub struct Project {
     pub plugin_failures: Vec<Reason>,
     /// The value of `--engine`.
     pub only_engine: Option<String>,
+    /// The manifests, and the files that configure an engine or a test runner, sorted.
+    pub settings_files: Vec<String>,
+    /// The files and folders that some configuration names as source.
+    configured_sources: OnceLock<HashSet<String>>,
     packages: PackageFolders,
     declared_tests: DeclaredTests,
     /// The markers of all engines, by file extension.
@@ -114,8 +120,11 @@ impl Project {
         let copying_plugins = plugins.iter().filter(|plugin| plugin.patterns.copies_source());
         generated_files.extend(engine_output(&tree, &files, copying_plugins));
         tree.remove_files(&generated_files);
+        let settings_files = settings_files::find(&tree, &plugins);
         Self {
-            packages: PackageFolders::find(&tree, &plugins),
+            packages: PackageFolders::find(&settings_files, &plugins),
+            settings_files,
+            configured_sources: OnceLock::new(),
             declared_tests: DeclaredTests::default(),
             markers: markers_by_extension(&plugins),
             tree: Arc::new(tree),
@@ -189,7 +198,16 @@ impl Project {
     }
 
     pub fn classify(&self) -> Classifier<'_> {
-        Classifier { project: self }
+        self.classify_by(&self.config)
+    }
+
+    /// Classifies the files as another configuration would.
+    pub fn classify_by<'a>(&'a self, config: &'a Config) -> Classifier<'a> {
+        Classifier { project: self, scope: &config.scope }
+    }
+
+    fn configured_sources(&self) -> &HashSet<String> {
+        self.configured_sources.get_or_init(|| settings_files::configured_sources(self))
     }
 
     /// The comments and attributes that switch any engine's mutation off or on in this file.
@@ -209,8 +227,12 @@ impl Project {
     /// The folders in which the project configures this engine, either in `mutjury.toml` or in a
     /// file of the engine's own.
     pub fn configured_folders(&self, plugin: &Plugin) -> HashSet<&str> {
-        let own_files = self.tree.files().filter(|path| plugin.patterns.configs.matches(path));
-        own_files.map(paths::parent).chain(self.config.roots_of(plugin.name())).collect()
+        let own_files =
+            self.settings_files.iter().filter(|path| plugin.patterns.configs.matches(path));
+        own_files
+            .map(|path| paths::parent(path))
+            .chain(self.config.roots_of(plugin.name()))
+            .collect()
     }
 
     /// A plugin is wanted unless `--engine` names another.

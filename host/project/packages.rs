@@ -1,9 +1,7 @@
 //! Finds the project's packages. A package is a folder with a manifest, such as `Cargo.toml`.
 
-use crate::files::WorkingTree;
-use crate::model::{Globs, paths};
+use crate::model::paths;
 use crate::plugin::Plugin;
-use rayon::prelude::*;
 use std::collections::{BTreeSet, HashMap};
 
 pub struct PackageFolders {
@@ -12,19 +10,10 @@ pub struct PackageFolders {
 }
 
 impl PackageFolders {
-    pub fn find(tree: &WorkingTree, plugins: &[Plugin]) -> Self {
+    /// `candidates` must include every manifest.
+    pub fn find(candidates: &[String], plugins: &[Plugin]) -> Self {
         let languages: Vec<_> =
             plugins.iter().flat_map(|plugin| &plugin.patterns.languages).collect();
-
-        // With all the patterns in one set, each file is matched once, however many languages there
-        // are. If that set is too large to build, every file stays a candidate.
-        let mut candidates: Vec<_> = tree.files().collect();
-        let patterns = languages.iter().flat_map(|language| language.manifests.patterns.clone());
-        if let Ok(any_manifest) = Globs::try_from(Vec::from_iter(patterns)) {
-            candidates =
-                candidates.into_par_iter().filter(|path| any_manifest.matches(path)).collect();
-        }
-
         let mut extensions: HashMap<_, BTreeSet<_>> = HashMap::new();
         for path in candidates {
             for language in languages.iter().filter(|language| language.manifests.matches(path)) {
@@ -39,8 +28,11 @@ impl PackageFolders {
         self.extensions.contains_key(folder)
     }
 
-    /// Whether the folder has a manifest for the language with this file extension.
-    pub fn has_manifest_for(&self, folder: &str, extension: &str) -> bool {
-        self.extensions.get(folder).is_some_and(|extensions| extensions.contains(extension))
+    /// The nearest folder above a source file that has a manifest for the file's language.
+    pub fn of_source<'a>(&self, path: &'a str) -> Option<&'a str> {
+        let extension = paths::extension(path);
+        let mut folders = paths::ancestors(path).map(|(folder, _)| folder);
+        folders
+            .find(|folder| self.extensions.get(*folder).is_some_and(|own| own.contains(extension)))
     }
 }

@@ -201,7 +201,9 @@ impl Receiver for ListingReceiver {
     }
 
     fn receive(&self, file: ParsedFile) {
-        locked(&self.files).push(file);
+        if file.test_text.is_none() {
+            locked(&self.files).push(file);
+        }
     }
 
     fn on_progress(&self, _bytes_read: u64, _size: u64) {}

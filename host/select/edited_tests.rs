@@ -1,8 +1,8 @@
 //! Finds the tests that a change edited, as opposed to those that it only added.
 
-use super::Selection;
-use super::test_file_change::test_file_change;
+use super::test_file_change::{has_older_tests, test_file_change};
 use super::versions::{self, Versions};
+use super::{Selection, SettingsOwner};
 use crate::model::FileChange;
 use crate::project::Project;
 use crate::source::{self, TestChange, TestExtent};
@@ -43,11 +43,19 @@ pub fn edited_tests(project: &Project, selection: &Selection) -> Vec<EditedTests
         .filter_map(|change| edited(change, test_file_change(project, selection, change)))
         .collect();
     found.extend(selection.edited_inline_tests.iter().cloned());
+    for settings in &selection.changed_settings {
+        if settings.owner == SettingsOwner::TestRunner
+            && (!settings.old.is_empty() || has_older_tests(project, selection, &settings.path))
+        {
+            found.push(EditedTests { path: settings.path.clone(), names: Vec::new() });
+        }
+    }
     found.retain(|tests| {
         !classify.is_known_source(&tests.path)
             || project.wanted_plugins().any(|plugin| plugin.patterns.is_source(&tests.path))
     });
     found.sort_by(|one, other| one.path.cmp(&other.path));
+    found.dedup_by(|later, first| later.path == first.path);
     found
 }
 

@@ -2,8 +2,10 @@
 //! full run. `mutjury select` prints the selection, and `report` and `run` judge by it.
 
 mod changed_code;
+mod changed_settings;
 mod changes;
 mod edited_tests;
+mod links;
 mod selection;
 mod targets;
 mod test_file_change;
@@ -12,6 +14,7 @@ mod verbose;
 mod versions;
 
 pub use changed_code::ChangedCode;
+pub use changed_settings::{ChangedSettings, SettingsOwner};
 pub use changes::read_diff_file;
 pub use edited_tests::{EditedTests, edited_tests};
 pub use selection::{Changes, Selection};
@@ -23,6 +26,7 @@ use crate::project::Project;
 use crate::schema::{ChangeRequest, DiffText};
 use crate::terminal::ProgressIndicator;
 use changes::ChangesSince;
+use links::HiddenChanges;
 use std::collections::{BTreeMap, HashSet};
 use std::sync::OnceLock;
 
@@ -169,16 +173,25 @@ impl Selector<'_> {
         verbose::log_changes(self.project, &changes);
         let edited_inline_tests =
             edited_tests::in_production_files(self.project, &changes, base.as_deref());
+        let changed_settings = changed_settings::find(self.project, &changes, base.as_deref());
         let trigger = match full_run {
-            FullRun::IfTriggered => {
-                triggers::reason_for_full_run(self.project, &changes, &edited_inline_tests)
-            }
+            FullRun::IfTriggered => triggers::reason_for_full_run(
+                self.project,
+                &changes,
+                &edited_inline_tests,
+                &changed_settings,
+            ),
             FullRun::Never => None,
         };
-        let packages_with_changed_tests =
-            packages_with_changed_tests(self.project, &changes, &edited_inline_tests);
+        let packages_with_changed_tests = packages_with_changed_tests(
+            self.project,
+            &changes,
+            &edited_inline_tests,
+            &changed_settings,
+        );
         let (deletions, changes) = changes.into_iter().partition(|change| change.new.is_none());
-        let by_path = changes::by_new_path(changes);
+        let mut by_path = changes::by_new_path(changes);
+        let hidden_changes = links::follow(self.project, &mut by_path);
 
         let classify = self.project.classify();
         let mut production = Vec::new();
@@ -211,6 +224,8 @@ impl Selector<'_> {
             base,
             deletions,
             edited_inline_tests,
+            changed_settings,
+            hidden_changes,
             packages_with_changed_tests,
             unknown_language,
             outside_packages,
@@ -242,6 +257,8 @@ impl Selector<'_> {
             changes,
             deletions: Vec::new(),
             edited_inline_tests: Vec::new(),
+            changed_settings: Vec::new(),
+            hidden_changes: HiddenChanges::default(),
             packages_with_changed_tests: HashSet::new(),
             diff_file: None,
             unused_globs: self.project.unused_globs(),
@@ -257,9 +274,13 @@ fn packages_with_changed_tests(
     project: &Project,
     changes: &[FileChange],
     edited_inline_tests: &[EditedTests],
+    changed_settings: &[ChangedSettings],
 ) -> HashSet<String> {
     let classify = project.classify();
     let tests = changes.iter().flat_map(FileChange::paths).filter(|path| classify.is_test(path));
     let inline_tests = edited_inline_tests.iter().map(|tests| tests.path.as_str());
-    tests.chain(inline_tests).map(|path| classify.package_of(path).into()).collect()
+    let settings =
+        changed_settings.iter().filter(|settings| settings.owner == SettingsOwner::TestRunner);
+    let settings = settings.map(|settings| settings.path.as_str());
+    tests.chain(inline_tests).chain(settings).map(|path| classify.package_of(path).into()).collect()
 }

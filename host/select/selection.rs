@@ -1,7 +1,8 @@
 //! What the select stage returns.
 
-use super::EditedTests;
 use super::changed_code::{ChangedCode, compare_versions};
+use super::links::HiddenChanges;
+use super::{ChangedSettings, EditedTests, versions};
 use crate::diagnostics::{SelectionReason, Warning};
 use crate::model::{FileChange, LineSet, ScopeMode, SelectionMode};
 use crate::project::Project;
@@ -24,6 +25,9 @@ pub struct Selection {
     pub(super) deletions: Vec<FileChange>,
     /// The production files whose own tests or doctests were edited.
     pub(super) edited_inline_tests: Vec<EditedTests>,
+    /// Sorted by path.
+    pub changed_settings: Vec<ChangedSettings>,
+    pub(super) hidden_changes: HiddenChanges,
     /// The folders of the packages in which a test changed.
     pub packages_with_changed_tests: HashSet<String>,
     /// The file given with `--diff`.
@@ -71,7 +75,7 @@ impl Selection {
     }
 
     /// Each file of a real diff: the added and changed ones, sorted, and then the deleted ones.
-    pub(super) fn all_changes(&self) -> Vec<&FileChange> {
+    pub fn all_changes(&self) -> Vec<&FileChange> {
         self.diff().into_iter().flat_map(BTreeMap::values).chain(&self.deletions).collect()
     }
 
@@ -82,6 +86,16 @@ impl Selection {
 
     pub fn change_to(&self, path: &str) -> Option<&FileChange> {
         self.changed_files()?.get(path)
+    }
+
+    /// The text that a file had before the change. `None` if the file did not exist then.
+    pub fn old_text(&self, project: &Project, path: &str) -> Option<String> {
+        let mut changes = self.all_changes().into_iter();
+        match changes.find(|change| change.old.as_deref() == Some(path)) {
+            Some(change) => versions::read(project, change, self.base.as_deref()).old?.text,
+            None if self.diff().is_some_and(|diff| diff.contains_key(path)) => None,
+            None => project.tree.read(path),
+        }
     }
 
     /// Parsing takes time, so it happens only when this is first called.
@@ -144,7 +158,16 @@ impl Selection {
         if !paths.is_empty() {
             warnings.push(Warning::UnknownLanguage { paths });
         }
-        let paths = not_judged(&self.outside_packages);
+        let HiddenChanges { behind_links, submodules } = &self.hidden_changes;
+        let paths = not_judged(behind_links);
+        if !paths.is_empty() {
+            warnings.push(Warning::BehindLink { paths });
+        }
+        if !submodules.is_empty() {
+            warnings.push(Warning::ChangedSubmodule { paths: submodules.clone() });
+        }
+        let mut paths = not_judged(&self.outside_packages);
+        paths.retain(|path| !behind_links.contains(path));
         if !paths.is_empty() {
             warnings.push(Warning::OutsidePackages { paths });
         }

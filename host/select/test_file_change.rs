@@ -29,6 +29,11 @@ pub fn test_file_change(
         return TestChange::Unchanged;
     }
 
+    if project.classify().is_test_settings(path) {
+        let is_for_new_tests = change.old.is_none() && !has_older_tests(project, selection, path);
+        return if is_for_new_tests { added } else { edited };
+    }
+
     let mut folders = paths::parent(path).split('/');
     if folders.clone().any(|name| name == "__mocks__") {
         return edited;
@@ -50,6 +55,16 @@ pub fn test_file_change(
         && (paths::is_hidden(paths::file_name(path))
             || SETTINGS_EXTENSIONS.contains(&paths::extension(path)));
     if may_be_settings { edited } else { added }
+}
+
+/// Whether the package of a file of settings had any test before the change. A production file
+/// counts too if its language can have tests in it.
+pub fn has_older_tests(project: &Project, selection: &Selection, settings: &str) -> bool {
+    let classify = project.classify();
+    project.tree.files_in(classify.package_of(settings)).any(|path| {
+        selection.change_to(path).is_none_or(|change| change.old.is_some())
+            && (source::allows_inline_tests(path) || classify.is_test(path))
+    })
 }
 
 /// pytest gives the fixtures of a `conftest.py` to all tests in and below its folder.

@@ -3,12 +3,12 @@
 //! Every plugin counts here, even under `--engine`, because the jobs of one pipeline must agree on
 //! whether the run is full.
 
-use super::EditedTests;
+use super::{ChangedSettings, EditedTests, SettingsOwner, versions};
 use crate::config;
 use crate::diagnostics::{SelectionReason, Trigger};
 use crate::model::{FileChange, Globs, paths};
 use crate::project::Project;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 /// CI workflows and scripts. They count only if they name mutjury or an engine.
@@ -31,15 +31,23 @@ pub fn reason_for_full_run(
     project: &Project,
     changes: &[FileChange],
     edited_inline_tests: &[EditedTests],
+    changed_settings: &[ChangedSettings],
 ) -> Option<SelectionReason> {
     let with_edited_tests: HashSet<_> =
         edited_inline_tests.iter().map(|tests| tests.path.as_str()).collect();
+    let settings_owners: HashMap<_, _> = changed_settings
+        .iter()
+        .rev()
+        .map(|settings| (settings.path.as_str(), settings.owner))
+        .collect();
     let mut found = Vec::new();
     for change in changes {
         // A renamed file counts once, by its new path or else by its old one.
         for path in change.paths() {
             let inline_test = with_edited_tests.contains(path).then_some(Trigger::InlineTest);
-            if let Some(trigger) = trigger(project, change, path).or(inline_test) {
+            if let Some(trigger) =
+                trigger(project, change, path, settings_owners.get(path).copied()).or(inline_test)
+            {
                 let reason = SelectionReason::Triggered { path: path.into(), trigger, others: 0 };
                 log::debug!("a full run is needed: {reason}");
                 found.push((path, trigger));
@@ -51,8 +59,13 @@ pub fn reason_for_full_run(
     Some(SelectionReason::Triggered { path: path.into(), trigger, others: found.len() - 1 })
 }
 
-/// `path` is the change's new or old path.
-fn trigger(project: &Project, change: &FileChange, path: &str) -> Option<Trigger> {
+/// `path` is the change's new or old path. `settings` says whose settings changed in that file.
+fn trigger(
+    project: &Project,
+    change: &FileChange,
+    path: &str,
+    settings: Option<SettingsOwner>,
+) -> Option<Trigger> {
     if project.config.scope.full_run.matches(path) {
         Some(Trigger::FullRunGlob)
     } else if project.classify().is_vendored_or_built(path) {
@@ -61,7 +74,9 @@ fn trigger(project: &Project, change: &FileChange, path: &str) -> Option<Trigger
         Some(Trigger::Test)
     } else if is_configuration(project, path) {
         Some(Trigger::Configuration)
-    } else if changes_engine_settings(project, change, path) {
+    } else if settings == Some(SettingsOwner::TestRunner) {
+        Some(Trigger::Test)
+    } else if settings.is_some() {
         Some(Trigger::Manifest)
     } else if is_automation(project, path) && names_an_engine(project, change, path) {
         Some(Trigger::Script)
@@ -81,21 +96,6 @@ fn is_configuration(project: &Project, path: &str) -> bool {
     })
 }
 
-/// Whether the file is a manifest in which the settings for an engine have changed or moved. If a
-/// plugin crashes, its engine's settings count as changed.
-fn changes_engine_settings(project: &Project, change: &FileChange, path: &str) -> bool {
-    for plugin in project.plugins.iter().filter(|plugin| plugin.patterns.is_manifest(path)) {
-        let (old_text, new_text) = old_and_new_text(project, change);
-        let settings = (plugin.settings(path, &old_text), plugin.settings(path, &new_text));
-        let (Ok(old), Ok(new)) = settings else { return true };
-        let has_moved = change.old != change.new;
-        if old != new || (has_moved && !new.is_empty()) {
-            return true;
-        }
-    }
-    false
-}
-
 fn is_automation(project: &Project, path: &str) -> bool {
     // `src/bin` contains the product's programs, and not scripts.
     let is_product =
@@ -106,16 +106,10 @@ fn is_automation(project: &Project, path: &str) -> bool {
 
 /// Whether the file's path, its old text or its new text names mutjury or an engine.
 fn names_an_engine(project: &Project, change: &FileChange, path: &str) -> bool {
-    let (old_text, new_text) = old_and_new_text(project, change);
+    let [old_text, new_text] = versions::old_and_new_text(project, change, None);
     let text = format!("{path}\n{old_text}\n{new_text}").to_lowercase();
     let mut keywords = project.plugins.iter().flat_map(|plugin| &plugin.about.keywords);
     text.contains("mutjury") || keywords.any(|keyword| text.contains(keyword))
-}
-
-/// A text that is missing or unknown is empty.
-fn old_and_new_text(project: &Project, change: &FileChange) -> (String, String) {
-    let new = change.new.as_ref().and_then(|path| project.tree.read(path)).unwrap_or_default();
-    (change.old_text(&new), new)
 }
 
 #[cfg(test)]
@@ -127,7 +121,7 @@ mod tests {
         let empty_folder = tempfile::tempdir().unwrap();
         let project = Project::for_test(empty_folder.path(), &[], "");
         let changes: Vec<_> = added.iter().map(|path| FileChange::added(path)).collect();
-        match reason_for_full_run(&project, &changes, &[])? {
+        match reason_for_full_run(&project, &changes, &[], &[])? {
             SelectionReason::Triggered { path, others, .. } => Some((path, others)),
             other => panic!("{other:?}"),
         }

@@ -37,3 +37,13 @@ fn text_at(project: &Project, commit: &str, path: &str) -> Option<String> {
     let bytes = project.repository.as_ref().ok()?.file_at(commit, path)?;
     Some(with_line_feeds(&files::decode_all(bytes.as_slice()).ok()?).into())
 }
+
+/// The text before the change and the text after it. A text that is missing or unknown is empty.
+pub fn old_and_new_text(project: &Project, change: &FileChange, base: Option<&str>) -> [String; 2] {
+    let Versions { old, new } = read(project, change, base);
+    // Undoing a diff loses the last line feed.
+    [old, new].map(|version| {
+        let text = version.and_then(|version| version.text).unwrap_or_default();
+        text.trim_end_matches('\n').into()
+    })
+}

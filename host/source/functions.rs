@@ -17,6 +17,8 @@ pub struct Function {
     /// The kinds of code in the function, apart from those in the named functions inside it and
     /// those that a marker switches off.
     pub constructs: Vec<Construct>,
+    /// The lines of each calculation and comparison among the `constructs`.
+    pub operations: Vec<LineRange>,
     /// The kinds of place that the function is or is in, from the nearest outwards.
     pub contexts: Vec<Context>,
 }
@@ -30,11 +32,24 @@ pub fn functions(outline: &Outline) -> Vec<Function> {
             continue;
         }
         let Element { own_line, lines, .. } = outline.elements[index];
+        let mut constructs = Vec::new();
+        let mut operations = Vec::new();
+        for element in own_elements(outline, index, &switched_off) {
+            for construct in element.constructs() {
+                if !constructs.contains(&construct) {
+                    constructs.push(construct);
+                }
+                if matches!(construct, Construct::Arithmetic | Construct::Comparison) {
+                    operations.push(element.lines);
+                }
+            }
+        }
         functions.push(Function {
             name: full_name(outline, index),
             line: own_line,
             lines,
-            constructs: own_constructs(outline, index, &switched_off),
+            constructs,
+            operations,
             contexts: outline.upwards_from(index).flat_map(Element::contexts).collect(),
         });
     }
@@ -60,12 +75,12 @@ fn full_name(outline: &Outline, index: usize) -> Option<String> {
     Some(names.join(outline.name_separator))
 }
 
-fn own_constructs(
-    outline: &Outline,
+fn own_elements<'a>(
+    outline: &'a Outline,
     function: usize,
     switched_off: &[LineRange],
-) -> Vec<Construct> {
-    let mut constructs = Vec::new();
+) -> Vec<&'a Element> {
+    let mut elements = Vec::new();
     let mut index = function;
     while outline.subtree(function).contains(&index) {
         let element = &outline.elements[index];
@@ -73,16 +88,12 @@ fn own_constructs(
             index = element.descendants_end;
             continue;
         }
-        for construct in element.constructs() {
-            if !constructs.contains(&construct)
-                && !switched_off.iter().any(|lines| lines.contains(element.own_line))
-            {
-                constructs.push(construct);
-            }
+        if !switched_off.iter().any(|lines| lines.contains(element.own_line)) {
+            elements.push(element);
         }
         index += 1;
     }
-    constructs
+    elements
 }
 
 fn switched_off_lines(outline: &Outline) -> Vec<LineRange> {

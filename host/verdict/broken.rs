@@ -1,4 +1,4 @@
-//! Finds the engines whose mutants mostly failed to build or to run.
+//! Finds the engines whose mutants mostly failed to build or to run, or only timed out.
 
 use super::{JudgedFile, reports_of};
 use crate::diagnostics::{GateSubject, Reason, ScopePart, Warning};
@@ -9,6 +9,8 @@ use std::collections::BTreeMap;
 
 /// With this many unviable mutants and no valid one, the engine's build is taken to be broken.
 const MIN_SUSPICIOUS_UNVIABLE: u64 = 10;
+/// With this many timeouts, and no other result from a test, the time limit is taken to be too short.
+const MIN_SUSPICIOUS_TIMEOUTS: u64 = 10;
 /// In a small scope, up to this many errors can happen by chance, even if they outnumber the valid
 /// mutants.
 const MAX_CHANCE_ERRORS: u64 = 5;
@@ -26,7 +28,10 @@ pub(super) fn find(files: &[JudgedFile], scope: &Scope, evidence: &Evidence) -> 
     }
     // The sound mutants of unchanged files must not hide that the changed files have only broken
     // ones.
-    find_in(files, ScopePart::ChangedFiles, scope.mode, evidence)
+    BrokenEngines {
+        warnings: found.warnings,
+        ..find_in(files, ScopePart::ChangedFiles, scope.mode, evidence)
+    }
 }
 
 fn find_in(
@@ -42,20 +47,49 @@ fn find_in(
     let mut found = BrokenEngines::default();
     for (engine, files) in by_engine {
         let counts: Counts = files.iter().map(|file| file.scoped.counts).sum();
-        let mut reports = reports_of(files, evidence).into_iter();
+        let reports = reports_of(files.iter().copied(), evidence);
+
+        let mut timed_out = reports.iter().map(|report| report.counts).chain([counts]);
+        if counts.timeout > 0
+            && let Some(counts) = timed_out.find(|counts| has_only_timeouts(*counts))
+        {
+            found
+                .problems
+                .push(Reason::OnlyTimeouts { engine: engine.into(), timeouts: counts.timeout });
+            continue;
+        }
+
         let may_be_chance = counts.error <= MAX_CHANCE_ERRORS
             && mode.is_by_line()
-            && reports.all(|report| shows_that_engine_works(report, mode));
-        if may_be_chance {
-            if counts.error > counts.valid() || (counts.valid() == 0 && counts.unviable > 0) {
-                found.warnings.push(Warning::MostlyUntested { engine: engine.into(), counts });
-            }
-        } else if is_mostly_broken(counts) {
+            && reports.iter().all(|report| shows_that_engine_works(report));
+        if !may_be_chance && is_mostly_broken(counts) {
             let subject = GateSubject { paths: Vec::new(), engine: Some(engine.into()), part };
             found.problems.push(Reason::MostlyBroken { subject, counts });
+        } else if may_be_chance
+            && (counts.error > counts.valid() || (counts.valid() == 0 && counts.unviable > 0))
+        {
+            found.warnings.push(Warning::MostlyUntested { engine: engine.into(), counts });
+        } else if part == ScopePart::Whole {
+            found.warnings.extend(files_with_only_errors(&files));
         }
     }
     found
+}
+
+/// A file without a valid mutant has no score, so it meets any threshold.
+fn files_with_only_errors(files: &[&JudgedFile]) -> Option<Warning> {
+    let mut paths = Vec::new();
+    for JudgedFile { scoped, .. } in files {
+        if scoped.counts.error > 0 && scoped.counts.valid() == 0 {
+            paths.extend(scoped.file.path.clone());
+        }
+    }
+    (!paths.is_empty()).then_some(Warning::OnlyErrors { paths })
+}
+
+/// A mutant that no test covers was never run, so it does not show that a test can end in time.
+fn has_only_timeouts(counts: Counts) -> bool {
+    counts.timeout >= MIN_SUSPICIOUS_TIMEOUTS && counts.killed == 0 && counts.survived == 0
 }
 
 fn is_mostly_broken(counts: Counts) -> bool {
@@ -65,9 +99,9 @@ fn is_mostly_broken(counts: Counts) -> bool {
 
 /// Whether a report shows that its engine can build and run the tests. A narrowed run shows that by
 /// passing the unmutated tests. Any other report shows it by having enough valid mutants in all.
-fn shows_that_engine_works(report: &ReportSummary, mode: ScopeMode) -> bool {
+fn shows_that_engine_works(report: &ReportSummary) -> bool {
     if report.is_narrowed {
         return report.ended_well() && report.clean_test_run != CleanTestRun::Skipped;
     }
-    mode == ScopeMode::Change && report.counts.valid() > 0 && !is_mostly_broken(report.counts)
+    report.counts.valid() > 0 && !is_mostly_broken(report.counts)
 }

@@ -51,12 +51,10 @@ impl<'a> Gates<'a> {
         let mut misses: Vec<(&Gate, Reason)> = Vec::new();
         for applied in &self.applied {
             for miss in applied.misses(files, timeouts) {
-                // The changed lines are nearly the whole scope, so if both miss one limit, only the
-                // miss that needs more kills is given.
+                // If the whole scope and a part of it miss one limit, only the miss that needs more
+                // kills is given.
                 let same_limit = misses.iter_mut().find(|(gate, other)| {
-                    applied.part == ScopePart::ChangedLines
-                        && ptr::eq(*gate, applied.gate)
-                        && other.code() == miss.code()
+                    ptr::eq(*gate, applied.gate) && other.code() == miss.code()
                 });
                 match same_limit {
                     Some((_, other)) if kills_needed(&miss) > kills_needed(other) => *other = miss,

@@ -70,6 +70,12 @@ pub fn judge(
         judgement.verdict = Verdict::Indeterminate;
         judgement.reasons = vec![Reason::EmptySample];
     }
+    // The project's old kills may outweigh the survivors of a change that cannot be seen.
+    let is_green = matches!(judgement.verdict, Verdict::Pass | Verdict::NotApplicable);
+    if is_green && checks.stands_in_for_change {
+        judgement.verdict = Verdict::Indeterminate;
+        judgement.reasons = vec![Reason::PassWithoutBase(checks.scope_reason.clone())];
+    }
     judgement.packages = packages::judge(&files, &problems, scope, evidence, &gates);
     drop_repeated_timeouts(&mut judgement.reasons);
     for warnings in [&evidence.warnings, &checks.warnings, &comparison.warnings] {
@@ -132,7 +138,10 @@ fn pending_mutants(files: &[JudgedFile], evidence: &Evidence) -> Vec<Reason> {
     for report in reports_of(unfinished, evidence) {
         if report.counts.pending > 0 && report.ended_well() {
             let input = report.label.clone();
-            problems.push(Reason::Incomplete { input, counts: report.counts, cause: None });
+            problems.push(match report.pending_cause.clone() {
+                Some(cause) => Reason::NotTried { input, counts: report.counts, cause },
+                None => Reason::Incomplete { input, counts: report.counts, cause: None },
+            });
         }
     }
     problems

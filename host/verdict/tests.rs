@@ -60,6 +60,7 @@ impl Case {
             unmeasured: Vec::new(),
             exempt: Vec::new(),
             has_nothing_to_judge: self.has_nothing_to_judge,
+            stands_in_for_change: false,
             scope_mode: mode,
             scope_reason: SelectionReason::AllRequested,
         };

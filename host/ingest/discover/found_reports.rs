@@ -5,7 +5,7 @@ use crate::ingest::step_findings::UnreadableInput;
 use crate::model::paths;
 use crate::plugin::ReportFiles;
 use crate::schema::RunManifest;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 use tempfile::TempDir;
@@ -56,11 +56,19 @@ impl Discovery {
         reports.dedup_by(|later, first| later.key() == first.key());
 
         // A glob such as `mutants.out/*` names files that are not reports by themselves.
+        let report_folders: HashSet<_> = (reports.iter())
+            .filter(|report| report.label == report.folder)
+            .map(|report| report.label.as_str())
+            .collect();
         self.unreadable.retain(|input| {
-            !(input.is_unrecognised() && reports.iter().any(|report| report.has_part(&input.label)))
+            !(input.is_unrecognised() && report_folders.contains(paths::parent(&input.label)))
         });
-        self.folders_without_report
-            .retain(|folder| !reports.iter().any(|report| paths::contains(folder, &report.label)));
+        for report in reports.iter() {
+            self.folders_without_report.remove(&report.label);
+            for (folder, _) in paths::ancestors(&report.label) {
+                self.folders_without_report.remove(folder);
+            }
+        }
         keep_one_form_of_each_run(reports);
     }
 }
@@ -68,11 +76,6 @@ impl Discovery {
 impl FoundReport {
     fn key(&self) -> (&str, usize) {
         (&self.label, self.plugin)
-    }
-
-    /// Whether the report is a folder, and the input with this label is directly in it.
-    fn has_part(&self, label: &str) -> bool {
-        self.label == self.folder && self.label == paths::parent(label)
     }
 
     /// Whether `other` is the same report in another form, left over from an earlier run.

@@ -207,6 +207,7 @@ impl<'a> ReportSearch<'a> {
     }
 
     /// Adds a report that is one of the searched folder's `files`, or a folder above some of them.
+    /// The files must be sorted.
     fn add_from_folder(
         &mut self,
         plugin: usize,
@@ -215,11 +216,12 @@ impl<'a> ReportSearch<'a> {
         report: RecognisedReport,
     ) {
         let path = searched.join(&report.path);
-        let report_files = if files.contains(&report.path) {
+        let report_files = if files.binary_search(&report.path).is_ok() {
             let folder = searched.join(paths::parent(&report.path));
             ReportFiles::new(&folder, [paths::file_name(&report.path).into()])
         } else {
-            let inside = files.iter().filter_map(|file| paths::relative(&report.path, file));
+            let inside = paths::below(&report.path, files, |file| file).iter();
+            let inside = inside.filter_map(|file| paths::relative(&report.path, file));
             let readable = inside.filter(|file| self.project.plugins[plugin].may_read(file));
             ReportFiles::new(&path, readable.map(String::from))
         };

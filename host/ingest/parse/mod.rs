@@ -1,6 +1,7 @@
 //! Has the plugins parse the reports, in parallel, and settles each report's root.
 
 mod mutant_store;
+mod older_runs;
 mod partitions;
 mod receiver;
 mod resolve_paths;
@@ -19,6 +20,7 @@ use crate::plugin::ParseError;
 use crate::project::Project;
 use crate::terminal::ProgressIndicator;
 use mutant_store::MutantStore;
+use older_runs::RootedReport;
 use rayon::prelude::*;
 use receiver::ReportReceiver;
 use resolve_paths::RawReport;
@@ -66,9 +68,20 @@ pub fn parse_all(
     }
 
     let strings = mem::take(&mut *store.strings());
-    let mut parsed = ParsedInputs { strings, ..ParsedInputs::default() };
+    let mut rooted = Vec::new();
+    for (report, outcome) in found.reports.iter().zip(&outcomes) {
+        // The manifest of a collected run shows which commit the run is of.
+        if collected::job_of(&found.manifests, &report.label).is_none() {
+            let root = outcome.as_ref().ok().and_then(|parsed| parsed.summary.root.as_deref());
+            rooted.push(RootedReport { found: report, root });
+        }
+    }
+    let (older, findings) = older_runs::find(&rooted, &found.folders_without_report);
+
+    let mut parsed = ParsedInputs { strings, findings, ..ParsedInputs::default() };
     for (report, outcome) in found.reports.iter().zip(outcomes) {
         match outcome {
+            _ if older.contains(&report.label) => {}
             Ok(report) => parsed.add_report(project, report),
             Err(failure) => parsed.add_failure(report.label.clone(), failure),
         }

@@ -36,6 +36,7 @@ pub fn parse(
 fn join(run: &mut ParsedRun, mut other: ParsedRun) {
     run.carried_over.append(&mut other.carried_over);
     run.partly_mutated.append(&mut other.partly_mutated);
+    run.pending_cause = run.pending_cause.take().or(other.pending_cause);
     other.warnings.retain(|warning| !run.warnings.contains(warning));
     run.warnings.append(&mut other.warnings);
 }

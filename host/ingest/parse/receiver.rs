@@ -24,6 +24,8 @@ pub struct ReportReceiver {
 #[derive(Default)]
 pub struct Received {
     pub files: Vec<ParsedFile>,
+    /// The path and the text of each test file that the report contains.
+    pub tests: Vec<(String, String)>,
     /// The paths that the plugin says the report is about.
     declared: Vec<String>,
     /// The mapping by which the plugin's requests for source are answered.
@@ -85,7 +87,11 @@ impl Receiver for ReportReceiver {
     }
 
     fn receive(&self, mut file: ParsedFile) {
-        let files = &mut self.received().files;
+        let Received { files, tests, .. } = &mut *self.received();
+        if let Some(text) = file.test_text {
+            tests.extend(file.path.map(|path| (path, text)));
+            return;
+        }
         // A plugin may emit each mutant in a file of its own.
         let is_absorbed = files.last_mut().is_some_and(|last| last.absorb(&mut file));
         if !is_absorbed {

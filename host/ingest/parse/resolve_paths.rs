@@ -8,10 +8,11 @@ use crate::ingest::discover::found_reports::FoundReport;
 use crate::ingest::parsed_report::ParsedReport;
 use crate::ingest::roots::path_mapping::PathMapping;
 use crate::ingest::roots::path_suffixes;
-use crate::model::{Counts, ExitMeaning, StringId, Strings, TEST_SEPARATOR, paths};
+use crate::model::{Counts, ExitMeaning, SeenSource, StringId, Strings, TEST_SEPARATOR, paths};
 use crate::plugin::{Crash, LanguagePatterns, ParsedFile, ParsedRun, Plugin};
 use crate::project::Project;
 use foldhash::HashMap;
+use rayon::prelude::*;
 use std::collections::BTreeSet;
 
 /// A report with its paths as the engine wrote them.
@@ -29,6 +30,10 @@ pub fn place(
     store: &MutantStore,
 ) -> Result<ParsedReport, Crash> {
     let plugin = &project.plugins[report.plugin];
+    let in_tree = |path: &str| match mapping {
+        Some(mapping) => without_folder_links(project, mapping.apply(path)),
+        None => path.into(),
+    };
     let mut files = received.files;
     let mut engines = BTreeSet::new();
     for file in &files {
@@ -45,7 +50,7 @@ pub fn place(
         {
             *path = nearest.into();
         } else {
-            *path = mapped(mapping, path);
+            *path = in_tree(path);
         }
         plugin.check_reported_path(path)?;
     }
@@ -75,25 +80,52 @@ pub fn place(
         counts,
         has_mutants_without_file: files.iter().any(|file| file.path.is_none()),
         unfinished: run.unfinished,
+        pending_cause: run.pending_cause,
+        omits_uncovered: run.omits_uncovered,
+        is_copy: run.is_copy,
+        outdated_tests: outdated_tests(project, plugin, received.tests, mapping),
         clean_test_run: run.clean_test_run,
         exit: None,
         targets: run.targets,
         has_manifest: false,
         is_narrowed: run.is_narrowed,
         is_stopped: false,
-        carried_over: run.carried_over.iter().map(|path| mapped(mapping, path)).collect(),
-        partly_mutated: partly_mutated
-            .map(|(path, lines)| (mapped(mapping, &path), lines))
-            .collect(),
+        carried_over: run.carried_over.iter().map(|path| in_tree(path)).collect(),
+        partly_mutated: partly_mutated.map(|(path, lines)| (in_tree(&path), lines)).collect(),
     };
     Ok(ParsedReport { summary, files, engines, warnings, exits })
 }
 
-fn mapped(mapping: Option<&PathMapping>, path: &str) -> String {
-    match mapping {
-        Some(mapping) => mapping.apply(path),
-        None => path.into(),
+/// An engine may reach a file through a link to a folder, and git knows the file by its real path.
+/// If the configuration leaves that path out, the file is judged by the path through the link.
+fn without_folder_links(project: &Project, path: String) -> String {
+    if !project.tree.has_file(&path)
+        && let Some(real) = project.tree.resolve_links(&path)
+        && project.tree.has_file(&real)
+        && !project.config.scope.leaves_out(&real)
+    {
+        return real;
     }
+    path
+}
+
+/// The report's test files that differ from the working tree, with their paths in that tree.
+fn outdated_tests(
+    project: &Project,
+    plugin: &Plugin,
+    tests: Vec<(String, String)>,
+    mapping: Option<&PathMapping>,
+) -> Vec<(String, String)> {
+    let Some(mapping) = mapping else { return Vec::new() };
+    let outdated = |(path, text): (String, String)| {
+        let path = mapping.apply(&path);
+        if !plugin.patterns.is_source(&path) || paths::escapes_root(&path) {
+            return None;
+        }
+        let is_current = SeenSource::of_text(&text).matches(|| project.tree.read(&path));
+        (is_current != Some(true)).then_some((path, text))
+    };
+    tests.into_par_iter().filter_map(outdated).collect()
 }
 
 /// The exit code of the engine's own gate is a clean exit only if the score does miss that gate.

@@ -284,8 +284,12 @@ mod tests {
 
     fn clues(label: &str) -> RootClues {
         let no_globs = || Globs::at_any_depth(&[] as &[&str]).unwrap();
-        let patterns =
-            FilePatterns { languages: Vec::new(), configs: no_globs(), report_files: no_globs() };
+        let patterns = FilePatterns {
+            test_settings: Default::default(),
+            languages: Vec::new(),
+            configs: no_globs(),
+            report_files: no_globs(),
+        };
         RootClues {
             label: label.into(),
             given: None,

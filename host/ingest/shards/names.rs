@@ -1,5 +1,6 @@
 //! Finds the numbers in the names along a path, by which shards are recognised.
 
+use crate::ingest::dates;
 use crate::model::paths;
 use std::iter;
 
@@ -21,9 +22,12 @@ pub fn numbered_names(path: &str) -> Vec<NumberedName<'_>> {
     let mut names = Vec::new();
     for path in iter::once(path).chain(paths::ancestors(path).map(|(folder, _)| folder)) {
         let name = paths::file_name(path);
+        let dates = dates::dates_in(name);
         for (last_digit, _) in name.rmatch_indices(is_digit) {
             let (head, after) = name.split_at(last_digit + 1);
-            if after.starts_with(is_digit) {
+            if after.starts_with(is_digit)
+                || dates.iter().any(|(date, _)| date.contains(&last_digit))
+            {
                 continue;
             }
             let before = head.trim_end_matches(is_digit);
@@ -103,6 +107,12 @@ mod tests {
         assert_eq!(shards_in("part0.json"), [("part", 0)]);
         assert_eq!(shards_in("rust-0-linux"), [("rust", 0)]);
         assert_eq!(shards_in("utf8-tools/e2e.json"), []);
+    }
+
+    #[test]
+    fn no_part_of_a_date_is_a_shard() {
+        assert_eq!(shards_in("out/2026-03-01.09-15-01/report.json"), []);
+        assert_eq!(shards_in("web-2026-03-01-0"), [("web-2026-03-01", 0)]);
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 mod common_report;
 mod damaged;
+mod dated_runs;
 mod discovery;
 mod encodings;
 #[cfg(target_os = "linux")]

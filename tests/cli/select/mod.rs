@@ -2,5 +2,8 @@
 
 mod bases;
 mod checkouts;
+mod configured_sources;
 mod diffs;
 mod files;
+#[cfg(unix)]
+mod links;

@@ -3,6 +3,7 @@
 mod change_scope;
 mod compare;
 mod equivalents;
+mod gate_changes;
 mod gates;
 mod missing_reports;
 mod packages;
@@ -11,3 +12,4 @@ mod shop;
 mod staleness;
 mod unlocated_mutants;
 mod unmeasured;
+mod weak_evidence;

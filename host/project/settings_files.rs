@@ -1,0 +1,67 @@
+//! Finds the files that have settings, and the source that those settings name.
+
+use super::Project;
+use crate::files::WorkingTree;
+use crate::model::{Globs, paths};
+use crate::plugin::Plugin;
+use rayon::prelude::*;
+use std::collections::HashSet;
+
+/// The manifests, and the files that configure an engine or a test runner, sorted.
+pub fn find(tree: &WorkingTree, plugins: &[Plugin]) -> Vec<String> {
+    let mut patterns = Vec::new();
+    for Plugin { patterns: own, .. } in plugins {
+        let manifests = own.languages.iter().map(|language| &language.manifests);
+        for globs in manifests.chain([&own.configs, &own.test_settings]) {
+            patterns.extend_from_slice(&globs.patterns);
+        }
+    }
+    // With all the patterns in one set, each file is matched once, however many plugins there are.
+    let all_patterns = Globs::try_from(patterns);
+    let has_settings = |path: &&str| match &all_patterns {
+        Ok(globs) => globs.matches(path),
+        Err(_too_large) => plugins.iter().any(|plugin| plugin.patterns.has_settings(path)),
+    };
+    let files: Vec<_> = tree.files().collect();
+    files.into_par_iter().filter(has_settings).map(String::from).collect()
+}
+
+/// The files and folders that `mutjury.toml` or an engine's configuration names as source.
+pub fn configured_sources(project: &Project) -> HashSet<String> {
+    let classify = project.classify();
+    let mut sources = HashSet::new();
+    for glob in project.config.scope.production.iter().flat_map(|globs| &globs.patterns) {
+        let names = glob.split('/').take_while(|name| !name.contains(['*', '?', '[', '{']));
+        sources.insert(paths::normalise(&Vec::from_iter(names).join("/")));
+    }
+    // Some engines run in the folder of the tests.
+    let roots = project.config.engine.iter().map(|entry| entry.root.clone());
+    sources.extend(roots.filter(|root| !classify.is_test_folder(root)));
+
+    for path in &project.settings_files {
+        // A fixture or an example may configure an engine for itself.
+        if classify.is_sample_folder(paths::parent(path)) {
+            continue;
+        }
+        for plugin in &project.plugins {
+            sources.extend(named_in(project, plugin, path).into_iter().flatten());
+        }
+    }
+    sources.remove("");
+    sources
+}
+
+/// If the plugin crashes, the file names nothing. The plugin is then most likely to crash on the
+/// change too, which is reported.
+fn named_in(project: &Project, plugin: &Plugin, path: &str) -> Option<Vec<String>> {
+    let is_config = plugin.patterns.configs.matches(path);
+    if !is_config && !plugin.patterns.is_manifest(path) {
+        return None;
+    }
+    let text = project.tree.read(path)?;
+    // Calling the plugin for each of a thousand manifests would be slow.
+    if !is_config && !plugin.about.keywords.iter().any(|keyword| text.contains(keyword)) {
+        return None;
+    }
+    Some(plugin.parse_settings(path, &text).ok()?.sources)
+}
