@@ -2,7 +2,7 @@
 
 use crate::model::{ScopeMode, Verdict, paths};
 use crate::schema::{FileScore, ResultDocument, Survivor};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 type SurvivorsByEngine<'a> = BTreeMap<&'a str, Vec<&'a Survivor<'a>>>;
 
@@ -11,6 +11,9 @@ pub struct EarlierResult<'a> {
     document: &'a ResultDocument<'a>,
     files: BTreeMap<&'a str, &'a FileScore<'a>>,
     survivors_by_path: BTreeMap<Option<&'a str>, SurvivorsByEngine<'a>>,
+    unmeasured: HashSet<&'a str>,
+    /// The roots of each engine's reports. A root that is unknown is given as `.`.
+    roots_by_engine: HashMap<&'a str, HashSet<&'a str>>,
     /// Whether the result counts mutants of no known file, as it does for the files that a log does
     /// not name because they have no survivors.
     has_mutants_without_file: bool,
@@ -36,12 +39,19 @@ impl<'a> EarlierResult<'a> {
             let by_engine = survivors_by_path.entry(survivor.file.as_deref()).or_default();
             by_engine.entry(&survivor.engine).or_default().push(survivor);
         }
+        let mut roots_by_engine: HashMap<_, HashSet<_>> = HashMap::new();
+        for report in &document.inputs {
+            let root = report.root.as_deref().unwrap_or(".");
+            roots_by_engine.entry(&*report.engine).or_default().insert(root);
+        }
         let kills_in_files =
             document.files.iter().map(|file| file.counts.killed).fold(0, u64::saturating_add);
         Self {
             document,
             files: document.files.iter().map(|file| (&*file.path, file)).collect(),
             survivors_by_path,
+            unmeasured: document.unmeasured.iter().map(String::as_str).collect(),
+            roots_by_engine,
             has_mutants_without_file: kills_in_files < document.counts.killed,
         }
     }
@@ -67,12 +77,12 @@ impl<'a> EarlierResult<'a> {
     }
 
     pub fn completeness(&self, path: Option<&str>, engine: &str) -> Completeness {
-        let ResultDocument { scope, verdict, unmeasured, .. } = self.document;
+        let ResultDocument { scope, verdict, .. } = self.document;
         let file = path.and_then(|path| self.files.get(path));
 
         let was_in_scope = scope.mode == ScopeMode::All
             || file.is_some()
-            || unmeasured.iter().any(|other| Some(other.as_str()) == path);
+            || path.is_some_and(|path| self.unmeasured.contains(path));
         if !was_in_scope {
             return Completeness::OutOfScope;
         }
@@ -104,11 +114,9 @@ impl<'a> EarlierResult<'a> {
 
     /// Whether the result has a report of this engine whose root may contain the file.
     fn engine_ran_over(&self, path: Option<&str>, engine: &str) -> bool {
-        let mut reports = self.document.inputs.iter().filter(|input| input.engine == engine);
-        reports.any(|report| match (report.root.as_deref(), path) {
-            (Some(root), Some(path)) => root == "." || paths::contains(root, path),
-            _ => true,
-        })
+        let Some(roots) = self.roots_by_engine.get(engine) else { return false };
+        let Some(path) = path else { return true };
+        roots.contains(".") || paths::ancestors(path).any(|(folder, _)| roots.contains(folder))
     }
 }
 

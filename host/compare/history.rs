@@ -33,9 +33,9 @@ impl<'a> HistoryBuilder<'a> {
         let file = scoped.file;
         let ids = IdBuilder::new(file, self.strings, lines);
         let (old_path, edits) = self.old_path_and_edits(file, ids);
-        let current = CurrentFile { path: old_path, mutants: &file.mutants, lines, edits };
+        let current = CurrentFile { results: file, strings: self.strings, old_path, lines, edits };
         let earlier_survivors = self.earlier.survivors(old_path, &file.engine);
-        let was_survivor = pairing::pair(&current, ids.at(old_path), earlier_survivors);
+        let was_survivor = pairing::pair(&current, earlier_survivors);
         let completeness = self.earlier.completeness(old_path, &file.engine);
 
         let mut history = History::default();

@@ -3,6 +3,7 @@
 
 mod earlier;
 mod history;
+mod identical;
 mod pairing;
 mod renames;
 

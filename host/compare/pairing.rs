@@ -4,9 +4,11 @@
 //! copy that is put above a line takes over that line's id. Lines are therefore first followed
 //! through the diff, and by the name of the function that contains them.
 
-use crate::model::{FileChange, IdBuilder, Mutant, MutantId};
+use super::identical::IdenticalMutants;
+use crate::model::{FileChange, FileResults, IdBuilder, Mutant, MutantId, Strings};
 use crate::schema::Survivor;
 use crate::source;
+use std::cell::OnceCell;
 use std::collections::HashMap;
 
 /// How many identical lines are told apart by the function around them. Any further lines are
@@ -23,9 +25,10 @@ pub enum Edits<'a> {
 
 /// A file as it is in the working tree.
 pub struct CurrentFile<'a> {
-    /// The path that tells the file's language.
-    pub path: Option<&'a str>,
-    pub mutants: &'a [Mutant],
+    pub results: &'a FileResults,
+    pub strings: &'a Strings,
+    /// The file's path in the earlier result.
+    pub old_path: Option<&'a str>,
     pub lines: &'a [&'a str],
     pub edits: Edits<'a>,
 }
@@ -77,10 +80,23 @@ impl Edits<'_> {
     }
 }
 
+impl<'a> CurrentFile<'a> {
+    /// Gives the ids that the mutants would have in the earlier result.
+    pub fn ids(&self) -> IdBuilder<'a> {
+        IdBuilder::new(self.results, self.strings, self.lines).at(self.old_path)
+    }
+
+    /// The text of the line of the mutant at this index, without the spaces around it.
+    pub fn line_text(&self, index: usize) -> Option<&'a str> {
+        line_text(self.lines, line_of(&self.results.mutants[index]))
+    }
+}
+
 /// For each mutant of the file, whether it is one of the earlier survivors. A survivor is paired
 /// with one mutant at most.
-pub fn pair(file: &CurrentFile, ids: IdBuilder, earlier_survivors: &[&Survivor]) -> Vec<bool> {
-    let mut is_paired = vec![false; file.mutants.len()];
+pub fn pair(file: &CurrentFile, earlier_survivors: &[&Survivor]) -> Vec<bool> {
+    let mutants = &file.results.mutants;
+    let mut is_paired = vec![false; mutants.len()];
     if earlier_survivors.is_empty() {
         return is_paired;
     }
@@ -88,7 +104,7 @@ pub fn pair(file: &CurrentFile, ids: IdBuilder, earlier_survivors: &[&Survivor])
         Edits::Changed(change) => change.old_text(&file.lines.join("\n")),
         Edits::Unknown | Edits::Unchanged => String::new(),
     };
-    let index = MutantIndex::new(file, ids, old_text.lines().collect());
+    let index = MutantIndex::new(file, old_text.lines().collect());
 
     // This has the possible matches of each survivor, until that survivor is paired.
     let mut by_survivor: Vec<_> =
@@ -101,7 +117,7 @@ pub fn pair(file: &CurrentFile, ids: IdBuilder, earlier_survivors: &[&Survivor])
                     .iter()
                     .filter(|mutant| !is_paired[mutant.index] && has_sign(mutant))
                     .filter(|mutant| mutant.has_same_id || !needs_same_id)
-                    .min_by_key(|mutant| !file.mutants[mutant.index].status.is_survivor());
+                    .min_by_key(|mutant| !mutants[mutant.index].status.is_survivor());
                 if let Some(best) = best {
                     is_paired[best.index] = true;
                     matches.clear();
@@ -115,59 +131,70 @@ pub fn pair(file: &CurrentFile, ids: IdBuilder, earlier_survivors: &[&Survivor])
 /// Looks up the mutants of a file. Each mutant is given by its index in the file.
 struct MutantIndex<'a> {
     file: &'a CurrentFile<'a>,
-    ids: IdBuilder<'a>,
     /// The file's lines before the diff. Empty without a diff.
     old_lines: Vec<&'a str>,
+    places: Vec<MutantPlace>,
     by_id: HashMap<MutantId, usize>,
     by_old_line: HashMap<u32, Vec<usize>>,
-    by_line_text: HashMap<&'a str, Vec<usize>>,
+    identical: IdenticalMutants<'a>,
+}
+
+/// Where a mutant is and was. Its functions are looked for once, however many survivors it matches.
+#[derive(Default)]
+struct MutantPlace {
+    old_line: Option<u32>,
+    old_function: OnceCell<Option<String>>,
+    function: OnceCell<Option<String>>,
 }
 
 impl<'a> MutantIndex<'a> {
-    fn new(file: &'a CurrentFile, ids: IdBuilder<'a>, old_lines: Vec<&'a str>) -> Self {
+    fn new(file: &'a CurrentFile, old_lines: Vec<&'a str>) -> Self {
+        let mut places = Vec::new();
         let mut by_old_line: HashMap<_, Vec<_>> = HashMap::new();
-        let mut by_line_text: HashMap<_, Vec<_>> = HashMap::new();
-        for (index, mutant) in file.mutants.iter().enumerate() {
-            if let Some(line) = file.edits.old_line(mutant) {
+        for (index, mutant) in file.results.mutants.iter().enumerate() {
+            let old_line = file.edits.old_line(mutant);
+            if let Some(line) = old_line {
                 by_old_line.entry(line).or_default().push(index);
             }
-            if let Some(text) = line_text(file.lines, line_of(mutant)) {
-                by_line_text.entry(text).or_default().push(index);
-            }
+            places.push(MutantPlace { old_line, ..MutantPlace::default() });
         }
-        let by_id = ids.ids().into_iter().zip(0..).collect();
-        Self { file, ids, old_lines, by_id, by_old_line, by_line_text }
+        let ids = file.ids().ids();
+        let identical = IdenticalMutants::new(file, &ids, &old_lines);
+        let by_id = ids.into_iter().zip(0..).collect();
+        Self { file, old_lines, places, by_id, by_old_line, identical }
     }
 
     fn possible_matches(&self, survivor: &Survivor) -> Vec<PossibleMatch> {
         let Some(id) = MutantId::parse(&survivor.id) else { return Vec::new() };
-        let CurrentFile { mutants, lines, edits, .. } = *self.file;
         let with_same_id = self.by_id.get(&id).copied();
         let old_text = line_text(&self.old_lines, survivor.line);
         let old_function = self.function_at(&self.old_lines, survivor.line);
+        let has_old_text = |index| old_text.is_some() && old_text == self.file.line_text(index);
 
         let on_same_line = survivor.line.and_then(|line| self.by_old_line.get(&line));
-        let on_same_text = old_text.and_then(|text| self.by_line_text.get(text));
+        let on_same_line = on_same_line.map(Vec::as_slice).unwrap_or_default();
+        let identical = self.identical.identical_to(survivor, id, on_same_line, old_text);
         let indices = with_same_id
-            .into_iter()
-            .chain(self.with_same_change(on_same_line, survivor, id))
-            .chain(self.with_same_change(on_same_text, survivor, id).take(MAX_IDENTICAL_LINES));
+            .iter()
+            .chain(on_same_line.iter().filter(|index| identical.binary_search(index).is_ok()))
+            .chain(
+                identical.iter().take(MAX_IDENTICAL_LINES).filter(|index| has_old_text(**index)),
+            );
 
         let mut matches = Vec::new();
-        for index in indices {
-            let line = line_of(&mutants[index]);
-            let old_line = edits.old_line(&mutants[index]);
+        for &index in indices {
+            let old_line = self.places[index].old_line;
             let is_on_same_line = old_line.is_some() && old_line == survivor.line;
             let mut is_sibling = false;
             let mut is_in_same_function = None;
             // An earlier result of uncommitted work saw other lines than the diff starts from. So
             // the old lines are believed only if the survivor's line has the mutant's text.
-            if old_text.is_some() && old_text == line_text(lines, line) {
+            if has_old_text(index) {
                 is_sibling = !is_on_same_line
                     && old_line.is_some()
-                    && self.function_at(&self.old_lines, old_line) == old_function;
-                if let (Some(old), Some(new)) = (&old_function, self.function_at(lines, line)) {
-                    is_in_same_function = Some(*old == new);
+                    && *self.old_function_of(index) == old_function;
+                if let (Some(old), Some(new)) = (&old_function, self.function_of(index)) {
+                    is_in_same_function = Some(old == new);
                 }
             }
             matches.push(PossibleMatch {
@@ -181,22 +208,18 @@ impl<'a> MutantIndex<'a> {
         matches
     }
 
-    /// The mutants among `indices` that would have the survivor's id, were it not for their
-    /// function and for their order among identical mutants.
-    fn with_same_change(
-        &self,
-        indices: Option<&Vec<usize>>,
-        survivor: &Survivor,
-        id: MutantId,
-    ) -> impl Iterator<Item = usize> {
-        let (symbol, replacement) = (survivor.symbol.as_deref(), survivor.replacement.as_deref());
-        indices.into_iter().flatten().copied().filter(move |index| {
-            self.ids.could_have_id(&self.file.mutants[*index], symbol, replacement, id)
-        })
+    fn function_of(&self, index: usize) -> &Option<String> {
+        let line = line_of(&self.file.results.mutants[index]);
+        self.places[index].function.get_or_init(|| self.function_at(self.file.lines, line))
+    }
+
+    fn old_function_of(&self, index: usize) -> &Option<String> {
+        let place = &self.places[index];
+        place.old_function.get_or_init(|| self.function_at(&self.old_lines, place.old_line))
     }
 
     fn function_at(&self, lines: &[&str], line: Option<u32>) -> Option<String> {
-        source::fragment::function_at(self.file.path, lines, line?)
+        source::fragment::function_at(self.file.old_path, lines, line?)
     }
 }
 
@@ -213,7 +236,7 @@ fn line_text<'a>(lines: &[&'a str], line: Option<u32>) -> Option<&'a str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::model::{FileResults, Hunk, Status, Strings};
+    use crate::model::{Hunk, Status};
     use serde_json::json;
 
     /// A Python file with a survivor on each line that contains a `+`.
@@ -237,8 +260,14 @@ mod tests {
         .unwrap();
 
         let after = results(new);
-        let file = CurrentFile { path: Some("a.py"), mutants: &after.mutants, lines: new, edits };
-        let is_paired = pair(&file, IdBuilder::new(&after, &strings, new), &[&survivor]);
+        let file = CurrentFile {
+            results: &after,
+            strings: &strings,
+            old_path: Some("a.py"),
+            lines: new,
+            edits,
+        };
+        let is_paired = pair(&file, &[&survivor]);
         let paired = after.mutants.iter().zip(is_paired).filter(|(_, is_paired)| *is_paired);
         paired.filter_map(|(mutant, _)| line_of(mutant)).collect()
     }

@@ -3,11 +3,10 @@
 
 use super::ChangesByPath;
 use super::earlier::EarlierResult;
-use super::pairing::{self, CurrentFile, Edits};
-use crate::model::{FileResults, IdBuilder, paths};
+use crate::model::{FileResults, IdBuilder, MutantId, paths};
 use crate::project::Project;
 use crate::scope::Scope;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// How many vanished files are compared with one file that the earlier result lacks.
 const MAX_CANDIDATES: usize = 50;
@@ -18,10 +17,13 @@ const MIN_MUTANTS: u64 = 3;
 
 /// The files that had survivors in the earlier result, and that are gone or have no mutants left
 /// although git shows no rename.
+#[derive(Default)]
 pub struct VanishedFiles<'a> {
-    paths: Vec<&'a str>,
-    /// The current path of each file that has been recognised. A second copy of it counts as new.
-    renamed_to: HashMap<&'a str, String>,
+    /// The files that have not been recognised yet. A second copy of a file counts as new.
+    unclaimed: BTreeSet<&'a str>,
+    unclaimed_by_name: HashMap<&'a str, BTreeSet<&'a str>>,
+    /// The files that have been recognised, by their current path.
+    claimed: HashMap<String, BTreeSet<&'a str>>,
 }
 
 impl<'a> VanishedFiles<'a> {
@@ -44,7 +46,7 @@ impl<'a> VanishedFiles<'a> {
             .filter_map(|scoped| scoped.file.path.as_deref())
             .collect();
 
-        let mut paths = Vec::new();
+        let mut vanished = Self::default();
         for path in earlier.paths_with_survivors() {
             if with_mutants.contains(path) || renamed_by_git.contains(path) {
                 continue;
@@ -52,10 +54,11 @@ impl<'a> VanishedFiles<'a> {
             // A file that has moved may leave a re-export in its place.
             let is_changed = changes.is_some_and(|changes| changes.contains_key(path));
             if is_changed || !project.tree.has_file(path) {
-                paths.push(path);
+                vanished.unclaimed.insert(path);
+                vanished.unclaimed_by_name.entry(paths::file_name(path)).or_default().insert(path);
             }
         }
-        Self { paths, renamed_to: HashMap::new() }
+        vanished
     }
 
     /// Finds the vanished file that shares the most survivors with the file at `path`, and records
@@ -67,18 +70,23 @@ impl<'a> VanishedFiles<'a> {
         file: &FileResults,
         ids: IdBuilder,
     ) -> Option<&'a str> {
-        // Files of the same name are tried first.
-        self.paths.sort_by_key(|old_path| paths::file_name(old_path) != paths::file_name(path));
-        let (_, best) = self
-            .paths
-            .iter()
+        // Another engine's results may have shown the rename already. After that file, files of the
+        // same name are tried first.
+        let name = paths::file_name(path);
+        let claimed = self.claimed.get(path).into_iter().flatten();
+        let of_same_name = self.unclaimed_by_name.get(name).into_iter().flatten();
+        let others = self.unclaimed.iter().filter(|old_path| paths::file_name(old_path) != name);
+        let (_, best) = claimed
+            .chain(of_same_name)
+            .chain(others)
             .copied()
-            .filter(|old_path| self.renamed_to.get(old_path).is_none_or(|new| new == path))
             .take(MAX_CANDIDATES)
             .filter_map(|old| Some((shared_survivors(earlier, old, path, file, ids)?, old)))
             .max()?;
         log::debug!("{path} is taken to be {best} of the earlier result, by their mutants");
-        self.renamed_to.insert(best, path.into());
+        self.unclaimed.remove(best);
+        self.unclaimed_by_name.entry(paths::file_name(best)).or_default().remove(best);
+        self.claimed.entry(path.into()).or_default().insert(best);
         Some(best)
     }
 }
@@ -93,13 +101,15 @@ fn shared_survivors(
     ids: IdBuilder,
 ) -> Option<usize> {
     let survivors = earlier.survivors(Some(old_path), &file.engine);
-    let current =
-        CurrentFile { path: Some(path), mutants: &file.mutants, lines: &[], edits: Edits::Unknown };
-    let was_survivor = pairing::pair(&current, ids.at(Some(old_path)), survivors);
+    if survivors.is_empty() {
+        return None;
+    }
+    let survivor_ids: HashSet<_> =
+        survivors.iter().filter_map(|survivor| MutantId::parse(&survivor.id)).collect();
     let mut shared = 0;
     let mut shared_lines = HashSet::new();
-    for (mutant, was_survivor) in file.mutants.iter().zip(was_survivor) {
-        if was_survivor {
+    for (mutant, id) in file.mutants.iter().zip(ids.at(Some(old_path)).ids()) {
+        if survivor_ids.contains(&id) {
             shared += 1;
             shared_lines.insert(mutant.start.line);
         }

@@ -309,3 +309,49 @@ fn text_output_shows_new_survivors_first() {
         project.run(&format!("report {COMPARE} --format agent")).stdout.contains(r#""new": true"#)
     );
 }
+
+#[test]
+fn over_a_thousand_identical_survivors_stay_known_when_copies_are_added_or_removed() {
+    let functions: Vec<_> = (0..1100).map(|number| function(&format!("f{number}"))).collect();
+    let statuses = |count| ".S..".repeat(count);
+    let project = with_earlier_result(&functions[1..].concat(), &statuses(1099));
+    let new_lines = |functions: &[String]| {
+        project.write("src/a.ts", functions.concat());
+        let result = project
+            .write_report(REPORT, &[("src/a.ts", &statuses(functions.len()))])
+            .judge(COMPARE);
+        let new = result.survivors().iter().filter(|survivor| survivor["new"] != false);
+        Vec::from_iter(new.map(file_and_line))
+    };
+    assert_eq!(new_lines(&functions), ["src/a.ts:2"]);
+    assert!(new_lines(&functions[11..]).is_empty());
+}
+
+#[test]
+fn many_renamed_files_are_each_followed_with_or_without_git() {
+    const COUNT: usize = 120;
+    let write_report = |project: &Project, paths: &[String], first_statuses| {
+        let mut files = Vec::from_iter(paths.iter().map(|path| (path.as_str(), "SKSK")));
+        files[0].1 = first_statuses;
+        project.write_report(REPORT, &files);
+    };
+    let [old, new] = ["old", "new"]
+        .map(|name| Vec::from_iter((0..COUNT).map(|number| format!("src/{name}{number:03}.ts"))));
+    let project = Project::with_files(&[(".gitignore", "reports/"), ("src/gone.ts", "gone();")]);
+    for (number, path) in old.iter().enumerate() {
+        project.write(path, typescript(&format!("f{number}_"), 4));
+    }
+    write_report(project.commit_to_main(), &old, "SKSK");
+    save_as_earlier(&project, "");
+
+    for (old, new) in old.iter().zip(&new) {
+        project.rename(old, new);
+    }
+    project.replace(&new[0], "x < 4", "x < 5").remove("src/gone.ts").write("notes.txt", "Notes");
+    write_report(&project, &new, "SKSS");
+    // Only the edited line counts as changed, whether or not the renames are committed.
+    project.judge("--base main --scope lines").scores(0, 1);
+    project.commit().judge("--base main --scope lines").scores(0, 1);
+    assert_eq!(project.judge(&format!("--base main {COMPARE}"))["new"], 1);
+    assert_eq!(project.remove(".git").judge(COMPARE)["new"], 1);
+}
