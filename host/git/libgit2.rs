@@ -1,6 +1,7 @@
 //! Reads a repository through libgit2. After any error, the caller asks the `git` program instead.
 
 use super::GitStatus;
+use super::renames;
 use crate::model::{FileChange, Hunk};
 use git2::{
     AttrCheckFlags, AttrValue, Delta, Diff, DiffDelta, DiffFile, DiffFindOptions, DiffOptions,
@@ -139,8 +140,28 @@ impl Libgit2 {
             return Ok(Vec::new());
         }
 
-        let diff = self.diff_with_working_tree(&tree, paths)?;
+        let mut diff = self.diff_with_working_tree(&tree, &paths)?;
         let mut changes = Vec::new();
+        for batch in renames::batches_for(&self.repository, &diff) {
+            let mut diff = self.diff_with_working_tree(&tree, &batch)?;
+            find_renames(&mut diff)?;
+            for (index, delta) in diff.deltas().enumerate() {
+                if delta.status() == Delta::Renamed {
+                    changes.push(file_change(&delta, Patch::from_diff(&diff, index)?)?);
+                }
+            }
+        }
+        if !changes.is_empty() {
+            let renamed: BTreeSet<_> =
+                changes.iter().flat_map(FileChange::paths).map(str::as_bytes).collect();
+            paths.retain(|path| !renamed.contains(path.as_slice()));
+            if paths.is_empty() {
+                return Ok(changes);
+            }
+            diff = self.diff_with_working_tree(&tree, &paths)?;
+        }
+
+        find_renames(&mut diff)?;
         for (index, delta) in diff.deltas().enumerate() {
             let change = file_change(&delta, Patch::from_diff(&diff, index)?)?;
             if !is_undone_edit(&delta, &change) {
@@ -150,21 +171,15 @@ impl Libgit2 {
         Ok(changes)
     }
 
-    fn diff_with_working_tree(&self, tree: &Tree, paths: Vec<Vec<u8>>) -> Result<Diff<'_>, Error> {
+    fn diff_with_working_tree(&self, tree: &Tree, paths: &[Vec<u8>]) -> Result<Diff<'_>, Error> {
         let mut options = DiffOptions::new();
         options.context_lines(0).indent_heuristic(true).include_typechange(true);
         options.include_untracked(true).recurse_untracked_dirs(true).show_untracked_content(true);
         options.disable_pathspec_match(true);
         for path in paths {
-            options.pathspec(path);
+            options.pathspec(path.as_slice());
         }
-        let mut diff =
-            self.repository.diff_tree_to_workdir_with_index(Some(tree), Some(&mut options))?;
-
-        let mut renames = DiffFindOptions::new();
-        renames.renames(true).for_untracked(true).rename_limit(MAX_RENAME_CANDIDATES);
-        diff.find_similar(Some(&mut renames))?;
-        Ok(diff)
+        self.repository.diff_tree_to_workdir_with_index(Some(tree), Some(&mut options))
     }
 }
 
@@ -193,6 +208,12 @@ fn file_change(delta: &DiffDelta, patch: Option<Patch>) -> Result<FileChange, Er
         change.hunks = Some(hunks.collect::<Result<_, _>>()?);
     }
     Ok(change)
+}
+
+fn find_renames(diff: &mut Diff) -> Result<(), Error> {
+    let mut options = DiffFindOptions::new();
+    options.renames(true).for_untracked(true).rename_limit(MAX_RENAME_CANDIDATES);
+    diff.find_similar(Some(&mut options))
 }
 
 /// Whether the index has an edit of the file that the working tree has undone.

@@ -8,6 +8,7 @@ mod mirror;
 mod patch;
 mod program;
 mod refs;
+mod renames;
 mod repository;
 
 pub use patch::parse as parse_patch;
