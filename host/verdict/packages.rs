@@ -6,7 +6,7 @@ use crate::diagnostics::Reason;
 use crate::ingest::{Evidence, ReportSummary};
 use crate::model::{Counts, Verdict, paths};
 use crate::scope::Scope;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, HashSet};
 
 pub struct PackageVerdict {
     pub name: String,
@@ -17,13 +17,14 @@ pub struct PackageVerdict {
     pub new: Option<u64>,
 }
 
-/// For each folder, the names of the packages that have results below it.
-type PackagesByFolder<'a> = HashMap<&'a str, BTreeSet<&'a str>>;
-
-/// A package with the reports that its files come from.
-struct Package<'a> {
-    name: &'a str,
-    reports: Vec<&'a ReportSummary>,
+/// What the problems concern.
+#[derive(Default)]
+struct ProblemSubjects<'a> {
+    has_all_packages: bool,
+    sweeps: HashSet<&'a str>,
+    inputs: HashSet<&'a str>,
+    /// For each file that a problem names, the nearest folder that has results below it.
+    folders: HashSet<&'a str>,
 }
 
 pub(super) fn judge(
@@ -34,14 +35,10 @@ pub(super) fn judge(
     gates: &Gates,
 ) -> Vec<PackageVerdict> {
     let mut files_by_package: BTreeMap<&str, Vec<JudgedFile>> = BTreeMap::new();
-    let mut by_folder = PackagesByFolder::new();
     for &file in files {
-        let results = file.scoped.file;
-        files_by_package.entry(&results.package).or_default().push(file);
-        for (folder, _) in results.path.iter().flat_map(|path| paths::ancestors(path)) {
-            by_folder.entry(folder).or_default().insert(&results.package);
-        }
+        files_by_package.entry(&file.scoped.file.package).or_default().push(file);
     }
+    let subjects = ProblemSubjects::new(problems, files);
 
     let mut verdicts = Vec::new();
     for (name, files) in files_by_package {
@@ -49,14 +46,11 @@ pub(super) fn judge(
         if !files.iter().any(|file| evidence.is_measured(file.scoped.file)) {
             continue;
         }
-        let package = Package { name, reports: reports_of(&files, evidence) };
-        let own_problems =
-            problems.iter().filter(|problem| package.is_affected(problem, &by_folder));
-        let judgement =
-            judge_files(&files, own_problems.cloned().collect(), scope, evidence, gates);
+        let judgement = judge_files(&files, Vec::new(), scope, evidence, gates);
+        let has_problem = subjects.include_package(&files, &reports_of(&files, evidence));
         verdicts.push(PackageVerdict {
             name: name.into(),
-            verdict: judgement.verdict,
+            verdict: if has_problem { Verdict::Indeterminate } else { judgement.verdict },
             counts: judgement.counts,
             is_uncertain: files.iter().any(|file| file.scoped.uncertain.valid() > 0),
             new: new_survivors(&files),
@@ -65,33 +59,57 @@ pub(super) fn judge(
     verdicts
 }
 
-impl Package<'_> {
-    fn is_affected(&self, problem: &Reason, by_folder: &PackagesByFolder) -> bool {
-        match problem {
-            Reason::DiffUnavailable(_)
-            | Reason::BadResult { .. }
-            | Reason::OtherSelection { .. } => true,
-            Reason::MissingShard { sweep, .. } => self
-                .reports
-                .iter()
-                .any(|report| report.sweep.as_deref().unwrap_or_default() == sweep),
-            _ => {
-                problem.paths().iter().any(|path| self.owns(path, by_folder))
-                    || self.reports.iter().any(|report| problem.input() == Some(&report.label))
+impl<'a> ProblemSubjects<'a> {
+    fn new(problems: &'a [Reason], files: &[JudgedFile]) -> Self {
+        let mut subjects = Self::default();
+        if problems.is_empty() {
+            return subjects;
+        }
+        let with_results = folders_above(files);
+        for problem in problems {
+            match problem {
+                Reason::DiffUnavailable(_)
+                | Reason::BadResult { .. }
+                | Reason::OtherSelection { .. } => subjects.has_all_packages = true,
+                Reason::MissingShard { sweep, .. } => {
+                    subjects.sweeps.insert(sweep);
+                }
+                _ => {
+                    subjects.inputs.extend(problem.input().map(String::as_str));
+                    for path in problem.paths() {
+                        let mut above = paths::ancestors(path).map(|(folder, _)| folder);
+                        subjects.folders.extend(above.find(|folder| with_results.contains(folder)));
+                    }
+                }
             }
         }
+        subjects
     }
 
-    /// A file without mutants belongs to the same packages as the nearest files that have results,
-    /// provided that they are within the root of one of this package's reports.
-    fn owns(&self, path: &str, by_folder: &PackagesByFolder) -> bool {
-        for (folder, _) in paths::ancestors(path) {
-            if let Some(packages) = by_folder.get(folder) {
-                let mut roots = self.reports.iter().map(|report| report.root.as_deref());
-                return packages.contains(self.name)
-                    && roots.any(|root| paths::contains(root.unwrap_or_default(), folder));
-            }
+    /// Whether a problem concerns the package that has these files and reports.
+    fn include_package(&self, files: &[JudgedFile], reports: &[&ReportSummary]) -> bool {
+        let has_problem = |report: &&ReportSummary| {
+            self.inputs.contains(report.label.as_str())
+                || self.sweeps.contains(report.sweep.as_deref().unwrap_or_default())
+        };
+        if self.has_all_packages || reports.iter().any(has_problem) {
+            return true;
         }
-        false
+        if self.folders.is_empty() {
+            return false;
+        }
+        // A file without mutants belongs to the same packages as the nearest files that have
+        // results, provided that they are within the root of one of the package's reports.
+        let roots: HashSet<_> =
+            reports.iter().map(|report| report.root.as_deref().unwrap_or_default()).collect();
+        folders_above(files).into_iter().any(|folder| {
+            self.folders.contains(folder) && roots.iter().any(|root| paths::contains(root, folder))
+        })
     }
+}
+
+/// Every folder that has one of these files below it.
+fn folders_above<'a>(files: &[JudgedFile<'a>]) -> HashSet<&'a str> {
+    let file_paths = files.iter().filter_map(|file| file.scoped.file.path.as_deref());
+    file_paths.flat_map(paths::ancestors).map(|(folder, _)| folder).collect()
 }

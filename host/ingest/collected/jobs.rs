@@ -1,5 +1,6 @@
 //! Works out what became of one job of a collected run, from its record and its reports.
 
+use super::self_and_folders_above;
 use crate::diagnostics::{InputError, Reason};
 use crate::ingest::parsed_report::ParsedReport;
 use crate::ingest::step_findings::{StepFindings, UnreadableInput};
@@ -7,6 +8,7 @@ use crate::model::{CleanTestRun, ExitMeaning, StopKind, paths};
 use crate::plugin::ParsedFile;
 use crate::project::Project;
 use crate::schema::{ExitCoverage, JobOutcome, JobRecord, MutantListing};
+use std::collections::HashSet;
 
 /// What it would mean if a job had no mutants for one of its targets. Later values are worse.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,8 +29,10 @@ pub struct CheckedJob {
 
 /// What went wrong with the jobs that have been checked so far.
 pub struct JobProblems<'a> {
-    /// The labels of the inputs that were already known to be unreadable.
-    unreadable_inputs: &'a [String],
+    /// The labels of the inputs that were already known to be unreadable, and the folders above.
+    with_unreadable_input: HashSet<&'a str>,
+    /// The folders of the jobs that left no report.
+    without_report: HashSet<String>,
     problems: Vec<JobProblem>,
 }
 
@@ -44,13 +48,9 @@ pub fn check(
     project: &Project,
     job: &JobRecord,
     folder: &str,
-    all_reports: &mut [ParsedReport],
+    reports: &mut [ParsedReport],
     problems: &mut JobProblems,
 ) -> CheckedJob {
-    let mut reports: Vec<_> = all_reports
-        .iter_mut()
-        .filter(|report| paths::contains(folder, &report.summary.label))
-        .collect();
     let for_all_targets = |coverage| vec![coverage; job.targets.len()];
     let failed = || CheckedJob { coverage: for_all_targets(JobCoverage::Failed), has_failed: true };
 
@@ -68,7 +68,7 @@ pub fn check(
             return failed();
         }
         &JobOutcome::Ran { exit, is_clean, skipped_tests, exit_coverage, ref passed_over } => {
-            for report in &mut reports {
+            for report in reports.iter_mut() {
                 let meaning = if is_clean { ExitMeaning::Clean } else { report.meaning_of(exit) };
                 report.summary.note_exits([(exit, meaning)]);
                 report.summary.has_manifest = exit_coverage != ExitCoverage::AsEngineExit;
@@ -90,7 +90,7 @@ pub fn check(
             if let Some(listing) = &job.listing {
                 coverage_by_listing(job, listing)
             } else if exit_coverage == ExitCoverage::Targets {
-                coverage_of_targets(project, job, passed_over, &reports)
+                coverage_of_targets(project, job, passed_over, reports)
             } else {
                 for_all_targets(JobCoverage::DependsOnReport)
             }
@@ -129,7 +129,7 @@ fn coverage_of_targets(
     project: &Project,
     job: &JobRecord,
     passed_over: &[String],
-    reports: &[&mut ParsedReport],
+    reports: &[ParsedReport],
 ) -> Vec<JobCoverage> {
     let from_root = |path: &String| paths::relative(&job.root, path).unwrap_or(path).to_owned();
     let targets: Vec<_> = job.targets.keys().map(from_root).collect();
@@ -152,7 +152,9 @@ fn coverage_of_targets(
 
 impl<'a> JobProblems<'a> {
     pub fn new(unreadable_inputs: &'a [String]) -> Self {
-        Self { unreadable_inputs, problems: Vec::new() }
+        let with_unreadable_input =
+            unreadable_inputs.iter().flat_map(|label| self_and_folders_above(label)).collect();
+        Self { with_unreadable_input, without_report: HashSet::new(), problems: Vec::new() }
     }
 
     pub fn into_findings(self) -> StepFindings {
@@ -188,15 +190,11 @@ impl<'a> JobProblems<'a> {
 
     fn add_missing_report(&mut self, job: &JobRecord, folder: &str) {
         let engine = job.engine.clone();
+        self.without_report.insert(folder.into());
         self.problems.push(JobProblem::NoReport { folder: folder.into(), engine });
     }
 
     fn has_unreadable_input_in(&self, folder: &str) -> bool {
-        let without_report = self.problems.iter().filter_map(|problem| match problem {
-            JobProblem::NoReport { folder, .. } => Some(folder),
-            JobProblem::Stopped { .. } => None,
-        });
-        let mut labels = self.unreadable_inputs.iter().chain(without_report);
-        labels.any(|label| paths::contains(folder, label))
+        self.with_unreadable_input.contains(folder) || self.without_report.contains(folder)
     }
 }

@@ -12,6 +12,7 @@ use crate::project::Project;
 use crate::schema::{self, JobRecord, RunManifest};
 use jobs::{JobCoverage, JobProblems};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::{iter, mem};
 
 /// The manifests of collected runs, by the labels of their folders.
 pub type Manifests = BTreeMap<String, RunManifest>;
@@ -133,14 +134,16 @@ pub fn join(
         |engine: &str| project.plugin_named(engine).is_none_or(|plugin| project.may_want(plugin));
     let mut runs = CollectedRuns::default();
     let mut job_problems = JobProblems::new(unreadable_inputs);
+    let mut reports_by_job = group_by_job(&manifests, reports);
     for (label, manifest) in &manifests {
         runs.mismatches.extend(source_mismatch(project, label, manifest));
         for job in manifest.jobs.iter().filter(|job| is_wanted(&job.engine)) {
             let folder = paths::join(label, &job.folder);
+            let own_reports = reports_by_job.entry(folder.clone()).or_default();
             if let Some(listing) = &job.listing {
-                narrowed::apply_listing(project, job, listing, &folder, reports, strings);
+                narrowed::apply_listing(project, job, listing, &folder, own_reports, strings);
             }
-            let checked = jobs::check(project, job, &folder, reports, &mut job_problems);
+            let checked = jobs::check(project, job, &folder, own_reports, &mut job_problems);
             for (path, coverage) in job.targets.keys().zip(checked.coverage) {
                 runs.note_coverage(&job.engine, path, coverage);
             }
@@ -149,6 +152,7 @@ pub fn join(
             }
         }
     }
+    reports.extend(reports_by_job.into_values().flatten());
     runs.mismatches.extend(selection_mismatch(&manifests));
 
     let untried = missing::untried_files(&manifests, is_wanted);
@@ -162,6 +166,32 @@ pub fn join(
     findings.warnings.extend(schema::run_warnings(manifests.values()));
     findings.append(missing::check(&manifests, untried));
     (CollectedRuns { manifests, ..runs }, findings)
+}
+
+/// Moves each report to the label of the nearest job's folder that contains it.
+fn group_by_job(
+    manifests: &Manifests,
+    reports: &mut Vec<ParsedReport>,
+) -> BTreeMap<String, Vec<ParsedReport>> {
+    let mut by_job = BTreeMap::new();
+    for (label, manifest) in manifests {
+        by_job
+            .extend(manifest.jobs.iter().map(|job| (paths::join(label, &job.folder), Vec::new())));
+    }
+    for report in mem::take(reports) {
+        let folder = self_and_folders_above(&report.summary.label)
+            .find(|folder| by_job.contains_key(*folder))
+            .map(String::from);
+        match folder {
+            Some(folder) => by_job.entry(folder).or_default().push(report),
+            None => reports.push(report),
+        }
+    }
+    by_job
+}
+
+fn self_and_folders_above(label: &str) -> impl Iterator<Item = &str> {
+    iter::once(label).chain(paths::ancestors(label).map(|(folder, _)| folder))
 }
 
 fn source_mismatch(project: &Project, label: &str, manifest: &RunManifest) -> Option<RunMismatch> {

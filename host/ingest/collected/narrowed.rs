@@ -13,7 +13,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 /// Puts all of the listed mutants into the job's first report, each chosen one with its result. The
-/// job's other reports are left without mutants.
+/// job's other reports are left without mutants. `reports` are those in the job's `folder`.
 pub fn apply_listing(
     project: &Project,
     job: &JobRecord,
@@ -22,13 +22,12 @@ pub fn apply_listing(
     reports: &mut Vec<ParsedReport>,
     strings: &mut Strings,
 ) {
-    let is_own = |report: &ParsedReport| paths::contains(folder, &report.summary.label);
     // If an engine ran and left no report, that has to stay visible.
-    if !reports.iter().any(is_own) && !matches!(job.outcome, JobOutcome::Ran { .. }) {
+    if reports.is_empty() && !matches!(job.outcome, JobOutcome::Ran { .. }) {
         reports.extend(empty_report(project, job, folder));
     }
     let mut results: HashMap<String, Vec<Mutant>> = HashMap::new();
-    for report in reports.iter_mut().filter(|report| is_own(report)) {
+    for report in reports.iter_mut() {
         for file in report.files.drain(..) {
             results.entry(file.path.unwrap_or_default()).or_default().extend(file.mutants);
         }
@@ -36,7 +35,7 @@ pub fn apply_listing(
         report.summary.counts = Counts::default();
     }
 
-    let Some(report) = reports.iter_mut().find(|report| is_own(report)) else { return };
+    let Some(report) = reports.first_mut() else { return };
     for listed in &listing.files {
         let mutants = combine(listed, results.remove(&listed.path).unwrap_or_default(), strings);
         for (mutant, listed) in mutants.iter().zip(&listed.mutants) {

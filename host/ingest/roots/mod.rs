@@ -15,9 +15,10 @@ use crate::plugin::FilePatterns;
 use crate::project::Project;
 use candidates::{CONFIGURED, ENCLOSING, GIVEN, NAMED, RootCandidates, RootFit, USUAL_PLACE};
 use path_mapping::PathMapping;
-use std::cell::LazyCell;
+use std::cell::OnceCell;
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
+use std::iter;
 use std::sync::Arc;
 
 /// This many of a report's paths, evenly spread, are enough to tell one folder from another.
@@ -64,19 +65,14 @@ impl RootClues {
             return self.candidates_for_suffixes(tree, report_paths);
         }
         let sample = sample(report_paths);
-        let mut counted = Vec::new();
-        for mapping in self.possible_mappings(tree, &sample, ran_in) {
-            if self.given.as_ref().is_none_or(|given| *given == mapping.root(ran_in)) {
-                counted.push((mapping.count_existing(tree, &sample), mapping));
-            }
-        }
-        let most = counted.iter().map(|(existing, _)| *existing).max().unwrap_or(0);
-        counted.retain(|(existing, _)| *existing > 0 && 2 * existing >= most);
-        counted.sort_by_key(|(existing, _)| Reverse(*existing));
+        // Most reports are settled by the folders near them. Searching the whole tree for each
+        // report would take long in a repository whose many packages have files of the same names.
+        let mut mappings = self.near_mappings(tree, &sample);
+        let near = self.with_enough_files(tree, &mappings, &sample, ran_in);
 
         // The folder in which a report was written wins before any source is compared. Otherwise a
         // report that is stale there could pass for the report of a similar package.
-        for (_, mapping) in counted.iter().filter(|(existing, _)| 2 * existing > sample.len()) {
+        for (_, mapping) in near.iter().filter(|(existing, _)| 2 * existing > sample.len()) {
             let root = mapping.root(ran_in);
             if self.usual_root.as_ref() == Some(&root) {
                 return RootCandidates::only(mapping.clone(), USUAL_PLACE);
@@ -85,13 +81,19 @@ impl RootClues {
                 return RootCandidates::only(mapping.clone(), NAMED);
             }
         }
-        let mut mappings = counted.into_iter().map(|(_, mapping)| mapping);
         if let Some(given) = &self.given {
-            let mapping = mappings.next().unwrap_or_else(|| PathMapping::at(given));
-            return RootCandidates::only(mapping, GIVEN);
+            let likeliest = near.into_iter().next().map(|(_, mapping)| mapping);
+            return RootCandidates::only(
+                likeliest.unwrap_or_else(|| PathMapping::at(given)),
+                GIVEN,
+            );
         }
+
+        mappings.extend(mappings_anywhere(tree, &sample));
+        let counted = self.with_enough_files(tree, &mappings, &sample, ran_in);
+        let mappings = counted.into_iter().map(|(_, mapping)| mapping).collect();
         let basis = "no other folder has even half as many of the report's files";
-        RootCandidates { mappings: mappings.collect(), basis }
+        RootCandidates { mappings, basis }
     }
 
     /// Keeps the candidates that fit best. `matching_counts` says for each candidate how many files
@@ -174,34 +176,54 @@ impl RootClues {
         RootCandidates::only(PathMapping::at(root), basis)
     }
 
-    /// The mappings to the known roots and the folders above the report, and every mapping under
-    /// which one of the paths exists.
-    fn possible_mappings(
-        &self,
-        tree: &WorkingTree,
-        sample: &[String],
-        ran_in: Option<&str>,
-    ) -> Vec<PathMapping> {
+    /// The mappings to the known roots and the folders above the report, and every other mapping
+    /// under which one of the paths exists and whose root could be one of those folders.
+    fn near_mappings(&self, tree: &WorkingTree, sample: &[String]) -> BTreeSet<PathMapping> {
         let known = [&self.given, &self.usual_root].into_iter().flatten().map(String::as_str);
         let above_report = paths::ancestors(&self.label)
             .map(|(folder, _)| folder)
             .filter(|folder| !paths::is_absolute(folder));
-        let mut distinct: BTreeSet<_> = known.chain(above_report).map(PathMapping::at).collect();
-        distinct.extend(sample.iter().flat_map(|path| PathMapping::all_for(tree, path)));
+        let mut folders: BTreeSet<_> = known.chain(above_report).collect();
+        let mut mappings: BTreeSet<_> = folders.iter().copied().map(PathMapping::at).collect();
 
-        let packages = LazyCell::new(|| self.packages(tree));
-        let mut mappings = Vec::from_iter(distinct);
-        for mapping in &mut mappings {
+        // A mapping's root may be below the folder that the mapping starts at.
+        let above_given = self.given.iter().flat_map(|given| paths::ancestors(given));
+        folders.extend(above_given.map(|(folder, _)| folder));
+        folders.insert(&self.label);
+        for folder in folders {
+            mappings.extend(sample.iter().flat_map(|path| PathMapping::all_at(tree, path, folder)));
+        }
+        mappings
+    }
+
+    /// The mappings under which at least half as many paths exist as under the best one, each with
+    /// that number, from the highest to the lowest. A given root rules out all other roots.
+    fn with_enough_files(
+        &self,
+        tree: &WorkingTree,
+        mappings: &BTreeSet<PathMapping>,
+        sample: &[String],
+        ran_in: Option<&str>,
+    ) -> Vec<(usize, PathMapping)> {
+        let packages = OnceCell::new();
+        let mut counted = Vec::new();
+        for mut mapping in mappings.iter().cloned() {
             if ran_in.is_none() && !mapping.remote_folder.is_empty() {
                 let mapped = sample.iter().map(|path| mapping.apply(path));
                 let files: Vec<_> = mapped.filter(|path| tree.has_file(path)).collect();
                 mapping.package = self
-                    .package_over(paths::common_parent(&files), &packages)
+                    .package_over(tree, paths::common_parent(&files), &packages)
                     .filter(|package| paths::contains(&mapping.folder, package))
                     .map(String::from);
             }
+            if self.given.as_ref().is_none_or(|given| *given == mapping.root(ran_in)) {
+                counted.push((mapping.count_existing(tree, sample), mapping));
+            }
         }
-        mappings
+        let most = counted.iter().map(|(existing, _)| *existing).max().unwrap_or(0);
+        counted.retain(|(existing, _)| *existing > 0 && 2 * existing >= most);
+        counted.sort_by_key(|(existing, _)| Reverse(*existing));
+        counted
     }
 
     fn candidates_for_suffixes(&self, tree: &WorkingTree, suffixes: &[String]) -> RootCandidates {
@@ -212,19 +234,21 @@ impl RootClues {
         let files =
             path_suffixes::resolve(tree, suffixes, known_root.unwrap_or_default(), &self.label);
 
-        let packages = self.packages(tree);
+        let packages = OnceCell::new();
         let (root, basis) = match known_root {
             Some(root) => (root, if self.given.is_some() { GIVEN } else { USUAL_PLACE }),
             None if files.is_empty() => {
                 // A file that is here and was not chosen must be here more than once.
                 let found = suffixes.iter().flat_map(|suffix| tree.files_ending_in(suffix));
-                let roots: BTreeSet<_> =
-                    found.map(|file| self.package_over(file, &packages).unwrap_or(file)).collect();
+                let roots: BTreeSet<_> = found
+                    .map(|file| self.package_over(tree, file, &packages).unwrap_or(file))
+                    .collect();
                 let mappings = roots.into_iter().map(PathMapping::at).collect();
                 return RootCandidates { mappings, basis: "no other package has such files" };
             }
             None => {
-                let package = self.package_over(paths::common_parent(files.values()), &packages);
+                let package =
+                    self.package_over(tree, paths::common_parent(files.values()), &packages);
                 (package.unwrap_or_default(), "it is the package around the report's files")
             }
         };
@@ -232,26 +256,49 @@ impl RootClues {
     }
 
     fn has_source(&self, tree: &WorkingTree, folder: &str) -> bool {
-        tree.files()
-            .any(|file| paths::contains(folder, file) && self.patterns.is_non_test_source(file))
-    }
-
-    /// The folders that contain a manifest of one of the engine's languages.
-    fn packages<'a>(&self, tree: &'a WorkingTree) -> Vec<&'a str> {
-        tree.files().filter(|path| self.patterns.is_manifest(path)).map(paths::parent).collect()
+        tree.files_in(folder).any(|file| self.patterns.is_non_test_source(file))
     }
 
     /// Where the engine ran if its files are in this folder: in the given root, or else in the
-    /// usual root, or else in the nearest package.
-    fn package_over<'a>(&'a self, folder: &str, packages: &[&'a str]) -> Option<&'a str> {
-        let is_above = |package: &&str| paths::contains(package, folder);
-        let known = self.given.as_deref().or(self.usual_root.as_deref().filter(is_above));
-        known.or_else(|| packages.iter().copied().filter(is_above).max_by_key(|above| above.len()))
+    /// usual root, or else in the nearest package. `packages` keeps the folders that contain a
+    /// manifest of one of the engine's languages, once they have been needed.
+    fn package_over<'a>(
+        &'a self,
+        tree: &'a WorkingTree,
+        folder: &str,
+        packages: &OnceCell<HashSet<&'a str>>,
+    ) -> Option<&'a str> {
+        let usual_root = self.usual_root.as_deref().filter(|root| paths::contains(root, folder));
+        if let Some(known) = self.given.as_deref().or(usual_root) {
+            return Some(known);
+        }
+        let packages = packages.get_or_init(|| {
+            tree.files().filter(|path| self.patterns.is_manifest(path)).map(paths::parent).collect()
+        });
+        let above = paths::ancestors(folder).map(|(above, _)| above);
+        iter::once(folder).chain(above).find_map(|folder| packages.get(folder).copied())
     }
 
     fn is_report_in(&self, folder: &str) -> bool {
         paths::contains(folder, &self.label)
     }
+}
+
+/// The mappings under which one of the paths exists, except for some under which too few do.
+fn mappings_anywhere(tree: &WorkingTree, sample: &[String]) -> BTreeSet<PathMapping> {
+    let (rare, common): (Vec<_>, Vec<_>) =
+        sample.iter().partition(|path| tree.files_ending_in(path).nth(1).is_none());
+    let mut mappings: BTreeSet<_> =
+        rare.iter().flat_map(|path| PathMapping::all_for(tree, path)).collect();
+
+    // If one folder has all the files, another needs half of them. A few paths such as
+    // `src/index.ts`, which every package may have, cannot give it that many.
+    let has_all =
+        |mapping: &PathMapping| sample.iter().all(|path| tree.has_file(&mapping.apply(path)));
+    if common.len() >= rare.len() || !mappings.iter().any(has_all) {
+        mappings.extend(common.iter().flat_map(|path| PathMapping::all_for(tree, path)));
+    }
+    mappings
 }
 
 /// The folder that comes before an engine's usual place in a report's label. The report may be that
@@ -336,6 +383,27 @@ mod tests {
     fn a_given_root_is_used_even_if_no_file_exists_there() {
         let clues = RootClues { given: Some("docs".into()), ..clues("r.json") };
         assert_eq!(best_roots(&clues, [None, None]), ["docs"]);
+    }
+
+    #[test]
+    fn absolute_paths_are_mapped_to_a_given_root_and_to_the_usual_one() {
+        let paths = ["/ci/web/src/a.ts".to_owned()];
+        let given = RootClues { given: Some("web".into()), ..clues("r.json") };
+        let usual = RootClues { usual_root: Some("web".into()), ..clues("web/reports/r.json") };
+        for clues in [given, usual] {
+            let mappings = clues.candidates(&tree(), &paths, None).mappings;
+            let files = Vec::from_iter(mappings.iter().map(|mapping| mapping.apply(&paths[0])));
+            assert_eq!(files, ["web/src/a.ts"]);
+        }
+    }
+
+    #[test]
+    fn a_folder_with_only_the_common_paths_is_a_candidate_if_they_are_half_of_those_that_exist() {
+        let candidates = |paths: [&str; 3]| {
+            roots(&clues("r.json").candidates(&tree(), &paths.map(String::from), None))
+        };
+        assert_eq!(candidates(["src/a.ts", "c.ts", "gone.ts"]), ["web", "api"]);
+        assert_eq!(candidates(["src/a.ts", "src/b.ts", "c.ts"]), ["web", "api"]);
     }
 
     #[test]

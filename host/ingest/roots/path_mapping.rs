@@ -35,6 +35,20 @@ impl PathMapping {
         }
     }
 
+    /// Those of [`Self::all_for`] that start at this folder. Unlike that search, this one does not
+    /// look at every file of the same name.
+    pub fn all_at(tree: &WorkingTree, path: &str, folder: &str) -> Vec<Self> {
+        if paths::is_absolute(path) {
+            let files = paths::ancestors(path).map(|(_, rest)| paths::join(folder, rest));
+            let existing = files.filter(|file| tree.has_file(file));
+            existing.filter_map(|file| Self::from_absolute(path, &file)).collect()
+        } else if !paths::escapes_root(path) && tree.has_file(&paths::join(folder, path)) {
+            vec![Self::at(folder)]
+        } else {
+            Vec::new()
+        }
+    }
+
     /// The mapping that takes an absolute path to a file and cuts the least off the path.
     fn from_absolute(path: &str, file: &str) -> Option<Self> {
         let mut mapping = None;

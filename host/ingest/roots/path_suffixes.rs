@@ -3,7 +3,7 @@
 
 use crate::files::WorkingTree;
 use crate::model::paths;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 /// How well a file fits a suffix. An earlier field outweighs all later ones.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -48,9 +48,11 @@ fn resolve_near(
     within: &str,
     near: &str,
 ) -> BTreeMap<String, String> {
+    let with_folder: HashSet<_> =
+        suffixes.iter().map(String::as_str).filter(|suffix| suffix.contains('/')).collect();
     let mut files = BTreeMap::new();
     for suffix in suffixes {
-        if let Some(file) = likeliest(tree, suffix, suffixes, within, near) {
+        if let Some(file) = likeliest(tree, suffix, &with_folder, within, near) {
             files.insert(suffix.clone(), file.into());
         }
     }
@@ -62,7 +64,7 @@ fn resolve_near(
 fn likeliest<'a>(
     tree: &'a WorkingTree,
     suffix: &str,
-    all_suffixes: &[String],
+    suffixes_with_folder: &HashSet<&str>,
     within: &str,
     near: &str,
 ) -> Option<&'a str> {
@@ -70,7 +72,7 @@ fn likeliest<'a>(
     let same_name = tree.files_ending_in(paths::file_name(suffix));
     for file in same_name.filter(|file| paths::contains(within, file)) {
         let belongs_to_another = !ends_in(file, suffix)
-            && all_suffixes.iter().any(|other| other.contains('/') && ends_in(file, other));
+            && paths::ancestors(file).any(|(_, end)| suffixes_with_folder.contains(end));
         if !belongs_to_another {
             ranked.push((fit(file, suffix, near), file));
         }

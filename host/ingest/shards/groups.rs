@@ -7,54 +7,114 @@ use super::names::{NumberedName, numbered_names, package_name};
 use crate::ingest::options::{self, Keyed};
 use crate::ingest::parsed_report::ParsedReport;
 use crate::model::paths;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 /// The reports of one sweep.
 pub struct ShardGroup<'a> {
     /// The name of the first shard that was found. The others' names are like it.
     pub name: NumberedName<'a>,
+    pattern: usize,
     engine: &'a str,
     /// The indices of each shard's reports, by the shard's number.
     pub shards: BTreeMap<u64, Vec<usize>>,
 }
 
+/// A name, with an index that it shares with exactly the names that are like it.
+#[derive(Clone, Copy)]
+struct IndexedName<'a> {
+    name: NumberedName<'a>,
+    pattern: usize,
+}
+
+/// Gives like names the same index, so that a name need not be compared with all others.
+#[derive(Default)]
+struct NamePatterns<'a> {
+    /// The first name of each pattern, by its text up to the first dot and without digits.
+    by_letters: HashMap<String, Vec<IndexedName<'a>>>,
+    count: usize,
+}
+
+/// The groups of one engine and pattern that have been joined so far.
+#[derive(Default)]
+struct JoinedGroups {
+    /// The indices in the list of all joined groups.
+    indices: Vec<usize>,
+    /// For each shard's number, how many of the first groups are known to have it.
+    known_to_have: HashMap<u64, usize>,
+}
+
 pub fn group<'a>(
     reports: &'a [ParsedReport],
-    without_report: &[NumberedName],
+    without_report: &[NumberedName<'a>],
     declared: &[Keyed<u64>],
 ) -> Vec<ShardGroup<'a>> {
+    let mut patterns = NamePatterns::default();
+    let mut numbers_by_pattern: HashMap<usize, BTreeSet<u64>> = HashMap::new();
+    let mut numbers_without_report: HashMap<_, BTreeSet<u64>> = HashMap::new();
+    for &name in without_report {
+        let indexed = patterns.index(name);
+        numbers_by_pattern.entry(indexed.pattern).or_default().insert(name.number);
+        numbers_without_report.entry(indexed.siblings()).or_default().insert(name.number);
+    }
+
+    let labels = reports.iter().map(|report| report.summary.label.as_str());
+    let above_all = labels.reduce(paths::common_folder).unwrap_or_default();
     let mut names_by_report = Vec::new();
     for ParsedReport { summary, .. } in reports {
-        let mut names = numbered_names(&summary.label);
-        // A number is not a shard's if it is in the name of a package, or of a folder on the CI
-        // machine that is above all inputs.
-        names.retain(|name| {
+        let mut names = Vec::new();
+        for name in numbered_names(&summary.label) {
+            let indexed = patterns.index(name);
+            // A number is not a shard's if it is in the name of a package, or of a folder on the CI
+            // machine that is above all inputs.
             let is_package =
                 summary.root.as_ref().is_some_and(|root| paths::contains(name.path, root));
+            let siblings = numbers_without_report.get(&indexed.siblings());
             let is_machine_folder = name.path != summary.label
-                && is_above_all_inputs(name, reports, without_report, declared);
-            !is_package && !is_machine_folder
-        });
-        names_by_report.push(names);
-    }
-    let all_names: Vec<_> =
-        names_by_report.iter().flatten().chain(without_report).copied().collect();
-
-    let mut groups: Vec<ShardGroup> = Vec::new();
-    for (index, (report, names)) in reports.iter().zip(&names_by_report).enumerate() {
-        let Some(name) = shard_name(names, &all_names, declared) else { continue };
-        let engine = report.summary.engine.as_str();
-        let same_sweep =
-            groups.iter_mut().find(|group| group.engine == engine && group.name.is_sibling(&name));
-        match same_sweep {
-            Some(group) => group.shards.entry(name.number).or_default().push(index),
-            None => {
-                let shards = BTreeMap::from([(name.number, vec![index])]);
-                groups.push(ShardGroup { name, engine, shards });
+                && paths::contains(name.path, above_all)
+                && is_machine_folder(&name, siblings, declared);
+            if !is_package && !is_machine_folder {
+                numbers_by_pattern.entry(indexed.pattern).or_default().insert(name.number);
+                names.push(indexed);
             }
         }
+        names_by_report.push(names);
+    }
+
+    let mut groups = Vec::new();
+    let mut group_indices = HashMap::new();
+    for (index, (report, names)) in reports.iter().zip(&names_by_report).enumerate() {
+        let Some(indexed) = shard_name(names, &numbers_by_pattern, declared) else { continue };
+        let IndexedName { name, pattern } = indexed;
+        let engine = report.summary.engine.as_str();
+        let group = *group_indices.entry((engine, indexed.siblings())).or_insert(groups.len());
+        if group == groups.len() {
+            groups.push(ShardGroup { name, pattern, engine, shards: BTreeMap::new() });
+        }
+        groups[group].shards.entry(name.number).or_default().push(index);
     }
     join_across_folders(groups)
+}
+
+impl<'a> IndexedName<'a> {
+    /// A key that is the same for like names in the same folder.
+    fn siblings(&self) -> (usize, &'a str) {
+        (self.pattern, paths::parent(self.name.path))
+    }
+}
+
+impl<'a> NamePatterns<'a> {
+    fn index(&mut self, name: NumberedName<'a>) -> IndexedName<'a> {
+        let up_to_dot = paths::file_name(name.path).chars().take_while(|letter| *letter != '.');
+        let letters = up_to_dot.filter(|letter| !letter.is_ascii_digit()).collect();
+        let known = self.by_letters.entry(letters).or_default();
+        if let Some(first) = known.iter().rfind(|first| first.name.is_like(&name)) {
+            return IndexedName { name, pattern: first.pattern };
+        }
+        let indexed = IndexedName { name, pattern: self.count };
+        self.count += 1;
+        known.push(indexed);
+        indexed
+    }
 }
 
 /// Whether the key of a `--shards` names this sweep, in full or by its package.
@@ -67,39 +127,36 @@ pub fn declared_for<'a>(sweep: &str, declared: &'a [Keyed<u64>]) -> Option<&'a K
     options::applicable(declared, |key| key_names_sweep(key, sweep)).pop()
 }
 
-/// Whether the name is that of a folder outside the repository that contains every report, and
-/// neither `--shards` nor a sibling folder suggests that it is a shard.
-fn is_above_all_inputs(
+/// Whether a folder that contains every report is outside the repository, and neither `--shards`
+/// nor the numbers of its siblings without a report suggest that it is a shard.
+fn is_machine_folder(
     name: &NumberedName,
-    reports: &[ParsedReport],
-    without_report: &[NumberedName],
+    siblings: Option<&BTreeSet<u64>>,
     declared: &[Keyed<u64>],
 ) -> bool {
     paths::is_absolute(name.path)
         && declared_for(name.sweep(), declared).is_none_or(|shards| shards.key.is_none())
-        && reports.iter().all(|report| paths::contains(name.path, &report.summary.label))
-        && !without_report.iter().any(|other| other.is_sibling(name) && other.number != name.number)
+        && siblings.into_iter().flatten().all(|number| *number == name.number)
 }
 
 /// Picks which of the numbers in one report's path is its shard's. The numbers of like names must
 /// start at 0 or 1, or at most at the expected count. A number that varies among those names is
 /// preferred, and then the one nearest to the end of the path.
 fn shard_name<'a>(
-    names: &[NumberedName<'a>],
-    all_names: &[NumberedName],
+    names: &[IndexedName<'a>],
+    numbers_by_pattern: &HashMap<usize, BTreeSet<u64>>,
     declared: &[Keyed<u64>],
-) -> Option<NumberedName<'a>> {
+) -> Option<IndexedName<'a>> {
     let mut first_constant = None;
-    for &name in names {
-        let alike = all_names.iter().filter(|other| other.is_like(&name));
-        let numbers: BTreeSet<_> = alike.map(|other| other.number).collect();
+    for &indexed in names {
+        let (name, numbers) = (indexed.name, &numbers_by_pattern[&indexed.pattern]);
         let expected = declared_for(name.sweep(), declared).map(|shards| shards.value);
         let max_start = expected.or(name.total()).unwrap_or(1).max(1);
         if numbers.first().is_some_and(|&lowest| lowest <= max_start) {
             if numbers.len() > 1 {
-                return Some(name);
+                return Some(indexed);
             }
-            first_constant.get_or_insert(name);
+            first_constant.get_or_insert(indexed);
         }
     }
     first_constant
@@ -108,18 +165,37 @@ fn shard_name<'a>(
 /// Shards that were downloaded into different folders are one sweep, unless a number comes twice.
 fn join_across_folders(groups: Vec<ShardGroup>) -> Vec<ShardGroup> {
     let mut joined: Vec<ShardGroup> = Vec::new();
-    for mut group in groups {
-        let same_sweep = joined.iter_mut().find(|earlier| {
-            earlier.engine == group.engine
-                && earlier.name.is_like(&group.name)
-                && group.shards.keys().all(|number| !earlier.shards.contains_key(number))
-        });
-        match same_sweep {
-            Some(earlier) => earlier.shards.append(&mut group.shards),
-            None => joined.push(group),
+    let mut by_pattern: HashMap<_, JoinedGroups> = HashMap::new();
+    for group in groups {
+        let alike = by_pattern.entry((group.engine, group.pattern)).or_default();
+        match alike.first_without_numbers_of(&group, &joined) {
+            Some(index) => joined[index].shards.extend(group.shards),
+            None => {
+                alike.indices.push(joined.len());
+                joined.push(group);
+            }
         }
     }
     joined
+}
+
+impl JoinedGroups {
+    /// The index in `joined` of the first of these groups that has none of `group`'s numbers.
+    fn first_without_numbers_of(
+        &mut self,
+        group: &ShardGroup,
+        joined: &[ShardGroup],
+    ) -> Option<usize> {
+        let has = |index: &usize, number| joined[*index].shards.contains_key(number);
+        let mut start = 0;
+        for number in group.shards.keys() {
+            let known = self.known_to_have.entry(*number).or_default();
+            *known += self.indices[*known..].iter().take_while(|index| has(index, number)).count();
+            start = start.max(*known);
+        }
+        let mut rest = self.indices[start..].iter().copied();
+        rest.find(|index| !group.shards.keys().any(|number| has(index, number)))
+    }
 }
 
 #[cfg(test)]
@@ -155,6 +231,14 @@ mod tests {
     fn shards_in_different_folders_are_one_sweep_unless_a_number_repeats() {
         assert_eq!(sweeps(&reports(&["a/part-0", "b/part-1"])), ["part [0, 1]"]);
         assert_eq!(sweeps(&reports(&["a/part-0", "b/part-0"])), ["part [0]", "part [0]"]);
+        let labels = ["a/part-0", "b/part-0", "c/part-1", "d/part-1", "d/part-2", "e/part-2"];
+        assert_eq!(sweeps(&reports(&labels)), ["part [0, 1, 2]"; 2]);
+    }
+
+    #[test]
+    fn names_that_differ_in_another_number_are_different_sweeps() {
+        let reports = reports(&["p2-part-0", "p3-part-0", "p2-part-1"]);
+        assert_eq!(sweeps(&reports), ["p2-part [0, 1]", "p3-part [0]"]);
     }
 
     #[test]
