@@ -7,8 +7,7 @@ use crate::model::{MutantId, ScopeChoice, Verdict};
 use crate::pipeline::{self, JudgeOptions};
 use crate::project::Project;
 use crate::schema::{self, ChangeRequest, Survivor};
-use crate::summary::{self, SurvivorList};
-use crate::{render, terminal};
+use crate::{render, summary, terminal};
 use clap::Args;
 use std::path::PathBuf;
 
@@ -71,9 +70,9 @@ fn explain_from_reports(
         exit::show_problems(&analysis.judgement.reasons);
     }
 
-    let result = summary::result(&analysis, SurvivorList::All);
-    match result.survivors.iter().find(|survivor| survivor.id == id) {
-        Some(survivor) => show(project, survivor),
+    let found = summary::all_survivors(&analysis, true).find(|survivor| survivor.id == id);
+    match found {
+        Some(survivor) => show(project, &survivor),
         // The survivor may be in a report that could not be read.
         None if is_indeterminate => Ok(Exit::Indeterminate),
         None => Err(Error::UnknownSurvivor { id }),

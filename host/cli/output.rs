@@ -7,6 +7,8 @@ use crate::schema::{self, ResultDocument};
 use crate::summary::{self, Analysis, IncludedSource, SurvivorList};
 use crate::{render, terminal};
 use clap::{Args, ValueEnum};
+use std::cell::LazyCell;
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -55,54 +57,66 @@ impl OutputArgs {
 
     /// Prints the result, and writes each `--out` file.
     pub fn write(&self, analysis: &Analysis) -> Result<(), Error> {
-        let result = summary::result(analysis, self.survivors_needed());
-        terminal::print(&self.render(self.format, analysis, &result, terminal::has_colour()))?;
+        let list = if self.needs_all_survivors() {
+            SurvivorList::All
+        } else {
+            SurvivorList::EnoughToShow(self.text_limit())
+        };
+        let result = LazyCell::new(|| summary::result(analysis, list));
+        terminal::print_with(|stdout| self.render(self.format, analysis, &result, stdout, true))?;
         for (format, path) in &self.out {
-            files::write_atomically(
-                path,
-                self.render(*format, analysis, &result, false).as_bytes(),
-            )?;
+            files::write_atomically_with(path, |file| {
+                self.render(*format, analysis, &result, file, false)
+            })?;
         }
         Ok(())
     }
 
-    /// Text shows only a few survivors, and describing all of a large run's would take most of the
-    /// command's time.
-    fn survivors_needed(&self) -> SurvivorList {
-        if self.format == Format::Text && self.out.iter().all(|(format, _)| *format == Format::Text)
-        {
-            SurvivorList::EnoughToShow(self.text_limit())
-        } else {
-            SurvivorList::All
-        }
+    /// Whether some format needs all survivors in memory at once. For a large run, they take more
+    /// memory than everything else.
+    fn needs_all_survivors(&self) -> bool {
+        let mut formats = self.out.iter().map(|(format, _)| *format).chain([self.format]);
+        !formats.all(|format| {
+            matches!(format, Format::Text | Format::Json | Format::Stryker | Format::Common)
+        })
     }
 
     fn text_limit(&self) -> usize {
         self.limit.unwrap_or(render::text::DEFAULT_LIMIT)
     }
 
-    fn render(
+    fn render<'a>(
         &self,
         format: Format,
         analysis: &Analysis,
-        result: &ResultDocument,
-        colour: bool,
-    ) -> String {
+        result: &LazyCell<ResultDocument<'a>, impl FnOnce() -> ResultDocument<'a>>,
+        output: &mut dyn Write,
+        is_stdout: bool,
+    ) -> io::Result<()> {
+        let mut write_text = |text: String| output.write_all(text.as_bytes());
         match format {
-            Format::Text => render::text::render(result, self.text_limit(), colour),
-            Format::Json => schema::to_json(result),
-            Format::Agent => render::agent::render(result),
-            Format::Markdown => render::markdown::comment(result, self.limit),
-            Format::Issue => render::markdown::issue(result, self.limit),
-            Format::Github => render::github::render(result, self.limit),
-            Format::Gitlab => render::gitlab::render(result),
-            Format::Sarif => render::sarif::render(result),
+            Format::Text => {
+                let has_colour = is_stdout && terminal::has_colour();
+                write_text(render::text::render(result, self.text_limit(), has_colour))
+            }
+            Format::Markdown => write_text(render::markdown::comment(result, self.limit)),
+            Format::Issue => write_text(render::markdown::issue(result, self.limit)),
+            Format::Github => write_text(render::github::render(result, self.limit)),
+            Format::Json if self.needs_all_survivors() => schema::write_json(output, &**result),
+            // A progress bar would be drawn over what is being printed.
+            Format::Json => {
+                schema::write_json(output, &summary::streamed_result(analysis, !is_stdout))
+            }
+            Format::Agent => render::agent::write(output, result),
+            Format::Gitlab => render::gitlab::write(output, result),
+            Format::Sarif => render::sarif::write(output, result),
             Format::Stryker => {
                 let mutants = summary::common_report(analysis, IncludedSource::Current);
-                render::stryker::render(result, &mutants)
+                render::stryker::write(output, result, &mutants)
             }
             Format::Common => {
-                schema::to_json(&summary::common_report(analysis, IncludedSource::SeenByEngine))
+                let mutants = summary::common_report(analysis, IncludedSource::SeenByEngine);
+                schema::write_json(output, &mutants)
             }
         }
     }

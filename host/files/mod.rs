@@ -6,7 +6,7 @@ mod sniff;
 mod text;
 mod tree;
 
-pub use atomic_write::write_atomically;
+pub use atomic_write::{write_atomically, write_atomically_with};
 pub use listing::{Listing, glob, list, slashed};
 pub use sniff::{sniff_file, sniff_text};
 pub use text::{decode, decode_all, limited, read_text};

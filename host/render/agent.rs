@@ -3,10 +3,11 @@
 
 use super::{filters, finish};
 use crate::model::{Counts, Percent, Verdict};
-use crate::schema::{ResultDocument, Survivor, to_json};
+use crate::schema::{ResultDocument, Survivor, write_json};
 use askama::Template;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use std::borrow::Cow;
+use std::io::{self, Write};
 
 /// The template gives the headline, and serde gives the JSON.
 #[derive(Serialize, Template)]
@@ -22,7 +23,8 @@ struct AgentSummary<'a> {
     delta_to_threshold: Option<Percent>,
     minimum_kills_needed: Option<u64>,
     counts: AgentCounts,
-    survivors: Vec<AgentSurvivor<'a>>,
+    #[serde(serialize_with = "serialize_survivors")]
+    survivors: &'a [Survivor<'a>],
 }
 
 #[derive(Serialize)]
@@ -47,7 +49,7 @@ struct AgentSurvivor<'a> {
     new: Option<bool>,
 }
 
-pub fn render(result: &ResultDocument) -> String {
+pub fn write(output: &mut dyn Write, result: &ResultDocument) -> io::Result<()> {
     let verdict = match result.verdict {
         Verdict::Pass => "green",
         Verdict::Fail => "red",
@@ -72,9 +74,18 @@ pub fn render(result: &ResultDocument) -> String {
             .map(|(score, threshold)| score.short_of(threshold)),
         minimum_kills_needed: is_determinate.then_some(result.kills_needed),
         counts: AgentCounts { killed, survived, no_coverage, timeout },
-        survivors: result.survivors.iter().map(AgentSurvivor::new).collect(),
+        survivors: &result.survivors,
     };
-    format!("{}\n```json\n{}```\n", finish(&summary), to_json(&summary))
+    writeln!(output, "{}\n```json", finish(&summary))?;
+    write_json(output, &summary)?;
+    writeln!(output, "```")
+}
+
+fn serialize_survivors<S: Serializer>(
+    survivors: &[Survivor],
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(survivors.iter().map(AgentSurvivor::new))
 }
 
 fn joined_reasons(result: &ResultDocument) -> String {

@@ -4,19 +4,21 @@ use super::order;
 use super::survivor_entry::{PlainSentence, SurvivorEntry};
 use crate::config;
 use crate::model::Verdict;
-use crate::schema::{Message, ResultDocument, Survivor, to_json};
+use crate::schema::{Message, ResultDocument, StreamedArray, Survivor, write_json};
 use crate::terminal::escape;
 use serde_json::{Value, json};
+use std::io::{self, Write};
 use xxhash_rust::xxh3::xxh3_64;
 
-pub fn render(result: &ResultDocument) -> String {
-    let mut findings = Vec::new();
+pub fn write(output: &mut dyn Write, result: &ResultDocument) -> io::Result<()> {
     // Without the problems, GitLab would only announce the survivors of a lost report as resolved.
-    if result.verdict == Verdict::Indeterminate {
-        findings.extend(result.reasons.iter().map(problem_finding));
-    }
-    findings.extend(order::ranked(&result.survivors).into_iter().map(survivor_finding));
-    to_json(&findings)
+    let problems: &[_] =
+        if result.verdict == Verdict::Indeterminate { &result.reasons } else { &[] };
+    let findings = || {
+        let survivors = order::ranked(&result.survivors).into_iter().map(survivor_finding);
+        problems.iter().map(problem_finding).chain(survivors)
+    };
+    write_json(output, &StreamedArray(findings))
 }
 
 fn survivor_finding(survivor: &Survivor) -> Value {

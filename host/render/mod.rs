@@ -19,6 +19,7 @@ pub mod filters;
 mod order;
 mod short_lists;
 mod survivor_entry;
+mod viewer_lines;
 
 use crate::terminal;
 use askama::Template;

@@ -5,9 +5,11 @@ use super::survivor_entry::SurvivorEntry;
 use super::{escape, filters, order};
 use crate::config;
 use crate::model::Verdict;
-use crate::schema::{Message, ResultDocument, Survivor, to_json};
+use crate::schema::{Message, ResultDocument, StreamedArray, Survivor, write_json};
 use askama::Template;
+use serde::Serialize;
 use serde_json::{Value, json};
+use std::io::{self, Write};
 
 /// GitHub refuses a run with more results.
 const MAX_RESULTS: usize = 25_000;
@@ -24,38 +26,56 @@ struct MarkdownSentence<'a> {
     entry: &'a SurvivorEntry<'a>,
 }
 
-pub fn render(result: &ResultDocument) -> String {
+#[derive(Serialize)]
+struct Log<Results> {
+    #[serde(rename = "$schema")]
+    schema: &'static str,
+    runs: [Run<Results>; 1],
+    version: &'static str,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Run<Results> {
+    automation_details: Value,
+    column_kind: &'static str,
+    invocations: Value,
+    properties: Value,
+    results: Results,
+    tool: Value,
+}
+
+pub fn write(output: &mut dyn Write, result: &ResultDocument) -> io::Result<()> {
     let rules: Value = serde_json::from_str(RULES).expect("the rules are JSON");
-    let survivors = order::ranked(&result.survivors).into_iter().take(MAX_RESULTS);
+    let mut survivors = order::ranked(&result.survivors);
+    survivors.truncate(MAX_RESULTS);
 
     let is_determinate = result.verdict != Verdict::Indeterminate;
     let reason_level = if is_determinate { "note" } else { "error" };
     let reasons = result.reasons.iter().map(|reason| notification(reason, reason_level));
     let warnings = result.warnings.iter().map(|warning| notification(warning, "warning"));
 
-    to_json(&json!({
-        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
-        "version": "2.1.0",
-        "runs": [{
-            "tool": {"driver": {
-                "name": "mutjury",
-                "semanticVersion": env!("CARGO_PKG_VERSION"),
-                "rules": rules,
-            }},
-            "automationDetails": {"id": format!("mutjury/{}/", result.lane)},
-            "columnKind": "unicodeCodePoints",
-            "invocations": [{
-                "executionSuccessful": is_determinate,
-                "toolExecutionNotifications": Vec::from_iter(reasons.chain(warnings)),
-            }],
-            "results": Vec::from_iter(survivors.map(|survivor| finding(survivor, &rules))),
-            "properties": {
-                "verdict": result.verdict,
-                "score": result.score,
-                "counts": result.counts,
-            },
-        }],
-    }))
+    let run = Run {
+        automation_details: json!({"id": format!("mutjury/{}/", result.lane)}),
+        column_kind: "unicodeCodePoints",
+        invocations: json!([{
+            "executionSuccessful": is_determinate,
+            "toolExecutionNotifications": Vec::from_iter(reasons.chain(warnings)),
+        }]),
+        properties: json!({
+            "verdict": result.verdict,
+            "score": result.score,
+            "counts": result.counts,
+        }),
+        results: StreamedArray(|| survivors.iter().map(|survivor| finding(survivor, &rules))),
+        tool: json!({"driver": {
+            "name": "mutjury",
+            "semanticVersion": env!("CARGO_PKG_VERSION"),
+            "rules": rules,
+        }}),
+    };
+    let schema = "https://json.schemastore.org/sarif-2.1.0.json";
+    write_json(output, &Log { schema, runs: [run], version: "2.1.0" })
 }
 
 fn finding(survivor: &Survivor, rules: &Value) -> Value {

@@ -1,66 +1,146 @@
 //! Stryker's mutation-testing report schema. Its viewer and its dashboard compute the same score
 //! from this report as mutjury does.
 
+use super::viewer_lines::ViewerLines;
 use crate::model::{Status, paths};
-use crate::schema::{CommonFile, CommonMutant, CommonReport, ResultDocument, to_json};
+use crate::schema::{
+    CommonFile, CommonMutant, CommonReport, ResultDocument, StreamedArray, write_json,
+};
 use indexmap::IndexSet;
-use serde_json::{Map, Value, json};
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
+use std::collections::BTreeMap;
+use std::io::{self, Write};
 
 /// The schema requires a threshold, so this one is given if no gate has one.
 const DEFAULT_THRESHOLD: u64 = 80;
-/// JavaScript ends a line at these characters too, and git does not.
-const OTHER_LINE_BREAKS: [char; 3] = ['\r', '\u{2028}', '\u{2029}'];
 
-pub fn render(result: &ResultDocument, report: &CommonReport) -> String {
-    let mut files = Map::new();
-    let mut test_names = IndexSet::new();
-    let mut placeholders = 0;
-    for file in &report.files {
-        let source = file.source.as_deref().unwrap_or_default();
-        let lines = ViewerLines::new(source);
-        // Several engines may have results for one path.
-        let entry = files.entry(file_key(file)).or_insert_with(
-            || json!({"language": language(file), "source": source, "mutants": []}),
-        );
-        let mutants = entry["mutants"].as_array_mut().expect("the mutants are an array");
-
-        for mutant in &file.mutants {
-            mutants.push(export_mutant(mutant, &lines, &mut test_names));
-        }
-        // The schema has no tallies, so each counted mutant is listed.
-        for (&status, &count) in file.tally.iter().flatten() {
-            for _ in 0..count {
-                placeholders += 1;
-                mutants.push(placeholder(placeholders, status, ""));
-            }
-        }
-        // The schema has no verdict either. A pending mutant is its only sign of an unfinished run.
-        if report.unfinished.is_some() {
-            placeholders += 1;
-            mutants.push(placeholder(placeholders, Status::Pending, &result.reasons[0].code));
-        }
-    }
-
-    let threshold = result.threshold.map_or(DEFAULT_THRESHOLD, |threshold| threshold.rounded_up());
-    let mut export = json!({
-        "schemaVersion": "2",
-        "thresholds": {"high": threshold, "low": threshold},
-        "framework": {"name": "mutjury", "version": env!("CARGO_PKG_VERSION")},
-        "files": files,
-        "testFiles": test_files(&test_names),
-    });
-    if report.narrowed == Some(true) {
-        // The schema cannot say which lines were tried, so mutjury's plugin refuses this report.
-        export["config"] = json!({"mutjury_comment": {"narrowed": true}});
-    }
-    to_json(&export)
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Export<'e, 'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    config: Option<Value>,
+    files: &'e ExportedFiles<'e, 'a>,
+    framework: Value,
+    schema_version: &'static str,
+    test_files: Value,
+    thresholds: Value,
 }
 
-fn export_mutant<'a>(
-    mutant: &CommonMutant<'a>,
-    lines: &ViewerLines,
-    test_names: &mut IndexSet<&'a str>,
-) -> Value {
+/// The export's files, each of which is made while it is written.
+struct ExportedFiles<'e, 'a> {
+    report: &'e CommonReport<'a>,
+    /// Several engines may have results for one path.
+    parts_by_key: BTreeMap<String, Vec<FilePart>>,
+    /// A test's id is its index here.
+    test_names: IndexSet<&'a str>,
+    /// The code of the first reason, if the run is unfinished.
+    unfinished: Option<&'e str>,
+}
+
+/// One engine's results for a file.
+struct FilePart {
+    /// The index in the common report's files.
+    index: usize,
+    /// The number of the part's first unlisted mutant.
+    first_unlisted: u64,
+}
+
+struct ExportedFile<'e, 'a> {
+    files: &'e ExportedFiles<'e, 'a>,
+    parts: &'e [FilePart],
+}
+
+pub fn write(
+    output: &mut dyn Write,
+    result: &ResultDocument,
+    report: &CommonReport,
+) -> io::Result<()> {
+    let files = ExportedFiles::new(result, report);
+    let threshold = result.threshold.map_or(DEFAULT_THRESHOLD, |threshold| threshold.rounded_up());
+    let mut export = Export {
+        config: None,
+        files: &files,
+        framework: json!({"name": "mutjury", "version": env!("CARGO_PKG_VERSION")}),
+        schema_version: "2",
+        test_files: test_files(&files.test_names),
+        thresholds: json!({"high": threshold, "low": threshold}),
+    };
+    if report.narrowed == Some(true) {
+        // The schema cannot say which lines were tried, so mutjury's plugin refuses this report.
+        export.config = Some(json!({"mutjury_comment": {"narrowed": true}}));
+    }
+    write_json(output, &export)
+}
+
+impl<'e, 'a> ExportedFiles<'e, 'a> {
+    /// Reads the report once, to sort its files and to number its tests and unlisted mutants.
+    fn new(result: &'e ResultDocument, report: &'e CommonReport<'a>) -> Self {
+        let unfinished = report.unfinished.as_ref().map(|_| result.reasons[0].code.as_str());
+        let mut parts_by_key: BTreeMap<_, Vec<_>> = BTreeMap::new();
+        let mut test_names = IndexSet::new();
+        let mut first_unlisted = 1;
+        for (index, file) in report.files.items().enumerate() {
+            parts_by_key
+                .entry(file_key(&file))
+                .or_default()
+                .push(FilePart { index, first_unlisted });
+            first_unlisted += unlisted_mutants(&file, unfinished).count() as u64;
+            for mutant in file.mutants {
+                test_names.extend(mutant.covering_tests.into_iter().flatten());
+                test_names.extend(mutant.killed_by);
+            }
+        }
+        Self { report, parts_by_key, test_names, unfinished }
+    }
+
+    fn mutants(&self, file: &CommonFile, part: &FilePart) -> impl Iterator<Item = Value> {
+        let lines = ViewerLines::new(file.source.as_deref().unwrap_or_default());
+        let listed =
+            file.mutants.iter().map(move |mutant| export_mutant(mutant, &lines, &self.test_names));
+        let unlisted = unlisted_mutants(file, self.unfinished).zip(part.first_unlisted..);
+        listed.chain(unlisted.map(|((status, reason), number)| placeholder(number, status, reason)))
+    }
+}
+
+impl Serialize for ExportedFiles<'_, '_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let parts_by_key = self.parts_by_key.iter();
+        serializer.collect_map(
+            parts_by_key.map(|(key, parts)| (key, ExportedFile { files: self, parts })),
+        )
+    }
+}
+
+impl Serialize for ExportedFile<'_, '_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { files, parts } = self;
+        let results: Vec<_> =
+            parts.iter().map(|part| files.report.files.item(part.index)).collect();
+        let mutants =
+            || results.iter().zip(*parts).flat_map(|(file, part)| files.mutants(file, part));
+        let mut entry = serializer.serialize_map(None)?;
+        entry.serialize_entry("language", language(&results[0]))?;
+        entry.serialize_entry("mutants", &StreamedArray(mutants))?;
+        entry.serialize_entry("source", results[0].source.as_deref().unwrap_or_default())?;
+        entry.end()
+    }
+}
+
+/// The status and the reason of each mutant that the export adds to a file. The schema has no
+/// tallies, so each counted mutant is listed. It has no verdict either, and a pending mutant is its
+/// only sign of an unfinished run.
+fn unlisted_mutants<'e>(
+    file: &CommonFile,
+    unfinished: Option<&'e str>,
+) -> impl Iterator<Item = (Status, &'e str)> {
+    let tally = file.tally.iter().flatten();
+    let counted = tally.flat_map(|(&status, &count)| (0..count).map(move |_| (status, "")));
+    counted.chain(unfinished.map(|code| (Status::Pending, code)))
+}
+
+fn export_mutant(mutant: &CommonMutant, lines: &ViewerLines, test_names: &IndexSet<&str>) -> Value {
     let line = mutant.line.unwrap_or(1);
     let start = lines.position(line, mutant.column.unwrap_or(1));
     let (end, replacement) = match lines.exact_edit(mutant) {
@@ -113,14 +193,9 @@ fn placeholder(number: u64, status: Status, reason: &str) -> Value {
     })
 }
 
-/// A test's id is its index in `all_names`, to which a new name is added.
-fn test_ids<'a>(names: &[&'a str], all_names: &mut IndexSet<&'a str>) -> Vec<String> {
-    let mut ids = Vec::with_capacity(names.len());
-    for name in names {
-        let (index, _) = all_names.insert_full(name);
-        ids.push(index.to_string());
-    }
-    ids
+fn test_ids(names: &[&str], all_names: &IndexSet<&str>) -> Vec<String> {
+    let indices = names.iter().filter_map(|name| all_names.get_index_of(*name));
+    indices.map(|index| index.to_string()).collect()
 }
 
 /// The files of the tests are unknown, so all tests are put into one file without a name.
@@ -163,87 +238,5 @@ fn status_name(status: Status) -> &'static str {
         Status::Error => "RuntimeError",
         Status::Ignored => "Ignored",
         Status::Pending => "Pending",
-    }
-}
-
-/// Converts mutjury's positions, which are git's lines and code points, to the viewer's, which are
-/// JavaScript's lines and UTF-16 units.
-struct ViewerLines<'a>(Vec<ViewerLine<'a>>);
-
-/// A line as git counts them.
-struct ViewerLine<'a> {
-    /// The number that the viewer gives to the start of this line.
-    number: usize,
-    text: &'a str,
-}
-
-impl<'a> ViewerLines<'a> {
-    fn new(source: &'a str) -> Self {
-        let mut lines = Vec::new();
-        let mut number = 1;
-        for text in source.split('\n') {
-            lines.push(ViewerLine { number, text });
-            number += text.split(OTHER_LINE_BREAKS).count();
-        }
-        Self(lines)
-    }
-
-    fn get(&self, line: u32) -> Option<&ViewerLine<'a>> {
-        self.0.get(line as usize - 1)
-    }
-
-    /// Without text to count in, the column is left as it is.
-    fn position(&self, line: u32, column: u32) -> Value {
-        let Some(&ViewerLine { mut number, text }) = self.get(line) else {
-            return json!({"line": line, "column": column});
-        };
-        if text.is_empty() {
-            return json!({"line": number, "column": column});
-        }
-        let mut viewer_column = 1;
-        for character in text.chars().take(column as usize - 1) {
-            if OTHER_LINE_BREAKS.contains(&character) {
-                number += 1;
-                viewer_column = 1;
-            } else {
-                viewer_column += character.len_utf16();
-            }
-        }
-        json!({"line": number, "column": viewer_column})
-    }
-
-    fn end_of(&self, line: u32) -> Value {
-        let length = self.get(line).map_or(0, |line| line.text.chars().count() as u32);
-        self.position(line, length + 1)
-    }
-
-    /// The viewer puts the replacement in place of the mutant's range, but some engines quote more
-    /// code than their range covers. Returns the column at which the quoted original ends, and the
-    /// replacement without the code that comes before the range.
-    fn exact_edit<'m>(&self, mutant: &CommonMutant<'m>) -> Option<(u32, &'m str)> {
-        let text = self.get(mutant.line?)?.text;
-        let original = mutant.original?;
-        let (range_start, _) = text.char_indices().nth(mutant.column? as usize - 1)?;
-        let occurrences = text.match_indices(original).map(|(offset, _)| offset);
-        let original_start = occurrences.take_while(|offset| *offset <= range_start).last()?;
-        let original_end = original_start + original.len();
-        if original_end <= range_start {
-            return None;
-        }
-        let replacement = mutant.replacement?.strip_prefix(&text[original_start..range_start])?;
-        Some((text[..original_end].chars().count() as u32 + 1, replacement))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn positions_count_javascript_lines_and_utf16_units() {
-        let lines = ViewerLines::new("a\u{2028}b\n😀c");
-        assert_eq!(lines.position(1, 3), json!({"line": 2, "column": 1}));
-        assert_eq!(lines.position(2, 2), json!({"line": 3, "column": 3}));
-        assert_eq!(lines.end_of(2), json!({"line": 3, "column": 4}));
     }
 }

@@ -1,6 +1,7 @@
 //! The common report: every mutant in scope, in a form that mutjury can read again. The doc
 //! comments on these types are the descriptions in `schemas/common.schema.json`.
 
+use super::LazyList;
 use crate::model::Status;
 use schemars::JsonSchema;
 use serde::Serialize;
@@ -28,7 +29,7 @@ pub struct CommonReport<'a> {
     /// Whether the engine tried only a sample of the mutants, which gives the warning `sampled`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sampled: Option<bool>,
-    pub files: Vec<CommonFile<'a>>,
+    pub files: LazyList<'a, CommonFile<'a>>,
 }
 
 #[derive(Default, Serialize, JsonSchema)]

@@ -4,6 +4,7 @@
 mod common;
 mod dry_run;
 mod json;
+mod lazy_lists;
 mod listing;
 mod plugin_list;
 mod result;
@@ -13,7 +14,8 @@ mod selection;
 
 pub use common::{COMMON_VERSION, CommonFile, CommonMutant, CommonReport};
 pub use dry_run::{DryRunDocument, PlannedFile, PlannedMutant};
-pub use json::to_json;
+pub use json::{to_json, write_json};
+pub use lazy_lists::{LazyList, StreamedArray};
 pub use listing::{ListedFile, ListedMutant, MutantChoice, MutantDescription, MutantListing};
 pub use plugin_list::PluginEntry;
 pub use result::{

@@ -13,7 +13,7 @@ pub const RESULT_VERSION: u32 = 1;
 /// are null.
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "Result")]
-pub struct ResultDocument<'a> {
+pub struct ResultDocument<'a, Survivors = Vec<Survivor<'a>>> {
     #[schemars(extend("const" = 1))]
     pub schema_version: u32,
     pub verdict: Verdict,
@@ -40,7 +40,7 @@ pub struct ResultDocument<'a> {
     /// The changed production files that have no mutants.
     pub unmeasured: Vec<String>,
     /// The survivors in scope, sorted by file, line and column.
-    pub survivors: Vec<Survivor<'a>>,
+    pub survivors: Survivors,
     pub inputs: Vec<ResultInput<'a>>,
     pub sweeps: Vec<Sweep>,
 }

@@ -6,7 +6,7 @@ use crate::model::{
     CleanTestRun, Counts, FileResults, IdBuilder, LineRange, Mutant, MutantId, Status, Strings,
     Verdict,
 };
-use crate::schema::{COMMON_VERSION, CommonFile, CommonMutant, CommonReport};
+use crate::schema::{COMMON_VERSION, CommonFile, CommonMutant, CommonReport, LazyList};
 use crate::scope::ScopedFile;
 use std::collections::BTreeMap;
 
@@ -21,19 +21,20 @@ pub enum IncludedSource {
 
 pub fn common_report<'a>(analysis: &'a Analysis, included: IncludedSource) -> CommonReport<'a> {
     let Analysis { project, evidence, scope, checks, judgement, .. } = analysis;
-    let mut files = Vec::new();
-    if !checks.has_nothing_to_judge {
-        files.extend(scope.files.iter().map(|scoped| common_file(analysis, scoped, included)));
-    }
-    // Source without mutants says that the engine found nothing to mutate.
-    for exempt in &checks.exempt {
-        files.push(CommonFile {
+    let judged: &[_] = if checks.has_nothing_to_judge { &[] } else { &scope.files };
+    let files = LazyList::new(judged.len() + checks.exempt.len(), move |index| {
+        if let Some(scoped) = judged.get(index) {
+            return common_file(analysis, scoped, included);
+        }
+        // Source without mutants says that the engine found nothing to mutate.
+        let exempt = &checks.exempt[index - judged.len()];
+        CommonFile {
             path: Some(&exempt.path),
             engine: Some(&exempt.engine),
             source: project.tree.read(&exempt.path),
             ..CommonFile::default()
-        });
-    }
+        }
+    });
 
     let mut unfinished = None;
     if judgement.verdict == Verdict::Indeterminate {

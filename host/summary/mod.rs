@@ -11,9 +11,9 @@ mod survivors;
 pub use common::{IncludedSource, common_report};
 pub use dry_run::dry_run;
 pub use plugin_list::plugin_entry;
-pub use result::result;
+pub use result::{result, streamed_result};
 pub use selection::selection;
-pub use survivors::SurvivorList;
+pub use survivors::{SurvivorList, all_survivors};
 
 use crate::check::CheckResult;
 use crate::compare::Comparison;

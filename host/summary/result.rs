@@ -7,12 +7,23 @@ use crate::ingest::{Evidence, ReportSummary};
 use crate::model::{Counts, Percent, paths};
 use crate::schema::{
     FileScore, Message, PackageScore, RESULT_VERSION, ResultDocument, ResultInput, ResultScope,
+    StreamedArray,
 };
 use crate::scope::ScopedFile;
 use crate::verdict::PackageVerdict;
+use serde::Serialize;
 use std::collections::HashSet;
 
-pub fn result<'a>(analysis: &'a Analysis, survivors: SurvivorList) -> ResultDocument<'a> {
+pub fn result<'a>(analysis: &'a Analysis, list: SurvivorList) -> ResultDocument<'a> {
+    result_with(analysis, survivors::survivors(analysis, list))
+}
+
+/// The complete result, whose survivors are described only while it is written.
+pub fn streamed_result(analysis: &Analysis, shows_progress: bool) -> impl Serialize {
+    result_with(analysis, StreamedArray(move || survivors::all_survivors(analysis, shows_progress)))
+}
+
+fn result_with<'a, S>(analysis: &'a Analysis, survivors: S) -> ResultDocument<'a, S> {
     let Analysis { evidence, scope, gates, judgement, .. } = analysis;
     let counts = judgement.counts;
     let histories = analysis.comparison.histories.as_ref();
@@ -45,7 +56,7 @@ pub fn result<'a>(analysis: &'a Analysis, survivors: SurvivorList) -> ResultDocu
             .map(|package| package_score(package, &thresholds))
             .collect(),
         unmeasured: analysis.checks.unmeasured.clone(),
-        survivors: survivors::survivors(analysis, survivors),
+        survivors,
         inputs: evidence.reports.iter().map(input).collect(),
         sweeps: evidence.sweeps.clone(),
     }

@@ -12,6 +12,8 @@ use std::collections::{HashMap, HashSet};
 
 /// How many of the tests that reach a survivor are named.
 const MAX_NAMED_TESTS: usize = 3;
+/// The survivors of this many paths are described together.
+const BATCH_SIZE: usize = 256;
 
 /// Which survivors a result lists.
 #[derive(Clone, Copy)]
@@ -31,23 +33,55 @@ struct Relevance {
 
 /// The survivors in scope, sorted by file and position.
 pub fn survivors<'a>(analysis: &'a Analysis, list: SurvivorList) -> Vec<Survivor<'a>> {
-    let mut files = match list {
+    let files = match list {
         SurvivorList::All => (0..analysis.scope.files.len()).collect(),
         SurvivorList::EnoughToShow(limit) => files_for_short_list(analysis, limit),
     };
-    files.retain(|&file_index| analysis.scope.files[file_index].counts.survivors() > 0);
+    // A list that had to grow would be in memory twice while it is moved.
+    let count = files.iter().flat_map(|&index| survivors_in_scope(analysis, index)).count();
+    let mut survivors = Vec::with_capacity(count);
+    survivors.extend(describe_in_batches(analysis, files, true));
+    survivors
+}
 
-    let progress = ProgressIndicator::new(Activity::DescribingSurvivors, files.len());
-    let mut survivors: Vec<_> = files
-        .into_par_iter()
-        .flat_map_iter(|file_index| {
+/// The survivors in scope, sorted by file and position. Only a few are in memory at a time.
+pub fn all_survivors<'a>(
+    analysis: &'a Analysis,
+    shows_progress: bool,
+) -> impl Iterator<Item = Survivor<'a>> {
+    describe_in_batches(analysis, (0..analysis.scope.files.len()).collect(), shows_progress)
+}
+
+/// `files` are ascending indices in `Scope::files`, which is sorted by path.
+fn describe_in_batches<'a>(
+    analysis: &'a Analysis,
+    mut files: Vec<usize>,
+    shows_progress: bool,
+) -> impl Iterator<Item = Survivor<'a>> {
+    let scoped = &analysis.scope.files;
+    files.retain(|&index| scoped[index].counts.survivors() > 0);
+    let by_path = files.chunk_by(|&one, &next| scoped[one].file.path == scoped[next].file.path);
+    let by_path: Vec<Vec<usize>> = by_path.map(Vec::from).collect();
+
+    let progress = if shows_progress {
+        ProgressIndicator::new(Activity::DescribingSurvivors, by_path.len())
+    } else {
+        ProgressIndicator::hidden()
+    };
+    (0..by_path.len()).step_by(BATCH_SIZE).flat_map(move |start| {
+        let batch = by_path[start..].par_iter().take(BATCH_SIZE).map(|files| {
             let _item = progress.item();
-            describe_survivors(analysis, file_index)
-        })
-        .collect();
-    survivors.sort_by(|one, other| {
-        (&one.file, one.line, one.column).cmp(&(&other.file, other.line, other.column))
-    });
+            describe_path(analysis, files)
+        });
+        batch.collect::<Vec<_>>().into_iter().flatten()
+    })
+}
+
+/// The survivors that all engines have for one path, sorted by position.
+fn describe_path<'a>(analysis: &'a Analysis, files: &[usize]) -> Vec<Survivor<'a>> {
+    let mut survivors: Vec<_> =
+        files.iter().flat_map(|&file_index| describe_survivors(analysis, file_index)).collect();
+    survivors.sort_by_key(|survivor| (survivor.line, survivor.column));
     survivors
 }
 

@@ -17,11 +17,16 @@ pub fn has_colour() -> bool {
 }
 
 /// Writes text that is already escaped to standard output.
+pub fn print(text: &str) -> Result<(), Error> {
+    print_with(|stdout| stdout.write_all(text.as_bytes()))
+}
+
+/// Like [`print`], for text that is written bit by bit.
 ///
 /// A closed pipe is not an error: a reader such as `head` must not change the verdict's exit code.
-pub fn print(text: &str) -> Result<(), Error> {
+pub fn print_with(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
     let mut stdout = anstream::AutoStream::always(io::stdout().lock());
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+    match write(&mut stdout).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(Error::cannot_write(Path::new("standard output"), &error))
         }

@@ -56,6 +56,11 @@ impl ProgressIndicator {
         Self { bar, drawing: thread.ok().map(|thread| (thread, stop)) }
     }
 
+    /// An indicator that is never drawn.
+    pub fn hidden() -> Self {
+        Self { bar: ProgressBar::hidden(), drawing: None }
+    }
+
     /// Whether standard error is a terminal on which the indicator is drawn.
     pub fn is_shown(&self) -> bool {
         self.drawing.is_some()
