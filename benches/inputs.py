@@ -1,13 +1,15 @@
-"""Makes large benchmark inputs by repeating the shop's real reports. Each generator fills an empty folder."""
+"""Makes large benchmark inputs, most by repeating the shop's real reports. Each generator fills an empty folder."""
 
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 from typing import Any
 
 SHOP = Path(__file__).resolve().parent.parent / "examples/shop"
 PLAIN_GIT = {**os.environ, "GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
+STRYKER_REPORT = "reports/mutation/mutation.json"
 
 
 def shop(folder: Path) -> None:
@@ -79,11 +81,6 @@ def mutmut(folder: Path, copies: int) -> None:
 
 def repository(folder: Path, packages: int, changed: int) -> None:
     """A git repository of packages with 100 files each. The checked-out branch edits one line in `changed` files."""
-
-    def git(*arguments: str) -> None:
-        settings = ["-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "-c", "gc.auto=0"]
-        subprocess.run(["git", *settings, *arguments], cwd=folder, env=PLAIN_GIT, check=True)
-
     source, sources = read(SHOP / "head/web/src/cart.ts"), []
     for package in (folder / f"packages/p{number}" for number in range(packages)):
         write(package / "package.json", "{}\n")
@@ -92,14 +89,111 @@ def repository(folder: Path, packages: int, changed: int) -> None:
         for file in package_sources + package_tests:
             write(file, f"// {file.relative_to(folder)}\n{source}")
         sources += package_sources
-    git("init", "--quiet", "--initial-branch", "main")
-    git("add", "--all")
-    git("commit", "--quiet", "--message", "Start")
-    git("checkout", "--quiet", "-b", "feature")
+    start_branch(folder)
     for file in sources[:: len(sources) // changed]:
         write(file, read(file).replace("<=", "<", 1))
-    git("commit", "--quiet", "--all", "--message", "Change")
-    git("gc", "--quiet")
+    commit(folder)
+    git(folder, "gc", "--quiet")
+
+
+def identical_lines(folder: Path, count: int) -> None:
+    """One file with the same surviving line in `count` functions. The branch adds one more such function on top."""
+    functions = [f"export function f{number}(a) {{\n  return a < 1;\n}}\n" for number in range(count + 1)]
+    change(folder, {"src/a.ts": "".join(functions[1:])}, {"src/a.ts": "".join(functions)})
+
+
+def equivalents(folder: Path, count: int) -> None:
+    """`count` new files, each with an [[equivalent]] whose pattern accepts one of the file's five survivors."""
+    entry = "[[equivalent]]\npaths = ['src/f{0}.ts']\npattern = 'a < {0}1\\b'\nreason = 'never equal'\n"
+    write(folder / "mutjury.toml", "".join(entry.format(number) for number in range(count)))
+    change(folder, {}, {f"src/f{number}.ts": comparisons(number) for number in range(count)})
+
+
+def shards(folder: Path, count: int) -> None:
+    """A sweep of `count` Stryker reports, each about one file."""
+    write(folder / "package.json", "{}\n")
+    for number in range(count):
+        path, source = f"src/f{number}.ts", comparisons(number)
+        write(folder / path, source)
+        write(folder / f"shards/mutants-{number}/mutation.json", stryker_report({path: source}))
+
+
+def packages(folder: Path, count: int) -> None:
+    """`count` packages that each have a Stryker report on a file of the same name. The branch adds those files."""
+    write(folder / ".gitignore", "reports/\n")
+    for number in range(count):
+        write(folder / f"packages/p{number}/package.json", "{}\n")
+    start_branch(folder)
+    for number in range(count):
+        package, source = folder / f"packages/p{number}", comparisons(number)
+        write(package / "src/index.ts", source)
+        write(package / STRYKER_REPORT, stryker_report({"src/index.ts": source}))
+    commit(folder)
+
+
+def renames(folder: Path, count: int) -> None:
+    """`count` files that the branch renames. It also adds a line to every second file."""
+    old = {f"src/old{number}.ts": comparisons(number) for number in range(count)}
+    new = {f"src/new{number}.ts": "// Renamed.\n" * (number % 2) + comparisons(number) for number in range(count)}
+    change(folder, old, new)
+
+
+def comparisons(number: int) -> str:
+    """Ten lines with a comparison each. No two numbers give the same line."""
+    return "".join(f"export const f{number}_{digit} = (a: number) => a < {number}{digit};\n" for digit in range(10))
+
+
+def stryker_report(sources: dict[str, str]) -> str:
+    """A report with a mutant for each `<`. The mutant survives if `a` is compared with an odd number."""
+    files = {}
+    for path, source in sources.items():
+        mutants = []
+        for number, line in enumerate(source.splitlines(), 1):
+            if comparison := re.search(r"a < (\d+)", line):
+                start, end = ({"line": number, "column": offset + 1} for offset in comparison.span())
+                mutant = {
+                    "id": f"{path}:{number}",
+                    "mutatorName": "EqualityOperator",
+                    "replacement": comparison[0].replace("<", "<="),
+                    "status": "Survived" if int(comparison[1]) % 2 else "Killed",
+                    "location": {"start": start, "end": end},
+                }
+                mutants.append(mutant)
+        files[path] = {"language": "typescript", "source": source, "mutants": mutants}
+    return compact_json({"schemaVersion": "1.0", "thresholds": {"high": 80, "low": 60}, "files": files})
+
+
+def change(folder: Path, old: dict[str, str], new: dict[str, str]) -> None:
+    """A package whose branch replaces the `old` sources with the `new` ones. The report on `main` is out/main.json."""
+    write(folder / "package.json", "{}\n")
+    write(folder / ".gitignore", "out/\nreports/\n")
+    for path, source in old.items():
+        write(folder / path, source)
+    write(folder / "out/main.json", stryker_report(old))
+    start_branch(folder)
+    for path in old:
+        (folder / path).unlink()
+    for path, source in new.items():
+        write(folder / path, source)
+    write(folder / STRYKER_REPORT, stryker_report(new))
+    commit(folder)
+
+
+def start_branch(folder: Path) -> None:
+    """Commits the folder as `main` of a new repository, and checks out the branch `feature`."""
+    git(folder, "init", "--quiet", "--initial-branch", "main")
+    commit(folder)
+    git(folder, "checkout", "--quiet", "-b", "feature")
+
+
+def commit(folder: Path) -> None:
+    git(folder, "add", "--all")
+    git(folder, "commit", "--quiet", "--message", "Change")
+
+
+def git(folder: Path, *arguments: str) -> None:
+    settings = ["-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "-c", "gc.auto=0"]
+    subprocess.run(["git", *settings, *arguments], cwd=folder, env=PLAIN_GIT, check=True)
 
 
 def read(file: Path) -> str:

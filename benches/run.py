@@ -13,6 +13,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 import inputs
 
@@ -20,6 +21,8 @@ BENCHES = Path(__file__).resolve().parent
 PEER = "mutation-testing-metrics@3.9.0"
 # Each pair is repeated for at least this long, because the times of short runs vary the most.
 MIN_SECONDS = 5
+# The answer is looked for in this many bytes at each end of the output, because this process must stay small.
+CHECKED_BYTES = 1 << 20
 
 
 @dataclass
@@ -100,8 +103,68 @@ class Bench:
         theirs = Side("git", folder, commands, "packages/p999/")
         return self.mutjury(folder, "select --base main", "1000 changed production files"), theirs
 
+    def json(self) -> tuple[Side, Side]:
+        def side(copies: int) -> Side:
+            folder, answer = self.input(inputs.stryker, copies, 20), f'"detected": {85 * copies},'
+            arguments = "report --advisory --format json mutation.json"
+            return self.mutjury(folder, arguments, answer, f"{108 * copies:,} mutants")
 
-WORK = ["million", "gigabyte", "shop", "shards", "mutmut", "select"]
+        return side(10_000), side(1000)
+
+    def stryker_export(self) -> tuple[Side, Side]:
+        def side(copies: int) -> Side:
+            folder, answer = self.input(inputs.stryker, copies, 20), f'"src/p{copies - 1}/cart.ts"'
+            arguments = "report --advisory --format stryker mutation.json"
+            return self.mutjury(folder, arguments, answer, f"{108 * copies:,} mutants")
+
+        return side(1000), side(100)
+
+    def identical_lines(self) -> tuple[Side, Side]:
+        def side(count: int) -> Side:
+            folder = self.input(inputs.identical_lines, count)
+            return self.compared_with_main(folder, "1 new survivor", f"{count:,} identical lines")
+
+        return side(2000), side(200)
+
+    def equivalents(self) -> tuple[Side, Side]:
+        def side(count: int) -> Side:
+            folder, answer = self.input(inputs.equivalents, count), f"({5 * count}/{9 * count}"
+            return self.mutjury(folder, "report --advisory --base main", answer, f"{count:,} patterns")
+
+        return side(2000), side(200)
+
+    def many_shards(self) -> tuple[Side, Side]:
+        def side(count: int) -> Side:
+            folder, answer = self.input(inputs.shards, count), f"FAIL  50% ({5 * count}/{10 * count}"
+            return self.mutjury(folder, f"report --advisory --shards {count} shards", answer, f"{count:,} shards")
+
+        return side(2000), side(200)
+
+    def packages(self) -> tuple[Side, Side]:
+        def side(count: int) -> Side:
+            folder, answer = self.input(inputs.packages, count), f"FAIL  50% ({5 * count}/{10 * count}"
+            return self.mutjury(folder, "report --advisory --base main", answer, f"{count:,} packages")
+
+        return side(2000), side(200)
+
+    def renames(self) -> tuple[Side, Side]:
+        def side(count: int) -> Side:
+            folder = self.input(inputs.renames, count)
+            return self.compared_with_main(folder, "0 new survivors", f"{count:,} renamed files")
+
+        return side(2000), side(200)
+
+    def compared_with_main(self, folder: Path, answer: str, name: str) -> Side:
+        """Saves the result of `main`, and returns the side that compares the branch with that result."""
+        inputs.git(folder, "checkout", "--quiet", "main")
+        measure(self.mutjury(folder, "report --advisory out/main.json --out json=out/result.json", "FAIL"))
+        inputs.git(folder, "checkout", "--quiet", "feature")
+        return self.mutjury(folder, "report --advisory --base main --compare out/result.json", answer, name)
+
+
+# Each of these compares an input with a tenth of that input, so linear growth gives a ratio of at most 10.
+GROWTH = ["json", "stryker_export", "identical_lines", "equivalents", "many_shards", "packages", "renames"]
+WORK = ["million", "gigabyte", "shop", "shards", "mutmut", "select", *GROWTH]
 
 
 def install_peer(folder: Path) -> None:
@@ -120,13 +183,20 @@ def measure(side: Side) -> Sample | None:
             _, child.returncode, usage = os.wait4(child.pid, 0)
             peak, failed = max(peak, usage.ru_maxrss), failed or child.returncode != 0
         seconds = time.perf_counter() - start
-        output.seek(0)
-        printed = output.read().decode(errors="replace")
+        printed = start_and_end(output)
     if failed and side.may_fail:
         return None
     if failed or side.answer not in printed:
         sys.exit(f"{side.commands} failed, or did not print {side.answer!r}:\n{printed[:2000]}")
     return Sample(seconds, peak * 1024 / 1e6)
+
+
+def start_and_end(output: IO[bytes]) -> str:
+    size = output.seek(0, os.SEEK_END)
+    output.seek(0)
+    start = output.read(CHECKED_BYTES)
+    output.seek(max(len(start), size - CHECKED_BYTES))
+    return (start + output.read()).decode(errors="replace")
 
 
 def compare(pair: tuple[Side, Side], rounds: int) -> str:
@@ -155,6 +225,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     target = BENCHES.parent / "target"
     parser.add_argument("work", nargs="*", help=f"any of {', '.join(WORK)}; default: all")
+    parser.add_argument("--growth", action="store_true", help=f"add {', '.join(GROWTH)} to the chosen work")
     parser.add_argument("--binary", type=Path, default=target / "release/mutjury")
     parser.add_argument(
         "--folder",
@@ -170,7 +241,8 @@ def main() -> None:
 
     bench = Bench(options.binary, options.folder)
     print("| work | first | second | first ÷ second |\n|---|---|---|--:|")
-    for name in options.work or WORK:
+    chosen = options.work + GROWTH if options.growth else options.work
+    for name in chosen or WORK:
         print(f"| {name} | {compare(getattr(bench, name)(), options.rounds)} |", flush=True)
 
 
