@@ -1,8 +1,11 @@
 //! Reads the file that `gremlins unleash --output FILE` writes, for Go.
 
+mod line_directive;
 mod report;
 
-use mutjury_sdk::{Description, Language, Plugin, Report, Result, Run, input, plugin, strings};
+use mutjury_sdk::{
+    Description, Language, Plugin, Report, Result, Run, input, plugin, source, strings,
+};
 
 pub struct Gremlins;
 plugin!(Gremlins);
@@ -14,7 +17,7 @@ impl Plugin for Gremlins {
             .may_mutate("logical bitwise assignment unary other");
         Description {
             languages: vec![go],
-            configs: strings(&[".gremlins.{yaml,yml}"]),
+            configs: strings(&[".gremlins{,.yaml,.yml}"]),
             places: strings(&["gremlins.json"]),
             report_files: strings(&["*.json"]),
             ..Description::new("gremlins", env!("CARGO_PKG_VERSION"))
@@ -28,5 +31,9 @@ impl Plugin for Gremlins {
 
     fn parse(_form: &str) -> Result<Run> {
         report::read(&input::only_file()?)
+    }
+
+    fn has_nothing_to_mutate(path: &str) -> bool {
+        source::read(path).is_some_and(|text| line_directive::hides_all_operators(path, &text))
     }
 }

@@ -1,9 +1,10 @@
 //! Reads the JSON report, and finds each mutated operator in the source.
 
+use crate::line_directive;
 use mutjury_sdk::json::{Head, Stream};
 use mutjury_sdk::source::{self, LineIndex};
 use mutjury_sdk::{
-    ExitMeaning, File, Mutant, Position, Result, Run, Seen, Status, declare, emit, path,
+    ExitMeaning, File, Mutant, Position, Result, Run, Seen, Status, declare, emit, path, short_list,
 };
 use serde::Deserialize;
 
@@ -14,7 +15,8 @@ const REPLACEMENTS: &[(&str, &[&str])] = &[
     ("CONDITIONALS_BOUNDARY", &[">= >", "<= <", "> >=", "< <="]),
     ("CONDITIONALS_NEGATION", &["== !=", "!= ==", ">= <", "<= >", "> <=", "< >="]),
     ("INCREMENT_DECREMENT", &["++ --", "-- ++"]),
-    ("INVERT_ASSIGNMENTS", &["+= -=", "-= +=", "*= /=", "/= *=", "%= *="]),
+    // Gremlins really does replace `%=` with itself.
+    ("INVERT_ASSIGNMENTS", &["+= -=", "-= +=", "*= /=", "/= *=", "%= %="]),
     ("INVERT_BITWISE", &["&^ &", "<< >>", ">> <<", "& |", "| &", "^ &"]),
     ("INVERT_BWASSIGN", &["&^= &=", "<<= >>=", ">>= <<=", "&= |=", "|= &=", "^= &="]),
     ("INVERT_LOGICAL", &["&& ||", "|| &&"]),
@@ -26,6 +28,16 @@ const REPLACEMENTS: &[(&str, &[&str])] = &[
             "&^= =", "<<= =", ">>= =", "+= =", "-= =", "*= =", "/= =", "%= =", "&= =", "|= =",
             "^= =",
         ],
+    ),
+];
+
+/// The statuses of the mutants that Gremlins did not try, each with its cause.
+const PENDING_CAUSES: &[(&str, &str)] = &[
+    ("RUNNABLE", "Gremlins only listed its mutants; run it without `--dry-run`"),
+    (
+        "SKIPPED",
+        "Gremlins skipped the mutants that it took to be outside its `--diff`; \
+         run it without `--diff`, or judge only the changed lines with `--scope lines`",
     ),
 ];
 
@@ -41,7 +53,7 @@ struct GoMutation {
     kind: String,
     status: String,
     line: usize,
-    /// The column counts bytes, not characters.
+    /// The column counts bytes, not characters. It is 0 below most `//line` directives.
     column: usize,
 }
 
@@ -50,6 +62,7 @@ pub fn is_report(file: &str) -> bool {
     path::file_name(file) == "gremlins.json"
         || head.has_key("go_module")
         || (head.has_key("file_name") && head.has_key("mutations"))
+        || head.is_truncated_and_starts_like("{\"go_module\":")
 }
 
 /// Reads a report and emits its mutants.
@@ -68,18 +81,51 @@ pub fn read(file: &str) -> Result<Run> {
         "the report has no `files`; pass the file that `gremlins unleash --output FILE` writes",
     )?;
 
-    let paths: Vec<_> =
-        files.iter().map(|file| path::with_forward_slashes(&file.file_name)).collect();
-    declare(&paths);
-    for (path, file) in paths.iter().zip(files) {
-        let text = source::read(path);
-        let source = text.as_deref().map(LineIndex::new);
-        emit([convert_file(path, &file.mutations, source.as_ref())]);
-    }
     let mut run = Run::default();
     // With these codes, Gremlins finished and missed one of its own two thresholds.
     run.exits.extend([(10, ExitMeaning::Clean), (11, ExitMeaning::Clean)]);
+    for (status, cause) in PENDING_CAUSES {
+        if files.iter().flat_map(|file| &file.mutations).any(|each| each.status == *status) {
+            run.explain_pending(*cause);
+        }
+    }
+    let untestable = emit_files(files);
+    if !untestable.is_empty() {
+        let message = format!(
+            "the mutants that `//line` directives assign to {} are left out, because Gremlins \
+             cannot test them; to have that code judged, generate it without the directives",
+            short_list(&untestable)
+        );
+        run.warn("line-directives", message);
+    }
     Ok(run)
+}
+
+/// Emits all mutants but those that a `//line` directive assigns to another file than their own.
+/// Returns the names of those other files.
+fn emit_files(mut files: Vec<GoFile>) -> Vec<String> {
+    for file in &mut files {
+        file.file_name = path::with_forward_slashes(&file.file_name);
+    }
+    let not_go = files.extract_if(.., |file| !file.file_name.ends_with(".go"));
+    let mut untestable: Vec<_> = not_go.map(|file| file.file_name).collect();
+
+    declare(files.iter().map(|file| &file.file_name));
+    for GoFile { file_name, mut mutations } in files {
+        let text = source::read(&file_name);
+        let has_directive = text.as_deref().is_some_and(line_directive::is_in);
+        if !has_directive && mutations.iter().any(|mutation| mutation.column == 0) {
+            untestable.push(file_name.clone());
+            mutations.retain(|mutation| mutation.column > 0);
+            if mutations.is_empty() {
+                continue;
+            }
+        }
+        let source = text.as_deref().map(LineIndex::new);
+        emit([convert_file(&file_name, &mutations, source.as_ref())]);
+    }
+    untestable.sort();
+    untestable
 }
 
 /// The report contains no source. The only sign of an edit is an operator that is not at its
@@ -96,6 +142,7 @@ fn convert_file(path: &str, mutations: &[GoMutation], source: Option<&LineIndex>
             ..Mutant::new(parse_status(&mutation.status))
         };
         if let Some(source) = source
+            && mutation.column > 0
             && let Some((_, pairs)) = REPLACEMENTS.iter().find(|(kind, _)| *kind == mutation.kind)
         {
             match find_operator(mutation, pairs, source) {
@@ -134,7 +181,6 @@ fn parse_status(name: &str) -> Status {
         "LIVED" => Status::Survived,
         "NOT COVERED" => Status::NoCoverage,
         "NOT VIABLE" => Status::Unviable,
-        "SKIPPED" => Status::Ignored,
         _ => Status::Pending,
     }
 }
