@@ -148,18 +148,85 @@ fn kotlin_need_not_follow_its_packages() {
 }
 
 #[test]
+fn code_that_kotlin_inlined_counts_on_the_line_of_its_call() {
+    let path = "src/main/kotlin/Rates.kt";
+    let source = "package shop\n\nfun of(all: List<Int>) =\n  all.filter { it > 9 }\n";
+    let project = Project::with_files(&[("build.gradle.kts", ""), (path, source)]);
+    let rate = |status, index| mutation("shop.RatesKt", "Rates.kt", status, "negated", index);
+    let inlined = rate("SURVIVED", 1).replace(">4<", ">8<");
+    let judge = |mutations: &[String]| {
+        project.write("mutations.xml", report(mutations)).judge("mutations.xml")
+    };
+    let result = judge(&[inlined.clone(), rate("KILLED", 2)]).fails(&["below-threshold"]);
+    assert_eq!(
+        survivor_fields(&result, &["line", "description"]),
+        json!([[4, "negated in inlined code"]])
+    );
+    let alone = [inlined];
+    assert_eq!(judge(&alone).fails(&["below-threshold"]).pluck("survivors", "line"), json!([3]));
+    project.replace(path, "fun of", "fun other");
+    judge(&alone).is_indeterminate(&["stale"]);
+}
+
+#[test]
+fn a_result_without_a_test_run_counts_only_if_it_comes_from_the_history() {
+    let untested = |status, index| fee(status, index).replace("Run='2'", "Run='0'");
+    let judge = |mutations: &[String]| modules().write(XML, report(mutations)).judge("");
+    for status in ["SURVIVED", "KILLED"] {
+        judge(&[fee("KILLED", 1), untested(status, 2)])
+            .is_indeterminate(&["incomplete"])
+            .mentions("ran no test");
+    }
+    judge(&[untested("NOT_STARTED", 1)]).is_indeterminate(&["incomplete"]).mentions("dryRun");
+    for killer in ["<killingTest>A.a()</killingTest>", "<killingTests>A.a()</killingTests>"] {
+        let old_kill = untested("KILLED", 1).replace("<killingTest/>", killer);
+        judge(&[old_kill, untested("SURVIVED", 2)])
+            .fails(&["below-threshold"])
+            .scores(1, 2)
+            .mentions("history");
+    }
+}
+
+#[test]
+fn a_report_of_an_old_version_is_read_under_any_name() {
+    let xml = "<mutations><mutation detected='false' status='SURVIVED'>\
+        <sourceFile>Fee.java</sourceFile><mutatedClass>shop.Fee</mutatedClass>\
+        <mutatedMethod>of</mutatedMethod><lineNumber>4</lineNumber><mutator>a.Math</mutator>\
+        <index>1</index><killingTest/></mutation></mutations>";
+    let project = modules();
+    project.write("core/pit.out", xml).judge("core/pit.out").fails(&["below-threshold"]);
+}
+
+#[test]
+fn a_clean_exit_does_not_cover_a_module_without_a_report() {
+    for (manifest, place) in
+        [("pom.xml", "target/pit-reports"), ("build.gradle", "build/reports/pitest")]
+    {
+        let project = Project::with_files(&[
+            (manifest, ""),
+            (&format!("app/{manifest}"), ""),
+            ("src/main/java/shop/Fee.java", SOURCE),
+            (".gitignore", "target/\nbuild/"),
+        ]);
+        project.write(&format!("{place}/mutations.xml"), report(&[fee("KILLED", 1)]));
+        project.write("app/src/main/java/shop/Tax.java", SOURCE);
+        project.judge("--base main --engine-exit 0").is_indeterminate(&["gap"]).mentions("Tax");
+    }
+}
+
+#[test]
 fn only_the_last_of_several_dated_runs_counts() {
     let project = modules();
     project
         .write("core/target/pit-reports/202601010900/mutations.xml", report(&[fee("KILLED", 1)]));
     project
         .write("core/target/pit-reports/202601020800/mutations.xml", report(&[fee("SURVIVED", 1)]));
-    project.judge("").fails(&["below-threshold"]).scores(0, 1).mentions("older runs");
-    project
-        .write(XML, report(&[fee("KILLED", 1)]))
-        .judge("")
-        .is_indeterminate(&["bad-input"])
-        .mentions("delete the old reports");
+    project.judge("").fails(&["below-threshold"]).scores(0, 1).warns(&[
+        "older-runs",
+        "unchecked-source",
+        "unchanged-unmeasured",
+    ]);
+    project.write(XML, report(&[fee("KILLED", 1)])).judge("").is_indeterminate(&["bad-input"]);
 }
 
 #[test]
@@ -232,6 +299,63 @@ fn only_pits_part_of_a_build_calls_for_a_full_run() {
         project.replace(file, number, "9");
         assert_eq!(project.select("--base main")["mode"], mode, "{number}");
     }
+}
+
+/// Edits each `@` and each `%` of the files in turn. Only an `@` must call for a full run.
+#[track_caller]
+fn assert_full_run_only_for_marked_places(files: &[(&str, &str)]) {
+    let project = Project::with_files(files);
+    for (path, text) in files {
+        for (offset, mark) in text.match_indices(['@', '%']) {
+            let edited = format!("{}9{}", &text[..offset], &text[offset..]);
+            let mode = if mark == "@" { "full" } else { "skip" };
+            assert_eq!(
+                project.write(path, &edited).select("--base main")["mode"],
+                mode,
+                "{edited}"
+            );
+        }
+        project.write(path, text);
+    }
+}
+
+#[test]
+fn pits_version_and_the_test_settings_of_maven_call_for_a_full_run() {
+    let pom = "<project><properties>\n\
+        <mutation.version>${base}.@</mutation.version><base>@</base><pit.version>@</pit.version>\n\
+        <excludedGroups>@</excludedGroups><targetClasses>@</targetClasses><guava>%</guava>\n\
+        </properties><build><plugins>\n\
+        <plugin><groupId>org.pitest</groupId><version>${mutation.version}</version></plugin>\n\
+        <plugin><artifactId>maven-surefire-plugin</artifactId><exclude>@</exclude>\n\
+        <suiteXmlFile>${basedir}/suites/fast.xml</suiteXmlFile></plugin>\n\
+        <plugin><artifactId>maven-jar-plugin</artifactId><version>%</version></plugin>\n\
+        </plugins></build></project>";
+    assert_full_run_only_for_marked_places(&[
+        ("pom.xml", pom),
+        ("suites/fast.xml", "<suite name='@'/>"),
+        ("suites/unused.xml", "<suite name='%'/>"),
+        ("testng.xml", "<suite name='@'/>"),
+        ("src/main/resources/junit-platform.properties", "a=@"),
+        (".mvn/maven.config", "-Dgroups=@"),
+    ]);
+}
+
+#[test]
+fn pits_version_and_the_test_settings_of_gradle_call_for_a_full_run() {
+    let catalog = "[versions]\nmutation = '@'\nguava = '%'\n\
+        [plugins]\nmutants = { id = 'info.solidsoft.pitest', version.ref = 'mutation' }\n";
+    let kotlin = "val slow = \"@\"\nval other = \"%\"\n\
+        dependencies {\n  testImplementation(\"a:spring-test:%\")\n}\n\
+        tasks.withType<Test> {\n  useJUnitPlatform {\n    excludeTags(slow, \"@\")\n  }\n}\n";
+    let groovy = "test.exclude 'a',\n  '@'\nversion = '%'\n\
+        tasks.named('test')\n{\n  filter { excludeTestsMatching '@' }\n}\n";
+    assert_full_run_only_for_marked_places(&[
+        ("gradle/libs.versions.toml", catalog),
+        ("gradle.properties", "gradlePitestVersion=@\nversion=%\n"),
+        ("build.gradle.kts", kotlin),
+        ("app/build.gradle", groovy),
+        ("gradle/quality.gradle", "pitest {\n  threads = '@'\n}\njar { a = '%' }\n"),
+    ]);
 }
 
 #[test]

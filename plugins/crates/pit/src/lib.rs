@@ -1,17 +1,20 @@
 //! Reads PIT's `mutations.xml`, for Java and Kotlin.
 
 mod build_file;
+mod inline_code;
 mod mutation;
 mod operators;
 mod report;
-mod timestamped;
 
+use mutjury_sdk::settings::SettingsParser;
 use mutjury_sdk::{
-    Description, Language, Marker, Plugin, Report, Result, Run, input, plugin, strings,
+    Description, Language, Marker, Plugin, Report, Result, Run, input, plugin, settings_parser,
+    strings,
 };
 
 pub struct Pit;
 plugin!(Pit);
+settings_parser!(Pit);
 
 impl Plugin for Pit {
     fn describe() -> Description {
@@ -20,7 +23,7 @@ impl Plugin for Pit {
             tooling: strings(&["{buildSrc,build-logic,src/jmh}/**"]),
             ..Language::new(
                 &["java", "kt"],
-                &["pom.xml", "build.gradle", "build.gradle.kts", "*.versions.toml"],
+                &["pom.xml", "*.gradle", "*.gradle.kts", "gradle.properties", "*.versions.toml"],
             )
         }
         .mutates("arithmetic comparison bitwise branch")
@@ -29,6 +32,7 @@ impl Plugin for Pit {
             "arithmetic comparison logical bitwise assignment unary branch loop other",
         )
         .skips("static-initializer")
+        .with_test_settings(&["junit-platform.properties", "testng.xml", "**/.mvn/maven.config"])
         .with_marker(
             Marker::Off,
             r"^ *@([a-z_0-9]+\.)*(Generated|DoNotMutate|CoverageIgnore)(?-u:\b)",
@@ -53,29 +57,25 @@ impl Plugin for Pit {
     }
 
     fn find(files: &[String]) -> Vec<Report> {
-        let reports: Vec<&str> =
-            files.iter().map(String::as_str).filter(|file| report::is_report(file)).collect();
-        timestamped::without_older_runs(&reports)
+        let reports = files.iter().filter(|file| report::is_report(file));
+        reports.map(|file| Report::new(file, "xml")).collect()
     }
 
-    fn parse(form: &str) -> Result<Run> {
-        if form == timestamped::UNDATED_FORM {
-            let message = "there are timestamped runs next to this report, so it is not clear \
-                           which run is the newest; delete the old reports";
-            return Err(message.into());
-        }
-        let mut run = report::read(&input::only_file()?)?;
-        if form == timestamped::NEWEST_FORM {
-            run.warn(
-                "older-runs",
-                "the older runs next to this report are ignored; \
-                 delete them, or turn off `timestampedReports`",
-            );
-        }
-        Ok(run)
+    fn parse(_form: &str) -> Result<Run> {
+        report::read(&input::only_file()?)
     }
 
     fn settings(path: &str, text: &str) -> String {
         build_file::settings(path, text)
+    }
+}
+
+impl SettingsParser for Pit {
+    fn test_settings(path: &str, text: &str) -> String {
+        build_file::test_settings(path, text)
+    }
+
+    fn imports(path: &str, text: &str) -> Vec<String> {
+        build_file::imports(path, text)
     }
 }

@@ -12,8 +12,9 @@ pub struct BytecodeMutation {
     /// The attribute `detected` is not used, because it is true for mutants that never ran.
     #[serde(rename = "@status")]
     status: String,
-    #[serde(rename = "@numberOfTestsRun", default)]
-    tests_run: u32,
+    /// Older versions of PIT do not write this.
+    #[serde(rename = "@numberOfTestsRun")]
+    tests_run: Option<u32>,
     pub source_file: String,
     mutated_class: String,
     mutated_method: String,
@@ -31,6 +32,13 @@ pub struct BytecodeMutation {
     /// tests that cover it.
     #[serde(default, deserialize_with = "first_tests")]
     succeeding_tests: Vec<String>,
+    #[serde(
+        default,
+        rename = "killingTest",
+        alias = "killingTests",
+        deserialize_with = "has_text"
+    )]
+    has_killing_test: bool,
 }
 
 #[derive(Deserialize, Default)]
@@ -43,6 +51,10 @@ fn first_tests<'de, D: Deserializer<'de>>(xml: D) -> Result<Vec<String>, D::Erro
     let list = String::deserialize(xml)?;
     let tests = list.split('|').map(str::trim).filter(|test| !test.is_empty());
     Ok(tests.take(MAX_TESTS_KEPT).map(Into::into).collect())
+}
+
+fn has_text<'de, D: Deserializer<'de>>(xml: D) -> Result<bool, D::Error> {
+    Ok(!String::deserialize(xml)?.trim().is_empty())
 }
 
 impl BytecodeMutation {
@@ -71,26 +83,75 @@ impl BytecodeMutation {
         self.mutated_class.contains("$$inlined$")
     }
 
+    /// Returns the name of the function that the method was compiled from, without the suffixes
+    /// that Kotlin adds. A constructor or an initialiser has the name of its class.
+    pub fn function_name(&self) -> &str {
+        let name = match self.mutated_method.trim() {
+            "<init>" | "<clinit>" => last_name(&self.mutated_class),
+            method => method,
+        };
+        name.split(['$', '-']).next().unwrap_or_default()
+    }
+
+    /// Whether the source may have no name for the method: it is an initialiser, or is in a class
+    /// that the compiler made for a lambda or an anonymous object.
+    pub fn may_be_nameless(&self) -> bool {
+        self.mutated_method.trim().starts_with(['<', '_'])
+            || without_counters(&self.mutated_class) != self.mutated_class
+    }
+
+    pub fn is_in_same_method(&self, other: &Self) -> bool {
+        self.method_key() == other.method_key()
+    }
+
+    /// Moves a mutant of inlined code to the line of the call, which does not show that code.
+    pub fn move_to_call(&mut self, line: u32) {
+        self.line_number = line.try_into().unwrap_or(0);
+        self.description = format!("{} in inlined code", self.description.trim());
+    }
+
+    pub fn is_not_started(&self) -> bool {
+        self.status == "NOT_STARTED"
+    }
+
+    /// Whether a test is named as the killer although none ran, as when PIT's history has the kill.
+    pub fn is_kill_from_history(&self) -> bool {
+        self.status == "KILLED" && self.tests_run == Some(0) && self.has_killing_test
+    }
+
+    /// Whether the status is one that tests decide, although no test ran and none is named.
+    pub fn lacks_test_run(&self) -> bool {
+        matches!(self.status.as_str(), "KILLED" | "SURVIVED")
+            && self.tests_run == Some(0)
+            && !self.has_killing_test
+    }
+
     /// Returns a key that sorts mutants in the order of the bytecode. PIT writes them in the order
     /// in which they finish, but identical mutants on one line get their ids from their order.
     pub fn sort_key(&self) -> impl Ord {
-        // The length comes first so that `lambda$9` sorts before `lambda$10`.
-        let names = [&self.mutated_class, &self.mutated_method, &self.method_description]
-            .map(|name| (name.len(), name));
-        (names, self.index, &self.indexes.index)
+        (self.method_key(), self.index, &self.indexes.index)
     }
 
-    pub fn to_mutant(&self) -> Mutant {
+    fn method_key(&self) -> [(usize, &String); 3] {
+        // The length comes first so that `lambda$9` sorts before `lambda$10`.
+        [&self.mutated_class, &self.mutated_method, &self.method_description]
+            .map(|name| (name.len(), name))
+    }
+
+    /// A result that PIT took from its history counts, although no test ran for it this time.
+    pub fn to_mutant(&self, run_used_history: bool) -> Mutant {
+        let is_untried = self.lacks_test_run() && !run_used_history;
+        let status = if is_untried { Status::Pending } else { parse_status(&self.status) };
         let mut mutant = Mutant {
             start: Some(Position { line: self.line(), column: None }),
             mutator: Some(last_name(&self.mutator).into()),
             description: Some(without_counters(self.description.trim())),
             symbol: Some(self.symbol()),
-            ..Mutant::new(parse_status(&self.status))
+            ..Mutant::new(status)
         };
         if mutant.status.is_survivor() {
             mutant.covered_by = self.succeeding_tests.clone();
-            mutant.covered_by_count = self.tests_run;
+            mutant.covered_by_count = self.tests_run.unwrap_or(0);
         }
         mutant
     }

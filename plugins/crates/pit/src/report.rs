@@ -1,7 +1,7 @@
 //! Reads a `mutations.xml`. The report contains neither the source nor any totals.
 
 use crate::mutation::BytecodeMutation;
-use crate::operators;
+use crate::{inline_code, operators};
 use mutjury_sdk::code::{self, Dialect, Token};
 use mutjury_sdk::source::{self, LineIndex};
 use mutjury_sdk::{File, Result, Run, Seen, declare, emit, input, path, short_list};
@@ -33,9 +33,12 @@ pub fn is_report(file: &str) -> bool {
 
 /// Reads a report and emits its mutants.
 pub fn read(file: &str) -> Result<Run> {
+    let mutations = parse_xml(file)?;
+    let used_history = mutations.iter().any(BytecodeMutation::is_kill_from_history);
+    let mut run = describe_run(&mutations, used_history);
     let mut files: BTreeMap<String, Vec<BytecodeMutation>> = BTreeMap::new();
     let mut inlined_from = BTreeSet::new();
-    for mutation in parse_xml(file)? {
+    for mutation in mutations {
         if mutation.is_inlined() {
             inlined_from.insert(mutation.source_file);
         } else {
@@ -46,9 +49,8 @@ pub fn read(file: &str) -> Result<Run> {
     declare(files.keys());
     for (path_suffix, mut mutations) in files {
         mutations.sort_by(|left, right| left.sort_key().cmp(&right.sort_key()));
-        emit([convert_file(&path_suffix, &mutations)]);
+        emit([convert_file(&path_suffix, &mut mutations, used_history)]);
     }
-    let mut run = Run::default();
     if !inlined_from.is_empty() {
         let names: Vec<_> = inlined_from.into_iter().collect();
         let message = format!(
@@ -59,6 +61,26 @@ pub fn read(file: &str) -> Result<Run> {
         run.warn("inlined", message);
     }
     Ok(run)
+}
+
+fn describe_run(mutations: &[BytecodeMutation], used_history: bool) -> Run {
+    let mut run = Run::default();
+    if mutations.iter().any(BytecodeMutation::is_not_started) {
+        run.explain_pending("PIT listed mutants that it did not start; run it without `dryRun`");
+    }
+    if used_history {
+        run.warn(
+            "history",
+            "some results come from no test of this run, so PIT probably took them from its \
+             history, which misses changes to other classes; to try every mutant, turn history off",
+        );
+    } else if mutations.iter().any(BytecodeMutation::lacks_test_run) {
+        run.explain_pending(
+            "PIT ran no test for some covered mutants; turn its history off, and check that its \
+             test plugin can run the covering tests",
+        );
+    }
+    run
 }
 
 fn parse_xml(file: &str) -> Result<Vec<BytecodeMutation>> {
@@ -84,19 +106,22 @@ fn damage_message(cause: &str) -> String {
     )
 }
 
-fn convert_file(path_suffix: &str, mutations: &[BytecodeMutation]) -> File {
-    let mut file = File::new(path_suffix);
-    file.mutants = mutations.iter().map(BytecodeMutation::to_mutant).collect();
-    let Some(text) = source::read(path_suffix) else { return file };
+fn convert_file(path_suffix: &str, mutations: &mut [BytecodeMutation], used_history: bool) -> File {
+    let convert = |mutations: &[BytecodeMutation]| File {
+        mutants: mutations.iter().map(|mutation| mutation.to_mutant(used_history)).collect(),
+        ..File::new(path_suffix)
+    };
+    let Some(text) = source::read(path_suffix) else { return convert(mutations) };
     let lines = LineIndex::new(&text);
     let tokens = code::tokens(&text, Dialect::Jvm);
 
-    let mut has_changed = package_as_path(&tokens) != path::parent(path_suffix);
-    // Kotlin is not checked further, because it numbers inlined code from the end of the file on.
-    if path_suffix.ends_with(".java") {
-        has_changed |=
-            !are_on_code_lines(mutations, &lines, &tokens) || !methods_exist(mutations, &tokens);
-    }
+    let fits_code = if path_suffix.ends_with(".java") {
+        are_on_code_lines(mutations, &lines, &tokens) && methods_exist(mutations, &tokens)
+    } else {
+        inline_code::place(mutations, &lines, &tokens)
+    };
+    let has_changed = !fits_code || package_as_path(&tokens) != path::parent(path_suffix);
+    let mut file = convert(mutations);
     // These checks are too weak to prove a match, so a file that passes them stays `Unknown`.
     if has_changed {
         file.seen = Seen::Differs;
