@@ -280,7 +280,7 @@ fn pit_has_nothing_in_kotlin_without_behaviour() {
 }
 
 #[test]
-fn infection_mutates_only_in_functions_with_behaviour() {
+fn infection_mutates_only_in_methods_with_behaviour() {
     assert_all(
         "infection",
         "php",
@@ -289,6 +289,10 @@ fn infection_mutates_only_in_functions_with_behaviour() {
             "<?php use function a\\b; interface A { const B = 1 + 1; function c(int $d = 1): int; }",
             "<?php enum A: int { case B = 1; } return ['a' => true];",
             "<?php class A { function __construct(private B $b, $c) { $this->c = $c; } }",
+            "<p>it's</p><?php function a() { return $b; } ?> it's",
+            "<?php return ['a' => fn ($b) => $b + 1, 'c' => C::class];",
+            "<?php if (!function_exists('a')) { function a($class) { return $class > 1; } }",
+            "<?php class A { public int $b { get => $this->c; } }",
         ],
     );
     assert_all(
@@ -296,10 +300,10 @@ fn infection_mutates_only_in_functions_with_behaviour() {
         "php",
         Mutable,
         &[
-            "<p>it's</p><?php function a() { return $b; } ?> it's",
-            "<?php return ['a' => fn ($b) => $b];",
+            "<?php function a() { return new class { function b() { return $c; } }; }",
+            "<?php namespace A { #[B] final class C { function d() { return $e; } } }",
+            "<?php if ($a) { /** B. */ trait B { function c() { return $d; } } }",
             "<?php class A { function __construct() { $this->b = 1; } }",
-            "<?php class A { public int $b { get => $this->c; } }",
         ],
     );
 }

@@ -18,8 +18,30 @@
 (enum_declaration name: (_) @name) @owner
 (anonymous_class) @mutable.other
 
-; What engines mutate
-(binary_expression operator: ["+" "-" "*" "/" "%" "**"]) @mutable.arithmetic
+; Infection mutates only the methods of classes, traits and enums, and the closures in those.
+((program (_) @inert)
+  (#not-match? @inert "(?i-u)(^|[\n{;/\\]]|new|final|abstract|readonly)\\s*(class|trait|enum)\\b"))
+((function_definition) @inert (#not-match? @inert "(?i-u)(new|readonly|\\])\\s*class\\b"))
+((property_hook) @inert (#not-match? @inert "function"))
+
+; Infection leaves alone an `instanceof` that is asserted, and a product that is returned as `int`.
+((function_call_expression
+  function: (_) @_callee
+  arguments: (arguments (argument (binary_expression operator: "instanceof") @inert)))
+  (#any-of? @_callee "assert" "\\assert"))
+((method_declaration
+  return_type: (_) @_type
+  body: (_ (return_statement (binary_expression
+    left: [(variable_name) (member_access_expression) (member_call_expression) (class_constant_access_expression)]
+    operator: "*"
+    right: [(variable_name) (member_access_expression) (member_call_expression) (class_constant_access_expression)])
+    @inert)))
+  (#eq? @_type "int"))
+
+; What engines mutate. A `+` beside an array joins arrays, and is no arithmetic.
+((binary_expression left: (_) @_left operator: "+" right: (_) @_right) @mutable.arithmetic
+  (#not-match? @_left "^([\\[]|array[(])") (#not-match? @_right "^([\\[]|array[(])"))
+(binary_expression operator: ["-" "*" "/" "%" "**"]) @mutable.arithmetic
 (binary_expression
   operator: ["==" "!=" "<>" "===" "!==" "<" "<=" ">" ">=" "<=>" "instanceof"]) @mutable.comparison
 (binary_expression operator: ["&&" "||" "and" "or" "xor" "??"]) @mutable.logical

@@ -108,10 +108,9 @@ fn every_list_is_counted_and_so_are_skipped_mutants() {
     });
     let counts = json!({
         "killed": 2, "timeout": 1, "survived": 1, "no_coverage": 1, "unviable": 1, "error": 1,
-        "ignored": 3, "pending": 0,
+        "ignored": 1, "pending": 2,
     });
-    assert_eq!(project.judge("").warns(&["skipped"])["counts"], counts);
-    project.judge("--target src/Fee.php").fails(&["below-threshold"]).scores(3, 5);
+    assert_eq!(project.judge("").is_indeterminate(&["incomplete"])["counts"], counts);
     project
         .edit_json(LOG, |log| log["escaped"] = json!([]))
         .judge("")
@@ -128,6 +127,115 @@ fn an_untested_file_is_a_gap_even_after_a_clean_exit() {
         .is_not_applicable("nothing-changed");
     judge("src/Generated/Tax.php", SOURCE).is_not_applicable("no-mutants");
     judge("public/index.php", SOURCE).is_not_applicable("no-mutants");
+}
+
+#[test]
+fn skipped_mutants_may_be_on_any_changed_line() {
+    let project = php_project(SOURCE);
+    project.edit_json(LOG, |log| {
+        log["stats"]["skippedCount"] = json!(1);
+        log["stats"]["totalMutantsCount"] = json!(3);
+    });
+    project.replace("src/Fee.php", ">= 1", ">= 0").commit_to_main().write("src/Fee.php", SOURCE);
+    for scope in ["all", "files", "lines", "change"] {
+        let result = project.judge(&format!("--base main --scope {scope} --threshold 0"));
+        result.is_indeterminate(&["incomplete"]).mentions("`timeout`");
+    }
+}
+
+#[test]
+fn a_result_without_a_test_run_is_missing_evidence() {
+    let judge = |list: &str, output: &str| {
+        let set_output = |log: &mut Value| log[list][0]["processOutput"] = json!(output);
+        php_project(SOURCE).edit_json(LOG, set_output).judge("--threshold 50")
+    };
+    judge("escaped", "OK (0 tests, 0 assertions)").is_indeterminate(&["incomplete"]);
+    for list in ["escaped", "killed"] {
+        judge(list, "PHPUnit 11\n\nNo tests executed!\n")
+            .is_indeterminate(&["incomplete"])
+            .mentions("no test ran");
+    }
+    // The mutant made a data provider throw.
+    judge("killed", "There was 1 PHPUnit error:\n\nNo tests executed!").passes();
+}
+
+#[test]
+fn an_untested_method_beside_tested_ones_is_a_gap() {
+    let source = SOURCE.replace("    }\n", "    }\n    function tax($a) { return $a * 2; }\n");
+    let project = php_project(&source);
+    let result = project.write("src/Fee.php", &source).judge("--base main --threshold 50");
+    result.is_indeterminate(&["gap"]).mentions_all(&["src/Fee.php", "--with-uncovered"]);
+}
+
+#[test]
+fn operators_that_infection_leaves_alone_are_no_sign_of_untested_code() {
+    let methods = "    }\n    function a($b) { \\assert($b instanceof C); }\n\
+        function d($e): int { return $e * $this->f; }\n\
+        function g($h) { return [$this->i] + $h; }\n";
+    let source = SOURCE.replace("    }\n", methods);
+    let project = php_project(&source);
+    project.write("src/Fee.php", &source).judge("--base main --threshold 50").passes();
+}
+
+#[test]
+fn code_outside_classes_needs_no_mutants() {
+    let functions = "function twice($a) { return $a * 2; }\n$half = fn ($a) => $a / 2;\n";
+    let source = format!("{SOURCE}{functions}");
+    let project = php_project(&source);
+    project.write("src/helpers.php", format!("<?php\n{functions}")).write("src/Fee.php", &source);
+    project.judge("--base main --threshold 50").passes();
+}
+
+#[test]
+fn a_file_is_excluded_only_if_every_configuration_above_it_excludes_it() {
+    let config = |directory: &str, exclude: &str| {
+        json!({"source": {"directories": [directory], "excludes": [exclude]}}).to_string()
+    };
+    for (path, text, is_excluded) in [
+        ("infection.json5", config("src", "/Tax\\.php$/"), true),
+        ("infection.json5", config("src", ""), false),
+        ("infection.json5", config("lib/../src", "*.php"), false),
+        ("infection.json", config("lib", "Tax"), false),
+        ("src/Shop/infection.json5", config("lib", "Tax"), false),
+    ] {
+        let project = php_project(SOURCE);
+        project.write(path, &text).commit_to_main().write("src/Shop/Tax.php", SOURCE);
+        let verdict = if is_excluded { "not-applicable" } else { "indeterminate" };
+        assert_eq!(project.judge("--base main")["verdict"], verdict, "{path}: {text}");
+    }
+}
+
+#[test]
+fn a_source_directory_is_production_whatever_its_name() {
+    let project = php_project(SOURCE);
+    project.replace("infection.json5", "'src'", "'src', 'scripts'").commit_to_main();
+    project.write("scripts/Tax.php", SOURCE).judge("--base main").is_indeterminate(&["gap"]);
+}
+
+#[test]
+fn whatever_decides_which_tests_run_calls_for_a_full_run() {
+    let composer = r#"{"autoload-dev": {"files": ["a1"]}, "require": {"b": "2"}, "scripts":
+        {"test": "c3", "ci": ["@lint", "phpunit d4"], "lint": "e5", "mutate": ["infection f6"]}}"#;
+    let files = [
+        ("composer.json", composer),
+        ("infection.json5", "{source: {directories: ['src']}, bootstrap: 'qa/mutants.php'}"),
+        ("phpunit.xml.dist", "<phpunit bootstrap='qa/boot.php' g='7'/>"),
+        ("phpunit.dist.xml", "<phpunit g='7'/>"),
+        ("codeception.yml", "extends: qa/base.yml\ng: 7"),
+        ("phpspec.yml", "g: 7"),
+        ("qa/base.yml", "g: 7"),
+        ("qa/boot.php", "<?php require __DIR__ . '/clock.php'; g(7);"),
+        ("qa/clock.php", "<?php g(7);"),
+        ("qa/mutants.php", "<?php g(7);"),
+    ];
+    let mode = |path: &str, old: &str| {
+        Project::with_files(&files).replace(path, old, "9").select("--base main")["mode"].clone()
+    };
+    for (path, _) in &files[2..] {
+        assert_eq!(mode(path, "7"), "full", "{path}");
+    }
+    let modes = ["1", "2", "3", "4", "5", "6"].map(|number| mode("composer.json", number));
+    assert_eq!(modes, ["full", "skip", "full", "full", "skip", "full"]);
 }
 
 #[test]

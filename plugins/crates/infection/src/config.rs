@@ -1,21 +1,24 @@
-//! Decides which files the `source` section of Infection's configuration excludes.
+//! Reads Infection's configuration: which files it mutates, and which other files it loads.
 
-use mutjury_sdk::{glob, path, source};
+use crate::finder;
+use mutjury_sdk::settings::before_wildcard;
+use mutjury_sdk::{path, source};
 use serde::Deserialize;
 
-/// `composer.json` ends the search, because a package does not use the configuration of the package
-/// above it.
-const FILES: &[&str] = &[
-    "infection.json5",
-    "infection.json",
-    "infection.json5.dist",
-    "infection.json.dist",
-    "composer.json",
-];
+/// Infection takes the first of these that is in the folder in which it runs.
+pub const FILES: &[&str] =
+    &["infection.json5", "infection.json", "infection.json5.dist", "infection.json.dist"];
 
 #[derive(Deserialize)]
-struct InfectionConfig {
+#[serde(rename_all = "camelCase")]
+pub struct InfectionConfig {
     source: SourceSection,
+    bootstrap: Option<String>,
+    static_analysis_tool: Option<String>,
+    #[serde(default)]
+    php_stan: ToolSection,
+    #[serde(default)]
+    mago: ToolSection,
 }
 
 #[derive(Deserialize)]
@@ -25,39 +28,65 @@ struct SourceSection {
     excludes: Vec<String>,
 }
 
-/// Whether the nearest configuration above a file excludes it.
-pub fn excludes(path: &str) -> bool {
-    let Some(config) = source::nearest_config(path, FILES) else { return false };
-    let Ok(InfectionConfig { source }) = json5::from_str(&config.text) else { return false };
-    !source.includes(config.relative_path)
+#[derive(Deserialize, Default)]
+#[serde(rename_all = "camelCase", default)]
+struct ToolSection {
+    config_dir: String,
 }
 
-impl SourceSection {
+/// Whether a file's package has a configuration, and every configuration above the file excludes
+/// it. Nothing shows in which of those folders Infection runs.
+pub fn excludes(path: &str) -> bool {
+    let mut is_excluded = false;
+    for (folder, relative_path) in path::ancestors(path) {
+        let read = |name: &str| source::read(&path::join(folder, name));
+        if let Some(text) = FILES.iter().copied().find_map(read) {
+            if InfectionConfig::parse(&text).is_none_or(|config| config.includes(relative_path)) {
+                return false;
+            }
+            is_excluded = true;
+        } else if !is_excluded && read("composer.json").is_some() {
+            return false;
+        }
+    }
+    is_excluded
+}
+
+impl InfectionConfig {
+    pub fn parse(text: &str) -> Option<Self> {
+        json5::from_str(text).ok()
+    }
+
+    /// The folders that are mutated, each up to its first wildcard.
+    pub fn source_folders(&self) -> Vec<String> {
+        let folders = entries(&self.source.directories).into_iter().map(path::with_forward_slashes);
+        folders.map(|folder| before_wildcard(&folder)).collect()
+    }
+
+    /// The bootstrap script, and the settings of the static analyser that may kill mutants.
+    pub fn imports(&self) -> Vec<String> {
+        let (tool, names): (_, &[&str]) = match self.static_analysis_tool.as_deref() {
+            Some("phpstan") => {
+                (&self.php_stan, &["phpstan.neon", "phpstan.neon.dist", "phpstan.dist.neon"])
+            }
+            Some("mago") => (&self.mago, &["mago.toml"]),
+            _ => return Vec::from_iter(self.bootstrap.clone()),
+        };
+        let settings = names.iter().map(|name| path::join(&tool.config_dir, name));
+        settings.chain(self.bootstrap.clone()).collect()
+    }
+
     fn includes(&self, file: &str) -> bool {
-        self.directories.is_empty()
-            || self.directories.iter().any(|directory| self.directory_includes(directory, file))
+        let directories = entries(&self.source.directories);
+        let excludes = entries(&self.source.excludes);
+        directories.is_empty()
+            || directories.iter().any(|directory| finder::may_find(directory, &excludes, file))
     }
+}
 
-    fn directory_includes(&self, directory: &str, file: &str) -> bool {
-        let directory = directory.trim_start_matches("./").trim_end_matches('/');
-        if matches!(directory, "" | ".") {
-            return !self.is_excluded(file);
-        }
-        // A path that is absolute or leads upwards could contain any file.
-        if directory.starts_with(['.', '/']) {
-            return true;
-        }
-        path::ancestors(file).any(|(folder, relative_path)| {
-            glob::matches(directory, folder) && !self.is_excluded(relative_path)
-        })
-    }
-
-    /// An entry of `excludes` matches any part of a file's path below its source directory. An
-    /// entry that starts with `/` is a regular expression, which is not evaluated and so excludes
-    /// nothing.
-    fn is_excluded(&self, relative_path: &str) -> bool {
-        self.excludes.iter().any(|entry| !entry.starts_with('/') && relative_path.contains(entry))
-    }
+/// Infection trims the entries of a list, and drops the empty ones.
+fn entries(list: &[String]) -> Vec<&str> {
+    list.iter().map(|entry| entry.trim()).filter(|entry| !entry.is_empty()).collect()
 }
 
 #[cfg(test)]
@@ -65,11 +94,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn excludes_apply_only_below_a_source_directory() {
-        let text = "{directories: ['./lib/*/src/'], excludes: ['Config', '/A/']}";
-        let section: SourceSection = json5::from_str(text).unwrap();
-        assert!(section.includes("lib/Config/src/x/A/B.php"));
-        assert!(!section.includes("lib/a/src/Config/B.php"));
-        assert!(!section.includes("app/B.php"));
+    fn entries_are_trimmed_and_an_empty_one_excludes_nothing() {
+        let text = "{source: {directories: [' src '], excludes: ['', 'Old ']}}";
+        let config = InfectionConfig::parse(text).unwrap();
+        assert!(config.includes("src/A.php"));
+        assert!(!config.includes("src/Old/A.php"));
+    }
+
+    #[test]
+    fn the_settings_of_an_analyser_are_imported_only_if_it_is_used() {
+        let text = "{source: {directories: []}, bootstrap: 'a.php', mago: {configDir: 'qa'}}";
+        let imports = |text: &str| InfectionConfig::parse(text).unwrap().imports();
+        assert_eq!(imports(text), ["a.php"]);
+        let with_mago = text.replace("bootstrap", "staticAnalysisTool: 'mago', bootstrap");
+        assert_eq!(imports(&with_mago), ["qa/mago.toml", "a.php"]);
     }
 }

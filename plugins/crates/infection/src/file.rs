@@ -15,6 +15,8 @@ use serde::Deserialize;
 pub struct LogEntry<'a> {
     #[serde(borrow)]
     mutator: PhpMutation<'a>,
+    #[serde(borrow, default, rename = "processOutput")]
+    test_output: LossyStr<'a>,
 }
 
 #[derive(Deserialize)]
@@ -34,6 +36,15 @@ struct PhpMutation<'a> {
 impl LogEntry<'_> {
     pub fn path(&self) -> String {
         path::with_forward_slashes(&self.mutator.original_file_path)
+    }
+
+    /// Whether PHPUnit ran no test and reported no error. Infection takes that for an escape or a
+    /// kill, depending on PHPUnit's exit code. `--dry-run` makes up the output of zero tests.
+    pub fn ran_no_test(&self) -> bool {
+        let last_line = self.test_output.trim_end().lines().next_back().unwrap_or_default();
+        let is_empty_run =
+            last_line.contains("No tests executed!") || last_line.contains("OK (0 tests,");
+        is_empty_run && !self.test_output.contains("PHPUnit error")
     }
 }
 

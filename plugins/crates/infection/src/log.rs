@@ -57,12 +57,17 @@ pub fn read(file: &str) -> Result<Run> {
     let mut stats: Option<Stats> = None;
     let mut files: BTreeMap<String, PhpFile> = BTreeMap::new();
     let mut listed: BTreeMap<&str, u64> = BTreeMap::new();
+    let mut has_empty_test_run = false;
     stream.begin_object()?;
     while let Some(key) = stream.next_key()? {
         if let Some(&(_, total_key, status)) = LISTS.iter().find(|(list, ..)| *list == key) {
             stream.begin_array()?;
             while stream.next_item()? {
                 let entry: LogEntry = stream.value()?;
+                let is_untried =
+                    matches!(status, Status::Killed | Status::Survived) && entry.ran_no_test();
+                has_empty_test_run |= is_untried;
+                let status = if is_untried { Status::Pending } else { status };
                 files.entry(entry.path()).or_default().add(entry, status);
                 *listed.entry(total_key).or_default() += 1;
             }
@@ -81,7 +86,7 @@ pub fn read(file: &str) -> Result<Run> {
         emit([file.into_file(&path)]);
     }
     emit([File { tally, ..File::without_path() }]);
-    Ok(describe_run(&stats))
+    Ok(describe_run(&stats, has_empty_test_run))
 }
 
 /// Counts the mutants that are only in the totals. Infection never lists skipped mutants, and some
@@ -89,7 +94,7 @@ pub fn read(file: &str) -> Result<Run> {
 ///
 /// `listed` has the length of each list, by the key of its total.
 fn unlisted_mutants(stats: &Stats, listed: &BTreeMap<&str, u64>) -> Result<Vec<(Status, u32)>> {
-    let mut unlisted = vec![(Status::Ignored, total(stats, "skippedCount"))];
+    let mut unlisted = vec![(Status::Pending, total(stats, "skippedCount"))];
     for (_, total_key, status) in LISTS {
         let stated = total(stats, total_key);
         let length = listed.get(total_key).copied().unwrap_or(0);
@@ -106,25 +111,31 @@ fn unlisted_mutants(stats: &Stats, listed: &BTreeMap<&str, u64>) -> Result<Vec<(
     Ok(unlisted)
 }
 
-fn describe_run(stats: &Stats) -> Run {
+fn describe_run(stats: &Stats, has_empty_test_run: bool) -> Run {
     let mut run = Run::default();
+    // The log does not record `--with-uncovered`, and only an uncovered mutant proves that flag.
     if total(stats, "notCoveredCount") == 0 {
-        // The run may have left out untested code. A file could then have no mutants just because
-        // it has no tests, so a clean exit must cover no file.
-        run.targets = Some(vec![]);
+        run.mark_uncovered_as_omitted(
+            "Infection leaves such code out by default; \
+             add a test, or run it with `--with-uncovered` and without a filter",
+        );
         run.warn(
             "uncovered-unknown",
             "the log has no uncovered mutants, so untested code may be missing from the score; \
              run Infection with `--with-uncovered`",
         );
     }
-    let skipped = total(stats, "skippedCount");
-    if skipped > 0 {
-        let message = format!(
-            "Infection skipped {skipped} of the mutants because their tests are too slow, \
-             and they count as ignored; raise Infection's `timeout`"
+    if total(stats, "skippedCount") > 0 {
+        run.explain_pending(
+            "Infection skipped the mutants whose tests are too slow, and does not say where they \
+             are; raise Infection's `timeout`",
         );
-        run.warn("skipped", message);
+    }
+    if has_empty_test_run {
+        run.explain_pending(
+            "no test ran for some mutants; run Infection without `--dry-run`, and check that its \
+             options for PHPUnit select the covering tests",
+        );
     }
     run
 }
@@ -146,7 +157,7 @@ mod tests {
             ("notCoveredCount".into(), 3.0),
         ]);
         let unlisted = unlisted_mutants(&stats, &BTreeMap::from([("escapedCount", 1)]));
-        assert_eq!(unlisted, Ok(vec![(Status::Ignored, 2), (Status::NoCoverage, 3)]));
+        assert_eq!(unlisted, Ok(vec![(Status::Pending, 2), (Status::NoCoverage, 3)]));
         assert!(unlisted_mutants(&stats, &BTreeMap::new()).unwrap_err().contains("escapedCount"));
     }
 }
