@@ -7,13 +7,20 @@ use serde_json::Value;
 /// sections whose headers contain one.
 pub fn lines_mentioning(text: &str, keywords: &[String]) -> String {
     let mut in_engine_section = false;
+    let mut open_brackets = 0;
     let mut kept = String::new();
     for line in text.lines().map(str::trim) {
-        if line.is_empty() || line.starts_with('#') {
+        if line.is_empty() || line.starts_with(['#', ';']) {
             continue;
         }
-        if line.starts_with('[') && line.ends_with(']') {
-            in_engine_section = has_keyword(line, keywords);
+        if open_brackets > 0 || is_engine_entry(line, keywords) {
+            open_brackets += line.matches(['[', '{']).count();
+            open_brackets = open_brackets.saturating_sub(line.matches([']', '}']).count());
+            kept.extend([line, "\n"]);
+            continue;
+        }
+        if let Some(header) = section_header(line) {
+            in_engine_section = has_keyword(header, keywords);
         }
         if in_engine_section {
             kept.extend([line, "\n"]);
@@ -28,6 +35,23 @@ pub fn lines_mentioning(text: &str, keywords: &[String]) -> String {
         }
     }
     kept
+}
+
+/// Returns a line such as `[tool.mutmut]` without the comment that may follow it.
+fn section_header(line: &str) -> Option<&str> {
+    let header = line.split(['#', ';']).next()?.trim_end();
+    (header.starts_with('[') && header.ends_with(']') && !header.contains(',')).then_some(header)
+}
+
+/// Whether a line starts a list or an inline table that is about the engine as a whole, such as
+/// `mutmut = { git = "…", rev = "…" }`.
+fn is_engine_entry(line: &str, keywords: &[String]) -> bool {
+    let Some((key, value)) = line.split_once('=') else { return false };
+    match value.trim_start().chars().next() {
+        Some('{') => has_keyword(line, keywords),
+        Some('[') => has_keyword(key, keywords),
+        _ => false,
+    }
 }
 
 /// Returns the settings, scripts and dependencies of a JSON manifest that contain a keyword. Text
@@ -85,5 +109,17 @@ mod tests {
             "scripts": {"lint": "eslint", "mutate": "Stryker run"}
         }"#;
         assert_eq!(json_members_mentioning(manifest, "stryker"), r#"mutate: "Stryker run""#);
+    }
+
+    #[test]
+    fn an_entry_for_the_engine_is_kept_to_its_end() {
+        for entry in [
+            "mutmut = { git = \"x\", rev = \"1\" }\n",
+            "mutmut.do_not_mutate = [\n\"a.py\",\n]\n",
+            "[tool.mutmut] # why\nx = [\n[1, 2]\n]\n",
+        ] {
+            let manifest = format!("[tool]\n{entry}[other] # not mutant\ny = 2");
+            assert_eq!(lines_mentioning(&manifest, &["mutmut".into()]), entry);
+        }
     }
 }

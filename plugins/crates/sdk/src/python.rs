@@ -3,6 +3,8 @@
 use crate::{Language, Marker, strings};
 use std::ops::Range;
 
+pub mod project;
+
 /// Describes the source files, tests and manifests of a Python project.
 pub fn language() -> Language {
     Language {
@@ -10,9 +12,18 @@ pub fn language() -> Language {
         tooling: strings(&["{setup,noxfile,manage,fabfile}.py"]),
         ..Language::new(
             &["py"],
-            &["pyproject.toml", "setup.cfg", "setup.py", "Pipfile", "*requirements*.{txt,in}"],
+            &[
+                "pyproject.toml",
+                "setup.cfg",
+                "setup.py",
+                "Pipfile",
+                "tox.ini",
+                "*{requirements,constraints}*.{txt,in}",
+                "**/requirements/*.{txt,in}",
+            ],
         )
     }
+    .with_test_settings(&["{,.}pytest.{ini,toml}"])
     // mutmut and cosmic-ray's filter read the same comment.
     .with_marker(Marker::Off, "# pragma:.*no mutate(:? +block)?")
 }
