@@ -108,3 +108,61 @@ fn source_in_latin_1_is_not_stale() {
     let latin1 = Vec::from_iter(project.read("fare.py").split('é').map(Vec::from)).join(&0xe9);
     project.write("fare.py", latin1).judge("dump.jsonl").fails(&["below-threshold"]).scores(11, 27);
 }
+
+/// Judges a dump with a kill on line 2, and a job with this result on line 3.
+fn judge_result(result: Value, comment: &str, options: &str) -> JsonResult {
+    let source = format!("def f(a):\n    a = a + 1\n    return a + 2{comment}\n");
+    let project = Project::with_files(&[("cosmic-ray.toml", ""), ("src/a.py", &source)]);
+    let job = |line: u32, result: Value| {
+        let mutation = json!({
+            "module_path": "src/a.py",
+            "operator_name": "core/NumberReplacer",
+            "start_pos": [line, 12],
+            "end_pos": [line, 13],
+        });
+        format!("{}\n", json!([{"job_id": line.to_string(), "mutations": [mutation]}, result]))
+    };
+    let killed = json!({"worker_outcome": "normal", "test_outcome": "killed"});
+    project.replace("src/a.py", "+ 1", "+ 9");
+    project.write("cosmic-ray.jsonl", job(2, killed) + &job(3, result)).judge(options)
+}
+
+#[test]
+fn only_the_users_own_filters_excuse_a_skipped_job() {
+    let skipped = |output: Option<&str>| json!({"worker_outcome": "skipped", "output": output});
+    judge_result(skipped(Some("Filtered operator")), "", "").passes();
+    judge_result(skipped(None), "  # pragma: no mutate", "").passes();
+    for output in [Some("Filtered git"), Some("Filtered line-filter"), None] {
+        judge_result(skipped(output), "", "").is_indeterminate(&["incomplete"]).mentions("filter");
+        judge_result(skipped(output), "", "--base main --scope lines").passes();
+    }
+}
+
+#[test]
+fn a_job_for_which_no_test_ran_is_pending() {
+    let output = "\n=== no tests ran in 0.01s ===\n";
+    for (result, cause) in [
+        (json!({"worker_outcome": "no-test"}), "new session"),
+        (
+            json!({"worker_outcome": "normal", "test_outcome": "killed", "output": output}),
+            "test-command",
+        ),
+    ] {
+        judge_result(result, "", "").is_indeterminate(&["incomplete"]).mentions(cause);
+    }
+}
+
+#[test]
+fn a_file_is_excluded_only_if_every_configuration_excludes_it() {
+    let excluding =
+        |glob| format!("[cosmic-ray]\nmodule-path = 'src'\nexcluded-modules = ['{glob}']");
+    let verdict = |configs: &[(&str, &str)]| {
+        let project = Project::with_files(configs);
+        project.write("src/a.py", "SIZE = 1 + 2\n").judge("--base main")["verdict"].clone()
+    };
+    let config = excluding("src/*.py");
+    assert_eq!(verdict(&[("cosmic-ray.toml", &config)]), "not-applicable");
+    assert_eq!(verdict(&[("cosmic-ray.toml", &excluding("src/*/**"))]), "indeterminate");
+    let second = ("pyproject.toml", "[cosmic-ray]\nmodule-path = 'src'");
+    assert_eq!(verdict(&[("cosmic-ray.toml", &config), second]), "indeterminate");
+}

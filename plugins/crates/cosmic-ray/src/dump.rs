@@ -10,10 +10,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// Reads a dump and emits its mutants.
 pub fn read(file: &str) -> Result<Run> {
-    let files = read_jobs_by_path(file)?;
+    let mut files = read_jobs_by_path(file)?;
     declare(files.keys());
-    for (path, jobs) in &files {
-        let matches = source::read(path).map(|source| jobs_match(jobs, &source));
+    for (path, jobs) in &mut files {
+        let text = source::read(path);
+        let source = text.as_deref().map(LineIndex::new);
+        for job in jobs.iter_mut() {
+            job.apply_pragma(source.as_ref());
+        }
+        let matches = source.map(|source| jobs_match(jobs, &source));
         emit([File {
             seen: Seen::from_comparison(matches),
             mutants: jobs.iter().map(MutationJob::to_mutant).collect(),
@@ -24,7 +29,11 @@ pub fn read(file: &str) -> Result<Run> {
     // so only a survivor rules that out.
     let has_survivor = files.values().flatten().any(|job| job.status.is_survivor());
     let baseline = if has_survivor { Baseline::Unknown } else { Baseline::Skipped };
-    Ok(Run { baseline, ..Run::default() })
+    let mut run = Run { baseline, ..Run::default() };
+    if let Some(cause) = files.values().flatten().find_map(|job| job.pending_cause) {
+        run.explain_pending(cause);
+    }
+    Ok(run)
 }
 
 fn read_jobs_by_path(file: &str) -> Result<BTreeMap<String, Vec<MutationJob>>> {
@@ -47,12 +56,11 @@ fn read_jobs_by_path(file: &str) -> Result<BTreeMap<String, Vec<MutationJob>>> {
 
 /// Whether the jobs were made from this source. A dump lists even the jobs that were skipped, so a
 /// function that has something to mutate and no job was added after the run.
-fn jobs_match(jobs: &[MutationJob], source: &str) -> bool {
-    let lines = LineIndex::new(source);
-    if !jobs.iter().all(|job| job.matches(&lines)) {
+fn jobs_match(jobs: &[MutationJob], source: &LineIndex) -> bool {
+    if !jobs.iter().all(|job| job.matches(source)) {
         return false;
     }
-    let module = Module::scan(source);
+    let module = Module::scan(source.text);
     let mutated_lines: BTreeSet<_> = jobs.iter().map(|job| job.line().saturating_sub(1)).collect();
     module.functions.iter().all(|function| {
         let has_job = mutated_lines.range(function.lines.clone()).next().is_some();

@@ -40,6 +40,10 @@ pub struct WorkResult<'a> {
 /// A job with its result. A job with several mutations counts as one mutant, at the first of them.
 pub struct MutationJob {
     pub status: Status,
+    /// Why a job that has a result is pending, and then what to do.
+    pub pending_cause: Option<&'static str>,
+    /// Whether a filter skipped the job and gave no reason, as `cr-filter-pragma` does.
+    is_skipped_without_reason: bool,
     mutation: MutationSpec,
     diff: String,
 }
@@ -53,12 +57,36 @@ impl MutationJob {
     /// Returns `None` if the item has no mutation.
     pub fn new(item: WorkItem, result: Option<WorkResult>) -> Option<Self> {
         let mutation = item.mutations.into_iter().next()?;
-        let Some(result) = result else {
-            return Some(Self { status: Status::Pending, mutation, diff: String::new() });
+        let mut job = Self {
+            status: Status::Pending,
+            pending_cause: None,
+            is_skipped_without_reason: false,
+            mutation,
+            diff: String::new(),
         };
+        let Some(result) = result else { return Some(job) };
+        match result.status() {
+            Ok(status) => job.status = status,
+            Err(cause) => job.pending_cause = Some(cause),
+        }
+        job.is_skipped_without_reason =
+            result.worker_outcome == "skipped" && result.output.is_none();
         let all_diffs = result.diff.as_deref().unwrap_or_default();
         let first_diff = all_diffs.split(DIFF_HEADER).nth(1).unwrap_or_default();
-        Some(Self { status: result.status(), mutation, diff: first_diff.replace('\u{feff}', "") })
+        job.diff = first_diff.replace('\u{feff}', "");
+        Some(job)
+    }
+
+    /// Takes the job for the user's own exclusion if `cr-filter-pragma` would have skipped it. That
+    /// filter looks at the last line of the mutated code. Without the source, nothing contradicts it.
+    pub fn apply_pragma(&mut self, source: Option<&LineIndex>) {
+        let (end_line, end_column) = self.mutation.end_pos;
+        let last_line = if end_column == 0 { end_line.saturating_sub(1) } else { end_line };
+        if self.is_skipped_without_reason
+            && source.is_none_or(|source| source.line(last_line).is_some_and(has_pragma))
+        {
+            (self.status, self.pending_cause) = (Status::Ignored, None);
+        }
     }
 
     pub fn path(&self) -> String {
@@ -121,18 +149,37 @@ impl MutationJob {
 }
 
 impl WorkResult<'_> {
-    fn status(&self) -> Status {
+    /// Returns the cause as an error if no test was run, and the user did not exclude the mutant.
+    fn status(&self) -> Result<Status, &'static str> {
+        let output = self.output.as_deref().unwrap_or_default();
+        // pytest exits with an error if it finds no test, and cosmic-ray takes that for a kill.
+        let ran_no_test =
+            output.trim_end().lines().next_back().is_some_and(|last| last.contains("no tests ran"));
         match (self.worker_outcome.as_str(), self.test_outcome.as_deref()) {
-            ("skipped", _) => Status::Ignored,
-            ("exception" | "abnormal" | "no-test", _) | (_, Some("incompetent")) => Status::Error,
-            ("normal", Some("killed")) if self.output.as_deref() == Some("timeout") => {
-                Status::Timeout
+            ("skipped", _) if output == "Filtered operator" => Ok(Status::Ignored),
+            ("skipped", _) => {
+                Err("a filter such as cr-filter-git or cr-filter-lines skipped mutants; \
+                 run cosmic-ray without it, or judge only the lines that it keeps")
             }
-            ("normal", Some("killed")) => Status::Killed,
-            ("normal", Some("survived")) => Status::Survived,
-            _ => Status::Pending,
+            ("no-test", _) => Err(
+                "cosmic-ray could not apply mutations, as when the source changes after `init`; \
+                 start a new session",
+            ),
+            ("exception" | "abnormal", _) | (_, Some("incompetent")) => Ok(Status::Error),
+            ("normal", Some("killed")) if output == "timeout" => Ok(Status::Timeout),
+            ("normal", Some("killed")) if ran_no_test => {
+                Err("pytest found no test to run; correct cosmic-ray's `test-command`")
+            }
+            ("normal", Some("killed")) => Ok(Status::Killed),
+            ("normal", Some("survived")) => Ok(Status::Survived),
+            _ => Ok(Status::Pending),
         }
     }
+}
+
+fn has_pragma(line: &str) -> bool {
+    let Some((_, comment)) = line.split_once('#') else { return false };
+    comment.split_once("pragma:").is_some_and(|(_, pragma)| pragma.contains("no mutate"))
 }
 
 fn to_position((line, column): (usize, usize)) -> Position {
@@ -166,7 +213,8 @@ mod tests {
             definition_name: None,
         };
         let diff = "@@ -2,2 +2,2 @@\n def é():\n-  return a >= 1\n+  return a > 1\n".into();
-        MutationJob { status: Status::Survived, mutation, diff }
+        let item = WorkItem { job_id: String::new(), mutations: vec![mutation] };
+        MutationJob { diff, ..MutationJob::new(item, None).unwrap() }
     }
 
     #[test]

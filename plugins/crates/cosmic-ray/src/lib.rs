@@ -6,11 +6,15 @@ mod job;
 mod operators;
 
 use mutjury_sdk::json::Head;
-use mutjury_sdk::python;
-use mutjury_sdk::{Description, Plugin, Report, Result, Run, input, plugin, strings};
+use mutjury_sdk::python::{self, project};
+use mutjury_sdk::settings::SettingsParser;
+use mutjury_sdk::{
+    Description, Plugin, Report, Result, Run, input, plugin, settings_parser, strings,
+};
 
 pub struct CosmicRay;
 plugin!(CosmicRay);
+settings_parser!(CosmicRay);
 
 impl Plugin for CosmicRay {
     fn describe() -> Description {
@@ -20,6 +24,7 @@ impl Plugin for CosmicRay {
         Description {
             languages: vec![python],
             configs: strings(&["{,.}cosmic{-,_}ray*.toml"]),
+            keywords: strings(&["cosmic-ray", "cosmic_ray"]),
             places: strings(&["cosmic-ray.jsonl"]),
             report_files: strings(&["*.{json,jsonl,ndjson}"]),
             ..Description::new("cosmic-ray", env!("CARGO_PKG_VERSION"))
@@ -41,6 +46,20 @@ impl Plugin for CosmicRay {
 
     fn is_excluded(path: &str) -> bool {
         config::excludes(path)
+    }
+}
+
+impl SettingsParser for CosmicRay {
+    fn test_settings(path: &str, text: &str) -> String {
+        project::pytest_settings(path, text)
+    }
+
+    fn imports(path: &str, text: &str) -> Vec<String> {
+        project::pytest_imports(path, text)
+    }
+
+    fn sources(_path: &str, text: &str) -> Vec<String> {
+        config::module_paths(text)
     }
 }
 

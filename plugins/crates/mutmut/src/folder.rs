@@ -1,6 +1,7 @@
 //! Reads the `mutants` folder of mutmut 3. For each source file `a.py`, the folder has a mutated
 //! copy `a.py`, and the results of its mutants in `a.py.meta`.
 
+use crate::config::Settings;
 use crate::mutated_copy::{self, MutatedCopy, VERSION_SEPARATOR};
 use mutjury_sdk::json::Stream;
 use mutjury_sdk::python::Module;
@@ -14,6 +15,8 @@ use std::collections::{BTreeMap, BTreeSet};
 pub const STATS_FILE: &str = "mutmut-stats.json";
 /// The key under which a `.meta` file has its results.
 pub const RESULTS_KEY: &str = "exit_code_by_key";
+/// What mutmut calls "skipped". This is no exclusion, because excluded code has no mutants at all.
+const EXIT_SKIPPED: i64 = 34;
 
 /// The exit code of each mutant's tests, or `None` if they have not run. The keys are mutants'
 /// names, such as `shop.fee.x_fee__mutmut_7`.
@@ -34,25 +37,61 @@ pub fn read(with_names: bool) -> Result<Run> {
     declare(&paths);
     let has_any_source = paths.iter().any(|path| source::read(path).is_some());
 
+    // mutmut copies its settings into the folder, and the project's own may have changed since.
+    let settings = Settings::read_with(|name| input::text(name).ok())
+        .or_else(|| Settings::read(""))
+        .unwrap_or_default();
+
+    let mut run = Run::default();
     let mut leftovers = Vec::new();
+    let mut plain_copies = Vec::new();
+    let mut has_skipped_mutant = false;
     for path in paths {
+        let meta_path = format!("{path}.meta");
+        let results = read_exit_codes(&meta_path).map_err(|cause| format!("{meta_path}: {cause}"));
         let source = source::read(path);
         if has_any_source && source.is_none() {
-            // The source file was deleted or renamed after an earlier run.
-            leftovers.push(path.into());
+            // The source file was deleted or renamed after an earlier run, or git ignores it.
+            if results.is_ok_and(|results| results.values().any(Option::is_some)) {
+                leftovers.push(path.into());
+            }
             continue;
         }
-        match read_file(path, source.as_deref(), &tests, with_names)? {
+        let results = results?;
+        has_skipped_mutant |= results.values().any(|code| *code == Some(EXIT_SKIPPED));
+        match read_file(path, &results, source.as_deref(), &tests, with_names)? {
             FileOutcome::Current(file) => emit([file]),
-            FileOutcome::Leftover => leftovers.push(path.into()),
+            FileOutcome::PlainCopy(_) if settings.excludes(path) => leftovers.push(path.into()),
+            FileOutcome::PlainCopy(file) => {
+                plain_copies.push(path.into());
+                emit([file]);
+            }
             FileOutcome::NotParsed => {}
         }
     }
-    let mut run = Run::default();
+
+    if !plain_copies.is_empty() {
+        run.explain_pending(format!(
+            "mutmut's copy of {} has no mutants, so none was tested; make sure that `also_copy` \
+             does not include source files, delete the `mutants` folder and run mutmut again",
+            short_list(&plain_copies)
+        ));
+    } else if has_skipped_mutant {
+        run.explain_pending(
+            "mutmut marked mutants as skipped; delete the `mutants` folder and run mutmut again",
+        );
+    }
+    if settings.mutates_only_covered_lines() {
+        run.mark_uncovered_as_omitted(
+            "with `mutate_only_covered_lines`, mutmut makes no mutants in code that no test runs; \
+             add a test that runs the code, or remove that setting",
+        );
+    }
     if !leftovers.is_empty() {
         let message = format!(
-            "the results for {} are left over from an earlier run, and are ignored; \
-             delete the `mutants` folder before you run mutmut",
+            "the results for {} are ignored, because mutmut no longer mutates those files or git \
+             ignores them; delete the `mutants` folder before you run mutmut, and list generated \
+             files under `do_not_mutate`",
             short_list(&leftovers)
         );
         run.warn("leftovers", message);
@@ -80,20 +119,20 @@ fn check_for_missing_results(files: &[String], paths_with_results: &[&str]) -> R
 
 enum FileOutcome {
     Current(File),
-    /// The results are those of mutants that the copy no longer contains.
-    Leftover,
+    /// The results are for mutants that the copy does not contain, so they are all pending. mutmut
+    /// overwrites the mutated copy of a file that is now excluded, or that `also_copy` includes.
+    PlainCopy(File),
     /// mutmut could not parse the source file, so nothing is known about it.
     NotParsed,
 }
 
 fn read_file(
     path: &str,
+    results: &ExitCodes,
     source: Option<&str>,
     tests: &TestsByFunction,
     with_names: bool,
 ) -> Result<FileOutcome> {
-    let meta_path = format!("{path}.meta");
-    let results = read_exit_codes(&meta_path).map_err(|cause| format!("{meta_path}: {cause}"))?;
     let copy_text = input::text(path)
         .map_err(|_| format!("the mutated copy {path} is missing; keep the complete folder"))?;
     let copy_module = Module::scan(&copy_text);
@@ -109,7 +148,8 @@ fn read_file(
         return Ok(if matches!(file.seen, Seen::Differs) {
             FileOutcome::Current(file)
         } else if !results.is_empty() {
-            FileOutcome::Leftover
+            let mutants = results.keys().map(|name| untested_mutant(name, with_names)).collect();
+            FileOutcome::PlainCopy(File { mutants, ..file })
         } else if was_parsed {
             FileOutcome::Current(file)
         } else {
@@ -117,11 +157,11 @@ fn read_file(
         });
     }
 
-    let mutants = convert_results(&results, &copy, tests, with_names);
+    let mutants = convert_results(results, &copy, tests, with_names);
     // Without this check, a truncated copy or incomplete results would silently lose mutants.
     if mutants.len() != mutants_in_copy || mutants.len() != results.len() {
         return Err(format!(
-            "the {} results in {meta_path} do not match the {mutants_in_copy} mutants in its copy; \
+            "the {} results in {path}.meta do not match the {mutants_in_copy} mutants in its copy; \
              delete the folder and run mutmut again",
             results.len()
         ));
@@ -154,14 +194,22 @@ fn convert_results(
     mutants
 }
 
+/// Returns a mutant of which only the name is known.
+fn untested_mutant(name: &str, with_name: bool) -> Mutant {
+    let mut mutant = Mutant { description: Some(name.into()), ..Mutant::new(Status::Pending) };
+    if with_name {
+        mutant.set_name(name);
+    }
+    mutant
+}
+
 fn status_of(exit_code: Option<i64>) -> Status {
     match exit_code {
-        None => Status::Pending,
+        None | Some(EXIT_SKIPPED) => Status::Pending,
         Some(0) => Status::Survived,
         Some(1 | 3) => Status::Killed,
         Some(5 | 33) => Status::NoCoverage,
         Some(-24 | 24 | 36 | 152 | 255) => Status::Timeout,
-        Some(34) => Status::Ignored,
         Some(37) => Status::Unviable,
         Some(_) => Status::Error,
     }

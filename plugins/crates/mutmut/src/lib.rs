@@ -3,22 +3,27 @@
 mod change;
 mod config;
 mod folder;
+mod ini;
 mod junit;
 mod mutated_copy;
 mod narrow;
 mod run;
 mod search;
 
+use config::Settings;
 use mutjury_sdk::narrow::LISTING;
+use mutjury_sdk::python::{self, project};
+use mutjury_sdk::settings::{SettingsParser, before_wildcard};
 use mutjury_sdk::{
-    Description, Marker, Plugin, Report, Result, Run, input, narrower, plugin, python, runner,
-    strings,
+    Description, Marker, Plugin, Report, Result, Run, input, narrower, plugin, runner,
+    settings_parser, strings,
 };
 
 pub struct Mutmut;
 plugin!(Mutmut);
 runner!(Mutmut);
 narrower!(Mutmut);
+settings_parser!(Mutmut);
 
 impl Plugin for Mutmut {
     fn describe() -> Description {
@@ -35,7 +40,12 @@ impl Plugin for Mutmut {
             languages: vec![python],
             configs: strings(&["mutmut_config.py"]),
             places: strings(&["mutants"]),
-            report_files: strings(&["*.{py,py.meta,xml}", folder::STATS_FILE]),
+            report_files: strings(&[
+                "*.{py,py.meta,xml}",
+                folder::STATS_FILE,
+                "pyproject.toml",
+                "setup.cfg",
+            ]),
             ..Description::new("mutmut", env!("CARGO_PKG_VERSION"))
         }
     }
@@ -60,5 +70,23 @@ impl Plugin for Mutmut {
 
     fn is_excluded(path: &str) -> bool {
         config::excludes(path)
+    }
+}
+
+impl SettingsParser for Mutmut {
+    fn test_settings(path: &str, text: &str) -> String {
+        project::pytest_settings(path, text)
+    }
+
+    fn imports(path: &str, text: &str) -> Vec<String> {
+        let settings = Settings::parse(path, text).unwrap_or_default();
+        let mut files = project::files_in_pytest_args(settings.pytest_args());
+        files.extend(project::pytest_imports(path, text));
+        files
+    }
+
+    fn sources(path: &str, text: &str) -> Vec<String> {
+        let settings = Settings::parse(path, text).unwrap_or_default();
+        settings.source_paths().into_iter().map(before_wildcard).collect()
     }
 }

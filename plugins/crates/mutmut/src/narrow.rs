@@ -19,14 +19,17 @@ impl Narrower for Mutmut {
     /// mutmut has no command that lists. It writes all mutants first, and then stops if it sees no
     /// test run or if no name matches. The next run goes on from there.
     fn plan_listing(job: &Job) -> Result<Procedure> {
-        let mut procedure = Procedure::new(with_jobs(job, [NO_MUTANT.into()]), &output_folder(job));
-        // With this setting, the mutants depend on a run of the tests, which every run repeats.
-        if !Settings::read(&job.root).unwrap_or_default().has("mutate_only_covered_lines") {
-            let step = &mut procedure.steps[0];
-            // With the option twice, every version of pytest only prints its version.
-            step.variables.push(("PYTEST_ADDOPTS".into(), "--version --version".into()));
-            step.success_messages = strings(NO_TEST_RAN);
+        // A listing without mutants would look as if the code had nothing to mutate.
+        if Settings::read(&job.root).unwrap_or_default().mutates_only_covered_lines() {
+            let message = "with `mutate_only_covered_lines`, its listing lacks the code that no \
+                           test runs; remove that setting";
+            return Err(message.into());
         }
+        let mut procedure = Procedure::new(with_jobs(job, [NO_MUTANT.into()]), &output_folder(job));
+        let step = &mut procedure.steps[0];
+        // With the option twice, every version of pytest only prints its version.
+        step.variables.push(("PYTEST_ADDOPTS".into(), "--version --version".into()));
+        step.success_messages = strings(NO_TEST_RAN);
         Ok(procedure)
     }
 

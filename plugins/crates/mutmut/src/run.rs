@@ -2,11 +2,10 @@
 
 use crate::Mutmut;
 use crate::config::Settings;
+use mutjury_sdk::python::project::PACKAGE_MANIFESTS;
 use mutjury_sdk::run::{self, Job, Plan, Runner, Setup};
 use mutjury_sdk::{ExitMeaning, Result, glob, manifest, path, source, strings};
 use std::collections::{BTreeMap, BTreeSet};
-
-const PACKAGE_MANIFESTS: &[&str] = &["pyproject.toml", "setup.cfg", "setup.py"];
 
 /// What mutmut prints if the unmutated tests fail. pytest returns 2 if it cannot import a test.
 const RED_TESTS: &[&str] = &[
@@ -25,7 +24,9 @@ impl Runner for Mutmut {
                 packages.insert(folder);
             }
             if !file.ends_with(".py") && mentions_mutmut(file) {
-                roots.insert(folder, Settings::read(folder).unwrap_or_default());
+                let is_requirements = path::file_name(folder) == "requirements";
+                let root = if is_requirements { path::parent(folder) } else { folder };
+                roots.insert(root, Settings::read(root).unwrap_or_default());
             }
         }
         run::group_by_root(files, |file| root_of(file, &roots, &packages))
@@ -42,9 +43,7 @@ impl Runner for Mutmut {
         plan.lists_every_file = true;
 
         plan.test = strings(&["python3", "-m", "pytest"]);
-        for key in ["pytest_add_cli_args", "pytest_add_cli_args_test_selection", "tests_dir"] {
-            plan.test.extend_from_slice(settings.list(key));
-        }
+        plan.test.extend(settings.pytest_args().map(String::from));
         let environments = job.find_nearby(&[".venv", "venv"]);
         plan.programs = environments.iter().map(|folder| path::join(folder, "bin")).collect();
         plan.remedy = "install mutmut in the package's .venv, \
@@ -105,7 +104,7 @@ fn root_of<'a>(
     for (folder, relative_path) in path::ancestors(file) {
         if let Some(settings) = roots.get(folder) {
             let belongs = !is_in_nested_package
-                || (settings.has_source_paths() && !settings.excludes(relative_path));
+                || (settings.lists(relative_path) && !settings.excludes(relative_path));
             return belongs.then_some(folder);
         }
         is_in_nested_package |= packages.contains(folder);
