@@ -7,10 +7,11 @@ use super::parsed_report::ParsedReport;
 use super::step_findings::StepFindings;
 use crate::diagnostics::Reason;
 use crate::model::{CleanTestRun, Counts, paths};
-use crate::plugin::ParsedFile;
+use crate::plugin::{ParsedFile, ReportFiles};
 use crate::project::Project;
 use std::cell::LazyCell;
 use std::collections::HashSet;
+use std::path::Path;
 
 /// Drops a log that is next to a full report, unless the log shows other survivors, more mutants or
 /// failing tests.
@@ -19,6 +20,24 @@ pub fn drop_own_logs(project: &Project, reports: &mut Vec<ParsedReport>) {
         let places = &project.plugins[log.summary.plugin].about.places;
         is_next_to(&log.summary.label, &full.summary.label, places) && adds_nothing_to(log, full)
     });
+}
+
+/// Finds the report that a file is next to, if the report's plugin recognises that file too. The
+/// file need not be an input.
+pub fn report_next_to<'a>(
+    project: &Project,
+    file: &Path,
+    reports: &'a [ParsedReport],
+) -> Option<&'a ParsedReport> {
+    let label = project.tree.label(file);
+    let folder = project.tree.root.join(paths::parent(&label));
+    let input = ReportFiles::new(&folder, [paths::file_name(&label).into()]).through_links();
+    reports.iter().find(|report| {
+        let plugin = &project.plugins[report.summary.plugin];
+        plugin.is_trusted()
+            && is_next_to(&label, &report.summary.label, &plugin.about.places)
+            && plugin.find(input.clone()).is_ok_and(|found| !found.is_empty())
+    })
 }
 
 /// Drops a log that has the same results as another report, wherever the two are.
