@@ -1,9 +1,13 @@
 //! The built-in plugins, each on the reports of its engine.
 
+mod cargo_mutants;
+mod cargo_mutants_settings;
 mod cosmic_ray;
 mod gremlins;
 mod infection;
 mod mutasaurus;
+mod mutmut;
+mod mutmut_settings;
 mod pit;
 mod recorded_runs;
 mod stryker_summary;

@@ -131,7 +131,8 @@ fn cargo_mutants_runs_once_for_each_workspace_within_its_settings() {
         ("apart/src/lib.rs", "pub struct A;"),
     ]);
     assert_eq!(assignments(&project)[0], json!(["", "apart"]));
-    let files = "--file=member/src/[[]id[]].rs|--file={top[,].rs,/}|--file=/";
+    let files = "--file=member/src/[[]id[]].rs|--file={top[,].rs,/}|\
+                 --file=**/.*/**/src/[[]id[]].rs|--file=**/.*/[[]id[]].rs|--file=**/.*/top,.rs|--file=/";
     let options = "--workspace|--in-place|--caught|--unviable|--output=.";
     let engine = format!("cargo|mutants|{files}|--config=mutjury.mutants.toml|{options}");
     assert_eq!(

@@ -348,16 +348,12 @@ fn a_test_that_passes_only_once_does_not_kill_every_mutant_of_mutmut() {
 
 #[test]
 #[ignore = "needs mutmut, so it is left to .ci/run"]
-fn mutmut_lists_the_right_mutants_if_it_mutates_only_covered_lines() {
+fn mutmut_does_not_pass_untested_code_if_it_mutates_only_covered_lines() {
     let project = changed_project(&PYTHON);
-    let ids = || pluck(&project.dry_run("")["mutants"], "id");
-    let all = ids();
-    project.replace(
-        "py/pyproject.toml",
-        "source_paths",
-        "mutate_only_covered_lines = true\nsource_paths",
-    );
-    assert!(all != json!([]) && ids() == all);
+    let setting = "mutate_only_covered_lines = true\nsource_paths";
+    project.replace("py/pyproject.toml", "source_paths", setting).commit_to_main();
+    project.write("py/src/untested.py", "def big(a):\n    return a > 1\n");
+    project.check("").is_indeterminate(&["gap"]).mentions("probably because no test reaches");
 }
 
 /// Stops `check` as Ctrl-C would. `test` is the project's new test file. It passes with every

@@ -1,6 +1,8 @@
 //! Decides which files `.cargo/mutants.toml` excludes.
 
-use mutjury_sdk::{glob, source};
+use crate::{globs, workspace};
+use mutjury_sdk::settings::before_wildcard;
+use mutjury_sdk::{path, source};
 use serde::Deserialize;
 
 pub const FILE: &str = ".cargo/mutants.toml";
@@ -12,29 +14,46 @@ struct FileFilter {
     exclude_globs: Vec<String>,
 }
 
-/// Whether the nearest configuration above a file excludes it.
-pub fn excludes(path: &str) -> bool {
-    let Some(config) = source::nearest_config(path, &[FILE]) else { return false };
-    let filter: FileFilter = toml::from_str(&config.text).unwrap_or_default();
-    filter.excludes(config.relative_path)
+/// Whether the configuration at the top of a file's workspace excludes it.
+pub fn excludes(file: &str) -> bool {
+    for (folder, relative_path) in path::ancestors(file) {
+        if let Some(text) = source::read(&path::join(folder, FILE))
+            && FileFilter::parse(&text).excludes(relative_path)
+            && folder_of_engine(file) == Some(folder)
+        {
+            return true;
+        }
+    }
+    false
+}
+
+/// A file that is in a workspace and in none of its packages may be included by `#[path]`.
+fn folder_of_engine(file: &str) -> Option<&str> {
+    let mut folders = path::ancestors(file).map(|(folder, _)| folder);
+    workspace::root_of(file, workspace::read_manifest)
+        .or_else(|| folders.find(|folder| workspace::read_manifest(folder).is_some()))
+}
+
+/// Returns the folders that `examine_globs` names, as paths from `.cargo`.
+pub fn examined_folders(text: &str) -> Vec<String> {
+    let globs = FileFilter::parse(text).examine_globs;
+    let folders = globs.iter().map(|glob| before_wildcard(glob));
+    folders.filter(|folder| !folder.is_empty()).map(|folder| path::join("..", &folder)).collect()
 }
 
 impl FileFilter {
+    fn parse(text: &str) -> Self {
+        toml::from_str(text).unwrap_or_default()
+    }
+
     fn excludes(&self, path: &str) -> bool {
         let is_examined = self.examine_globs.is_empty() || any_matches(&self.examine_globs, path);
         !is_examined || any_matches(&self.exclude_globs, path)
     }
 }
 
-/// A glob without a `/` matches the name of the file or of any folder above it.
-fn any_matches(globs: &[String], path: &str) -> bool {
-    globs.iter().any(|pattern| {
-        if pattern.contains('/') {
-            glob::matches(pattern, path)
-        } else {
-            path.split('/').any(|name| glob::matches(pattern, name))
-        }
-    })
+fn any_matches(patterns: &[String], path: &str) -> bool {
+    patterns.iter().any(|pattern| globs::matches(pattern, path))
 }
 
 #[cfg(test)]

@@ -16,12 +16,14 @@ pub const LABELS: [(&str, Status); 6] = [
 ];
 
 /// The words of a summary line. `succeeded` counts the mutants that `--check` only compiled.
-pub const SUMMARY_WORDS: [(&str, Status); 5] = [
+/// Only versions before 24.3 print `failed`.
+pub const SUMMARY_WORDS: [(&str, Status); 6] = [
     ("missed", Status::Survived),
     ("timeout", Status::Timeout),
     ("caught", Status::Killed),
     ("unviable", Status::Unviable),
     ("succeeded", Status::Pending),
+    ("failed", Status::Error),
 ];
 
 /// The messages with which cargo-mutants stops when a filter leaves no mutants.
@@ -61,7 +63,21 @@ fn parse_line(line: &str) -> Option<LogLine> {
     if let Some(mutant) = parse_mutant(line) {
         return Some(LogLine::Mutant(Box::new(mutant)));
     }
-    parse_totals(line)
+    parse_old_result(line).or_else(|| parse_totals(line))
+}
+
+/// Parses a line such as `<name> ... NOT CAUGHT in 0.3s build`, which versions of 2023 and earlier
+/// print. Nothing marks where a prefix from CI ends, so the path is taken to have no spaces.
+fn parse_old_result(line: &str) -> Option<LogLine> {
+    let (name, result) = line.rsplit_once(" ... ")?;
+    let label = format!("{} ", without_timing(result).replace("NOT CAUGHT", "MISSED"));
+    let (_, status) = LABELS.into_iter().find(|(known, _)| *known == label)?;
+    if name.ends_with("Unmutated baseline") {
+        return Some(LogLine::Baseline { passed: label == "ok " });
+    }
+    let mut mutant = name::parse(name, status)?;
+    mutant.file = mutant.file.rsplit(' ').next()?.into();
+    Some(LogLine::Mutant(Box::new(mutant)))
 }
 
 /// Removes colours and trailing white space, and turns other white space into spaces.

@@ -1,17 +1,21 @@
 //! Reads the `mutants.out` folder. `mutants.json` lists the planned mutants, and `outcomes.json`
 //! has the results of those that were tested.
 
+use crate::baseline::{self, TestRuns, TestedPackages};
 use crate::excerpt::ExcerptsByPath;
 use crate::mutant::{self, LineColumn, RustMutant};
 use crate::{name, narrow};
-use mutjury_sdk::json::Stream;
-use mutjury_sdk::{Baseline, Result, Run, Status, input, path};
+use mutjury_sdk::json::{Head, Stream};
+use mutjury_sdk::{Baseline, Result, Run, Status, input, path, source};
 use serde::Deserialize;
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 
 const PLAN: &str = "mutants.json";
 const OUTCOMES: &str = "outcomes.json";
+
+const NEXTEST_NO_TESTS: i64 = 4;
+const NEXTEST_TEST_FAILED: i64 = 100;
 
 /// A mutant as both JSON files describe it.
 #[derive(Deserialize)]
@@ -41,6 +45,16 @@ struct ScenarioOutcome {
     scenario: Scenario,
     summary: Option<String>,
     diff_path: Option<String>,
+    #[serde(default)]
+    phase_results: Vec<PhaseResult>,
+}
+
+/// One command of Cargo, which built or tested the code.
+#[derive(Deserialize, Default)]
+#[serde(default)]
+struct PhaseResult {
+    argv: Vec<String>,
+    process_status: Value,
 }
 
 /// The code that cargo-mutants tested. The first two variants are the unmutated code.
@@ -54,16 +68,25 @@ enum Scenario {
 /// Whether a file shows that cargo-mutants wrote its folder. An empty plan or an empty list of
 /// outcomes counts too, because a run that is killed can leave one.
 pub fn identifies_output_folder(file: &str) -> bool {
-    let typical_key = match path::file_name(file) {
-        OUTCOMES => "\"scenario\"",
-        PLAN => "\"genre\"",
+    let typical_keys = match path::file_name(file) {
+        OUTCOMES => &["\"scenario\""][..],
+        // The plans of early versions have no genres.
+        PLAN => &["\"genre\"", "\"return_type\""],
         "lock.json" => return input::head(file).contains("cargo_mutants_version"),
         _ => return false,
     };
     let head = input::head(file);
-    head.contains(typical_key)
+    typical_keys.iter().any(|key| head.contains(key))
         || head.contains("\"total_mutants\"")
         || matches!(head.trim(), "" | "[]")
+}
+
+/// Whether a file is `outcomes.json` under another name.
+pub fn is_renamed_outcomes(file: &str) -> bool {
+    let head = Head::read(file);
+    path::file_name(file) != OUTCOMES
+        && head.has_key("outcomes")
+        && (head.has_key("total_mutants") || head.has_key("phase_results"))
 }
 
 /// Whether a file is part of one of these output folders, and so not a report of its own.
@@ -78,14 +101,22 @@ pub fn is_part_of_any(file: &str, output_folders: &BTreeSet<&str>) -> bool {
 
 /// Reads the folder that is the current input, and emits its mutants.
 pub fn read() -> Result<Run> {
+    read_with_outcomes(OUTCOMES)
+}
+
+/// Reads the current input, in which `outcomes.json` has this name, and emits its mutants.
+pub fn read_with_outcomes(outcomes: &str) -> Result<Run> {
     let mut reader = FolderReader::default();
     let has_plan = input::exists(PLAN);
     let mut plan = Vec::new();
     if has_plan {
         plan = reader.read_plan(PLAN).map_err(|cause| format!("{PLAN}: {cause}"))?;
     }
-    if input::exists(OUTCOMES) {
-        reader.read_outcomes().map_err(|cause| format!("{OUTCOMES}: {cause}"))?;
+    if input::exists(outcomes) {
+        reader.read_outcomes(outcomes).map_err(|cause| format!("{outcomes}: {cause}"))?;
+    }
+    if reader.test_runs.has_unproven_detection() {
+        baseline::mark_as_too_narrow(&mut reader.run);
     }
 
     let untested = untested_mutants(plan, &reader.mutants);
@@ -120,6 +151,7 @@ struct FolderReader {
     mutants: Vec<RustMutant>,
     excerpts: ExcerptsByPath,
     run: Run,
+    test_runs: TestRuns,
     /// Whether `outcomes.json` has an end time. Versions before 26.0 do not write that key.
     has_ended: Option<bool>,
 }
@@ -136,10 +168,10 @@ impl FolderReader {
         Ok(plan)
     }
 
-    fn read_outcomes(&mut self) -> Result<()> {
+    fn read_outcomes(&mut self, file: &str) -> Result<()> {
         // Before version 26.2 the plan has no diffs, so they must be read from `diff/`.
         let needs_diff_files = self.excerpts.is_empty();
-        let mut stream = Stream::open(OUTCOMES)?;
+        let mut stream = Stream::open(file)?;
         let mut has_outcomes = false;
         let mut total = None;
         stream.begin_object()?;
@@ -177,16 +209,23 @@ impl FolderReader {
         Ok(())
     }
 
-    fn add_outcome(&mut self, outcome: ScenarioOutcome, needs_diff_file: bool) -> Result<()> {
+    fn add_outcome(&mut self, mut outcome: ScenarioOutcome, needs_diff_file: bool) -> Result<()> {
         let Some(summary) = outcome.summary else {
             return Err("the file is from a version before 1.0; upgrade cargo-mutants".into());
         };
+        let last_phase = outcome.phase_results.pop().unwrap_or_default();
+        let packages = TestedPackages::from_cargo_args(&last_phase.argv);
         let Scenario::Mutant(mut record) = outcome.scenario else {
+            self.test_runs.add_baseline(packages);
             let passed = summary == "Success";
             self.run.baseline = if passed { Baseline::Passed } else { Baseline::Failed };
             return Ok(());
         };
-        let status = parse_status(&summary)?;
+        let status = match parse_status(&summary)? {
+            Status::Killed => last_phase.status_of_caught_mutant(),
+            other => other,
+        };
+        self.test_runs.add_mutant(status, record.package.as_deref(), packages);
         if needs_diff_file && let Some(diff_path) = outcome.diff_path {
             record.diff = input::text(&path::with_forward_slashes(&diff_path)).ok();
         }
@@ -203,7 +242,7 @@ impl FolderReader {
         };
         let mut mutant = RustMutant::new(status, &record.file, start);
         if let Some(diff) = &record.diff {
-            self.excerpts.entry(mutant.file.clone()).or_default().add_diff(diff);
+            self.excerpts.entry(source::normalise_path(&mutant.file)).or_default().add_diff(diff);
         }
         if let Some(description) = record.description() {
             name::apply_description(&mut mutant, &description);
@@ -249,6 +288,21 @@ impl MutantRecord {
         // Before version 26.1 a mutant has no name, but the header of its diff describes it.
         let header = self.diff.as_ref()?.lines().nth(1)?;
         header.get("+++ ".len()..).map(Into::into)
+    }
+}
+
+impl PhaseResult {
+    /// cargo-mutants takes every failure of the test command for a catch. nextest's exit code shows
+    /// whether a test failed.
+    fn status_of_caught_mutant(&self) -> Status {
+        if self.argv.get(1).is_none_or(|subcommand| subcommand != "nextest") {
+            return Status::Killed;
+        }
+        match self.process_status["Failure"].as_i64() {
+            None | Some(NEXTEST_TEST_FAILED) => Status::Killed,
+            Some(NEXTEST_NO_TESTS) => Status::NoCoverage,
+            Some(_) => Status::Error,
+        }
     }
 }
 

@@ -1,21 +1,26 @@
 //! Reads the `mutants.out` folder of cargo-mutants. Where that was not kept, reads its console log
 //! or its lists of mutants.
 
+mod baseline;
 mod config;
 mod console;
 mod excerpt;
 mod folder;
+mod globs;
 mod lists;
 mod log;
 mod mutant;
 mod name;
 mod narrow;
 mod run;
+mod test_settings;
+mod workspace;
 
 use mutjury_sdk::narrow::LISTING;
+use mutjury_sdk::settings::SettingsParser;
 use mutjury_sdk::{
     Description, ExitMeaning, Language, Marker, Plugin, Report, Result, Run, input, narrower, path,
-    plugin, runner, strings,
+    plugin, runner, settings_parser, source, strings,
 };
 use std::collections::BTreeSet;
 
@@ -23,6 +28,7 @@ pub struct CargoMutants;
 plugin!(CargoMutants);
 runner!(CargoMutants);
 narrower!(CargoMutants);
+settings_parser!(CargoMutants);
 
 const EXIT_MISSED_MUTANTS: i32 = 2;
 const EXIT_TIMEOUTS: i32 = 3;
@@ -35,6 +41,7 @@ impl Plugin for CargoMutants {
             tooling: strings(&["build.rs"]),
             ..Language::new(&["rs"], &["Cargo.toml"])
         }
+        .with_test_settings(test_settings::FILES)
         .mutates("body arithmetic comparison logical bitwise assignment unary")
         .may_mutate("branch other")
         .skips("test default-impl method-named-new unsafe-function")
@@ -50,7 +57,7 @@ impl Plugin for CargoMutants {
                 "profile.mutants",
             ]),
             places: strings(&["mutants.out"]),
-            report_files: strings(&["{outcomes,mutants,lock}.json", "*.{txt,log,diff}"]),
+            report_files: strings(&["*.{json,txt,log,diff}"]),
             scratch_folders: strings(&["mutants.out.old"]),
             ..Description::new("cargo-mutants", env!("CARGO_PKG_VERSION"))
         }
@@ -75,7 +82,18 @@ impl Plugin for CargoMutants {
                 reports.push(Report::new(folder, "lists").superseded_by(&["mutants.out"]));
             }
         }
-        reports.extend(logs.iter().map(|log| Report::new(log, "log")));
+        for file in other_files.iter().filter(|file| folder::is_renamed_outcomes(file)) {
+            reports.push(Report::new(file, "outcomes"));
+        }
+        for log in logs {
+            let folder = path::parent(log);
+            let is_repeat = [folder, &path::join(folder, "mutants.out")].iter().any(|folder| {
+                output_folders.contains(folder) && lists::is_log_of_merged_run(log, folder)
+            });
+            if !is_repeat {
+                reports.push(Report::new(log, "log"));
+            }
+        }
         reports
     }
 
@@ -83,7 +101,8 @@ impl Plugin for CargoMutants {
         let mut run = match form {
             "folder" => folder::read()?,
             LISTING => folder::read_listing(&input::only_file()?)?,
-            "log" => log::read(&input::only_file()?)?,
+            "outcomes" => folder::read_with_outcomes(&input::only_file()?)?,
+            "log" => read_log(&input::only_file()?)?,
             _ => lists::read()?,
         };
         run.exits.extend([
@@ -97,4 +116,30 @@ impl Plugin for CargoMutants {
     fn is_excluded(path: &str) -> bool {
         config::excludes(path)
     }
+}
+
+impl SettingsParser for CargoMutants {
+    fn test_settings(path: &str, text: &str) -> String {
+        test_settings::extract(path, text)
+    }
+
+    fn imports(path: &str, text: &str) -> Vec<String> {
+        test_settings::programs(path, text)
+    }
+
+    fn sources(path: &str, text: &str) -> Vec<String> {
+        if path.ends_with(config::FILE) { config::examined_folders(text) } else { Vec::new() }
+    }
+}
+
+/// A log does not show which packages were tested, so the project's configuration has to.
+fn read_log(file: &str) -> Result<Run> {
+    let (mut run, has_survivor) = log::read(file)?;
+    if !has_survivor
+        && let Some(text) = source::read(config::FILE)
+        && !baseline::missing_cargo_args(&workspace::parse_toml(&text), &[]).is_empty()
+    {
+        baseline::mark_as_too_narrow(&mut run);
+    }
+    Ok(run)
 }

@@ -5,12 +5,16 @@ use crate::console::{self, LABELS, LogLine, StatusCounts};
 use crate::excerpt::ExcerptsByPath;
 use crate::mutant::{self, RustMutant};
 use mutjury_sdk::{Baseline, File, Result, Run, Status, emit, input};
+use std::collections::BTreeSet;
 
 /// Whether a file is a log in which a run starts or ends. The complete file is searched, because a
 /// CI job can print a lot before it starts the engine.
 pub fn is_report(file: &str) -> bool {
-    let is_json_or_xml = input::head(file).trim_start().starts_with(['{', '<']);
-    if is_json_or_xml {
+    let head = input::head(file);
+    let head = head.trim_start();
+    // A log can start with a bracket too, if its lines have timestamps.
+    let is_json_array = head.starts_with('[') && file.ends_with(".json");
+    if is_json_array || head.starts_with(['{', '<']) {
         return false;
     }
     let Ok(lines) = input::lines(file) else { return false };
@@ -20,16 +24,22 @@ pub fn is_report(file: &str) -> bool {
     })
 }
 
-/// Reads a log and emits its mutants.
-pub fn read(file: &str) -> Result<Run> {
+/// Reads a log and emits its mutants. Also returns whether any of them survived.
+pub fn read(file: &str) -> Result<(Run, bool)> {
+    let results = summarise(read_lines(file)?);
+    let has_survivor = results.mutants.iter().any(|mutant| mutant.status.is_survivor())
+        || results.tally.iter().any(|(status, count)| status.is_survivor() && *count > 0);
+    mutant::emit_all(results.mutants, ExcerptsByPath::new());
+    emit([File { tally: results.tally, ..File::without_path() }]);
+    Ok((results.run, has_survivor))
+}
+
+pub fn read_lines(file: &str) -> Result<Vec<LogLine>> {
     let mut lines = Vec::new();
     for text in input::lines(file)? {
         lines.extend(console::parse_lines(&text?));
     }
-    let results = summarise(lines);
-    mutant::emit_all(results.mutants, ExcerptsByPath::new());
-    emit([File { tally: results.tally, ..File::without_path() }]);
-    Ok(results.run)
+    Ok(lines)
 }
 
 /// The combined results of all runs in a log.
@@ -46,11 +56,22 @@ pub fn summarise(lines: impl IntoIterator<Item = LogLine>) -> LogResults {
     let mut run = Run::default();
     let mut mutants = Vec::new();
     let mut totals = LogTotals::default();
+    // A run prints and counts a mutant twice if two crates compile its file.
+    let mut printed_in_run = BTreeSet::new();
+    let mut counted_twice = StatusCounts::default();
     for line in lines {
         match line {
-            LogLine::Found(count) => totals.start_run(count),
+            LogLine::Found(count) => {
+                totals.start_run(count);
+                printed_in_run.clear();
+            }
             LogLine::Summary { total, counts } => totals.end_run(total, counts),
-            LogLine::Mutant(mutant) => mutants.push(*mutant),
+            LogLine::Mutant(mutant) => {
+                if totals.current_plan.is_some() && !printed_in_run.insert(mutant.line_key()) {
+                    counted_twice[mutant.status as usize] += 1;
+                }
+                mutants.push(*mutant);
+            }
             LogLine::Baseline { passed } => {
                 let any_failed = !passed || run.baseline == Baseline::Failed;
                 run.baseline = if any_failed { Baseline::Failed } else { Baseline::Passed };
@@ -67,7 +88,7 @@ pub fn summarise(lines: impl IntoIterator<Item = LogLine>) -> LogResults {
     for (_, status) in LABELS {
         let listed = mutants.iter().filter(|mutant| mutant.status == status).count() as u32;
         let unlisted = totals.counts[status as usize].saturating_sub(listed);
-        tally.push((status, unlisted));
+        tally.push((status, unlisted.saturating_sub(counted_twice[status as usize])));
         with_result = with_result.saturating_add(unlisted);
     }
     tally.push((Status::Pending, totals.planned.saturating_sub(with_result)));
@@ -150,5 +171,12 @@ mod tests {
     fn a_failed_baseline_is_not_hidden_by_a_later_run() {
         let log = results(&["FAILED Unmutated baseline\n", START, MISSED, END]);
         assert_eq!(log.run.baseline, Baseline::Failed);
+    }
+
+    #[test]
+    fn a_survivor_that_one_run_prints_and_counts_twice_is_one_mutant() {
+        let log = results(&[START, MISSED, MISSED, "3 mutants tested: 2 missed, 1 caught\n"]);
+        assert_eq!(log.run.unfinished, None);
+        assert_eq!((log.mutants.len(), log.tally), (1, vec![(Status::Killed, 1)]));
     }
 }

@@ -19,8 +19,9 @@ pub struct LineColumn {
 /// What the output folder, a log or a list says about one mutant.
 pub struct RustMutant {
     pub status: Status,
-    /// The engine's name for the mutant, in a listing.
+    /// The engine's names for the mutant, in a listing. It has one on a line for each crate.
     pub name: Option<String>,
+    /// The path as the engine gives it, which keeps the `..` of a `#[path]`.
     pub file: String,
     pub package: Option<String>,
     pub start: LineColumn,
@@ -52,6 +53,19 @@ impl RustMutant {
             function: None,
             is_from_earlier_run: false,
         }
+    }
+
+    /// What two lines of a log or a list have in common if they say the same.
+    pub fn line_key(&self) -> impl Ord + use<> {
+        (self.file.clone(), self.start, self.description.clone(), self.status as u8)
+    }
+
+    /// What the mutant has in common with the same change in another crate that compiles its file.
+    pub fn change_key(&self) -> impl Ord + use<> {
+        let change = self.replacement.as_ref().or(self.description.as_ref());
+        let function = self.function.as_ref().filter(|_| self.start.column == 0);
+        let file = source::normalise_path(&self.file);
+        (file, self.start, self.genre.clone(), change.cloned(), function.cloned())
     }
 
     /// cargo-mutants counts a byte-order mark as a column, and mutjury does not.
@@ -145,18 +159,39 @@ fn length_before(code: &str, stop: &str) -> Option<usize> {
 /// Removes repeated mutants, because CI jobs often print the survivors again at their end.
 pub fn without_duplicates(mut mutants: Vec<RustMutant>) -> Vec<RustMutant> {
     let mut seen = BTreeSet::new();
-    mutants.retain(|mutant| {
-        let status = mutant.status as u8;
-        seen.insert((mutant.file.clone(), mutant.start, mutant.description.clone(), status))
-    });
+    mutants.retain(|mutant| seen.insert(mutant.line_key()));
     mutants
+}
+
+/// cargo-mutants lists a mutant once for each crate that compiles its file. The first one stays,
+/// and is killed if the tests of any of the crates kill it.
+fn merge_crates(mutants: Vec<RustMutant>) -> Vec<RustMutant> {
+    let mut merged: Vec<RustMutant> = Vec::new();
+    let mut indices = BTreeMap::new();
+    for mutant in mutants {
+        let index = *indices.entry(mutant.change_key()).or_insert(merged.len());
+        let Some(first) = merged.get_mut(index) else {
+            merged.push(mutant);
+            continue;
+        };
+        // The statuses are declared from `Killed` to `Pending`.
+        if (mutant.status as u8) < first.status as u8 {
+            first.status = mutant.status;
+        }
+        if let (Some(names), Some(name)) = (&mut first.name, mutant.name)
+            && !names.lines().any(|known| known == name)
+        {
+            names.extend(["\n", &name]);
+        }
+    }
+    merged
 }
 
 /// Groups the mutants by file, compares each file with its current source, and emits it.
 pub fn emit_all(mutants: Vec<RustMutant>, mut excerpts: ExcerptsByPath) {
     let mut files: BTreeMap<String, Vec<RustMutant>> = BTreeMap::new();
     for mutant in mutants {
-        files.entry(mutant.file.clone()).or_default().push(mutant);
+        files.entry(source::normalise_path(&mutant.file)).or_default().push(mutant);
     }
     declare(files.keys());
     for (path, mut mutants) in files {
@@ -168,7 +203,7 @@ pub fn emit_all(mutants: Vec<RustMutant>, mut excerpts: ExcerptsByPath) {
         }
         if !mutants.is_empty() {
             let excerpt = excerpts.remove(&path).unwrap_or_default();
-            emit([convert_file(&path, mutants, &excerpt, source.as_ref())]);
+            emit([convert_file(&path, merge_crates(mutants), &excerpt, source.as_ref())]);
         }
     }
 }
