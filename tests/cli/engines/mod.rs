@@ -10,6 +10,11 @@ mod mutmut;
 mod mutmut_settings;
 mod pit;
 mod recorded_runs;
+mod stryker_js;
+mod stryker_net;
+mod stryker_pages;
+mod stryker_scala;
+mod stryker_settings;
 mod stryker_summary;
 
 use crate::support::*;

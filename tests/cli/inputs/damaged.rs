@@ -74,14 +74,13 @@ fn outcomes_that_cannot_be_read_are_not_an_empty_run() {
 }
 
 #[test]
-fn a_plugin_that_crashes_is_named() {
+fn a_deeply_nested_pattern_does_not_crash_the_plugin() {
     let project = Project::package();
-    // Nesting this deep overflows the plugin's stack.
     let pattern = "@(".repeat(20_000) + &")".repeat(20_000);
     project
         .write_report(REPORT, &[("src/a.ts", "K")])
         .edit_json(REPORT, |report| report["config"] = json!({"mutate": [pattern]}));
-    project.judge("").is_indeterminate(&["plugin-failed"]).mentions("stryker 0.");
+    project.judge("").passes().scores(1, 1);
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod execution;
 mod narrowing;
 mod real_check;
 mod real_engines;
+mod stryker;
 mod third_party;
 
 use crate::support::*;

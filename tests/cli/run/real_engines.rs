@@ -86,3 +86,17 @@ fn odd_names_exclusions_and_untested_files_come_out_right() {
         .run_engines("--target old.py")
         .is_indeterminate(&["tests-red"]);
 }
+
+#[test]
+#[ignore = "needs Node, so it is left to .ci/run"]
+fn jest_runs_all_tests_so_that_an_untested_file_does_not_end_the_run() {
+    let config = r#"{"testRunner": "jest", "jest": {"projectType": "custom"}}"#;
+    let files = [("package.json", "{}"), ("stryker.conf.json", config), ("src/a.ts", "f(a < 1);")];
+    let project = with_script_folders(Project::with_files(&files));
+    let print = "import('./mutjury.stryker.mjs').then(m => console.log(JSON.stringify(m.default)))";
+    // The wrapper needs minimatch only for a `mutate` list, so it can be loaded without Stryker.
+    project.install_script("stryker", &format!("node -e \"{print}\" >\"$NOTES/config.json\""));
+    project.run("run");
+    let expected = json!({"projectType": "custom", "enableFindRelatedTests": false});
+    assert_eq!(project.parse_json("../notes/config.json")["jest"], expected);
+}

@@ -10,12 +10,15 @@ mod operators;
 mod report;
 
 use mutjury_sdk::json::Head;
+use mutjury_sdk::settings::{SettingsParser, before_wildcard};
 use mutjury_sdk::{
-    Description, Plugin, Report, Result, Run, input, manifest, plugin, script, strings,
+    Description, Plugin, Report, Result, Run, input, manifest, plugin, script, settings_parser,
+    strings,
 };
 
 pub struct Mutasaurus;
 plugin!(Mutasaurus);
+settings_parser!(Mutasaurus);
 
 impl Plugin for Mutasaurus {
     fn describe() -> Description {
@@ -61,6 +64,22 @@ impl Plugin for Mutasaurus {
 
     fn settings(_path: &str, text: &str) -> String {
         manifest::json_members_mentioning(text, "mutasaurus")
+    }
+}
+
+impl SettingsParser for Mutasaurus {
+    fn test_settings(path: &str, text: &str) -> String {
+        script::test_settings(path, text)
+    }
+
+    fn imports(path: &str, text: &str) -> Vec<String> {
+        script::imports(path, text)
+    }
+
+    fn sources(_path: &str, text: &str) -> Vec<String> {
+        let globs = script::literal_list(text, "sourceFiles").unwrap_or_default();
+        let sources = globs.iter().map(|glob| before_wildcard(glob.trim_start_matches("./")));
+        sources.filter(|source| !source.is_empty()).collect()
     }
 }
 

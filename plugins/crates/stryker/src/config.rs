@@ -1,9 +1,14 @@
-//! Reads the `mutate` list in StrykerJS's configuration, which says what files to mutate.
+//! Reads StrykerJS's configuration, as far as that is possible without running it.
 
+use crate::detect;
 use crate::patterns::MutatePatterns;
 use mutjury_sdk::code::{self, Dialect};
-use mutjury_sdk::source;
+use mutjury_sdk::{glob, path, script, source};
 use serde_json::Value;
+use std::collections::BTreeSet;
+
+/// The names that a configuration file usually has, even if a command must name it.
+pub const GLOB: &str = "{,.}stryker*.{conf,config}.*";
 
 /// The names of the configuration file, in the order in which Stryker tries them.
 pub const FILES: &[&str] = &[
@@ -43,7 +48,7 @@ pub fn excludes(path: &str) -> bool {
         return false;
     }
     let Some(list) = mutate_list(config.name, &config.text) else { return false };
-    !list.is_empty() && !MutatePatterns::new(&list).includes(config.relative_path)
+    !list.is_empty() && MutatePatterns::new(&list).excludes(config.relative_path)
 }
 
 /// Returns the `mutate` list of a configuration file, if it can be read without running the file.
@@ -52,54 +57,59 @@ pub fn mutate_list(file_name: &str, text: &str) -> Option<Vec<String>> {
         let config: Value = serde_json::from_str(text).ok()?;
         string_list(&config["mutate"])
     } else {
-        literal_mutate_list(text)
+        script::literal_list(text, "mutate")
     }
 }
 
-/// Returns the list if a script mentions `mutate` once, and sets it to a list of plain strings.
-fn literal_mutate_list(script: &str) -> Option<Vec<String>> {
-    let tokens = code::tokens(script, Dialect::Script);
-    let mentions: Vec<usize> = (0..tokens.len())
-        .filter(|&index| tokens[index].text.trim_matches(['"', '\'']) == "mutate")
-        .collect();
-    let [key] = mentions[..] else { return None };
-    let opening_bracket = key + 2;
-    if tokens.get(key + 1)?.text != ":" || tokens.get(opening_bracket)?.text != "[" {
-        return None;
-    }
-    let after_list = code::index_after_group(&tokens, opening_bracket);
-    if !matches!(tokens.get(after_list)?.text, "," | "}") {
-        return None;
-    }
-
-    let mut list = Vec::new();
-    for token in &tokens[opening_bracket + 1..after_list - 1] {
-        if token.is_plain_string() {
-            list.push(token.text[1..token.text.len() - 1].into());
-        } else if token.text != "," {
-            return None;
+/// Whether a configuration file, or a file that it imports, has a `buildCommand`.
+pub fn has_build_command(config_path: String) -> bool {
+    let mut seen = BTreeSet::new();
+    let mut unread = vec![config_path];
+    while let Some(file) = unread.pop() {
+        // The host stops a plugin that asks for any other kind of file.
+        let may_read = detect::is_script(&file) || glob::matches(GLOB, path::file_name(&file));
+        if !may_read || !seen.insert(file.clone()) {
+            continue;
+        }
+        let Some(text) = source::read(&file) else { continue };
+        let tokens = code::tokens(&text, Dialect::Script);
+        if tokens.iter().any(|token| token.text.trim_matches(['"', '\'']) == "buildCommand") {
+            return true;
+        }
+        for import in script::imports(&file, &text) {
+            unread.extend(resolve(path::parent(&file), &import));
         }
     }
-    Some(list)
+    false
+}
+
+/// Joins a path to a folder, and removes its `.` and `..`. Returns `None` if the path is absolute
+/// or leads above the top folder.
+pub fn resolve(folder: &str, relative_path: &str) -> Option<String> {
+    let relative_path = path::with_forward_slashes(relative_path);
+    if relative_path.starts_with('/') || relative_path.get(1..3) == Some(":/") {
+        return None;
+    }
+    let mut names = Vec::new();
+    for name in folder.split('/').chain(relative_path.split('/')) {
+        match name {
+            "" | "." => {}
+            ".." => _ = names.pop()?,
+            _ => names.push(name),
+        }
+    }
+    Some(names.join("/"))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use mutjury_sdk::strings;
 
     #[test]
-    fn a_script_is_trusted_only_with_a_literal_list() {
-        let list =
-            literal_mutate_list("export default { // mutate: []\n mutate: ['a.js', \"!b.js\",] }");
-        assert_eq!(list, Some(strings(&["a.js", "!b.js"])));
-        for script in [
-            "{ mutate: [...base, 'a'] }",
-            "{ mutate: ['a'].concat(b) }",
-            "{ mutate: [`${a}`] }",
-            "mutate: [",
-        ] {
-            assert_eq!(literal_mutate_list(script), None, "{script}");
+    fn a_path_is_resolved_only_below_the_top_folder() {
+        assert_eq!(resolve("a/b", "./../c//d/").as_deref(), Some("a/c/d"));
+        for path in ["../../c", "/c", "C:/c"] {
+            assert_eq!(resolve("a", path), None, "{path}");
         }
     }
 }

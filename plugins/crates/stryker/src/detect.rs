@@ -124,7 +124,7 @@ impl MutateSetting {
     fn includes_nested_file(&self, path_from_root: &str) -> bool {
         match self {
             Self::Default => false,
-            Self::Literal(patterns) => patterns.includes(path_from_root),
+            Self::Literal(patterns) => !patterns.excludes(path_from_root),
             Self::Computed => true,
         }
     }

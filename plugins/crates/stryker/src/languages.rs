@@ -15,8 +15,12 @@ pub fn javascript() -> Language {
 pub fn csharp() -> Language {
     Language {
         tests: strings(&["*{Test,Tests}.cs", "**/*{.Test,Tests}/**"]),
-        ..Language::new(&["cs"], &["*.csproj", "dotnet-tools.json"])
+        ..Language::new(
+            &["cs"],
+            &["*.csproj", "Directory.{Build,Packages}.props", "dotnet-tools.json"],
+        )
     }
+    .with_test_settings(&["*.{runsettings,testsettings}", "{,*.}{xunit.runner,testconfig}.json"])
     .mutates("body arithmetic comparison logical bitwise assignment unary boolean literal")
     .may_mutate("branch loop call other")
     .with_marker(Marker::Off, r"(?i-u)/[/*] *Stryker +disable[a-z, ]*")
@@ -26,7 +30,7 @@ pub fn csharp() -> Language {
 }
 
 pub fn scala() -> Language {
-    Language::new(&["scala"], &["build.sbt", "plugins.sbt"])
+    Language::new(&["scala"], &["*.sbt", "build.{mill,sc}"])
         .mutates("comparison logical boolean literal")
         .may_mutate("body arithmetic unary branch loop call other")
         .with_marker(Marker::Off, r"^ *@SuppressWarnings[^)]*stryker4s\.mutation[^)]*")

@@ -3,22 +3,30 @@
 
 mod config;
 mod detect;
+mod dotnet;
+mod engine;
 mod html;
 mod languages;
+mod minimatch;
 mod mutants;
 mod narrow;
 mod patterns;
 mod positions;
 mod report;
 mod run;
+mod scala;
+mod settings;
+mod status;
 mod summary;
+mod test_files;
 
+use engine::Engine;
 use mutants::FileReader;
 use mutjury_sdk::json::Stream;
 use mutjury_sdk::narrow::LISTING;
 use mutjury_sdk::{
-    Description, Plugin, Report, Result, Run, input, manifest, narrower, path, plugin, runner,
-    script, strings,
+    Description, Plugin, Report, Result, Run, input, narrower, path, plugin, runner, script,
+    settings_parser, strings,
 };
 use patterns::MutatePatterns;
 
@@ -26,6 +34,7 @@ pub struct Stryker;
 plugin!(Stryker);
 runner!(Stryker);
 narrower!(Stryker);
+settings_parser!(Stryker);
 
 /// Where the final report of a run can be, from the folder of its incremental file.
 const FINAL_REPORTS: &[&str] =
@@ -35,17 +44,15 @@ impl Plugin for Stryker {
     fn describe() -> Description {
         Description {
             languages: vec![languages::javascript(), languages::csharp(), languages::scala()],
-            configs: strings(&[
-                "{,.}stryker*.{conf,config}.*",
-                "stryker-config.*",
-                "stryker4s.conf",
-            ]),
+            configs: strings(&[config::GLOB, "stryker-config.*", scala::CONFIG]),
             places: strings(&[
                 "reports/mutation/mutation.json",
                 "reports/mutation/mutation.html",
                 "reports/stryker-incremental.json",
+                "StrykerOutput",
+                "target/stryker4s-report",
             ]),
-            report_files: strings(&["*.json", "*.html"]),
+            report_files: strings(&[&["*.json", "*.html", "*.htm"], html::REPORT_SCRIPTS].concat()),
             scratch_folders: strings(&[".stryker-tmp"]),
             ..Description::new("stryker", env!("CARGO_PKG_VERSION"))
         }
@@ -82,25 +89,37 @@ impl Plugin for Stryker {
     }
 
     fn is_excluded(path: &str) -> bool {
-        config::excludes(path)
+        match Engine::of_file(path) {
+            Engine::StrykerNet => dotnet::excludes(path),
+            Engine::Stryker4s => scala::excludes(path),
+            _ => config::excludes(path),
+        }
     }
 
     fn target_matcher(targets: &[String]) -> impl Fn(&str) -> bool {
         let patterns = MutatePatterns::new(targets);
-        move |path| patterns.includes(path)
+        move |path| match Engine::of_file(path) {
+            Engine::Stryker4s => scala::is_mutated(targets, path) == Some(true),
+            _ => patterns.includes(path),
+        }
     }
 
-    fn settings(_path: &str, text: &str) -> String {
-        manifest::json_members_mentioning(text, "stryker")
+    fn settings(path: &str, text: &str) -> String {
+        settings::engine_settings(path, text)
     }
 }
 
 /// A file with one of Stryker's default names is a report whatever it contains.
 fn recognise(file: &str) -> Option<Report> {
     let name = path::file_name(file);
+    if dotnet::is_stored_baseline(file) {
+        return None;
+    }
     if name == "mutation.html" || html::is_report(file) {
-        let json_name = format!("{}.json", name.trim_end_matches(".html"));
-        return Some(Report::new(file, "html").divisible().superseded_by(&[&json_name]));
+        let json_name = format!("{}.json", name.rsplit_once('.').map_or(name, |(stem, _)| stem));
+        let mut richer = html::loaded_report_scripts(file);
+        richer.push(&json_name);
+        return Some(Report::new(file, "html").divisible().superseded_by(&richer));
     }
     if name == "mutation.json" || name == "mutation-report.json" {
         return Some(Report::new(file, "json").divisible());

@@ -1,9 +1,10 @@
 //! Reads one entry of a report's `files`: a source file and its mutants.
 
-use crate::narrow::NOT_CHOSEN;
+use crate::engine::Engine;
 use crate::positions::{JsLineIndex, JsPosition};
+use crate::status::{self, Untried};
 use mutjury_sdk::json::{LossyStr, RawValue, Stream};
-use mutjury_sdk::{File, Mutant, Position, Result, Seen, Status, input};
+use mutjury_sdk::{File, Mutant, Position, Result, Run, Seen, Status, input, short_list};
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use std::borrow::Cow;
@@ -16,6 +17,10 @@ struct MutantResult<'a> {
     status: LossyStr<'a>,
     #[serde(borrow)]
     status_reason: Option<RawValue<'a>>,
+    #[serde(borrow)]
+    tests_completed: Option<RawValue<'a>>,
+    #[serde(borrow, rename = "static")]
+    is_static: Option<RawValue<'a>>,
     location: Location,
     #[serde(borrow)]
     mutator_name: Option<LossyStr<'a>>,
@@ -50,10 +55,13 @@ impl<'a> TestId<'a> {
     }
 }
 
-/// Reads the files of one report, and collects the statuses in them that it does not know.
+/// Reads the files of one report, and collects what the user must be told about their mutants.
 #[derive(Default)]
 pub struct FileReader {
-    pub unknown_statuses: BTreeSet<String>,
+    unknown_statuses: BTreeSet<String>,
+    untried: BTreeSet<Untried>,
+    /// The files with a survivor that no test covers, and against which no test ran.
+    files_with_untested_survivors: BTreeSet<String>,
     is_listing: bool,
 }
 
@@ -68,12 +76,15 @@ impl FileReader {
         let mut language = String::new();
         let mut source = String::new();
         let mut mutants = None;
+        let mut untried = Vec::new();
         stream.begin_object()?;
         while let Some(key) = stream.next_key()? {
             match key.as_str() {
                 "language" => language = read_nullable_string(stream)?,
                 "source" => source = read_nullable_string(stream)?,
-                "mutants" => self.read_mutants(stream, mutants.get_or_insert_default())?,
+                "mutants" => {
+                    self.read_mutants(path, stream, mutants.get_or_insert_default(), &mut untried)?;
+                }
                 _ => stream.skip()?,
             }
         }
@@ -82,6 +93,11 @@ impl FileReader {
                 "the entry for {path} has no `mutants`; pass the file as the engine wrote it"
             ));
         };
+
+        if is_filtered_out(&mutants, &untried) {
+            return Ok(None);
+        }
+        self.untried.extend(untried);
 
         // For a file that it filtered out, Stryker.NET writes a placeholder in the language `none`.
         // Mull writes an empty source.
@@ -105,15 +121,27 @@ impl FileReader {
 
     /// Reads one mutant at a time, because the tests that the mutants of one file list can add up
     /// to hundreds of megabytes.
-    fn read_mutants(&mut self, stream: &mut Stream, mutants: &mut Vec<Mutant>) -> Result<()> {
+    fn read_mutants(
+        &mut self,
+        path: &str,
+        stream: &mut Stream,
+        mutants: &mut Vec<Mutant>,
+        untried: &mut Vec<Untried>,
+    ) -> Result<()> {
+        let engine = Engine::of_file(path);
         stream.begin_array()?;
         while stream.next_item()? {
             let result: MutantResult = stream.value()?;
-            let status = parse_status(&result.status);
-            if status.is_none() {
+            let mut status = status::parse(&result.status).unwrap_or_else(|| {
                 self.unknown_statuses.insert(result.status.to_string());
+                Status::Pending
+            });
+            if let Some(cause) = result.why_untried(status, engine) {
+                untried.push(cause);
+                status = Status::Pending;
+            } else if result.survived_no_test(status, engine) {
+                self.files_with_untested_survivors.insert(path.into());
             }
-            let status = status.filter(|_| !result.is_not_chosen()).unwrap_or(Status::Pending);
             let mut mutant = result.into_mutant(status);
             if self.is_listing {
                 mutant.set_name(mutants.len().to_string());
@@ -122,32 +150,72 @@ impl FileReader {
         }
         Ok(())
     }
+
+    /// Adds what was collected to the run, as warnings and as causes of pending mutants.
+    pub fn finish(self, run: &mut Run) {
+        for message in self.untried.into_iter().filter_map(Untried::message) {
+            run.explain_pending(message);
+        }
+        if !self.unknown_statuses.is_empty() {
+            let message = format!(
+                "mutants with an unknown status ({}) count as pending; upgrade mutjury",
+                short_list(&Vec::from_iter(self.unknown_statuses))
+            );
+            run.warn("unknown-status", message);
+        }
+        if !self.files_with_untested_survivors.is_empty() {
+            let message = format!(
+                "no test ran for some survivors in {}; check that a test imports that code, and \
+                 whether the mutant makes the import throw",
+                short_list(&Vec::from_iter(self.files_with_untested_survivors))
+            );
+            run.warn("no-test-ran", message);
+        }
+    }
+}
+
+/// Whether Stryker.NET's `mutate` option removed every mutant that could have been tried. It lists
+/// those for a file at the top of its project, and older versions do so for any file.
+fn is_filtered_out(mutants: &[Mutant], untried: &[Untried]) -> bool {
+    let filtered = untried.iter().filter(|cause| **cause == Untried::MutateFilter).count();
+    let could_be_tried =
+        |mutant: &&Mutant| !matches!(mutant.status, Status::Unviable | Status::Ignored);
+    filtered > 0 && filtered == mutants.iter().filter(could_be_tried).count()
 }
 
 fn read_nullable_string(stream: &mut Stream) -> Result<String> {
     Ok(stream.value::<Option<LossyStr>>()?.unwrap_or_default().into())
 }
 
-/// Returns `None` for a status that is not known.
-pub fn parse_status(name: &str) -> Option<Status> {
-    Some(match name {
-        "Killed" => Status::Killed,
-        "Timeout" => Status::Timeout,
-        "Survived" => Status::Survived,
-        "NoCoverage" => Status::NoCoverage,
-        "CompileError" | "BuildError" => Status::Unviable,
-        "RuntimeError" => Status::Error,
-        "Ignored" | "Skipped" => Status::Ignored,
-        "Pending" => Status::Pending,
-        _ => return None,
-    })
-}
-
 impl MutantResult<'_> {
-    /// Stryker calls such a mutant ignored, but only mutjury's choice kept it from being tried.
-    fn is_not_chosen(&self) -> bool {
-        let Some(RawValue([b'"', reason @ .., b'"'])) = self.status_reason else { return false };
-        reason == NOT_CHOSEN.as_bytes()
+    /// Finds the mutants that nobody tried, although their status says ignored or survived.
+    fn why_untried(&self, status: Status, engine: Engine) -> Option<Untried> {
+        if !matches!(status, Status::Ignored | Status::Survived) {
+            return None;
+        }
+        // mutjury's export of the same mutant has no `testsCompleted`.
+        if engine == Engine::Infection && self.tests_completed.is_some() {
+            return (status == Status::Ignored).then_some(Untried::IgnoredOrSkipped);
+        }
+        if self.survived_no_test(status, engine) && self.is_covered_by_tests() {
+            return Some(Untried::NoCompletedTest);
+        }
+        Untried::from_reason(status, &self.status_reason?.parse::<LossyStr>()?)
+    }
+
+    /// Other engines write 0 where they do not know the number of tests.
+    fn survived_no_test(&self, status: Status, engine: Engine) -> bool {
+        status == Status::Survived
+            && matches!(engine, Engine::StrykerJs | Engine::Stryker4s)
+            && matches!(self.tests_completed, Some(RawValue(b"0")))
+    }
+
+    /// A static mutant runs when its module is loaded. If it throws there, Vitest completes no test
+    /// in a healthy run, so such a mutant stays a survivor.
+    fn is_covered_by_tests(&self) -> bool {
+        let tests = self.covered_by.and_then(RawValue::parse::<Vec<TestId>>);
+        !matches!(self.is_static, Some(RawValue(b"true")))
+            && tests.is_some_and(|tests| !tests.is_empty())
     }
 
     /// The positions stay as Stryker counts them, because the source may come later in the report.

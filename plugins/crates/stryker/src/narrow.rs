@@ -1,7 +1,7 @@
 //! Makes StrykerJS try only some mutants. `hooks.mjs` does the work inside Stryker.
 
 use crate::Stryker;
-use crate::run::{REPORT, WRAPPER, names_config_file, wrapper_files};
+use crate::run::{REPORT, WRAPPER, named_config_file, wrapper_files};
 use mutjury_sdk::Result;
 use mutjury_sdk::narrow::{Choice, Narrower, Procedure, Progress};
 use mutjury_sdk::run::Job;
@@ -13,7 +13,7 @@ const LISTING: &str = "mutjury.listing.json";
 
 impl Narrower for Stryker {
     fn plan_listing(job: &Job) -> Result<Procedure> {
-        if names_config_file(&job.command) {
+        if named_config_file(&job.command).is_some() {
             let message = "its command names a configuration file, so mutjury cannot add its own; \
                            give that file one of Stryker's default names, and remove it from the \
                            command";

@@ -1,8 +1,13 @@
 //! Evaluates a `mutate` list. Its patterns apply in order. A leading `!` excludes files, and a
 //! suffix such as `:5-7` or `:5:0-7:4` limits a pattern to a line range.
 
+use crate::config;
+use crate::minimatch::Glob;
 use mutjury_sdk::{glob, path};
 use std::collections::BTreeMap;
+
+/// In a run's targets, this marks an entry of `ignorePatterns`, which hides files from Stryker.
+pub const IGNORE_PREFIX: &str = "ignorePatterns=";
 
 /// The first and the last line of a range.
 type LineRange = (u32, u32);
@@ -21,7 +26,11 @@ pub struct MutatePatterns {
     /// The patterns that are plain paths. A run on a large change lists thousands, so they are
     /// looked up and not tried one by one.
     by_path: BTreeMap<String, Vec<Rule>>,
-    globs: Vec<(String, Rule)>,
+    globs: Vec<(Glob, Rule)>,
+    /// The rules whose patterns are not understood, and so may match any file.
+    unclear: Vec<Rule>,
+    ignore_rules: Vec<IgnoreRule>,
+    has_line_ranges: bool,
 }
 
 /// What one pattern does to the files that it matches.
@@ -32,34 +41,69 @@ struct Rule {
     lines: Option<LineRange>,
 }
 
+/// An entry of `ignorePatterns`, in lower case because Stryker ignores case there.
+struct IgnoreRule {
+    /// `None` if the pattern is not understood.
+    glob: Option<Glob>,
+    is_anchored: bool,
+    is_exception: bool,
+}
+
 impl MutatePatterns {
     pub fn new(list: &[String]) -> Self {
         let mut patterns = Self::default();
         for (index_in_list, pattern) in list.iter().enumerate() {
-            let is_exclusion = pattern.starts_with('!');
-            let pattern = pattern.strip_prefix('!').unwrap_or(pattern);
-            let (files, lines) = match split_line_range(pattern) {
-                Some((files, lines)) => (files, Some(lines)),
-                None => (pattern, None),
-            };
-            let files = path::with_forward_slashes(files).trim_start_matches("./").to_owned();
-            let rule = Rule { index_in_list, is_exclusion, lines };
-            if glob::is_literal(&files) {
-                patterns.by_path.entry(files).or_default().push(rule);
-            } else {
-                patterns.globs.push((files, rule));
+            match pattern.strip_prefix(IGNORE_PREFIX) {
+                Some(pattern) => patterns.ignore_rules.push(IgnoreRule::new(pattern)),
+                None => patterns.add(index_in_list, pattern),
             }
         }
         patterns
     }
 
+    fn add(&mut self, index_in_list: usize, pattern: &str) {
+        let (is_exclusion, files, lines) = split(pattern);
+        let rule = Rule { index_in_list, is_exclusion, lines };
+        self.has_line_ranges |= lines.is_some();
+        match files {
+            Some(path) if glob::is_literal(&path) => {
+                self.by_path.entry(path).or_default().push(rule);
+            }
+            _ => match files.and_then(|files| Glob::parse(&files)) {
+                Some(glob) => self.globs.push((glob, rule)),
+                None => self.unclear.push(rule),
+            },
+        }
+    }
+
+    pub fn has_line_ranges(&self) -> bool {
+        self.has_line_ranges
+    }
+
+    /// How much of a file the list certainly selects.
     pub fn selection(&self, path: &str) -> Selection {
+        self.apply(path, |unclear| unclear.is_exclusion)
+    }
+
+    /// Whether Stryker certainly sees a file, and the list selects some part of it.
+    pub fn includes(&self, path: &str) -> bool {
+        self.selection(path) != Selection::Nothing && !self.may_be_ignored(path)
+    }
+
+    /// Whether the list certainly selects no part of a file.
+    pub fn excludes(&self, path: &str) -> bool {
+        self.apply(path, |unclear| !unclear.is_exclusion) == Selection::Nothing
+    }
+
+    /// `assume_match` says which of the unclear rules to apply to the file.
+    fn apply(&self, path: &str, assume_match: impl Fn(&&Rule) -> bool) -> Selection {
         let mut rules = self.by_path.get(path).cloned().unwrap_or_default();
-        for (pattern, rule) in &self.globs {
-            if glob::matches(pattern, path) {
+        for (glob, rule) in &self.globs {
+            if glob.matches(path) {
                 rules.push(*rule);
             }
         }
+        rules.extend(self.unclear.iter().filter(assume_match));
         rules.sort_by_key(|rule| rule.index_in_list);
 
         let mut selection = Selection::Nothing;
@@ -73,9 +117,32 @@ impl MutatePatterns {
         selection
     }
 
-    /// Whether the list selects any part of a file.
-    pub fn includes(&self, path: &str) -> bool {
-        self.selection(path) != Selection::Nothing
+    fn may_be_ignored(&self, path: &str) -> bool {
+        let path = path.to_lowercase();
+        let last_match = self.ignore_rules.iter().rfind(|rule| rule.applies_to(&path));
+        last_match.is_some_and(|rule| !rule.is_exception)
+    }
+}
+
+impl IgnoreRule {
+    fn new(pattern: &str) -> Self {
+        let is_exception = pattern.starts_with('!');
+        let pattern = pattern.strip_prefix('!').unwrap_or(pattern).to_lowercase();
+        let glob = Glob::parse_with_hidden_files(pattern.trim_matches('/'));
+        Self { glob, is_anchored: pattern.starts_with('/'), is_exception }
+    }
+
+    /// A rule hides a file by the path or the name of that file or of a folder above it. Only an
+    /// exception for the file's complete path is certain to bring it back.
+    fn applies_to(&self, path: &str) -> bool {
+        let Some(glob) = &self.glob else { return !self.is_exception };
+        if self.is_exception {
+            return glob.matches(path);
+        }
+        let folders = path::ancestors(path).map(|(folder, _)| folder);
+        folders.filter(|folder| !folder.is_empty()).chain([path]).any(|entry| {
+            glob.matches(entry) || (!self.is_anchored && glob.matches(path::file_name(entry)))
+        })
     }
 }
 
@@ -88,6 +155,18 @@ impl Selection {
             (Self::Everything, _) | (_, None) => *self = Self::Everything,
         }
     }
+}
+
+/// Splits a pattern into whether it is an exclusion, its glob and its line range. There is no glob
+/// if the pattern starts outside the folder that Stryker runs in.
+pub fn split(pattern: &str) -> (bool, Option<String>, Option<LineRange>) {
+    let is_exclusion = pattern.starts_with('!');
+    let pattern = pattern.strip_prefix('!').unwrap_or(pattern);
+    let (files, lines) = match split_line_range(pattern) {
+        Some((files, lines)) => (files, Some(lines)),
+        None => (pattern, None),
+    };
+    (is_exclusion, config::resolve("", files), lines)
 }
 
 /// Splits a pattern into its glob and its line range, if it has one. Columns are dropped.
@@ -120,5 +199,30 @@ mod tests {
         let patterns = MutatePatterns::new(&strings(&["a.js", "*.js:1-2", "b.js:5-6"]));
         assert_eq!(patterns.selection("a.js"), Selection::Everything);
         assert_eq!(patterns.selection("b.js"), Selection::Lines(vec![(1, 2), (5, 6)]));
+    }
+
+    #[test]
+    fn a_pattern_that_is_not_understood_neither_includes_nor_excludes() {
+        for list in [["src/**", "![[:upper:]]*/**"], ["lib/**", "../app/src/**"]] {
+            let patterns = MutatePatterns::new(&strings(&list));
+            assert!(!patterns.includes("src/a.js") && !patterns.excludes("src/a.js"), "{list:?}");
+        }
+        let patterns = MutatePatterns::new(&strings(&["/ci/**", "!src/a.js", "src/b.js"]));
+        assert!(patterns.excludes("src/a.js") && patterns.includes("src/b.js"));
+    }
+
+    #[test]
+    fn ignore_patterns_hide_files_by_any_folder_above_them() {
+        let mut list = strings(&["**"]);
+        for pattern in ["GEN", "/top", "*.d.ts", "!src/gen/keep.js"] {
+            list.push(format!("{IGNORE_PREFIX}{pattern}"));
+        }
+        let patterns = MutatePatterns::new(&list);
+        for path in ["src/gen/a.js", "top/a.js", "src/a.d.ts"] {
+            assert!(!patterns.includes(path), "{path}");
+        }
+        for path in ["src/general.js", "src/top/a.js", "src/gen/keep.js"] {
+            assert!(patterns.includes(path), "{path}");
+        }
     }
 }

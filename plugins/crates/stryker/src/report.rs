@@ -1,12 +1,12 @@
 //! Reads the top level of a JSON report, whose keys may come in any order.
 
-use crate::config;
-use crate::mutants::{FileReader, TestId};
-use crate::patterns::{MutatePatterns, Selection};
-use mutjury_sdk::json::{LossyStr, Stream};
-use mutjury_sdk::{Result, Run, emit, input, partition, path, short_list};
+use crate::engine::Engine;
+use crate::mutants::FileReader;
+use crate::patterns::{self, MutatePatterns, Selection};
+use crate::{config, test_files};
+use mutjury_sdk::json::Stream;
+use mutjury_sdk::{Partition, Result, Run, emit, glob, input, partition, path};
 use rustc_hash::FxBuildHasher;
-use serde::Deserialize;
 use serde_json::Value;
 use std::hash::BuildHasher;
 
@@ -70,64 +70,89 @@ fn skip_to_key(stream: &mut Stream, wanted_key: &str) -> Result<bool> {
 /// Reads the report that is next in the stream, and emits its mutants.
 pub fn read(stream: &mut Stream, mut reader: FileReader) -> Result<Run> {
     let mut run = Run { tests: Some(vec![]), ..Run::default() };
-    let mut paths = None;
+    let mut files = None;
     let mut config = Value::Null;
+    let mut framework = Value::Null;
     stream.begin_object()?;
     while let Some(key) = stream.next_key()? {
         match key.as_str() {
-            "files" => paths = Some(emit_files(stream, &mut reader)?),
+            "files" => files = Some(emit_files(stream, &mut reader)?),
             "schemaVersion" => check_version(&stream.value()?)?,
             "projectRoot" => {
                 let root: Option<String> = stream.value()?;
                 run.project_root = root.as_deref().map(path::with_forward_slashes);
             }
-            "testFiles" => run.tests = Some(read_tests(stream)?),
+            "testFiles" => run.tests = Some(test_files::read(stream)?),
             "config" => config = stream.value()?,
+            "framework" => framework = stream.value()?,
             _ => stream.skip()?,
         }
     }
-    let paths = paths.ok_or(
+    let ListedFiles { paths, engine } = files.ok_or(
         "the JSON has no `files`, so it is not a Stryker report; turn on Stryker's `json` reporter",
     )?;
-    if !reader.unknown_statuses.is_empty() {
-        let message = format!(
-            "mutants with an unknown status ({}) count as pending; upgrade mutjury",
-            short_list(&Vec::from_iter(reader.unknown_statuses))
-        );
-        run.warn("unknown-status", message);
-    }
+    reader.finish(&mut run);
 
-    // Stryker exits with 1 when the score is below its own threshold. It also does so when it fails
-    // and leaves an older report in place.
-    run.own_gate = config["thresholds"]["break"].as_f64().map(|threshold| (1, threshold));
     if config["mutjury_comment"]["narrowed"] == true {
         let reason = "mutjury exported this report from a run of only the changed lines";
         run.unfinished = Some(reason.into());
     }
-    record_targets(&mut run, &config, paths);
+    if framework["name"] == "mutjury" || engine == Engine::Infection {
+        run.mark_as_copy();
+    } else if engine == Engine::StrykerNet {
+        // Stryker.NET exits with 2 when the score is below a threshold that it does not report.
+        run.own_gate = Some((2, 100.0));
+        // It lists each file that it looked at, so its clean exit covers no other.
+        run.targets = Some(vec![]);
+    } else {
+        // Stryker exits with 1 when the score is below its own threshold. It also does so when it
+        // fails and leaves an older report in place.
+        run.own_gate = config["thresholds"]["break"].as_f64().map(|threshold| (1, threshold));
+        record_targets(&mut run, &config, paths);
+    }
     Ok(run)
 }
 
 /// Records what the run was told to mutate, from the configuration that the report contains.
 fn record_targets(run: &mut Run, config: &Value, paths: Vec<String>) {
     let Some(mutate_list) = config::string_list(&config["mutate"]) else { return };
+    let root = run.project_root.as_deref();
+    let mutate_list: Vec<_> =
+        mutate_list.iter().map(|pattern| relative_pattern(pattern, root)).collect();
     let patterns = MutatePatterns::new(&mutate_list);
-    for path in paths {
-        match patterns.selection(&path) {
-            Selection::Nothing if config["incremental"] == true => run.carried_over.push(path),
-            Selection::Lines(lines) => run.partly_mutated.push((path, lines)),
-            _ => {}
+    let is_incremental = config["incremental"] == true;
+    if is_incremental || patterns.has_line_ranges() {
+        for path in paths {
+            match patterns.selection(&path) {
+                Selection::Nothing if is_incremental => run.carried_over.push(path),
+                Selection::Lines(lines) => run.partly_mutated.push((path, lines)),
+                _ => {}
+            }
         }
     }
     // In `settled`, `run.mjs` also lists the targets that the project's own list excluded. That is
     // out of date if a `--mutate` option replaced the list that `run.mjs` made.
     let wrapper_record = &config["mutjury_comment"];
-    if wrapper_record["mutate"] == config["mutate"]
-        && let Some(settled) = config::string_list(&wrapper_record["settled"])
-    {
-        run.targets = Some(settled);
-    } else {
-        run.targets = Some(mutate_list);
+    let settled = config::string_list(&wrapper_record["settled"])
+        .filter(|_| wrapper_record["mutate"] == config["mutate"]);
+    let mut targets = settled.unwrap_or(mutate_list);
+    for pattern in config::string_list(&config["ignorePatterns"]).unwrap_or_default() {
+        targets.push(format!("{}{pattern}", patterns::IGNORE_PREFIX));
+    }
+    run.targets = Some(targets);
+}
+
+/// Removes the folder that the engine ran in from the start of an absolute pattern. `run.mjs`
+/// escapes that folder.
+fn relative_pattern(pattern: &str, root: Option<&str>) -> String {
+    let Some(root) = root else { return pattern.into() };
+    let (sign, glob) = pattern.strip_prefix('!').map_or(("", pattern), |glob| ("!", glob));
+    let glob = path::with_forward_slashes(glob);
+    let root = format!("{}/", root.trim_end_matches('/'));
+    let escaped_root = glob::escape(&root, "[]*?()").replace('{', "?");
+    match glob.strip_prefix(&root).or_else(|| glob.strip_prefix(&escaped_root)) {
+        Some(relative) => format!("{sign}{relative}"),
+        None => pattern.into(),
     }
 }
 
@@ -140,17 +165,31 @@ fn check_version(version: &Value) -> Result<()> {
     }
 }
 
-/// Reads the report's `files`, emits those that are in this call's partition, and returns their
-/// paths.
-fn emit_files(stream: &mut Stream, reader: &mut FileReader) -> Result<Vec<String>> {
+/// Whether this call of `parse` is the one that emits a file.
+pub fn is_in_partition(path: &str, partition: Partition) -> bool {
+    FxBuildHasher.hash_one(path) as u32 % partition.count == partition.index
+}
+
+/// What is left of a report's `files` after they were emitted.
+struct ListedFiles {
+    /// The paths of the files that this call emitted.
+    paths: Vec<String>,
+    /// The engine for the first file of the report, which is the same in every partition.
+    engine: Engine,
+}
+
+/// Reads the report's `files`, and emits those that are in this call's partition.
+fn emit_files(stream: &mut Stream, reader: &mut FileReader) -> Result<ListedFiles> {
     let partition = partition();
     let mut paths = Vec::new();
+    let mut engine = None;
     let mut batch = Vec::new();
     let mut records_in_batch = 0;
     stream.begin_object()?;
     while let Some(key) = stream.next_key()? {
         let path = path::with_forward_slashes(&key);
-        if FxBuildHasher.hash_one(&path) as u32 % partition.count != partition.index {
+        engine.get_or_insert_with(|| Engine::of_file(&path));
+        if !is_in_partition(&path, partition) {
             stream.skip()?;
             continue;
         }
@@ -164,36 +203,7 @@ fn emit_files(stream: &mut Stream, reader: &mut FileReader) -> Result<Vec<String
         }
     }
     emit(batch);
-    Ok(paths)
-}
-
-#[derive(Deserialize)]
-struct TestFile<'a> {
-    #[serde(borrow, default)]
-    tests: Vec<TestDefinition<'a>>,
-}
-
-#[derive(Deserialize)]
-struct TestDefinition<'a> {
-    #[serde(borrow)]
-    id: TestId<'a>,
-    #[serde(borrow)]
-    name: LossyStr<'a>,
-}
-
-/// Reads the key and the name of each test in `testFiles`. A value that is not an object has none.
-fn read_tests(stream: &mut Stream) -> Result<Vec<(String, String)>> {
-    let mut tests = Vec::new();
-    if stream.begin_object().is_err() {
-        stream.skip()?;
-        return Ok(tests);
-    }
-    while stream.next_key()?.is_some() {
-        for test in stream.value::<TestFile>()?.tests {
-            tests.push((test.id.key().into(), test.name.into()));
-        }
-    }
-    Ok(tests)
+    Ok(ListedFiles { paths, engine: engine.unwrap_or(Engine::Other) })
 }
 
 #[cfg(test)]
@@ -222,5 +232,12 @@ mod tests {
         assert_eq!(used.targets.unwrap(), ["a.js", "c.js"]);
         let replaced = recorded(json!({"mutate": ["b.js"], "mutjury_comment": wrapper}));
         assert_eq!(replaced.targets.unwrap(), ["b.js"]);
+    }
+
+    #[test]
+    fn the_folder_of_the_run_is_removed_from_a_pattern() {
+        assert_eq!(relative_pattern("!/ci/app/src/**", Some("/ci/app/")), "!src/**");
+        assert_eq!(relative_pattern("/[(]a[)]/b.js:1-2", Some("/(a)")), "b.js:1-2");
+        assert_eq!(relative_pattern("/ci/apple/**", Some("/ci/app")), "/ci/apple/**");
     }
 }

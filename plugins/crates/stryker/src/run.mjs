@@ -7,7 +7,7 @@
 // among the mutants of its file.
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
-import { posix, resolve } from "node:path";
+import { posix, relative, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterInstrumenting, partialReport, untested, writeReport } from "./mutjury.hooks.mjs";
 
@@ -23,7 +23,7 @@ const projectConfig = job.config ? await loadConfig(job.config) : {};
 function matches(file, glob) {
   const library = createRequire(realpathSync(process.argv[1]))("minimatch");
   const minimatch = library.minimatch ?? library;
-  const relativeGlob = posix.normalize(glob.replaceAll("\\", "/")).replace(`${process.cwd()}/`, "");
+  const relativeGlob = relative(".", glob.replaceAll("\\", "/")).replaceAll("\\", "/");
   return minimatch(file, relativeGlob, { nocomment: true, nonegate: true });
 }
 
@@ -83,9 +83,15 @@ const config = {
   dryRunOnly: false,
   allowEmpty: false,
 };
-if (projectConfig.testRunner === "vitest" && !job.narrowing?.listing) {
-  // If Vitest ran only the related tests, a new file that no test imports would end the run. Its
-  // mutants should count as uncovered instead. Older runners run all tests, and refuse the option.
+// If Jest or Vitest ran only the related tests, a new file that no test imports would end the run.
+// Its mutants should count as survivors instead. The other runners always run all tests.
+const runnerOption = process.argv.join(" ").match(/ --testRunner[= ](\S+)/);
+const testRunner = runnerOption?.[1] ?? projectConfig.testRunner;
+if (testRunner === "jest") {
+  config.jest = { ...projectConfig.jest, enableFindRelatedTests: false };
+}
+if (testRunner === "vitest" && !job.narrowing?.listing) {
+  // Older runners for Vitest run all tests, and refuse the option.
   const runner = await import("@stryker-mutator/vitest-runner").catch(() => undefined);
   const options = runner?.strykerValidationSchema?.properties?.vitest?.properties;
   if (!options || "related" in options) {

@@ -13,7 +13,18 @@ const HOOKS: &str = "mutjury.hooks.mjs";
 /// A further plugin, for when nothing else runs the unmutated tests. Its text is in `vitest.mjs`.
 const VITEST_PLUGIN: &str = "mutjury.vitest.mjs";
 pub const REPORT: &str = "reports/mutation/mutation.json";
-const CONFIG_EXTENSIONS: &[&str] = &[".json", ".js", ".mjs", ".cjs"];
+const CONFIG_EXTENSIONS: &[&str] = &[".json", ".js", ".mjs", ".cjs", ".ts", ".mts", ".cts"];
+/// The options of `stryker run` that take no value, and the word that ends npm's own options.
+const FLAGS: &[&str] = &[
+    "--",
+    "--allowEmpty",
+    "--disableBail",
+    "--dryRunOnly",
+    "--force",
+    "--ignoreStatic",
+    "--inPlace",
+    "--incremental",
+];
 const LOCK_FILES: &[&str] =
     &["pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb", "package-lock.json"];
 /// Stryker prints the second of these for an error outside a test, such as an unhandled rejection.
@@ -41,7 +52,7 @@ impl Runner for Stryker {
         let mut plan = Plan::new(command, Vec::new(), REPORT);
 
         // Stryker accepts only one configuration file, so the wrapper cannot be added to another.
-        if names_config_file(&job.command) {
+        if named_config_file(&job.command).is_some() {
             plan.args = args_without_wrapper(&job.root, &targets)?;
             if !job.has_option(&["--concurrency", "-c"]) {
                 plan.args.extend(job.jobs().map(|jobs| format!("--concurrency={jobs}")));
@@ -54,7 +65,7 @@ impl Runner for Stryker {
         }
 
         let manager = package_manager(job);
-        if has_test_script(&job.root) {
+        if has_test_script(&job.root) && !builds_before_tests(job) {
             plan.test = strings(&[manager, "run", "test"]);
         }
         let module_folders = job.find_nearby(&["node_modules"]);
@@ -76,10 +87,34 @@ fn script_targets(job: &Job) -> Vec<&str> {
     job.targets.iter().map(String::as_str).filter(|file| detect::is_script(file)).collect()
 }
 
-/// Whether the user's command passes a configuration file to `stryker run`.
-pub fn names_config_file(command: &[String]) -> bool {
-    let mut after_run = command.iter().skip_while(|word| *word != "run").skip(1);
-    after_run.any(|word| CONFIG_EXTENSIONS.iter().any(|extension| word.ends_with(extension)))
+/// The configuration file that the user's command passes to `stryker run`.
+pub fn named_config_file(command: &[String]) -> Option<&str> {
+    let run = command.iter().position(|word| word == "run")?;
+    for pair in command[run..].windows(2) {
+        let (previous, word) = (pair[0].as_str(), pair[1].as_str());
+        let is_value =
+            previous.starts_with('-') && !previous.contains('=') && !FLAGS.contains(&previous);
+        let name = word.to_lowercase();
+        let has_extension = CONFIG_EXTENSIONS.iter().any(|extension| name.ends_with(extension));
+        if has_extension && !is_value && !word.starts_with('-') {
+            return Some(word);
+        }
+    }
+    None
+}
+
+/// The configuration file that Stryker finds if the command names none.
+fn default_config_file(job: &Job) -> Option<&'static str> {
+    let exists = |name: &&str| job.surroundings.contains(&path::join(&job.root, name));
+    config::FILES.iter().copied().find(exists)
+}
+
+/// Whether Stryker builds the project in its sandbox. The `test` script may then fail without that
+/// build, so only Stryker runs the tests.
+fn builds_before_tests(job: &Job) -> bool {
+    let file = named_config_file(&job.command).or_else(|| default_config_file(job));
+    let config_path = file.and_then(|file| config::resolve(&job.root, file));
+    job.has_option(&["--buildCommand", "-b"]) || config_path.is_some_and(config::has_build_command)
 }
 
 fn args_without_wrapper(root: &str, targets: &[&str]) -> Result<Vec<String>> {
@@ -98,15 +133,13 @@ fn args_without_wrapper(root: &str, targets: &[&str]) -> Result<Vec<String>> {
 
 /// Returns the wrapper and its modules. `run.mjs` says what `narrowing` may be.
 pub fn wrapper_files(job: &Job, narrowing: Value) -> Vec<(String, String)> {
-    let project_config =
-        config::FILES.iter().find(|name| job.surroundings.contains(&path::join(&job.root, name)));
     let targets = script_targets(job).into_iter().map(|file| (file, exact_pattern(file)));
     let settings = json!({
-        "config": project_config,
+        "config": default_config_file(job),
         "targets": Vec::from_iter(targets),
         "report": REPORT,
         "jobs": job.jobs(),
-        "isOnlyTestRun": job.is_only_test_run(),
+        "isOnlyTestRun": job.is_only_test_run() || builds_before_tests(job),
         "narrowing": narrowing,
     });
     vec![
@@ -152,7 +185,15 @@ mod tests {
 
     #[test]
     fn only_a_file_after_run_is_a_configuration_file() {
-        assert!(names_config_file(&strings(&["stryker", "run", "ci.mjs", "{args}"])));
-        assert!(!names_config_file(&strings(&["node", "stryker.js", "run", "{args}"])));
+        for (command, expected) in [
+            ("stryker run ci.mjs {args}", Some("ci.mjs")),
+            ("stryker run --inPlace ci.mts {args}", Some("ci.mts")),
+            ("npm run mutate -- ci.JSON {args}", Some("ci.JSON")),
+            ("node stryker.js run {args}", None),
+            ("stryker run --testFiles a.test.ts --incrementalFile=a.json {args}", None),
+        ] {
+            let words = strings(&Vec::from_iter(command.split(' ')));
+            assert_eq!(named_config_file(&words), expected, "{command}");
+        }
     }
 }

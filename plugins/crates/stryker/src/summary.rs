@@ -1,9 +1,9 @@
 //! Reads `summary.json`, n8n's digest of a Stryker report. The summary lists the survivors of each
 //! file, and only counts the other mutants.
 
-use crate::mutants;
 use crate::patterns::{MutatePatterns, Selection};
 use crate::positions::{JsLineIndex, JsPosition};
+use crate::status;
 use mutjury_sdk::code::{self, Dialect, Token};
 use mutjury_sdk::json::{self, Head, LossyStr, Stream};
 use mutjury_sdk::{File, Mutant, Position, Result, Run, Seen, Status, declare, emit, path, source};
@@ -151,7 +151,7 @@ impl Survivor<'_> {
     fn to_mutant(&self, source: Option<&JsLineIndex>) -> Mutant {
         let last_field = self.location.rsplit(':').next().unwrap_or_default();
         let column = last_field.parse().unwrap_or(1);
-        let status = match mutants::parse_status(&self.status) {
+        let status = match status::parse(&self.status) {
             Some(status) if status.is_survivor() => status,
             _ => Status::Pending,
         };

@@ -1,10 +1,22 @@
 //! Describes the files of JavaScript and TypeScript.
 
+mod imports;
+mod literal;
+mod test_settings;
+
+pub use imports::{files_in_command, imports};
+pub use literal::{literal_list, parse_json};
+pub use test_settings::test_settings;
+
 use crate::{Language, source, strings};
 
 /// The extensions of JavaScript and TypeScript files, and of components that embed them.
 pub const EXTENSIONS: &[&str] =
     &["js", "jsx", "mjs", "cjs", "ts", "tsx", "mts", "cts", "vue", "svelte"];
+
+/// The last two are the settings of a pnpm or Yarn workspace, which may have a catalog of versions.
+const MANIFESTS: &[&str] =
+    &["package.json", "deno.json", "deno.jsonc", "pnpm-workspace.yaml", ".yarnrc.yml"];
 
 /// Describes the source files, tests and manifests of a JavaScript or TypeScript project.
 pub fn language() -> Language {
@@ -18,9 +30,11 @@ pub fn language() -> Language {
             ".*rc.*",
             "[gG]{ulp,runt}file.*",
             "**/*.stories.*",
+            "cucumber.js",
         ]),
-        ..Language::new(EXTENSIONS, &["package.json", "deno.json", "deno.jsonc"])
+        ..Language::new(EXTENSIONS, MANIFESTS)
     }
+    .with_test_settings(test_settings::FILES)
 }
 
 /// Whether a file is a component that has only markup. The host has no grammar for components.

@@ -1,0 +1,52 @@
+//! Reads a report's `testFiles`: the name of each test, and the source of each file.
+
+use crate::mutants::TestId;
+use crate::report::is_in_partition;
+use mutjury_sdk::json::{LossyStr, RawValue, Stream};
+use mutjury_sdk::{File, Result, emit, partition, path};
+use serde::Deserialize;
+
+#[derive(Deserialize)]
+struct TestFile<'a> {
+    #[serde(borrow, default)]
+    tests: Vec<TestDefinition<'a>>,
+    /// Only the partition that emits the file decodes this.
+    #[serde(borrow)]
+    source: Option<RawValue<'a>>,
+}
+
+#[derive(Deserialize)]
+struct TestDefinition<'a> {
+    #[serde(borrow)]
+    id: TestId<'a>,
+    #[serde(borrow)]
+    name: LossyStr<'a>,
+}
+
+/// Emits the test files of this call's partition, and returns the key and the name of every test.
+/// A value that is not an object has no tests.
+pub fn read(stream: &mut Stream) -> Result<Vec<(String, String)>> {
+    let mut tests = Vec::new();
+    if stream.begin_object().is_err() {
+        stream.skip()?;
+        return Ok(tests);
+    }
+    let partition = partition();
+    while let Some(key) = stream.next_key()? {
+        let path = path::with_forward_slashes(&key);
+        let file: TestFile = stream.value()?;
+        // Stryker.NET also lists files without tests, such as those that the build generated.
+        if !path.is_empty()
+            && !file.tests.is_empty()
+            && is_in_partition(&path, partition)
+            && let Some(source) = file.source.and_then(RawValue::parse::<LossyStr>)
+            && !source.is_empty()
+        {
+            emit([File::test(&path, source.into())]);
+        }
+        for test in file.tests {
+            tests.push((test.id.key().into(), test.name.into()));
+        }
+    }
+    Ok(tests)
+}
