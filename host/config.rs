@@ -127,17 +127,24 @@ pub struct PluginConfig {
 impl Config {
     /// Reads the file given with `--config`, or else `mutjury.toml` if the project has one.
     pub fn load(given: Option<&Path>, tree: &WorkingTree) -> Result<Self, Error> {
+        let defaults = Self::defaults_for(given, tree);
         let file = given.map_or_else(|| tree.root.join(FILE_NAME), Path::to_owned);
-        let path = tree.label(&file);
         if given.is_none() && file.symlink_metadata().is_err() {
-            return Ok(Self { path, ..Self::default() });
+            return Ok(defaults);
         }
+        let path = defaults.path;
         let text =
             files::read_text(&file).map_err(|error| ConfigError::Unreadable(error.to_string()));
         match text.and_then(|text| Self::parse(&text)) {
             Ok(config) => Ok(Self { path, ..config }),
             Err(error) => Err(Error::Config { file: path, error }),
         }
+    }
+
+    /// The defaults, with the path of the file that [`Self::load`] would read.
+    pub fn defaults_for(given: Option<&Path>, tree: &WorkingTree) -> Self {
+        let path = given.map_or_else(|| FILE_NAME.into(), |file| tree.label(file));
+        Self { path, ..Self::default() }
     }
 
     pub fn parse(text: &str) -> Result<Self, ConfigError> {
@@ -199,11 +206,8 @@ impl ScopeConfig {
 }
 
 impl Equivalent {
-    pub fn accepts(&self, path: &str, id: MutantId, mutant: &Mutant, strings: &Strings) -> bool {
-        if let (Some(paths), Some(pattern)) = (&self.paths, &self.pattern) {
-            return paths.matches(path) && pattern.describes(mutant, strings);
-        }
-        self.id.as_deref().and_then(MutantId::parse) == Some(id)
+    pub fn mutant_id(&self) -> Option<MutantId> {
+        MutantId::parse(self.id.as_deref()?)
     }
 
     fn validate(&self) -> Result<(), ConfigError> {
@@ -221,7 +225,7 @@ impl Equivalent {
 impl Pattern {
     /// The pattern does not see the rest of the source line, because it would then also accept the
     /// other mutants on that line.
-    fn describes(&self, mutant: &Mutant, strings: &Strings) -> bool {
+    pub fn describes(&self, mutant: &Mutant, strings: &Strings) -> bool {
         let original = strings.get(mutant.original).unwrap_or_default();
         let replacement = strings.get(mutant.replacement).unwrap_or_default();
         self.0.is_match(&format!("{original} -> {replacement}"))

@@ -3,13 +3,14 @@
 //! A command first gets a selection and evidence, with [`read_reports`] or [`run_engines`], and
 //! then hands both to [`analyse`].
 
+use crate::config::Config;
 use crate::diagnostics::Error;
 use crate::ingest::{self, Evidence, IngestOptions};
 use crate::model::{DEFAULT_LANE, Gate, ScopeChoice, ScopeMode};
 use crate::project::Project;
 use crate::run::{self, FinishedRun, RunOptions};
 use crate::schema::ChangeRequest;
-use crate::select::{self, Selection};
+use crate::select::{self, Changes, Selection};
 use crate::summary::Analysis;
 use crate::{check, compare, scope, verdict};
 use std::path::Path;
@@ -29,6 +30,24 @@ pub struct JudgeOptions<'a> {
     pub allow_unmeasured: bool,
 }
 
+/// The configuration from before a change, for `--config-from-base`. `file` is the value of
+/// `--config`. Returns `None` if the file in the working tree applies: the change does not touch it,
+/// or the base is lost, which rules out a pass anyway.
+pub fn config_of_base(
+    file: Option<&Path>,
+    change: &ChangeRequest,
+) -> Result<Option<Config>, Error> {
+    let project = Project::open(|tree| Ok(Config::defaults_for(file, tree)), &[], None)?;
+    let selection = select::select(&project, change, &[])?;
+    if matches!(selection.changes, Changes::NotRequested | Changes::Targets(_)) {
+        return Err(Error::NoBaseForConfig);
+    }
+    let in_base = |error| {
+        Error::BaseConfig(Box::new(Error::Config { file: project.config.path.clone(), error }))
+    };
+    selection.old_config(&project).transpose().map_err(in_base)
+}
+
 /// Reads the reports of engines that have already run, and finds out what changed.
 pub fn read_reports(
     project: &Project,
@@ -42,6 +61,7 @@ pub fn read_reports(
         _ => &change,
     };
     let selection = select::select(project, change, options.own_output)?;
+    let evidence = ingest::accept_equivalents(project, &selection, evidence);
     Ok((selection, evidence))
 }
 
@@ -57,7 +77,8 @@ pub fn run_engines(
     let folder = [run.folder()];
     let output =
         IngestOptions { inputs: &folder, labels_from: Some(&folder[0]), ..Default::default() };
-    let evidence = ingest::ingest(project, &output)?;
+    let evidence =
+        ingest::accept_equivalents(project, &selection, ingest::ingest(project, &output)?);
     run.show_output_of(&evidence.runs.failed_jobs);
     Ok((selection, evidence, run))
 }

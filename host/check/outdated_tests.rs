@@ -25,10 +25,11 @@ pub fn check(input: &CheckInput) -> Vec<Reason> {
 /// Whether a test file has been edited or deleted since it had this text. Added tests do not count.
 fn may_kill_less(input: &CheckInput, path: &str, reported_text: &str) -> bool {
     let project = input.project;
-    // Tests that a build generates are ignored by git, and may not have been built here.
     if !project.tree.has_file(path) {
-        let is_ignored = project.classify().is_vendored_or_built(path);
-        return !is_ignored && !project.tree.is_checked_out(path);
+        // git ignores the tests that a build generates, and they may not have been built here.
+        let repository = project.repository.as_ref();
+        return !project.tree.is_checked_out(path)
+            && !repository.is_ok_and(|git| git.ignores(path));
     }
     let Some(text) = project.tree.read(path) else { return false };
     let version = |text| FileVersion { path, text: Some(text), markers: project.markers_for(path) };

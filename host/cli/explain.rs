@@ -29,7 +29,7 @@ pub struct ExplainArgs {
 }
 
 pub fn execute(global: &GlobalArgs, args: &ExplainArgs) -> Result<Exit, Error> {
-    let project = global.open_project(None)?;
+    let project = global.open_project()?;
     let id = args.id.to_string();
 
     // Each input is a saved result or, if it cannot be read as one, an engine's report.

@@ -19,11 +19,14 @@ mod schema;
 mod select;
 mod values;
 
+use crate::config::Config;
 use crate::diagnostics::Error;
 use crate::project::Project;
-use crate::terminal;
+use crate::schema::ChangeRequest;
+use crate::{pipeline, terminal};
 use clap::{Args, Parser, Subcommand};
 use exit::{Exit, with_exit_codes};
+use options::ChangeArgs;
 use std::path::PathBuf;
 
 /// More threads would keep more reports in memory at once, and gain little.
@@ -142,10 +145,33 @@ fn start_threads() -> Result<(), Error> {
 }
 
 impl GlobalArgs {
+    fn open_project(&self) -> Result<&'static mut Project, Error> {
+        self.open_with(None, None)
+    }
+
+    /// Opens the project for a command that judges a change. `request` is what `args` ask for.
+    fn open_project_for(
+        &self,
+        args: &ChangeArgs,
+        request: &ChangeRequest,
+    ) -> Result<&'static mut Project, Error> {
+        let mut config = None;
+        if args.config_from_base {
+            config = pipeline::config_of_base(self.config.as_deref(), request)?;
+        }
+        self.open_with(config, args.engine.clone())
+    }
+
     /// The project is never freed, because freeing a large one would only delay the exit.
-    fn open_project(&self, only_engine: Option<&str>) -> Result<&'static mut Project, Error> {
-        let only_engine = only_engine.map(String::from);
-        let project = Project::open(self.config.as_deref(), &self.plugins, only_engine)?;
-        Ok(Box::leak(Box::new(project)))
+    fn open_with(
+        &self,
+        config: Option<Config>,
+        only_engine: Option<String>,
+    ) -> Result<&'static mut Project, Error> {
+        let load_config = |tree: &_| match config {
+            Some(config) => Ok(config),
+            None => Config::load(self.config.as_deref(), tree),
+        };
+        Ok(Box::leak(Box::new(Project::open(load_config, &self.plugins, only_engine)?)))
     }
 }

@@ -26,6 +26,9 @@ pub struct ChangeArgs {
     /// Treat this file as changed; give its path, or an end of its path that is unique (repeatable)
     #[arg(long, value_name = "PATH", group = "source")]
     target: Vec<PathBuf>,
+    /// Use mutjury.toml as it is in the base, so that the change cannot loosen its own gate
+    #[arg(long)]
+    pub config_from_base: bool,
     /// Use only this engine's reports, and only the files in its languages
     #[arg(long, value_name = "NAME")]
     pub engine: Option<String>,

@@ -43,7 +43,7 @@ pub enum ListFormat {
 
 pub fn execute(global: &GlobalArgs, command: &PluginCommand) -> Result<Exit, Error> {
     match command {
-        PluginCommand::List { format } => list(global.open_project(None)?, *format),
+        PluginCommand::List { format } => list(global.open_project()?, *format),
         PluginCommand::Check(args) => check(args),
     }
 }

@@ -42,7 +42,8 @@ pub struct ReportArgs {
 }
 
 pub fn execute(global: &GlobalArgs, args: &ReportArgs) -> Result<Exit, Error> {
-    let project = global.open_project(args.judge.change.engine.as_deref())?;
+    let change = args.judge.change.request();
+    let project = global.open_project_for(&args.judge.change, &change)?;
     let options = IngestOptions {
         inputs: &args.inputs,
         roots: &args.root,
@@ -51,7 +52,6 @@ pub fn execute(global: &GlobalArgs, args: &ReportArgs) -> Result<Exit, Error> {
         own_output: &args.judge.output.own_output(&project.tree),
         labels_from: None,
     };
-    let change = args.judge.change.request();
     let (selection, evidence) = pipeline::read_reports(project, change, &options)?;
     judge(project, &selection, &evidence, &args.judge)
 }

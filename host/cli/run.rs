@@ -62,14 +62,18 @@ pub struct RunArgs {
 }
 
 pub fn execute(global: &GlobalArgs, args: &RunArgs, defaults: Defaults) -> Result<Exit, Error> {
-    let project = global.open_project(args.judge.change.engine.as_deref())?;
+    let change = match args.judge.change.request() {
+        ChangeRequest::FromCi if defaults == Defaults::Check => ChangeRequest::CurrentBranch,
+        request => request,
+    };
+    let project = global.open_project_for(&args.judge.change, &change)?;
     if args.collect.is_some() || args.shard.is_some() {
         // A manifest describes every engine's files, so that it can show which job is missing.
         // `--engine` then limits only which engine is started.
         project.only_engine = None;
     }
 
-    let options = run_options(project, args, defaults)?;
+    let options = run_options(project, args, change, defaults)?;
     if args.dry_run {
         return dry_run(project, options, args.judge.output.format);
     }
@@ -84,10 +88,10 @@ pub fn execute(global: &GlobalArgs, args: &RunArgs, defaults: Defaults) -> Resul
 fn run_options<'a>(
     project: &Project,
     args: &'a RunArgs,
+    change: ChangeRequest,
     defaults: Defaults,
 ) -> Result<RunOptions<'a>, Error> {
     let is_check = defaults == Defaults::Check;
-    let change = &args.judge.change;
     let default_scope = if is_check { ScopeChoice::Change } else { ScopeChoice::Auto };
     let scope = args.judge.scope.or(project.config.scope.mode).unwrap_or(default_scope).mode();
 
@@ -100,13 +104,10 @@ fn run_options<'a>(
         None
     };
     Ok(RunOptions {
-        change: match change.request() {
-            ChangeRequest::FromCi if is_check => ChangeRequest::CurrentBranch,
-            request => request,
-        },
+        change,
         scope,
-        lane: change.lane.name(),
-        engine: change.engine.clone(),
+        lane: args.judge.change.lane.name(),
+        engine: args.judge.change.engine.clone(),
         shard: args.shard.unwrap_or(Shard::WHOLE),
         timeout: args.timeout,
         collect: args.collect.as_deref(),

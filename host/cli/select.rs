@@ -28,12 +28,13 @@ enum SelectFormat {
 }
 
 pub fn execute(global: &GlobalArgs, args: &SelectArgs) -> Result<Exit, Error> {
-    let project = global.open_project(args.change.engine.as_deref())?;
+    let change = args.change.request();
+    let project = global.open_project_for(&args.change, &change)?;
     // The files of a plugin that failed to load are unknown, so no list of files would be complete.
     if !project.plugin_failures.is_empty() {
         return Ok(exit::show_problems(&project.plugin_failures));
     }
-    let selection = select::select(project, &args.change.request(), &[])?;
+    let selection = select::select(project, &change, &[])?;
     // A missing base usually selects every file, which is safe. A missing baseline selects no file,
     // and that must not look like a night without changes.
     if selection.since_baseline && selection.is_diff_unavailable() {

@@ -10,6 +10,8 @@ use std::{io, path::Path};
 pub enum Error {
     Folder { path: String, cause: String },
     Config { file: String, error: ConfigError },
+    BaseConfig(Box<Error>),
+    NoBaseForConfig,
     UnknownEngine { name: String, known: Vec<String> },
     Target { given: String, error: TargetError },
     BadRoot { given: String },

@@ -28,6 +28,7 @@ pub enum Trigger {
     Test,
     /// A production file whose own tests or doctests were edited.
     InlineTest,
+    TestSettings,
     Configuration,
     Script,
     Manifest,

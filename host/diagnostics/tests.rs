@@ -373,7 +373,7 @@ fn selection_reasons() {
     ];
     for (trigger, path, others) in [
         (Trigger::Test, "web/test/cart.test.ts", 2),
-        (Trigger::InlineTest, "engine/src/lib.rs", 0),
+        (Trigger::InlineTest, TestSettings, "engine/src/lib.rs", 0),
         (Trigger::Configuration, "mutjury.toml", 0),
         (Trigger::Script, "ci/mutate.sh", 0),
         (Trigger::Manifest, "web/package.json", 0),
@@ -461,6 +461,11 @@ fn errors() {
         UnknownCommit { revision: "v9".into() },
         OtherLane { input: "result.json".into(), lane: lane() },
         SampleOfWholeFiles,
+        NoBaseForConfig,
+        BaseConfig(Box::new(Config {
+            file: "mutjury.toml".into(),
+            error: ConfigError::Invalid(cause()),
+        })),
         DryRunFormat,
     ];
     for error in [

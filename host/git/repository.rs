@@ -128,6 +128,11 @@ impl Repository {
         changes
     }
 
+    /// Whether git would ignore a file at this path.
+    pub fn ignores(&self, path: &str) -> bool {
+        self.program.run(&["check-ignore", "--quiet", "--", path]).is_ok()
+    }
+
     /// A file's bytes in a commit. `None` if it is not there.
     pub fn file_at(&self, commit: &str, path: &str) -> Option<Vec<u8>> {
         let bytes = self.read(

@@ -20,6 +20,7 @@ mod step_findings;
 
 pub use collected::jobs::JobCoverage;
 pub use collected::{CollectedRuns, RunMismatch};
+pub use equivalents::accept as accept_equivalents;
 pub use evidence::Evidence;
 pub use options::{IngestOptions, Keyed};
 pub use report_summary::ReportSummary;
@@ -70,7 +71,17 @@ pub fn ingest(project: &Project, options: &IngestOptions) -> Result<Evidence, Er
 
     let mut merged = merge::merge(reports, &strings);
     findings.append(std::mem::take(&mut merged.findings));
-    findings.append(equivalents::accept(project, &runs, &mut merged, &strings));
+
+    // A language-agnostic report names its own engine. If such a report may be missing, a rule's
+    // unknown engine is an error only if there turns out to be something to judge.
+    let rule_error = project.check_rules(&parsed.engines).err();
+    let may_lack_report =
+        !findings.unreadable_inputs.is_empty() || project.expects_language_agnostic_report();
+    if let Some(error) = &rule_error
+        && !may_lack_report
+    {
+        return Err(error.clone());
+    }
 
     Ok(Evidence {
         reports_by_root: Default::default(),
@@ -87,7 +98,7 @@ pub fn ingest(project: &Project, options: &IngestOptions) -> Result<Evidence, Er
         problems: findings.problems,
         warnings: findings.warnings,
         missing_configured_reports: found.missing_configured_reports,
-        usage_error: parsed.usage_error.or_else(|| project.check_rules(&parsed.engines).err()),
+        usage_error: parsed.usage_error.or(rule_error),
     })
 }
 

@@ -1,6 +1,7 @@
 //! What a diff did to one file.
 
 use super::LineSet;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 /// The change to one file.
@@ -55,6 +56,24 @@ impl FileChange {
         self.hunks.as_ref()?;
         let lines = |hunk: &Hunk| LineRange { first: hunk.start, last: hunk.end() as u32 - 1 };
         Some(self.hunks_that_add().map(lines).collect())
+    }
+
+    /// The added lines, except those that the change only moved or indented.
+    pub fn new_lines(&self) -> HashSet<u32> {
+        let mut removed: HashMap<&str, usize> = HashMap::new();
+        for text in self.hunks.iter().flatten().flat_map(|hunk| &hunk.removed) {
+            *removed.entry(text.trim()).or_default() += 1;
+        }
+        let mut new_lines = HashSet::new();
+        for (text, line) in
+            self.hunks_that_add().flat_map(|hunk| hunk.added.iter().zip(hunk.start..))
+        {
+            match removed.get_mut(text.trim()) {
+                Some(count) if *count > 0 => *count -= 1,
+                _ => _ = new_lines.insert(line),
+            }
+        }
+        new_lines
     }
 
     /// Whether any of these lines of the new file was added or changed.

@@ -21,6 +21,38 @@ pub struct Globs {
     pattern_indices: Vec<usize>,
 }
 
+/// Several lists of globs, which are matched against a path all at once.
+pub struct GlobLists<'a> {
+    lists: Vec<&'a Globs>,
+    /// The patterns of all lists. `None` if they are too many for one set.
+    all: Option<Globs>,
+    /// For each pattern of `all`, the index of its list.
+    list_indices: Vec<usize>,
+}
+
+impl<'a> GlobLists<'a> {
+    pub fn new(lists: Vec<&'a Globs>) -> Self {
+        let mut patterns = Vec::new();
+        let mut list_indices = Vec::new();
+        for (index, list) in lists.iter().enumerate() {
+            patterns.extend_from_slice(&list.patterns);
+            list_indices.resize(patterns.len(), index);
+        }
+        Self { lists, all: Globs::try_from(patterns).ok(), list_indices }
+    }
+
+    /// The indices of the lists that match a path. An index may be repeated.
+    pub fn matching(&self, path: &str) -> Vec<usize> {
+        let Some(all) = &self.all else {
+            return (0..self.lists.len())
+                .filter(|&index| self.lists[index].matches(path))
+                .collect();
+        };
+        let globs = all.set.matches(path).into_iter();
+        globs.map(|glob| self.list_indices[all.pattern_indices[glob]]).collect()
+    }
+}
+
 impl Globs {
     /// Builds globs in which a pattern without a `/` matches a name at any depth.
     pub fn at_any_depth(patterns: &[impl AsRef<str>]) -> Result<Self, String> {
@@ -102,6 +134,13 @@ mod tests {
     fn patterns_that_match_nothing_are_listed() {
         let globs = globs(&["web", "lib", "*.rs"]).unwrap();
         assert_eq!(globs.unmatched(["web/a.ts", "a.rs"].into_iter()), ["lib"]);
+    }
+
+    #[test]
+    fn each_list_that_matches_a_path_is_found() {
+        let lists = [&["web", "*.rs"][..], &["lib"], &["**/a.ts"]].map(|list| globs(list).unwrap());
+        let lists = GlobLists::new(lists.iter().collect());
+        assert_eq!([lists.matching("web/a.ts"), lists.matching("lib/b.ts")], [vec![0, 2], vec![1]]);
     }
 
     #[test]

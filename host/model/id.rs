@@ -2,7 +2,7 @@
 //! move. Users store ids, so what goes into the hash must never change.
 
 use super::{FileResults, Mutant, Strings};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
@@ -63,6 +63,37 @@ impl<'a> IdBuilder<'a> {
             let computed = MutantId::hash(&content, *earlier_duplicates);
             *earlier_duplicates += 1;
             ids.push(self.exported_id(mutant).unwrap_or(computed));
+        }
+        ids
+    }
+
+    /// Like [`Self::ids`], but no mutant on a new line gets one of the `reserved` ids. Identical
+    /// mutants are told apart by their order, so a new line would take the id of one below it.
+    pub fn ids_reserving(
+        &self,
+        reserved: &HashSet<MutantId>,
+        is_new: impl Fn(&Mutant) -> bool,
+    ) -> Vec<MutantId> {
+        let mutants = &self.file.mutants;
+        let mut ids = self.ids();
+        let mut duplicates: HashMap<String, Vec<usize>> = HashMap::new();
+        for (index, mutant) in mutants.iter().enumerate() {
+            let content = self.content(mutant, self.strings.get(mutant.symbol));
+            duplicates.entry(content).or_default().push(index);
+        }
+        for (content, indices) in duplicates {
+            let (new, old): (Vec<usize>, Vec<usize>) =
+                indices.iter().partition(|&&index| is_new(&mutants[index]));
+            if new.is_empty() || !indices.iter().any(|&index| reserved.contains(&ids[index])) {
+                continue;
+            }
+            let mut in_order = (0..).map(|earlier| MutantId::hash(&content, earlier));
+            for (index, id) in old.into_iter().zip(&mut in_order) {
+                ids[index] = id;
+            }
+            for (index, id) in new.into_iter().zip(in_order.filter(|id| !reserved.contains(id))) {
+                ids[index] = id;
+            }
         }
         ids
     }

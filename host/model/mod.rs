@@ -19,7 +19,7 @@ mod verdict;
 pub use diff::{FileChange, Hunk, LineRange};
 pub use engine::{CleanTestRun, ExitMeaning, Mutability, StopKind};
 pub use file_results::{FileResults, Origin, SeenSource};
-pub use globs::Globs;
+pub use globs::{GlobLists, Globs};
 pub use id::{IdBuilder, MutantId};
 pub use lane::{DEFAULT_LANE, is_valid_lane};
 pub use line_set::LineSet;

@@ -39,7 +39,8 @@ impl Status {
 #[derive(Clone, Copy, Debug)]
 pub struct Mutant {
     /// The id from a report that mutjury itself exported. Such a report may lack the source or the
-    /// identical mutants that the id was computed from, so the id cannot be computed again.
+    /// identical mutants that the id was computed from, so the id cannot be computed again. An id
+    /// that depends on the change is kept here too.
     pub id: Option<StringId>,
     /// In a listing, the name by which the plugin can make its engine try this mutant.
     pub name: Option<StringId>,

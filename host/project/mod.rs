@@ -53,10 +53,10 @@ pub struct Project {
 }
 
 impl Project {
-    /// Opens the project around the current folder. The arguments are the values of `--config`,
+    /// Opens the project around the current folder. The last arguments are the values of
     /// `--plugin` and `--engine`.
     pub fn open(
-        config_file: Option<&Path>,
+        load_config: impl FnOnce(&WorkingTree) -> Result<Config, Error>,
         plugin_files: &[PathBuf],
         only_engine: Option<String>,
     ) -> Result<Self, Error> {
@@ -66,7 +66,7 @@ impl Project {
         let (opened, built_in) =
             rayon::join(open_working_tree, || plugin::load_built_in_plugins(root));
         let (repository, tree) = opened?;
-        let config = Config::load(config_file, &tree)?;
+        let config = load_config(&tree)?;
         let (plugins, plugin_failures) =
             plugin::load(built_in?, &tree, &config.plugin, plugin_files)?;
         let project =
@@ -172,6 +172,13 @@ impl Project {
             }
         }
         Ok(())
+    }
+
+    /// Whether a report that names its own engine is looked for without being passed as an input.
+    pub fn expects_language_agnostic_report(&self) -> bool {
+        self.plugins.iter().filter(|plugin| plugin.patterns.is_language_agnostic()).any(|plugin| {
+            !plugin.about.places.is_empty() || !self.config.roots_of(plugin.name()).is_empty()
+        })
     }
 
     /// Whether `--engine` leaves out an `[[engine]]` entry whose report would name its own engine.

@@ -2,26 +2,20 @@
 
 use super::Project;
 use crate::files::WorkingTree;
-use crate::model::{Globs, paths};
+use crate::model::{GlobLists, paths};
 use crate::plugin::Plugin;
 use rayon::prelude::*;
 use std::collections::HashSet;
 
 /// The manifests, and the files that configure an engine or a test runner, sorted.
 pub fn find(tree: &WorkingTree, plugins: &[Plugin]) -> Vec<String> {
-    let mut patterns = Vec::new();
-    for Plugin { patterns: own, .. } in plugins {
-        let manifests = own.languages.iter().map(|language| &language.manifests);
-        for globs in manifests.chain([&own.configs, &own.test_settings]) {
-            patterns.extend_from_slice(&globs.patterns);
-        }
+    let mut lists = Vec::new();
+    for Plugin { patterns, .. } in plugins {
+        lists.extend(patterns.languages.iter().map(|language| &language.manifests));
+        lists.extend([&patterns.configs, &patterns.test_settings]);
     }
-    // With all the patterns in one set, each file is matched once, however many plugins there are.
-    let all_patterns = Globs::try_from(patterns);
-    let has_settings = |path: &&str| match &all_patterns {
-        Ok(globs) => globs.matches(path),
-        Err(_too_large) => plugins.iter().any(|plugin| plugin.patterns.has_settings(path)),
-    };
+    let lists = GlobLists::new(lists);
+    let has_settings = |path: &&str| !lists.matching(path).is_empty();
     let files: Vec<_> = tree.files().collect();
     files.into_par_iter().filter(has_settings).map(String::from).collect()
 }

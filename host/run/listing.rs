@@ -3,10 +3,11 @@
 use super::commands::{EngineCommands, plugin_crashed};
 use super::reports;
 use crate::diagnostics::{NarrowingError, RunError, SizeLimit};
-use crate::model::{FileResults, IdBuilder, LineSet, MutantId, Status, Strings, paths};
+use crate::model::{FileResults, LineSet, Status, Strings, paths};
 use crate::plugin::{ParseError, ParsedFile, ParsedRun, Partition, Receiver};
 use crate::project::Project;
 use crate::schema::{ListedFile, ListedMutant, MutantChoice, MutantDescription, MutantListing};
+use crate::select::{Acceptance, Equivalents};
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
 use std::path::Path;
@@ -26,6 +27,7 @@ pub enum ListingError {
 pub struct Wanted<'a> {
     /// Each target, with its lines in scope unless the whole file is in scope.
     pub targets: BTreeMap<&'a str, Option<LineSet>>,
+    pub equivalents: Equivalents<'a>,
     pub skips_equivalents: bool,
 }
 
@@ -89,7 +91,7 @@ pub fn read(
             package: results.package.clone(),
             mutated_lines: ranges
                 .map(|(_, ranges)| ranges.iter().map(|range| (range.first, range.last)).collect()),
-            mutants: wanted.classify(project, path, results, &receiver.strings()),
+            mutants: wanted.classify(path, results, &receiver.strings()),
         });
     }
     Ok(MutantListing { files, passed_over })
@@ -147,28 +149,22 @@ impl<'a> Wanted<'a> {
 
     fn classify(
         &self,
-        project: &Project,
         path: &str,
         mut results: FileResults,
         strings: &Strings,
     ) -> Vec<ListedMutant> {
         results.sort_mutants(strings);
-        let source = project.tree.read(path).unwrap_or_default();
-        let ids: Vec<MutantId> =
-            IdBuilder::new(&results, strings, &Vec::from_iter(source.lines())).ids();
+        let answers = self.equivalents.of_file(&results, strings, |_| self.skips_equivalents);
 
         let mut listed = Vec::new();
-        for (mutant, id) in results.mutants.iter().zip(ids) {
-            let mut equivalents = project.config.equivalent.iter();
+        for (mutant, Acceptance { id, entries }) in results.mutants.iter().zip(answers) {
             let choice = if mutant.status == Status::Ignored {
                 MutantChoice::Excluded
             } else if let (Some(in_scope), Some(lines)) = (&self.targets[path], mutant.lines())
                 && !in_scope.touches(lines)
             {
                 MutantChoice::OutOfScope
-            } else if self.skips_equivalents
-                && equivalents.any(|entry| entry.accepts(path, id, mutant, strings))
-            {
+            } else if !entries.is_empty() {
                 MutantChoice::Accepted
             } else {
                 MutantChoice::Chosen

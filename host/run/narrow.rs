@@ -11,6 +11,7 @@ use crate::diagnostics::{NarrowingError, RunError, RunProgress};
 use crate::model::{LineSet, paths};
 use crate::plugin::{FileChoice, Narrower, Procedure};
 use crate::schema::{JobOutcome, JobRecord, ListedMutant, MutantChoice, MutantListing};
+use crate::select::Equivalents;
 use crate::terminal;
 
 /// Gives the job its listing or, if the engine cannot make one, its share of whole files.
@@ -63,8 +64,11 @@ fn run_listing(
     }
 
     let targets = record.targets.keys().map(|path| (path.as_str(), lines_in_scope(executor, path)));
-    let wanted =
-        Wanted { targets: targets.collect(), skips_equivalents: executor.options.is_by_line() };
+    let wanted = Wanted {
+        targets: targets.collect(),
+        equivalents: Equivalents::new(executor.project, executor.selection),
+        skips_equivalents: executor.options.is_by_line(),
+    };
     let mut listing = listing::read(executor.project, copy, commands, &procedure.reports, &wanted)?;
     listing.passed_over.extend(unseen);
     listing.passed_over.sort();

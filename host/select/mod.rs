@@ -5,6 +5,7 @@ mod changed_code;
 mod changed_settings;
 mod changes;
 mod edited_tests;
+mod equivalents;
 mod links;
 mod selection;
 mod targets;
@@ -17,6 +18,7 @@ pub use changed_code::ChangedCode;
 pub use changed_settings::{ChangedSettings, SettingsOwner};
 pub use changes::read_diff_file;
 pub use edited_tests::{EditedTests, edited_tests};
+pub use equivalents::{Acceptance, Equivalents};
 pub use selection::{Changes, Selection};
 
 use crate::ci::{self, PullRequest};

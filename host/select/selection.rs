@@ -3,7 +3,8 @@
 use super::changed_code::{ChangedCode, compare_versions};
 use super::links::HiddenChanges;
 use super::{ChangedSettings, EditedTests, versions};
-use crate::diagnostics::{SelectionReason, Warning};
+use crate::config::Config;
+use crate::diagnostics::{ConfigError, SelectionReason, Warning};
 use crate::model::{FileChange, LineSet, ScopeMode, SelectionMode};
 use crate::project::Project;
 use std::collections::{BTreeMap, HashSet};
@@ -86,6 +87,14 @@ impl Selection {
 
     pub fn change_to(&self, path: &str) -> Option<&FileChange> {
         self.changed_files()?.get(path)
+    }
+
+    /// mutjury's configuration as it was before the change. `None` if the change does not touch it.
+    pub fn old_config(&self, project: &Project) -> Option<Result<Config, ConfigError>> {
+        let path = &project.config.path;
+        self.all_changes().iter().find(|change| change.paths().any(|own| own == path))?;
+        let config = Config::parse(&self.old_text(project, path).unwrap_or_default());
+        Some(config.map(|config| Config { path: path.clone(), ..config }))
     }
 
     /// The text that a file had before the change. `None` if the file did not exist then.

@@ -70,14 +70,18 @@ fn trigger(
         Some(Trigger::FullRunGlob)
     } else if project.classify().is_vendored_or_built(path) {
         None
+    } else if project.classify().is_test_settings(path) {
+        Some(Trigger::TestSettings)
     } else if project.classify().is_test(path) {
         Some(Trigger::Test)
     } else if is_configuration(project, path) {
         Some(Trigger::Configuration)
-    } else if settings == Some(SettingsOwner::TestRunner) {
-        Some(Trigger::Test)
-    } else if settings.is_some() {
-        Some(Trigger::Manifest)
+    } else if let Some(owner) = settings {
+        Some(if owner == SettingsOwner::TestRunner {
+            Trigger::TestSettings
+        } else {
+            Trigger::Manifest
+        })
     } else if is_automation(project, path) && names_an_engine(project, change, path) {
         Some(Trigger::Script)
     } else {

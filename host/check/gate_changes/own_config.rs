@@ -12,9 +12,10 @@ use std::fmt::Display;
 pub fn check(input: &CheckInput) -> Option<Warning> {
     let CheckInput { project, selection, .. } = input;
     let path = &project.config.path;
-    selection.all_changes().iter().find(|change| change.paths().any(|own| own == path))?;
-    let parse = |text: Option<String>| Config::parse(&text.unwrap_or_default());
-    let changes = match (parse(selection.old_text(project, path)), parse(project.tree.read(path))) {
+    let old = selection.old_config(project)?;
+    // Under `--config-from-base`, the project's configuration is the old one.
+    let new = Config::parse(&project.tree.read(path).unwrap_or_default());
+    let changes = match (old, new) {
         (Ok(old), Ok(new)) => loosenings(project, &old, &new),
         _ => vec![GateChange::Unknown],
     };

@@ -5,6 +5,7 @@ use crate::model::paths;
 use std::iter;
 
 const SEPARATORS: [char; 4] = ['-', '_', '.', ' '];
+const SHARD_WORDS: [&str; 6] = ["shard", "part", "partition", "chunk", "slice", "split"];
 
 /// The name of a file or folder, split around one number in it: `mutants-crc-2`, `part-0.json`,
 /// `shard-2-of-4`.
@@ -57,6 +58,13 @@ impl<'a> NumberedName<'a> {
     pub fn total(&self) -> Option<u64> {
         let after_of = self.after.trim_start_matches(SEPARATORS).strip_prefix("of")?;
         after_of.trim_start_matches(SEPARATORS).split(SEPARATORS).next()?.parse().ok()
+    }
+
+    /// Whether the word before the number says that the name is a shard's. A number in the
+    /// thousands is more likely to be that of a build.
+    pub fn says_shard(&self) -> bool {
+        let word = self.sweep().rsplit(SEPARATORS).next().unwrap_or_default().to_lowercase();
+        self.number < 1000 && SHARD_WORDS.contains(&word.trim_end_matches('s'))
     }
 
     /// Whether the names differ only in the number and the extension. So one shard's folder is like

@@ -44,7 +44,13 @@ fn complete_runs_give_the_engines_counts_and_survivors() {
         let path = entry.unwrap().into_path();
         let case = path.strip_prefix(format!("{REPO_ROOT}/tests/cases")).unwrap().to_str().unwrap();
         let (result, expected) = (judge_case(case, ""), expectations(case));
-        if expected["complete"] == true && expected.get("previously_caught").is_none() {
+        let is_empty = || expected["counts"].as_object().unwrap().values().all(|count| *count == 0);
+        if expected["complete"] != true || expected.get("previously_caught").is_some() {
+            continue;
+        }
+        if is_empty() {
+            assert_eq!((&result["valid"], &result["score"]), (&json!(0), &Value::Null), "{case}");
+        } else {
             assert_matches_engine(&result, &expected);
             checked += 1;
         }

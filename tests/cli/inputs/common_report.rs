@@ -47,11 +47,8 @@ fn an_export_keeps_the_engine_of_each_mutant() {
     let config = "[[engine]]\nname = 'stryker'\nroot = 'web'\n[[rule]]\nengine = 'stryker'\n\
         max_survivors = 0";
     shop.write("mutjury.toml", config);
-    round_trip(&shop, "web billing pricing", "--base main").fails(&[
-        "below-threshold",
-        "too-many-survivors",
-        "below-threshold",
-    ]);
+    round_trip(&shop, "web billing pricing", "--base main")
+        .fails(&["below-threshold", "too-many-survivors"]);
 }
 
 #[test]

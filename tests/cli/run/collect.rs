@@ -196,5 +196,5 @@ fn a_collected_run_records_whether_its_job_was_a_pull_request_build() {
     collect(&project, "").exits(0);
     assert_eq!(targeting("main").judge("../out").passes().warns(&[])["scope"]["base"], Value::Null);
     collect(&targeting("lost"), "").exits(0);
-    targeting("lost").judge("../out").passes().warns(&["no-base"]);
+    targeting("lost").judge("../out").is_indeterminate(&["no-base"]);
 }

@@ -107,7 +107,7 @@ fn an_empty_test_command_skips_the_tests_with_a_warning() {
         .replace("mutjury.toml", "['tests']", "[]")
         .run_engines("--base main")
         .passes()
-        .warns(&["baseline-skipped"]);
+        .warns(&["baseline-skipped", "gate-changed"]);
 }
 
 #[test]

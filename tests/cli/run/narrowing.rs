@@ -129,7 +129,7 @@ fn accepted_equivalents_and_the_projects_exclusions_are_not_tried() {
     let entry = |id| format!("[[equivalent]]\nid = '{id}'\nreason = 'same'\n");
     project.write("mutjury.toml", entry(id) + &entry("0123456789ab"));
     project.write_report("../notes/listing.json", &[("src/a.ts", "PPPIPPPPPP")]);
-    let result = project.check("").passes().scores(2, 2).warns(&[]);
+    let result = project.check("").passes().scores(2, 2).warns(&["gate-changed"]);
     assert_eq!((lines_tried(&project), &result["counts"]["ignored"]), (vec![5, 6], &json!(2)));
 }
 

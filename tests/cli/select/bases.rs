@@ -248,7 +248,7 @@ fn a_lost_base_is_a_full_run_in_ci_but_indeterminate_if_the_user_named_it() {
     assert_full_run(&clone, "--base=--upload-pack=x", "could not be fetched");
 
     clone.write_report(REPORT, &[("src/a.ts", "K"), ("src/b.ts", "K"), ("src/released.ts", "")]);
-    in_ci(&clone, "gone").judge("").passes().warns(&["no-base"]);
+    in_ci(&clone, "gone").judge("").is_indeterminate(&["no-base"]);
     in_ci(&clone, "gone").judge("--scope lines").is_indeterminate(&["no-base"]);
     clone.judge("--base gone").is_indeterminate(&["no-base"]).mentions("gone");
 }

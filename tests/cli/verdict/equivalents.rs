@@ -91,3 +91,41 @@ fn an_entry_needs_a_reason_and_a_mutant() {
             .is_usage_error(message);
     }
 }
+
+#[test]
+fn an_accepted_id_stays_with_its_line_when_an_identical_line_is_added_above() {
+    let line = "  return x < 1;\n";
+    let old = format!("function old(x) {{\n{line}}}\n");
+    let project = Project::package();
+    project.write("src/a.ts", &old).write_report(REPORT, &[("src/a.ts", ".S")]);
+    let entry = |id: &Value| format!("[[equivalent]]\nid = {id}\nreason = 'Same result.'\n");
+    let old_id = project.judge("").survivors()[0]["id"].clone();
+    project.write("mutjury.toml", entry(&old_id)).commit_to_main();
+
+    project.write("src/a.ts", format!("function new(x) {{\n{line}}}\n{old}"));
+    let judge = |statuses| {
+        project.write_report(REPORT, &[("src/a.ts", statuses)]).judge("--base main --scope lines")
+    };
+    // The report has both lines, or only the new one.
+    let new_id = judge(".S..S").fails(&["below-threshold"]).survivors()[0]["id"].clone();
+    assert_ne!(new_id, old_id);
+    assert_eq!(judge(".S").fails(&["below-threshold"]).survivors()[0]["id"], new_id);
+
+    project.append("mutjury.toml", &entry(&new_id)).write_report(REPORT, &[("src/a.ts", ".S..S")]);
+    assert_eq!(project.judge("--base main --scope files")["counts"]["ignored"], 2);
+    assert_eq!(project.commit_to_main().judge("")["counts"]["ignored"], 2);
+}
+
+#[test]
+fn an_accepted_line_that_only_moved_keeps_its_id() {
+    let project = Project::package();
+    let id =
+        project.write_report(REPORT, &[("src/a.ts", "S")]).judge("").survivors()[0]["id"].clone();
+    project
+        .write("mutjury.toml", format!("[[equivalent]]\nid = {id}\nreason = 'x'"))
+        .commit_to_main();
+    let text = project.read("src/a.ts");
+    let (first, rest) = text.split_once('\n').unwrap();
+    project.write("src/a.ts", format!("{rest}  {first}\n"));
+    project.write_report(REPORT, &[("src/a.ts", "K........S")]).judge("--base main").passes();
+}

@@ -96,3 +96,30 @@ fn only_the_engines_part_of_a_manifest_counts() {
     let new = format!("{old}max_stack_depth = 1\n");
     after_edit("pyproject.toml", old, &new).mentions_all(&["mutmut", "max_stack_depth = 1"]);
 }
+
+#[test]
+fn config_from_base_judges_by_the_configuration_that_the_change_loosens() {
+    let project = with_base_file("mutjury.toml", "threshold = 95");
+    project.write_report(REPORT, &[("src/a.ts", "KKKKKKKKKS"), ("src/b.ts", "K")]);
+    project.write("mutjury.toml", "threshold = 0").judge("--base main").passes();
+    let diff = project.git(&["diff", "main"]);
+    for change in ["--base main", "--diff ../change.diff"] {
+        let result =
+            project.write("../change.diff", &diff).judge(&format!("{change} --config-from-base"));
+        result.fails(&["below-threshold"]).warns(&["gate-changed"]).mentions("threshold of 95%");
+    }
+    project
+        .remove("mutjury.toml")
+        .judge("--base main --config-from-base")
+        .fails(&["below-threshold"]);
+    project.run("report --config-from-base").is_usage_error("needs a base");
+}
+
+#[test]
+fn config_from_base_takes_the_defaults_if_the_base_has_no_configuration() {
+    let project = Project::package();
+    project.append("src/b.ts", "f();").write("mutjury.toml", "scope.exclude = ['src/b.ts']");
+    assert_eq!(project.select("--base main")["paths"], json!(["src/a.ts"]));
+    let selection = project.select("--base main --config-from-base");
+    assert_eq!(selection["paths"], json!(["src/a.ts", "src/b.ts"]));
+}

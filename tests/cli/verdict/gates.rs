@@ -207,6 +207,15 @@ fn a_misspelt_engine_in_a_rule_is_an_error_even_if_another_engine_is_judged() {
 }
 
 #[test]
+fn a_misspelt_engine_in_a_rule_is_an_error_even_if_there_is_nothing_to_judge() {
+    let project = Project::package();
+    project.write("mutjury.toml", "[[rule]]\nengine = 'striker'\nthreshold = 1").commit_to_main();
+    project.write("README.md", "Words.").run("report --base main").is_usage_error("striker");
+    // A common report could have named that engine.
+    project.judge("missing.json --base main").is_not_applicable("nothing-changed");
+}
+
+#[test]
 fn touching_a_test_does_not_hide_that_the_changed_files_are_broken() {
     let project = Project::package();
     project.append("src/b.ts", "f();").append("test/a.test.ts", "// touched");

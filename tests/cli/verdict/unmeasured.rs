@@ -283,7 +283,7 @@ fn a_package_whose_tests_changed_needs_its_report() {
 #[test]
 fn a_pull_request_that_lost_its_base_needs_a_report_for_every_language() {
     let shop = Project::shop().with_env(&[("GITHUB_ACTIONS", "true"), ("GITHUB_BASE_REF", "main")]);
-    shop.judge("--threshold 0").passes().warns(&["no-base"]);
+    shop.judge("--threshold 0").is_indeterminate(&["no-base"]);
     shop.remove("billing/mutants").judge("--threshold 0").is_indeterminate(&["gap"]);
 }
 
