@@ -144,7 +144,7 @@ fn is_responsible(input: &CheckInput, engine: &CheckedEngine, path: &str) -> boo
     }
 
     // Otherwise, the engines whose reports have the nearest root above the file.
-    let mut reports: Vec<_> = evidence.reports_over(path).collect();
+    let mut reports: Vec<_> = evidence.distinct_reports_over(path).collect();
     reports.retain(|report| knows_language(&project.plugins[report.plugin]));
     let depth = |report: &ReportSummary| report.root.as_ref().map(String::len);
     if let Some(nearest) = reports.iter().map(|report| depth(report)).max() {

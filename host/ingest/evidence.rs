@@ -2,11 +2,11 @@
 
 use super::CollectedRuns;
 use super::ReportSummary;
+use super::report_index::ReportIndex;
 use crate::diagnostics::{Error, Reason, SAMPLED, Warning};
-use crate::model::{FileResults, Strings, paths};
+use crate::model::{FileResults, Strings};
 use crate::schema::Sweep;
-use std::collections::{BTreeMap, HashMap};
-use std::sync::OnceLock;
+use std::collections::BTreeMap;
 
 /// The mutants of all reports, merged and with paths from the repository root, together with
 /// everything that is wrong with the reports.
@@ -32,8 +32,7 @@ pub struct Evidence {
     pub missing_configured_reports: BTreeMap<usize, Vec<Reason>>,
     /// An error that counts only if there turns out to be something to judge.
     pub usage_error: Option<Error>,
-    /// The indices of the reports that have each root. It is built when it is first needed.
-    pub reports_by_root: OnceLock<HashMap<String, Vec<usize>>>,
+    pub report_index: ReportIndex,
 }
 
 impl Evidence {
@@ -52,20 +51,14 @@ impl Evidence {
 
     /// The reports that could list a file, because it is in their language and below their root.
     pub fn reports_over(&self, path: &str) -> impl Iterator<Item = &ReportSummary> {
-        let by_root = self.reports_by_root.get_or_init(|| {
-            let mut by_root: HashMap<_, Vec<_>> = HashMap::new();
-            for (index, report) in self.reports.iter().enumerate() {
-                if let Some(root) = &report.root {
-                    by_root.entry(root.clone()).or_default().push(index);
-                }
-            }
-            by_root
-        });
-        let indices =
-            paths::ancestors(path).filter_map(|(folder, _)| by_root.get(folder)).flatten();
-        indices
-            .map(|&index| &self.reports[index])
-            .filter(move |report| report.covers_language_of(path))
+        let reports = self.report_index.above(path).map(|index| &self.reports[index]);
+        reports.filter(move |report| report.covers_language_of(path))
+    }
+
+    /// Like [`Self::reports_over`], with only one report for each root and plugin.
+    pub fn distinct_reports_over(&self, path: &str) -> impl Iterator<Item = &ReportSummary> {
+        let reports = self.report_index.distinct_above(path).map(|index| &self.reports[index]);
+        reports.filter(move |report| report.covers_language_of(path))
     }
 
     /// Whether these results have mutants. Results of a run over only some of the file's lines

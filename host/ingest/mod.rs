@@ -13,6 +13,7 @@ mod merge;
 mod options;
 mod parse;
 mod parsed_report;
+mod report_index;
 mod report_summary;
 mod roots;
 mod shards;
@@ -32,6 +33,7 @@ use crate::terminal::ProgressIndicator;
 use discover::found_reports::{Discovery, FoundReport};
 use options::STANDARD_INPUT;
 use parsed_report::ParsedReport;
+use report_index::ReportIndex;
 use step_findings::{StepFindings, UnreadableInput};
 
 /// Reads the reports that the options, the configuration or the engines' usual places lead to.
@@ -84,7 +86,7 @@ pub fn ingest(project: &Project, options: &IngestOptions) -> Result<Evidence, Er
     }
 
     Ok(Evidence {
-        reports_by_root: Default::default(),
+        report_index: ReportIndex::new(&merged.reports),
         reports: merged.reports,
         files: merged.files,
         strings,

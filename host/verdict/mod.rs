@@ -70,18 +70,28 @@ pub fn judge(
         judgement.verdict = Verdict::Indeterminate;
         judgement.reasons = vec![Reason::EmptySample];
     }
-    // The project's old kills may outweigh the survivors of a change that cannot be seen.
-    let is_green = matches!(judgement.verdict, Verdict::Pass | Verdict::NotApplicable);
-    if is_green && checks.stands_in_for_change {
-        judgement.verdict = Verdict::Indeterminate;
-        judgement.reasons = vec![Reason::PassWithoutBase(checks.scope_reason.clone())];
-    }
     judgement.packages = packages::judge(&files, &problems, scope, evidence, &gates);
+    if checks.stands_in_for_change {
+        withhold_pass(&mut judgement, &checks.scope_reason);
+    }
     drop_repeated_timeouts(&mut judgement.reasons);
     for warnings in [&evidence.warnings, &checks.warnings, &comparison.warnings] {
         judgement.warnings.extend_from_slice(warnings);
     }
     judgement
+}
+
+/// Without the base, the old kills of the project or of a package may outweigh the survivors of the
+/// change.
+fn withhold_pass(judgement: &mut Judgement, lost_base: &SelectionReason) {
+    let is_green = |verdict| matches!(verdict, Verdict::Pass | Verdict::NotApplicable);
+    if is_green(judgement.verdict) {
+        judgement.verdict = Verdict::Indeterminate;
+        judgement.reasons = vec![Reason::PassWithoutBase(lost_base.clone())];
+    }
+    for package in judgement.packages.iter_mut().filter(|package| is_green(package.verdict)) {
+        package.verdict = Verdict::Indeterminate;
+    }
 }
 
 /// Judges all the files in scope, or those of one package, given the problems that concern them.

@@ -140,8 +140,9 @@ fn is_machine_folder(
 }
 
 /// Picks which of the numbers in one report's path is its shard's. The numbers of like names must
-/// start at 0 or 1, or at most at the expected count. A number that varies among those names is
-/// preferred, and then the one nearest to the end of the path.
+/// start at 0 or 1, or at most at the expected count, unless it seems that the first shards were
+/// lost. A number that varies among those names is preferred, and then the one nearest to the end
+/// of the path.
 fn shard_name<'a>(
     names: &[IndexedName<'a>],
     numbers_by_pattern: &HashMap<usize, BTreeSet<u64>>,
@@ -152,7 +153,8 @@ fn shard_name<'a>(
         let (name, numbers) = (indexed.name, &numbers_by_pattern[&indexed.pattern]);
         let expected = declared_for(name.sweep(), declared).map(|shards| shards.value);
         let max_start = expected.or(name.total()).unwrap_or(1).max(1);
-        if numbers.first().is_some_and(|&lowest| lowest <= max_start) {
+        let starts_low = numbers.first().is_some_and(|&lowest| lowest <= max_start);
+        if starts_low || name.says_shard() || lacks_only_first_shards(numbers) {
             if numbers.len() > 1 {
                 return Some(indexed);
             }
@@ -160,6 +162,12 @@ fn shard_name<'a>(
         }
     }
     first_constant
+}
+
+/// Whether the numbers are consecutive and start at 2 or 3, which versions seldom do.
+fn lacks_only_first_shards(numbers: &BTreeSet<u64>) -> bool {
+    let (Some(&first), Some(&last)) = (numbers.first(), numbers.last()) else { return false };
+    first <= 3 && first < last && last - first == numbers.len() as u64 - 1
 }
 
 /// Shards that were downloaded into different folders are one sweep, unless a number comes twice.
@@ -222,7 +230,10 @@ mod tests {
     }
 
     #[test]
-    fn numbers_that_start_above_one_are_shards_only_with_a_total() {
+    fn numbers_that_start_above_one_are_shards_only_if_something_else_says_so() {
+        assert_eq!(sweeps(&reports(&["web-shard-7"])), ["web-shard [7]"]);
+        assert_eq!(sweeps(&reports(&["crc-2", "crc-3"])), ["crc [2, 3]"]);
+        assert!(sweeps(&reports(&["crc-2", "crc-4", "shard-90210"])).is_empty());
         assert!(sweeps(&reports(&["node-20.json", "node-22.json"])).is_empty());
         assert_eq!(sweeps(&reports(&["part-3-of-4.json"])), ["part [3]"]);
     }

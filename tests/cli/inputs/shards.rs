@@ -161,3 +161,11 @@ fn neither_another_engine_nor_the_machines_folders_count_as_shards() {
         .is_indeterminate(&["missing-shard"])
         .mentions("2 of 3");
 }
+
+#[test]
+fn losing_the_first_two_shards_is_noticed() {
+    let project = Project::package();
+    project.write_report("../out/shard-2/mutation.json", &[("src/a.ts", "..K")]);
+    project.write_report("../out/shard-3/mutation.json", &[("src/a.ts", "...K")]);
+    project.judge("../out").is_indeterminate(&["missing-shard"]).mentions("missing: 0, 1");
+}

@@ -94,7 +94,8 @@ fn without_its_base_a_pull_request_can_fail_but_not_pass() {
     let judge = |statuses, arguments| {
         project.write_report(REPORT, &[("src/a.ts", statuses), ("src/b.ts", "K")]).judge(arguments)
     };
-    judge("KKKKS", "").is_indeterminate(&["no-base"]);
+    let result = judge("KKKKS", "").is_indeterminate(&["no-base"]);
+    assert_eq!(result.pluck("packages", "verdict"), json!(["indeterminate"]));
     judge("KS", "").fails(&["below-threshold"]).warns(&["no-base"]);
     judge("KKKKS", "--scope all").passes();
 }
