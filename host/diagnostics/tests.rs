@@ -327,6 +327,7 @@ fn warnings() {
         DefaultImpl,
         MethodNamedNew,
         NestedClass,
+        OutsideMethod,
         ProtocolClass,
         StaticInitializer,
         Test,

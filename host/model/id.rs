@@ -137,7 +137,8 @@ impl<'a> IdBuilder<'a> {
             offset = (column.get() as usize).saturating_sub(indent);
         }
 
-        let [mutator, replacement] = mutant.change().map(text);
+        let [mutator, replacement] = mutant.change();
+        let [mutator, replacement] = [mutator, mutant.id_replacement.or(replacement)].map(text);
         let parts = [
             self.file.engine.as_str(),
             self.path.unwrap_or_default(),

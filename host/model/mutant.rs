@@ -52,6 +52,8 @@ pub struct Mutant {
     pub mutator: Option<StringId>,
     pub original: Option<StringId>,
     pub replacement: Option<StringId>,
+    /// The replacement that the id is computed from, if a plugin has since corrected it.
+    pub id_replacement: Option<StringId>,
     /// The engine's own words for the change.
     pub description: Option<StringId>,
     /// The function or method that contains the mutant.
@@ -105,6 +107,7 @@ impl Mutant {
             mutator: None,
             original: None,
             replacement: None,
+            id_replacement: None,
             description: None,
             symbol: None,
             killed_by: None,

@@ -40,6 +40,7 @@ pub enum Context {
     DefaultImpl,
     MethodNamedNew,
     NestedClass,
+    OutsideMethod,
     ProtocolClass,
     StaticInitializer,
     /// An item that is marked simply as a test or as only for tests.

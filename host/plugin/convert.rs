@@ -75,7 +75,8 @@ pub fn mutants(mutants: &[wit::Mutant], strings: &mut Strings) -> Vec<Mutant> {
 fn mutant(mutant: &wit::Mutant, strings: &mut Strings) -> Mutant {
     let tests = &mutant.covered_by;
     let covering_tests = if tests.is_empty() { None } else { Some(tests.join(TEST_SEPARATOR)) };
-    let name = extras::value_of(&mutant.extra, "name").map(|name| strings.intern(name));
+    let [name, id_replacement] = ["name", "id-replacement"]
+        .map(|key| Some(strings.intern(extras::value_of(&mutant.extra, key)?)));
     let mut intern = |text: &Option<String>| Some(strings.intern(text.as_ref()?));
     Mutant {
         id: intern(&mutant.id),
@@ -86,6 +87,7 @@ fn mutant(mutant: &wit::Mutant, strings: &mut Strings) -> Mutant {
         mutator: intern(&mutant.mutator),
         original: intern(&mutant.original),
         replacement: intern(&mutant.replacement),
+        id_replacement,
         description: intern(&mutant.description),
         symbol: intern(&mutant.symbol),
         killed_by: intern(&mutant.killed_by),

@@ -104,6 +104,7 @@ impl MutantDescription {
         Mutant {
             id: None,
             name: None,
+            id_replacement: None,
             status,
             start,
             end,

@@ -19,10 +19,11 @@
 (anonymous_class) @mutable.other
 
 ; Infection mutates only the methods of classes, traits and enums, and the closures in those.
-((program (_) @inert)
-  (#not-match? @inert "(?i-u)(^|[\n{;/\\]]|new|final|abstract|readonly)\\s*(class|trait|enum)\\b"))
-((function_definition) @inert (#not-match? @inert "(?i-u)(new|readonly|\\])\\s*class\\b"))
-((property_hook) @inert (#not-match? @inert "function"))
+((program (_) @context.outside-method)
+  (#not-match? @context.outside-method "(?i-u)(^|[\n{;/\\]]|new|final|abstract|readonly)\\s*(class|trait|enum)\\b"))
+((function_definition) @context.outside-method
+  (#not-match? @context.outside-method "(?i-u)(new|readonly|\\])\\s*class\\b"))
+((property_hook) @context.outside-method (#not-match? @context.outside-method "function"))
 
 ; Infection leaves alone an `instanceof` that is asserted, and a product that is returned as `int`.
 ((function_call_expression

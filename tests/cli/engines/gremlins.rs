@@ -124,6 +124,8 @@ fn gremlins_replaces_a_remainder_assignment_with_itself() {
         report(&[("fee.go", "LIVED", 3, 4)]).replace("ARITHMETIC_BASE", "INVERT_ASSIGNMENTS");
     let result = project.write(REPORT, json).judge("");
     assert_eq!(survivor_fields(&result, &["original", "replacement"]), json!([["%=", "%="]]));
+    // Users store ids, and this is the id that the first release gave.
+    assert_eq!(result.survivors()[0]["id"], "1c8719ba6f0b");
 }
 
 #[test]

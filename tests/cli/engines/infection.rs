@@ -183,7 +183,10 @@ fn code_outside_classes_needs_no_mutants() {
     let source = format!("{SOURCE}{functions}");
     let project = php_project(&source);
     project.write("src/helpers.php", format!("<?php\n{functions}")).write("src/Fee.php", &source);
-    project.judge("--base main --threshold 50").passes();
+    project
+        .judge("--base main --threshold 50")
+        .passes()
+        .mentions_all(&["twice", "outside methods"]);
 }
 
 #[test]

@@ -150,6 +150,10 @@ fn convert_file(path: &str, mutations: &[GoMutation], source: Option<&LineIndex>
                     mutant.set_span_in_line(mutation.line, before, original);
                     mutant.original = Some(original.into());
                     mutant.replacement = Some(replacement.into());
+                    // The first release took this replacement to be `*=`, and users store ids.
+                    if replacement == "%=" {
+                        mutant.extra.push(("id-replacement".into(), "*=".into()));
+                    }
                 }
                 None => file.seen = Seen::Differs,
             }

@@ -51,6 +51,7 @@ impl Plugin for Infection {
         .mutates("arithmetic comparison logical bitwise assignment boolean number")
         .may_mutate("body unary branch loop call literal other")
         .mutates_outside_functions("")
+        .skips("outside-method")
         .with_test_settings(TEST_SETTINGS)
         .with_marker(Marker::Off, "@infection-ignore-all");
         Description {
