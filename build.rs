@@ -29,8 +29,9 @@ fn main() -> wasmtime::Result<()> {
         let wasm = env::current_dir()?.join(format!("plugins/dist/{name}.wasm"));
         let compiled = output_folder.join(format!("{name}.cwasm"));
         fs::write(&compiled, engine.precompile_component(&fs::read(&wasm)?)?)?;
-        let fields =
-            format!("machine_code: include_bytes!({compiled:?}), wasm: include_bytes!({wasm:?})");
+        let fields = format!(
+            "machine_code: &PageAligned(*include_bytes!({compiled:?})), wasm: include_bytes!({wasm:?})"
+        );
         writeln!(list, "EmbeddedPlugin {{ {fields} }},")?;
     }
     fs::write(output_folder.join("builtin.rs"), format!("&[{list}]"))?;

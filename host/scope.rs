@@ -4,6 +4,7 @@ use crate::ingest::Evidence;
 use crate::model::{Counts, FileResults, LineSet, Mutant, ScopeMode, SelectionMode, paths};
 use crate::project::Project;
 use crate::select::Selection;
+use rayon::prelude::*;
 use std::collections::BTreeSet;
 
 /// The files and mutants that are judged.
@@ -53,26 +54,28 @@ pub fn scope<'a>(
         is_widened: requested.is_none() && is_full && selection.changed_files().is_some(),
         production: production_files(project, selection, mode),
         unknown_language: unknown_language_files(project, selection),
-        files: Vec::with_capacity(evidence.files.len()),
+        files: Vec::new(),
     };
-    for file in &evidence.files {
-        let scoped = match &file.path {
-            Some(path) if project.config.scope.leaves_out(path) => None,
-            Some(path) => {
-                let is_changed = selection.is_changed_in(project, mode, path);
-                (is_changed || mode == ScopeMode::All).then(|| {
-                    let lines = selection.lines_in_scope(project, mode, path);
-                    ScopedFile::with_path(file, path, is_changed, lines)
-                })
-            }
-            None => {
-                let candidates = files_it_may_belong_to(project, evidence, &scope, file);
-                let is_changed = candidates.iter().any(|path| selection.change_to(path).is_some());
-                ScopedFile::without_path(file, candidates, mode, is_changed)
-            }
-        };
-        scope.files.extend(scoped);
+    if mode == ScopeMode::Change {
+        // This parses in parallel, which cannot start from within the parallel loop below.
+        selection.changed_code(project);
     }
+    let in_scope = |file: &'a FileResults| match &file.path {
+        Some(path) if project.config.scope.leaves_out(path) => None,
+        Some(path) => {
+            let is_changed = selection.is_changed_in(project, mode, path);
+            (is_changed || mode == ScopeMode::All).then(|| {
+                let lines = selection.lines_in_scope(project, mode, path);
+                ScopedFile::with_path(file, path, is_changed, lines)
+            })
+        }
+        None => {
+            let candidates = files_it_may_belong_to(project, evidence, &scope, file);
+            let is_changed = candidates.iter().any(|path| selection.change_to(path).is_some());
+            ScopedFile::without_path(file, candidates, mode, is_changed)
+        }
+    };
+    scope.files = evidence.files.par_iter().filter_map(in_scope).collect();
     scope
 }
 

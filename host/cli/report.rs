@@ -53,7 +53,8 @@ pub fn execute(global: &GlobalArgs, args: &ReportArgs) -> Result<Exit, Error> {
         labels_from: None,
     };
     let (selection, evidence) = pipeline::read_reports(project, change, &options)?;
-    judge(project, &selection, &evidence, &args.judge)
+    // Freeing a million mutants would only delay the exit.
+    judge(project, &selection, Box::leak(Box::new(evidence)), &args.judge)
 }
 
 /// Judges the evidence and writes the result. `run` ends with this too.

@@ -48,6 +48,10 @@ impl<'a> GlobLists<'a> {
                 .filter(|&index| self.lists[index].matches(path))
                 .collect();
         };
+        // Most paths match nothing, and that is much quicker to find out.
+        if !all.matches(path) {
+            return Vec::new();
+        }
         let globs = all.set.matches(path).into_iter();
         globs.map(|glob| self.list_indices[all.pattern_indices[glob]]).collect()
     }

@@ -74,7 +74,11 @@ pub fn mutants(mutants: &[wit::Mutant], strings: &mut Strings) -> Vec<Mutant> {
 
 fn mutant(mutant: &wit::Mutant, strings: &mut Strings) -> Mutant {
     let tests = &mutant.covered_by;
-    let covering_tests = if tests.is_empty() { None } else { Some(tests.join(TEST_SEPARATOR)) };
+    let covering_tests = match tests.as_slice() {
+        [] => None,
+        [joined] => Some(strings.intern(joined)),
+        _ => Some(strings.intern(&tests.join(TEST_SEPARATOR))),
+    };
     let [name, id_replacement] = ["name", "id-replacement"]
         .map(|key| Some(strings.intern(extras::value_of(&mutant.extra, key)?)));
     let mut intern = |text: &Option<String>| Some(strings.intern(text.as_ref()?));
@@ -91,7 +95,7 @@ fn mutant(mutant: &wit::Mutant, strings: &mut Strings) -> Mutant {
         description: intern(&mutant.description),
         symbol: intern(&mutant.symbol),
         killed_by: intern(&mutant.killed_by),
-        covering_tests: intern(&covering_tests),
+        covering_tests,
         test_count: mutant.covered_by_count.max(tests.len() as u32),
     }
 }

@@ -1,6 +1,7 @@
 //! Loads the built-in plugins, then those that the configuration pins, then those that flags name.
 
 use super::host_api::CallState;
+use super::memory::PageAligned;
 use super::sandbox::{self, NarrowerCode, ParserCode, RunnerCode, SettingsParserCode};
 use super::{FilePatterns, Plugin, cache, convert, limits, memory, validate};
 use crate::config::PluginConfig;
@@ -11,7 +12,7 @@ use sha2::{Digest, Sha256};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use wasmtime::Engine;
 use wasmtime::component::{Component, Linker};
 
@@ -31,7 +32,7 @@ pub struct ThirdPartyFile {
 
 /// A built-in plugin, as `build.rs` embeds it in the executable.
 struct EmbeddedPlugin {
-    machine_code: &'static [u8],
+    machine_code: &'static PageAligned<[u8]>,
     wasm: &'static [u8],
 }
 
@@ -44,9 +45,12 @@ pub struct BuiltInPlugins {
 /// `root` is the project's root. A cache of compiled plugins inside it is not trusted.
 pub fn load_built_in_plugins(root: &Path) -> Result<BuiltInPlugins, Error> {
     let linker = sandbox::start().map_err(runtime_error)?;
+    // wasmtime refuses to have the code at one address loaded twice.
+    static IS_FIRST_LOAD: AtomicBool = AtomicBool::new(true);
+    let in_place = memory::CAN_RUN_IN_PLACE && IS_FIRST_LOAD.swap(false, Ordering::Relaxed);
     let plugins = embedded_plugins()
         .par_iter()
-        .map(|embedded| load_built_in(&linker, root, embedded))
+        .map(|embedded| load_built_in(&linker, root, embedded, in_place))
         .collect::<Result<_, _>>()?;
     Ok(BuiltInPlugins { linker, plugins })
 }
@@ -97,17 +101,24 @@ fn add(plugins: &mut Vec<Plugin>, plugin: Plugin) -> Result<(), PluginLoadError>
 /// every build.
 #[inline(never)]
 fn embedded_plugins() -> &'static [EmbeddedPlugin] {
-    include!(concat!(env!("OUT_DIR"), "/builtin.rs"))
+    static PLUGINS: &[EmbeddedPlugin] = include!(concat!(env!("OUT_DIR"), "/builtin.rs"));
+    PLUGINS
 }
 
 fn load_built_in(
     linker: &Linker<CallState>,
     root: &Path,
-    &EmbeddedPlugin { machine_code, wasm }: &EmbeddedPlugin,
+    &EmbeddedPlugin { machine_code: PageAligned(machine_code), wasm }: &EmbeddedPlugin,
+    in_place: bool,
 ) -> Result<Plugin, Error> {
-    // SAFETY: these bytes are wasmtime's own output, made by `build.rs`.
-    let precompiled = unsafe { Component::deserialize(linker.engine(), machine_code) };
-    memory::release(machine_code);
+    // SAFETY: these bytes are wasmtime's own output, made by `build.rs`, and they never change.
+    let precompiled = unsafe {
+        if in_place {
+            Component::deserialize_raw(linker.engine(), machine_code.into())
+        } else {
+            Component::deserialize(linker.engine(), machine_code)
+        }
+    };
     let component = precompiled
         .or_else(|_| cache::compile(linker.engine(), wasm, &sha256_of(wasm), root))
         .map_err(runtime_error)?;

@@ -14,17 +14,35 @@ pub fn is_address_space_capped() -> bool {
     false
 }
 
-/// Frees the memory of bytes that are embedded in the executable, once wasmtime has copied them.
-#[cfg(target_os = "linux")]
-pub fn release(embedded: &'static [u8]) {
-    /// A multiple of all the usual page sizes.
-    const PAGE_BYTES: usize = 64 << 10;
-    let Some(pages) = embedded.get(embedded.as_ptr().align_offset(PAGE_BYTES)..) else { return };
-    let length = pages.len() / PAGE_BYTES * PAGE_BYTES;
-    // SAFETY: these pages are never written to, and the system reads them from the executable again
-    // if they are needed.
-    unsafe { libc::madvise(pages.as_ptr().cast_mut().cast(), length, libc::MADV_DONTNEED) };
-}
+/// Bytes that start a page of memory, as code must if it is to run where it is.
+#[repr(C, align(4096))]
+pub struct PageAligned<Bytes: ?Sized>(pub Bytes);
 
-#[cfg(not(target_os = "linux"))]
-pub fn release(_embedded: &'static [u8]) {}
+/// Whether embedded machine code can run where it is in the executable, which spares copying many
+/// megabytes at each start. Other systems forbid that, or have larger pages.
+pub const CAN_RUN_IN_PLACE: bool = cfg!(all(target_os = "linux", target_arch = "x86_64"));
+
+/// Lets wasmtime run machine code from memory that it did not allocate.
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+pub struct CodeInPlace;
+
+#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+impl wasmtime::CustomCodeMemory for CodeInPlace {
+    fn required_alignment(&self) -> usize {
+        align_of::<PageAligned<u8>>()
+    }
+
+    fn publish_executable(&self, code: *const u8, length: usize) -> wasmtime::Result<()> {
+        let access = libc::PROT_READ | libc::PROT_EXEC;
+        // SAFETY: wasmtime passes whole pages that contain only its code, and never writes to them.
+        if unsafe { libc::mprotect(code.cast_mut().cast(), length, access) } != 0 {
+            return Err(std::io::Error::last_os_error().into());
+        }
+        Ok(())
+    }
+
+    /// The code either stays in the executable, or is about to be unmapped.
+    fn unpublish_executable(&self, _code: *const u8, _length: usize) -> wasmtime::Result<()> {
+        Ok(())
+    }
+}

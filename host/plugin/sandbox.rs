@@ -60,6 +60,8 @@ pub fn start() -> wasmtime::Result<Linker<CallState>> {
             .memory_reservation_for_growth(32 << 20)
             .memory_guard_size(64 << 10);
     }
+    #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
+    config.with_custom_code_memory(Some(std::sync::Arc::new(memory::CodeInPlace)));
     let engine = Engine::new(&config)?;
     let ticking_engine = engine.clone();
     thread::Builder::new().spawn(move || {

@@ -5,8 +5,8 @@
 
 use super::{Project, other_languages};
 use crate::config::ScopeConfig;
-use crate::model::paths;
-use crate::plugin::{LanguagePatterns, Plugin};
+use crate::model::{Globs, paths};
+use crate::plugin::{FilePatterns, LanguagePatterns, Plugin};
 use crate::source::PackageTests;
 use rayon::prelude::*;
 use std::collections::BTreeSet;
@@ -150,13 +150,7 @@ impl<'p> Classifier<'p> {
 
     /// Whether the whole file configures a test runner.
     pub fn is_test_settings(&self, path: &str) -> bool {
-        let Project { plugins, settings_files, tree, .. } = self.project;
-        // Looking a file up is much quicker than matching it, but a deleted file is not listed.
-        let may_have_settings =
-            settings_files.binary_search_by(|file| file.as_str().cmp(path)).is_ok()
-                || !tree.has_file(path);
-        may_have_settings
-            && plugins.iter().any(|plugin| plugin.patterns.test_settings.matches(path))
+        self.has_settings_for(path, |patterns| &patterns.test_settings)
     }
 
     /// Whether the file is in a package of fuzz targets. They are not part of the product, and no
@@ -307,7 +301,16 @@ impl<'p> Classifier<'p> {
     }
 
     fn is_engine_config(&self, path: &str) -> bool {
-        self.project.plugins.iter().any(|plugin| plugin.patterns.configs.matches(path))
+        self.has_settings_for(path, |patterns| &patterns.configs)
+    }
+
+    /// Whether the file matches any plugin's globs for one kind of settings.
+    fn has_settings_for(&self, path: &str, kind: impl Fn(&FilePatterns) -> &Globs) -> bool {
+        let Project { plugins, settings_files, tree, .. } = self.project;
+        // Looking a file up is much quicker than matching it, but a deleted file is not listed.
+        let is_listed = settings_files.binary_search_by(|file| file.as_str().cmp(path)).is_ok();
+        (is_listed || !tree.has_file(path))
+            && plugins.iter().any(|plugin| kind(&plugin.patterns).matches(path))
     }
 
     /// The file's language as each plugin that knows it describes it.

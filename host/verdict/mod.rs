@@ -64,13 +64,16 @@ pub fn judge(
         files.push(JudgedFile { scoped, history: comparison.history(index) });
     }
 
-    let mut judgement = judge_files(&files, problems.clone(), scope, evidence, &gates);
+    let (mut judgement, packages) = rayon::join(
+        || judge_files(&files, problems.clone(), scope, evidence, &gates),
+        || packages::judge(&files, &problems, scope, evidence, &gates),
+    );
+    judgement.packages = packages;
     // The mutants that the sample left out may well be valid, and may all survive.
     if judgement.verdict == Verdict::NotApplicable && evidence.is_sampled() {
         judgement.verdict = Verdict::Indeterminate;
         judgement.reasons = vec![Reason::EmptySample];
     }
-    judgement.packages = packages::judge(&files, &problems, scope, evidence, &gates);
     if checks.stands_in_for_change {
         withhold_pass(&mut judgement, &checks.scope_reason);
     }

@@ -8,6 +8,7 @@ use crate::ingest::roots::path_mapping::PathMapping;
 use crate::model::Strings;
 use crate::plugin::{ParsedFile, Receiver};
 use crate::terminal::ProgressItem;
+use rayon::prelude::*;
 use std::mem;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -52,7 +53,7 @@ impl ReportReceiver {
     /// Takes all that was received. It has one file for each path and engine, sorted by those.
     pub fn take(&self) -> Received {
         let mut received = mem::take(&mut *self.received());
-        received.files.sort_by(|one, other| one.key().cmp(&other.key()));
+        received.files.par_sort_by(|one, other| one.key().cmp(&other.key()));
         received.files.dedup_by(|later, first| first.absorb(later));
         received
     }

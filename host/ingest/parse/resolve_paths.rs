@@ -36,15 +36,15 @@ pub fn place(
     };
     let mut files = received.files;
     let mut engines = BTreeSet::new();
-    for file in &files {
-        engines.insert(file.engine.clone());
+    for same_engine in files.chunk_by(|one, next| one.engine == next.engine) {
+        engines.insert(same_engine[0].engine.clone());
     }
     files.retain(|file| {
         let is_wanted = project.wants(plugin) || project.only_engine.as_ref() == Some(&file.engine);
         is_wanted && (file.path.is_some() || file.counts().total() > 0)
     });
-    for file in &mut files {
-        let Some(path) = &mut file.path else { continue };
+    files.par_iter_mut().for_each(|file| {
+        let Some(path) = &mut file.path else { return };
         if file.path_is_suffix
             && let Some(nearest) = path_suffixes::nearest(&project.tree, path, &report.label)
         {
@@ -52,13 +52,15 @@ pub fn place(
         } else {
             *path = in_tree(path);
         }
+    });
+    for path in files.iter().filter_map(|file| file.path.as_ref()) {
         plugin.check_reported_path(path)?;
     }
     if let Some(names) = &run.test_names {
         name_tests(&mut files, names, &mut store.strings());
     }
 
-    let counts = files.iter().map(ParsedFile::counts).sum();
+    let counts = files.par_iter().map(ParsedFile::counts).sum();
     let exits = exit_meanings(&run, counts);
     let mut warnings = Vec::new();
     for warning in run.warnings {

@@ -118,7 +118,9 @@ impl Mutant {
     ) {
         let tests = tests.into_iter();
         self.covered_by_count = tests.len() as u32;
-        self.covered_by = tests.take(MAX_COVERING_TESTS).map(Into::into).collect();
+        // One string is much quicker to pass to the host than ten.
+        let first: Vec<String> = tests.take(MAX_COVERING_TESTS).map(Into::into).collect();
+        self.covered_by = if first.is_empty() { first } else { vec![first.join("\0")] };
     }
 }
 
@@ -223,6 +225,6 @@ mod tests {
     fn all_covering_tests_are_counted_and_ten_are_kept() {
         let mut mutant = Mutant::new(Status::Survived);
         mutant.set_covering_tests(["test"; 12]);
-        assert_eq!((mutant.covered_by_count, mutant.covered_by.len()), (12, 10));
+        assert_eq!((mutant.covered_by_count, mutant.covered_by[0].split('\0').count()), (12, 10));
     }
 }

@@ -2,6 +2,7 @@
 //! that schema, and so do some other engines.
 
 mod config;
+mod covering_tests;
 mod detect;
 mod dotnet;
 mod engine;

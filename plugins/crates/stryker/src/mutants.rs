@@ -1,13 +1,12 @@
 //! Reads one entry of a report's `files`: a source file and its mutants.
 
+use crate::covering_tests::{CoveringTests, TestId};
 use crate::engine::Engine;
 use crate::positions::{JsLineIndex, JsPosition};
 use crate::status::{self, Untried};
 use mutjury_sdk::json::{LossyStr, RawValue, Stream};
-use mutjury_sdk::{File, Mutant, Position, Result, Run, Seen, Status, input, short_list};
-use rustc_hash::FxHashSet;
+use mutjury_sdk::{File, Mutant, Position, Result, Run, Seen, Status, short_list};
 use serde::Deserialize;
-use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 #[derive(Deserialize)]
@@ -39,22 +38,6 @@ struct Location {
     end: Option<JsPosition>,
 }
 
-/// The id of a test, which may be a string or a number.
-#[derive(Deserialize)]
-pub struct TestId<'a>(#[serde(borrow)] RawValue<'a>);
-
-impl<'a> TestId<'a> {
-    fn unquoted_bytes(&self) -> &'a [u8] {
-        let RawValue(bytes) = self.0;
-        if let [b'"', contents @ .., b'"'] = bytes { contents } else { bytes }
-    }
-
-    /// Returns the key by which mutants refer to this test. The ids `7` and `"7"` have one key.
-    pub fn key(&self) -> Cow<'a, str> {
-        input::utf8_lossy(self.unquoted_bytes())
-    }
-}
-
 /// Reads the files of one report, and collects what the user must be told about their mutants.
 #[derive(Default)]
 pub struct FileReader {
@@ -63,6 +46,7 @@ pub struct FileReader {
     /// The files with a survivor that no test covers, and against which no test ran.
     files_with_untested_survivors: BTreeSet<String>,
     is_listing: bool,
+    covering_tests: CoveringTests,
 }
 
 impl FileReader {
@@ -142,7 +126,11 @@ impl FileReader {
             } else if result.survived_no_test(status, engine) {
                 self.files_with_untested_survivors.insert(path.into());
             }
+            let covered_by = result.covered_by.filter(|_| status.is_survivor());
             let mut mutant = result.into_mutant(status);
+            if let Some(list) = covered_by {
+                self.covering_tests.add_to(&mut mutant, list);
+            }
             if self.is_listing {
                 mutant.set_name(mutants.len().to_string());
             }
@@ -221,44 +209,30 @@ impl MutantResult<'_> {
     /// The positions stay as Stryker counts them, because the source may come later in the report.
     fn into_mutant(self, status: Status) -> Mutant {
         let Location { start, end } = self.location;
-        let mut mutant = Mutant {
+        Mutant {
             start: Some(Position::new(start.line, start.column)),
             end: end.map(|end| Position::new(end.line, end.column)),
             mutator: self.mutator_name.map(Into::into),
             replacement: self.replacement.map(Into::into),
             description: self.description.map(Into::into),
             ..Mutant::new(status)
-        };
-        if status.is_survivor()
-            && let Some(covered_by) = self.covered_by
-            && let Some(mut tests) = covered_by.parse::<Vec<TestId>>()
-        {
-            let mut seen = FxHashSet::with_capacity_and_hasher(tests.len(), Default::default());
-            tests.retain(|test| seen.insert(test.unquoted_bytes()));
-            mutant.set_covering_tests(tests.iter().map(TestId::key));
         }
-        mutant
     }
 }
 
 /// Converts a mutant's positions from Stryker's counting to mutjury's, and sets its original text.
 fn locate_in_source(mutant: &mut Mutant, index: &JsLineIndex) {
-    let start = offset_of(mutant.start, index);
-    let end = offset_of(mutant.end, index);
-    if let Some(start) = start {
-        mutant.start = Some(index.lines.position(start));
+    let start = mutant.start.and_then(|start| index.locate(start));
+    let end = mutant.end.and_then(|end| index.locate(end));
+    if let Some((_, position)) = start {
+        mutant.start = Some(position);
     }
-    if let Some(end) = end {
-        mutant.end = Some(index.lines.position(end));
+    if let Some((_, position)) = end {
+        mutant.end = Some(position);
     }
-    if let (Some(start), Some(end)) = (start, end) {
-        mutant.original = index.lines.text.get(start..end).map(Into::into);
+    if let (Some((start, _)), Some((end, _))) = (start, end) {
+        mutant.original = index.text.get(start..end).map(Into::into);
     }
-}
-
-fn offset_of(position: Option<Position>, index: &JsLineIndex) -> Option<usize> {
-    let Position { line, column } = position?;
-    index.offset(JsPosition { line: line as usize, column: column? as usize })
 }
 
 #[cfg(test)]
@@ -293,6 +267,6 @@ mod tests {
 
     #[test]
     fn a_test_that_is_listed_twice_counts_once() {
-        assert_eq!(only_mutant("a", 1, (1, 2)).covered_by, ["7", "8"]);
+        assert_eq!(only_mutant("a", 1, (1, 2)).covered_by_count, 2);
     }
 }

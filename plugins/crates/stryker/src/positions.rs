@@ -3,6 +3,7 @@
 //! Stryker counts as JavaScript does. Columns are UTF-16 units, and a byte-order mark takes one. A
 //! lone carriage return, U+2028 and U+2029 also end a line.
 
+use mutjury_sdk::Position;
 use mutjury_sdk::source::{LineIndex, OffsetMap};
 use serde::Deserialize;
 use std::ops::Range;
@@ -19,10 +20,17 @@ pub struct JsPosition {
 
 /// A source file, indexed both as JavaScript and as mutjury count its lines and columns.
 pub struct JsLineIndex<'a> {
-    /// The index for mutjury's positions.
-    pub lines: LineIndex<'a>,
+    pub text: &'a str,
     /// The bytes of each line as JavaScript counts them, without its line ending.
     js_lines: Vec<Range<usize>>,
+    /// `None` if JavaScript and mutjury count alike, because the source is ASCII and has no lone
+    /// carriage return.
+    conversion: Option<Conversion<'a>>,
+}
+
+struct Conversion<'a> {
+    /// The index for mutjury's positions.
+    lines: LineIndex<'a>,
     utf16_units: OffsetMap,
 }
 
@@ -31,6 +39,7 @@ impl<'a> JsLineIndex<'a> {
         let bytes = source.as_bytes();
         let mut js_lines = Vec::new();
         let mut start = 0;
+        let mut counts_alike = source.is_ascii();
         for end in memchr::memchr3_iter(b'\n', b'\r', SEPARATOR_START, bytes) {
             if end < start {
                 // This is the `\n` of a `\r\n`.
@@ -38,7 +47,11 @@ impl<'a> JsLineIndex<'a> {
             }
             let ending_length = match bytes[end..] {
                 [b'\r', b'\n', ..] => 2,
-                [b'\n' | b'\r', ..] => 1,
+                [b'\n', ..] => 1,
+                [b'\r', ..] => {
+                    counts_alike = false;
+                    1
+                }
                 [SEPARATOR_START, 0x80, 0xa8 | 0xa9, ..] => 3,
                 _ => continue,
             };
@@ -46,18 +59,36 @@ impl<'a> JsLineIndex<'a> {
             start = end + ending_length;
         }
         js_lines.push(start..source.len());
-        Self {
+        let conversion = (!counts_alike).then(|| Conversion {
             lines: LineIndex::new(source),
-            js_lines,
             utf16_units: OffsetMap::new(source, char::len_utf16),
-        }
+        });
+        Self { text: source, js_lines, conversion }
     }
 
-    /// Returns the byte offset of a position, or `None` if the source has no such line. Some
-    /// engines write a column past the end of the line, which counts as the end of the line.
-    pub fn offset(&self, position: JsPosition) -> Option<usize> {
-        let line = self.js_lines.get(position.line.checked_sub(1)?)?;
-        let offset = self.utf16_units.advance(line.start, position.column.saturating_sub(1));
-        Some(self.lines.text.floor_char_boundary(offset.min(line.end)))
+    /// Returns the byte offset of a position and the position as mutjury counts it, or `None` if
+    /// the source has no such line. Some engines write a column past the end of the line, which
+    /// counts as the end of the line.
+    #[inline(always)]
+    pub fn locate(&self, position: Position) -> Option<(usize, Position)> {
+        let line = self.js_lines.get((position.line as usize).checked_sub(1)?)?;
+        let units = (position.column? as usize).saturating_sub(1);
+        let Some(Conversion { utf16_units, .. }) = &self.conversion else {
+            let before = units.min(line.len());
+            return Some((line.start + before, Position::new(position.line as usize, before + 1)));
+        };
+        let offset = utf16_units.advance(line.start, units);
+        let offset = self.text.floor_char_boundary(offset.min(line.end));
+        Some((offset, self.position(offset)))
+    }
+
+    /// Returns the position of a byte offset, as mutjury counts it.
+    pub fn position(&self, offset: usize) -> Position {
+        if let Some(Conversion { lines, .. }) = &self.conversion {
+            return lines.position(offset);
+        }
+        // The first line starts at 0, so at least one line is found.
+        let line = self.js_lines.partition_point(|line| line.start <= offset);
+        Position::new(line, offset - self.js_lines[line - 1].start + 1)
     }
 }

@@ -2,7 +2,7 @@
 //! file, and only counts the other mutants.
 
 use crate::patterns::{MutatePatterns, Selection};
-use crate::positions::{JsLineIndex, JsPosition};
+use crate::positions::JsLineIndex;
 use crate::status;
 use mutjury_sdk::code::{self, Dialect, Token};
 use mutjury_sdk::json::{self, Head, LossyStr, Stream};
@@ -164,11 +164,11 @@ impl Survivor<'_> {
         mutant.set_covering_tests(&self.covering_tests);
         let shifted = self.original.replace('\r', "");
         if let Some(source) = source
-            && let Some(start) = source.offset(JsPosition { line: self.line, column })
-            && let Some(original) = recover_original(&source.lines.text[start..], &shifted)
+            && let Some((start, _)) = source.locate(Position::new(self.line, column))
+            && let Some(original) = recover_original(&source.text[start..], &shifted)
         {
-            mutant.start = Some(source.lines.position(start));
-            mutant.end = Some(source.lines.position(start + original.len()));
+            mutant.start = Some(source.position(start));
+            mutant.end = Some(source.position(start + original.len()));
             mutant.original = Some(original.into());
         }
         mutant

@@ -1,6 +1,6 @@
 //! Reads a report's `testFiles`: the name of each test, and the source of each file.
 
-use crate::mutants::TestId;
+use crate::covering_tests::TestId;
 use crate::report::is_in_partition;
 use mutjury_sdk::json::{LossyStr, RawValue, Stream};
 use mutjury_sdk::{File, Result, emit, partition, path};

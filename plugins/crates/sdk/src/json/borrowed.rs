@@ -32,18 +32,21 @@ impl Deref for LossyStr<'_> {
 }
 
 impl From<LossyStr<'_>> for String {
+    #[inline(always)]
     fn from(text: LossyStr) -> Self {
         text.0.into_owned()
     }
 }
 
 impl<'de: 'a, 'a> Deserialize<'de> for LossyStr<'a> {
+    #[inline(always)]
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_bytes(LossyStrVisitor).map(LossyStr)
     }
 }
 
 impl<'de: 'a, 'a> Deserialize<'de> for RawValue<'a> {
+    #[inline(always)]
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         deserializer.deserialize_newtype_struct(RAW_VALUE_NAME, RawValueVisitor).map(RawValue)
     }

@@ -9,8 +9,9 @@
 
 use super::scan::{self, Skipper, StringContents};
 use super::{borrowed, error::JsonError};
-use serde::de::{DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::de::SliceRead;
+use std::marker::PhantomData;
 
 type Result<T> = std::result::Result<T, JsonError>;
 
@@ -178,7 +179,28 @@ impl<'a> Deserializer<'a> for &mut Cursor<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
+    fn deserialize_u64<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value> {
+        match self.small_number() {
+            Some(number) => visitor.visit_u64(number.into()),
+            None => self.deserialize_any(visitor),
+        }
+    }
+
+    #[inline(always)]
+    fn deserialize_struct<V: Visitor<'a>>(
+        self,
+        _name: &'static str,
+        _fields: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value> {
+        if self.peek()? == b'{' {
+            return self.read_container(b'}', |members| visitor.visit_map(members));
+        }
+        self.deserialize_any(visitor)
+    }
+
+    #[inline(always)]
     fn deserialize_bytes<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value> {
         match self.plain_string()? {
             Some(text) => visitor.visit_borrowed_str(text),
@@ -186,12 +208,12 @@ impl<'a> Deserializer<'a> for &mut Cursor<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn deserialize_identifier<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value> {
         self.deserialize_bytes(visitor)
     }
 
-    #[inline]
+    #[inline(always)]
     fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value> {
         if self.peek()? == b'n' {
             self.with_serde_json(|json| json.deserialize_option(visitor))
@@ -200,13 +222,13 @@ impl<'a> Deserializer<'a> for &mut Cursor<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn deserialize_ignored_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value> {
         self.raw_value()?;
         visitor.visit_unit()
     }
 
-    #[inline]
+    #[inline(always)]
     fn deserialize_newtype_struct<V: Visitor<'a>>(
         self,
         name: &'static str,
@@ -230,8 +252,8 @@ impl<'a> Deserializer<'a> for &mut Cursor<'a> {
 
     serde::forward_to_deserialize_any! {
         <V: Visitor<'a>>
-        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string byte_buf
-        unit unit_struct seq tuple tuple_struct map struct
+        bool i8 i16 i32 i64 i128 u8 u16 u32 u128 f32 f64 char str string byte_buf
+        unit unit_struct seq tuple tuple_struct map
     }
 }
 
@@ -271,7 +293,7 @@ impl<'a> SeqAccess<'a> for Members<'_, 'a> {
 impl<'a> MapAccess<'a> for Members<'_, 'a> {
     type Error = JsonError;
 
-    #[inline]
+    #[inline(always)]
     fn next_key_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         if !self.has_more(b'}')? {
             return Ok(None);
@@ -282,9 +304,15 @@ impl<'a> MapAccess<'a> for Members<'_, 'a> {
         seed.deserialize(&mut *self.cursor).map(Some)
     }
 
-    #[inline]
+    #[inline(always)]
     fn next_value_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<S::Value> {
         self.cursor.expect(b':')?;
         seed.deserialize(&mut *self.cursor)
+    }
+
+    /// This is serde's default, except that it is always inlined.
+    #[inline(always)]
+    fn next_value<V: Deserialize<'a>>(&mut self) -> Result<V> {
+        self.next_value_seed(PhantomData)
     }
 }
