@@ -374,7 +374,8 @@ fn selection_reasons() {
     ];
     for (trigger, path, others) in [
         (Trigger::Test, "web/test/cart.test.ts", 2),
-        (Trigger::InlineTest, TestSettings, "engine/src/lib.rs", 0),
+        (Trigger::InlineTest, "engine/src/lib.rs", 0),
+        (Trigger::TestSettings, "vitest.config.ts", 0),
         (Trigger::Configuration, "mutjury.toml", 0),
         (Trigger::Script, "ci/mutate.sh", 0),
         (Trigger::Manifest, "web/package.json", 0),
