@@ -10,7 +10,7 @@ use crate::model::{DEFAULT_LANE, Gate, ScopeChoice, ScopeMode};
 use crate::project::Project;
 use crate::run::{self, FinishedRun, RunOptions};
 use crate::schema::ChangeRequest;
-use crate::select::{self, Changes, Selection};
+use crate::select::{self, Selection};
 use crate::summary::Analysis;
 use crate::{check, compare, scope, verdict};
 use std::path::Path;
@@ -31,16 +31,15 @@ pub struct JudgeOptions<'a> {
 }
 
 /// The configuration from before a change, for `--config-from-base`. `file` is the value of
-/// `--config`. Returns `None` if the file in the working tree applies: the change does not touch it,
-/// or the base is lost, which rules out a pass anyway.
+/// `--config`. Returns `None` if the change does not touch the file.
 pub fn config_of_base(
     file: Option<&Path>,
     change: &ChangeRequest,
 ) -> Result<Option<Config>, Error> {
     let project = Project::open(|tree| Ok(Config::defaults_for(file, tree)), &[], None)?;
     let selection = select::select(&project, change, &[])?;
-    if matches!(selection.changes, Changes::NotRequested | Changes::Targets(_)) {
-        return Err(Error::NoBaseForConfig);
+    if selection.diff().is_none() {
+        return Err(Error::NoBaseForConfig(selection.reason));
     }
     let in_base = |error| {
         Error::BaseConfig(Box::new(Error::Config { file: project.config.path.clone(), error }))

@@ -12,10 +12,9 @@ pub struct MutatedPackages<'a>(HashSet<(usize, &'a str)>);
 
 impl<'a> MutatedPackages<'a> {
     pub fn new(input: &CheckInput<'a>) -> Self {
-        let classify = input.project.classify();
         let mut packages = HashSet::new();
         for file in input.evidence.files.iter().filter(|file| file.has_mutants()) {
-            let package = file.path.as_ref().and_then(|path| classify.own_package_of(path));
+            let package = file.path.as_ref().map(|path| package_of(input, path));
             for origin in &file.origins {
                 packages.insert((origin.report, package.unwrap_or_default()));
             }
@@ -59,15 +58,19 @@ fn is_likely_seen(
     path: &str,
     MutatedPackages(packages): &MutatedPackages,
 ) -> bool {
-    let package = input.project.classify().own_package_of(path).unwrap_or_default();
+    let package = package_of(input, path);
     // A log does not say where its killed mutants are.
     if report.has_mutants_without_file || packages.contains(&(index, package)) {
         return true;
     }
-    // An engine that is limited to the diff rightly has no mutants for a change without logic.
+    // An engine that is limited to the diff rightly has no mutants if no function changed.
     let change = input.selection.changed_code(input.project).get(path);
-    change.is_some_and(|change| {
-        let mut constructs = change.functions.iter().flat_map(|function| &function.constructs);
-        change.ranges.is_some() && !constructs.any(|construct| construct.is_logic())
-    })
+    change.is_some_and(|change| change.ranges.is_some() && change.functions.is_empty())
+}
+
+/// A folder with a `src` of its own counts too, because a Gradle module needs no manifest.
+fn package_of<'a>(input: &CheckInput, path: &'a str) -> &'a str {
+    let package = input.project.classify().own_package_of(path).unwrap_or_default();
+    let mut inside = paths::ancestors(path).take_while(|(folder, _)| folder.len() > package.len());
+    inside.find(|(_, rest)| rest.starts_with("src/")).map_or(package, |(folder, _)| folder)
 }

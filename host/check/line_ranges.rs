@@ -11,7 +11,11 @@ pub fn check(input: &CheckInput) -> Findings {
     for report in &input.evidence.reports {
         let is_narrowed_export = report.is_narrowed_export();
         let (mut gaps, mut needed_whole, mut others) = (Vec::new(), Vec::new(), Vec::new());
-        for path in report.partly_mutated.keys().filter(|path| input.scope.has_results_for(path)) {
+        let is_in_scope = |path: &&String| {
+            input.scope.has_results_for(path)
+                || input.scope.production.binary_search(&path.as_str()).is_ok()
+        };
+        for path in report.partly_mutated.keys().filter(is_in_scope) {
             let lines = input.selection.lines_in_scope(input.project, input.scope.mode, path);
             if is_narrowed_export && lines.is_none() {
                 needed_whole.push(path.clone());
@@ -54,7 +58,10 @@ fn has_unmutated_change(input: &CheckInput, path: &str, in_scope: Option<LineSet
 
 /// Several reports may each cover a part of one file, so any of them counts.
 fn is_mutated(evidence: &Evidence, path: &str, line: u32) -> bool {
-    let mut reports = evidence.results_for(path).iter().flat_map(|file| evidence.reports_of(file));
+    let listing = evidence.results_for(path).iter().flat_map(|file| evidence.reports_of(file));
+    // A report does not list a file whose ranges had no mutant.
+    let limited = evidence.reports_over(path).filter(|report| report.mutated_lines(path).is_some());
+    let mut reports = listing.chain(limited);
     reports.any(|report| match report.mutated_lines(path) {
         Some(ranges) => ranges.iter().any(|range| range.contains(line)),
         None => true,

@@ -18,7 +18,7 @@ pub use status_findings::ExemptFile;
 
 use crate::diagnostics::{DiffError, Reason, SelectionReason, Warning};
 use crate::ingest::{Evidence, RunMismatch};
-use crate::model::ScopeMode;
+use crate::model::{ScopeChoice, ScopeMode};
 use crate::project::Project;
 use crate::scope::Scope;
 use crate::select::{Changes, Selection};
@@ -36,7 +36,7 @@ pub struct CheckResult {
     /// irrelevant, and the verdict is not-applicable.
     pub has_nothing_to_judge: bool,
     /// Whether everything is judged only because the pull request's base was not found.
-    pub stands_in_for_change: bool,
+    pub judges_all_for_lost_base: bool,
     /// The scope's mode as the result gives it, which is `skip` for an automatic, empty scope.
     pub scope_mode: ScopeMode,
     pub scope_reason: SelectionReason,
@@ -102,6 +102,8 @@ pub fn check(
     findings.warnings.extend(selection.warnings_unless_judged(|path| scope.has_results_for(path)));
     let is_base_lost =
         scope.mode == ScopeMode::All && matches!(selection.changes, Changes::BaseNotFound);
+    // The change itself may have put that key there.
+    let is_all_configured = project.config.scope.mode == Some(ScopeChoice::All);
     if is_base_lost {
         findings.warnings.push(Warning::NoBase(selection.reason.clone()));
     }
@@ -113,7 +115,7 @@ pub fn check(
         unmeasured: unmeasured_files(input),
         exempt: status_findings::exempt_files(&statuses),
         has_nothing_to_judge,
-        stands_in_for_change: is_base_lost && !scope.is_requested,
+        judges_all_for_lost_base: is_base_lost && (!scope.is_requested || is_all_configured),
         scope_mode,
         scope_reason,
     }

@@ -12,24 +12,27 @@ pub fn check(input: &CheckInput) -> Vec<Reason> {
     let mut problems = Vec::new();
     for index in BTreeSet::from_iter(origins.map(|origin| origin.report)) {
         let report = &input.evidence.reports[index];
-        let weakened =
-            report.outdated_tests.iter().filter(|(path, text)| may_kill_less(input, path, text));
+        let weakened = report
+            .outdated_tests
+            .iter()
+            .filter(|(path, text)| was_edited_or_deleted(input, path, text));
         let paths: Vec<_> = weakened.map(|(path, _)| path.clone()).collect();
         if !paths.is_empty() {
-            problems.push(Reason::OtherTests { input: report.label.clone(), paths });
+            problems.push(Reason::OutdatedTests { input: report.label.clone(), paths });
         }
     }
     problems
 }
 
 /// Whether a test file has been edited or deleted since it had this text. Added tests do not count.
-fn may_kill_less(input: &CheckInput, path: &str, reported_text: &str) -> bool {
+fn was_edited_or_deleted(input: &CheckInput, path: &str, reported_text: &str) -> bool {
     let project = input.project;
     if !project.tree.has_file(path) {
-        // git ignores the tests that a build generates, and they may not have been built here.
-        let repository = project.repository.as_ref();
-        return !project.tree.is_checked_out(path)
-            && !repository.is_ok_and(|git| git.ignores(path));
+        // The tests that a build generates may have existed only in the engine's sandbox.
+        let is_deleted_by_change = input.selection.old_text(project, path).is_some();
+        let was_committed =
+            || project.repository.as_ref().ok().is_none_or(|git| git.has_ever_had(path));
+        return !project.tree.is_checked_out(path) && (is_deleted_by_change || was_committed());
     }
     let Some(text) = project.tree.read(path) else { return false };
     let version = |text| FileVersion { path, text: Some(text), markers: project.markers_for(path) };

@@ -22,7 +22,8 @@ pub fn pull_request() -> Option<PullRequest> {
     let request = of_merge_queue(&event)
         .or_else(|| of_pull_request_event(&event))
         .or_else(|| of_comment(&event))
-        .or_else(|| of_other_run(&event))?;
+        .or_else(|| of_other_run(&event))
+        .or_else(of_unreadable_event)?;
     Some(PullRequest { built_commit: variable("GITHUB_SHA"), ..request })
 }
 
@@ -104,6 +105,14 @@ fn of_other_run(event: &Value) -> Option<PullRequest> {
         checkout: Checkout::Target,
         ..PullRequest::default()
     })
+}
+
+/// A container may get the variables without the event's file. The build is still a pull request's,
+/// so it must not pass as a run of everything.
+fn of_unreadable_event() -> Option<PullRequest> {
+    let name = variable("GITHUB_EVENT_NAME")?;
+    let is_of_pull_request = name.starts_with("pull_request") || name == "merge_group";
+    is_of_pull_request.then(|| PullRequest { checkout: checkout(), ..PullRequest::default() })
 }
 
 /// The run that the event tells of, if that run built a pull request.

@@ -131,7 +131,7 @@ pub fn execute(command: &PublishCommand) -> Result<Exit, Error> {
     let outcome =
         ForgeClient::new(address, target, args.author.clone(), Transport::new(args.timeout))
             .and_then(|client| post::update(&client, repository.as_ref(), &result, &body))
-            .map_err(|error| if has_job_token { blame_job_token(error) } else { error });
+            .map_err(|error| if has_job_token { as_job_token_error(error) } else { error });
     match outcome {
         Err(error) if is_comment && is_expected_of_a_fork(&error) => {
             Ok(warn_of_no_comment(Some(error.to_string())))
@@ -152,7 +152,7 @@ fn find_address(args: &PostArgs, repository: Option<&Repository>) -> Result<Addr
 }
 
 /// GitLab refuses a job's token as if it were wrong or had expired.
-fn blame_job_token(error: PostError) -> PostError {
+fn as_job_token_error(error: PostError) -> PostError {
     match error {
         PostError::Refused { status: 401 | 403, .. } | PostError::ReadOnly { .. } => {
             PostError::JobToken

@@ -1,6 +1,6 @@
 //! The errors that end a command with exit code 2 and without a verdict.
 
-use super::{PluginLoadError, filters};
+use super::{PluginLoadError, SelectionReason, filters};
 use askama::Template;
 use std::{io, path::Path};
 
@@ -11,7 +11,7 @@ pub enum Error {
     Folder { path: String, cause: String },
     Config { file: String, error: ConfigError },
     BaseConfig(Box<Error>),
-    NoBaseForConfig,
+    NoBaseForConfig(SelectionReason),
     UnknownEngine { name: String, known: Vec<String> },
     Target { given: String, error: TargetError },
     BadRoot { given: String },
@@ -48,6 +48,8 @@ pub enum ConfigError {
     EquivalentWithoutReason,
     EquivalentWithoutTarget,
     NoProduction,
+    /// A diff changes the file and does not show how.
+    OldTextUnknown,
 }
 
 /// Why a `--target` does not name one production file.

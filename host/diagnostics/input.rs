@@ -25,6 +25,10 @@ pub enum InputError {
     Undated,
     /// The folder of the newest of several dated runs has no report.
     NewestRunEmpty,
+    /// The report is dated long before this other report, which has only a part of the same work.
+    EarlierRun {
+        newer: String,
+    },
     /// A plugin recognised the report and refused it, with this message.
     Rejected(String),
 }

@@ -47,7 +47,7 @@ pub enum Reason {
     OtherCommit { input: String, commit: String, paths: Vec<String> },
     Stale { input: String, paths: Vec<String> },
     CarriedOver { input: String, paths: Vec<String> },
-    OtherTests { input: String, paths: Vec<String> },
+    OutdatedTests { input: String, paths: Vec<String> },
     Gap { engine: String, paths: Vec<String>, report: ReportKind },
     LinesNotMutated { input: String, paths: Vec<String> },
     UncoveredCode { input: String, paths: Vec<String>, cause: String },
@@ -98,7 +98,7 @@ impl Reason {
             Self::MostlyBroken { .. } | Self::OnlyTimeouts { .. } => "mostly-broken",
             Self::Stale { .. }
             | Self::CarriedOver { .. }
-            | Self::OtherTests { .. }
+            | Self::OutdatedTests { .. }
             | Self::OtherCommit { .. } => "stale",
             Self::Gap { .. }
             | Self::LinesNotMutated { .. }
@@ -126,7 +126,7 @@ impl Reason {
             | Self::EngineFailed { input, .. }
             | Self::CannotAttribute { input, .. }
             | Self::NotTried { input, .. }
-            | Self::OtherTests { input, .. }
+            | Self::OutdatedTests { input, .. }
             | Self::CopyDiffers { input, .. }
             | Self::Overlap { input, .. } => Some(input),
             _ => None,

@@ -98,7 +98,7 @@ fn input_errors() -> Vec<InputError> {
     use InputError::*;
     use UnreadableFormat::*;
     let mut errors = vec![Missing, NoMatch, Empty, Unreadable(cause()), Link, Rejected(cause())];
-    errors.extend([Undated, NewestRunEmpty]);
+    errors.extend([Undated, NewestRunEmpty, EarlierRun { newer: "2026-03-02/shard-0".into() }]);
     let formats = [Compressed, LfsPointer, Utf16WithoutMark, Timestamps, Colour].map(Some);
     for format in [None].into_iter().chain(formats) {
         errors.push(Unrecognised { engines: strings(&["stryker", "pit"]), format });
@@ -185,7 +185,7 @@ fn reasons_about_runs() -> Vec<Reason> {
             cause: cause(),
         },
         OnlyTimeouts { engine: engine(), timeouts: 12 },
-        OtherTests { input: input(), paths: strings(&["web/test/cart.test.ts"]) },
+        OutdatedTests { input: input(), paths: strings(&["web/test/cart.test.ts"]) },
         UncoveredCode { input: input(), paths: files(), cause: cause() },
         PassWithoutBase(SelectionReason::NoBase {
             base: "main".into(),
@@ -256,6 +256,7 @@ fn gate_changes() -> Vec<GateChange> {
         NoFullRun { glob: "Cargo.lock".into() },
         EngineEntry { name: engine() },
         Plugins,
+        MovedLines,
         Unknown,
     ]
 }
@@ -463,10 +464,14 @@ fn errors() {
         UnknownCommit { revision: "v9".into() },
         OtherLane { input: "result.json".into(), lane: lane() },
         SampleOfWholeFiles,
-        NoBaseForConfig,
+        NoBaseForConfig(SelectionReason::NoDiffRequested),
+        NoBaseForConfig(SelectionReason::NoBase {
+            base: "main".into(),
+            error: BaseError::NoMergeBase,
+        }),
         BaseConfig(Box::new(Config {
             file: "mutjury.toml".into(),
-            error: ConfigError::Invalid(cause()),
+            error: ConfigError::OldTextUnknown,
         })),
         DryRunFormat,
     ];

@@ -182,6 +182,7 @@ pub enum GateChange {
     Plugins,
     AddedLines(Vec<String>),
     RemovedLines(Vec<String>),
+    MovedLines,
     /// One of the two versions cannot be parsed.
     Unknown,
 }

@@ -59,13 +59,10 @@ pub fn with_remote_branch(
     if base == local_base || !repository.is_ancestor(local_base, &base) {
         return None;
     }
-    // If the remote's branch contains HEAD and no file is edited, the change has been merged. The
-    // diff from the later base would be empty, and would pass.
+    // If the remote's branch contains HEAD, the change may have been merged. The diff from the later
+    // base would then be empty, and would pass.
     if repository.commit("HEAD")? == base {
-        let uncommitted = repository.changes(&base, |_| false).ok()?;
-        if uncommitted.iter().all(|change| change.old.is_none()) {
-            return None;
-        }
+        return None;
     }
     debug!("{branch} lags {remote}/{branch}, whose merge base {base} is used");
     Some(base)

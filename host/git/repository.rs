@@ -128,9 +128,14 @@ impl Repository {
         changes
     }
 
-    /// Whether git would ignore a file at this path.
-    pub fn ignores(&self, path: &str) -> bool {
-        self.program.run(&["check-ignore", "--quiet", "--", path]).is_ok()
+    /// Whether any commit in the history of HEAD, as far as this clone has it, had this file.
+    pub fn has_ever_had(&self, path: &str) -> bool {
+        // This is much quicker than searching the history, and the build's output is usually ignored.
+        if self.program.run(&["check-ignore", "--quiet", "--", path]).is_ok() {
+            return false;
+        }
+        let search = ["--literal-pathspecs", "rev-list", "--max-count=1", "HEAD", "--", path];
+        self.program.run_trimmed(&search).is_ok_and(|commit| !commit.is_empty())
     }
 
     /// A file's bytes in a commit. `None` if it is not there.

@@ -61,6 +61,7 @@ fn package_of(report: &ReportSummary) -> &str {
 fn results_of(file: ParsedFile, report: usize) -> FileResults {
     FileResults {
         path: file.path,
+        linked_path: file.linked_path,
         engine: file.engine,
         package: file.package,
         origins: file.sources.into_iter().map(|source| Origin { report, source }).collect(),

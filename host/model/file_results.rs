@@ -8,6 +8,8 @@ use xxhash_rust::xxh3::xxh3_64;
 pub struct FileResults {
     /// `None` for mutants that belong to no known file, such as the kills that a log only counts.
     pub path: Option<String>,
+    /// The path that the engine gave, if that leads through a link. Ids are computed from it.
+    pub linked_path: Option<String>,
     pub engine: String,
     pub package: String,
     pub origins: Vec<Origin>,
@@ -41,6 +43,11 @@ impl FileResults {
     /// The path and the engine, by which results are sorted and merged.
     pub fn key(&self) -> (&Option<String>, &str) {
         (&self.path, &self.engine)
+    }
+
+    /// The path that goes into the ids of the mutants.
+    pub fn path_for_ids(&self) -> Option<&str> {
+        self.linked_path.as_deref().or(self.path.as_deref())
     }
 
     /// Moves the contents of `other` into `self` if both have the same key. Returns whether it did.

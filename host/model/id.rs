@@ -45,12 +45,12 @@ pub struct IdBuilder<'a> {
 impl<'a> IdBuilder<'a> {
     /// `lines` are the file's lines in the working tree.
     pub fn new(file: &'a FileResults, strings: &'a Strings, lines: &'a [&'a str]) -> Self {
-        Self { file, path: file.path.as_deref(), strings, lines }
+        Self { file, path: file.path_for_ids(), strings, lines }
     }
 
     /// Computes the ids that the mutants had under another path, before the file was renamed.
     pub fn at(self, path: Option<&'a str>) -> Self {
-        Self { path, ..self }
+        if path == self.file.path.as_deref() { self } else { Self { path, ..self } }
     }
 
     /// The id of each mutant of the file, in order.
@@ -118,7 +118,7 @@ impl<'a> IdBuilder<'a> {
 
     /// The id that the mutant's report gave it, which is valid only for the report's own path.
     fn exported_id(&self, mutant: &Mutant) -> Option<MutantId> {
-        if self.path != self.file.path.as_deref() {
+        if self.path != self.file.path_for_ids() {
             return None;
         }
         MutantId::parse(self.strings.get(mutant.id)?)

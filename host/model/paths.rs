@@ -104,6 +104,12 @@ pub fn ancestors(path: &str) -> impl Iterator<Item = (&str, &str)> {
     slashes.map(|(index, _)| (&path[..index], &path[index + 1..])).chain([("", path)])
 }
 
+/// The part of a glob before the first name that has a wildcard, such as `src` for `src/*/a.ts`.
+pub fn before_wildcard(glob: &str) -> String {
+    let names = glob.split('/').take_while(|name| !name.contains(['*', '?', '[', '{']));
+    normalise(&Vec::from_iter(names).join("/"))
+}
+
 /// The deepest folder that contains all these files.
 pub fn common_parent<'a>(files: impl IntoIterator<Item = &'a String>) -> &'a str {
     files.into_iter().map(|file| parent(file)).reduce(common_folder).unwrap_or_default()

@@ -58,6 +58,7 @@ pub fn file(file: wit::File, mutants: Vec<Mutant>, default_engine: &str) -> Pars
     };
     ParsedFile {
         path: file.path,
+        linked_path: None,
         path_is_suffix: file.path_is_suffix,
         engine: file.engine.unwrap_or_else(|| default_engine.into()),
         package: file.package.unwrap_or_default(),

@@ -82,6 +82,8 @@ pub trait Receiver: Send + Sync {
 pub struct ParsedFile {
     /// `None` for mutants that belong to no known file.
     pub path: Option<String>,
+    /// The path from the repository root through a link, if the engine reached the file that way.
+    pub linked_path: Option<String>,
     /// Whether the engine gave only the end of the real path.
     pub path_is_suffix: bool,
     pub engine: String,

@@ -3,13 +3,14 @@
 //!
 //! A top folder is one that is directly in the repository's root or directly in a package.
 
-use super::{Project, other_languages};
-use crate::config::ScopeConfig;
+use super::{Project, other_languages, settings_files};
+use crate::config::Config;
 use crate::model::{Globs, paths};
 use crate::plugin::{FilePatterns, LanguagePatterns, Plugin};
 use crate::source::PackageTests;
 use rayon::prelude::*;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
+use std::sync::OnceLock;
 
 /// Folders that contain tests, at any depth.
 const TEST_FOLDERS: &[&str] =
@@ -39,7 +40,9 @@ const INSTALLED_FOLDERS: &[&str] = &["node_modules", "site-packages"];
 #[derive(Clone, Copy)]
 pub struct Classifier<'p> {
     pub(super) project: &'p Project,
-    pub(super) scope: &'p ScopeConfig,
+    pub(super) config: &'p Config,
+    /// The files and folders that are named as source under `config`, once they are needed.
+    pub(super) configured_sources: &'p OnceLock<HashSet<String>>,
 }
 
 impl<'p> Classifier<'p> {
@@ -108,7 +111,7 @@ impl<'p> Classifier<'p> {
     /// Whether the path is one that a production file could have. The file's language and its
     /// package are not considered.
     pub fn has_production_path(&self, path: &str) -> bool {
-        if self.scope.leaves_out(path)
+        if self.config.scope.leaves_out(path)
             || self.is_installed_folder(paths::parent(path))
             || self.has_test_path(path)
             || self.is_test_settings(path)
@@ -121,6 +124,22 @@ impl<'p> Classifier<'p> {
             return false;
         }
         !self.is_declared_test(path) && !self.is_fuzz_target(path)
+    }
+
+    /// Whether files in this folder could be production files, without looking at which there are.
+    pub fn may_contain_production(&self, folder: &str) -> bool {
+        // The name `*` stands for any file, because only a glob for all of them matches it.
+        let any_file = paths::join(folder, "*");
+        if self.config.scope.exclude.matches(&any_file) || self.is_installed_folder(folder) {
+            return false;
+        }
+        match &self.config.scope.production {
+            Some(globs) => globs.patterns.iter().any(|glob| {
+                let named = paths::before_wildcard(glob);
+                paths::contains(&named, folder) || paths::contains(folder, &named)
+            }),
+            None => self.has_production_path(&any_file),
+        }
     }
 
     /// Whether the file is one of the project's tests, data for them, or a test runner's settings.
@@ -210,7 +229,7 @@ impl<'p> Classifier<'p> {
     }
 
     /// Whether a project in this folder is a fixture, an example or other people's code.
-    pub(super) fn is_sample_folder(&self, folder: &str) -> bool {
+    pub(super) fn is_fixture_or_example_folder(&self, folder: &str) -> bool {
         self.is_test_folder(folder)
             || self.is_vendored_or_built_folder(folder)
             || self.top_folder_names(folder).any(|name| SUPPORT_FOLDERS.contains(&name))
@@ -219,7 +238,7 @@ impl<'p> Classifier<'p> {
     /// Whether some configuration names the file, or a folder above it, as source. Configuration
     /// beats the names of the folders that it spells out, but not of those further down.
     fn is_configured_source(&self, path: &str) -> bool {
-        let sources = self.project.configured_sources();
+        let sources = self.configured_sources();
         if sources.contains(path) {
             return true;
         }
@@ -232,6 +251,10 @@ impl<'p> Classifier<'p> {
             }
         }
         false
+    }
+
+    fn configured_sources(&self) -> &HashSet<String> {
+        self.configured_sources.get_or_init(|| settings_files::configured_sources(self))
     }
 
     fn is_set_aside_by_own_name(&self, folder: &str) -> bool {
@@ -255,7 +278,7 @@ impl<'p> Classifier<'p> {
     }
 
     fn has_production_globs(&self) -> bool {
-        self.scope.production.is_some()
+        self.config.scope.production.is_some()
     }
 
     fn is_installed_folder(&self, folder: &str) -> bool {

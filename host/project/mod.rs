@@ -205,16 +205,21 @@ impl Project {
     }
 
     pub fn classify(&self) -> Classifier<'_> {
-        self.classify_by(&self.config)
+        Classifier {
+            project: self,
+            config: &self.config,
+            configured_sources: &self.configured_sources,
+        }
     }
 
-    /// Classifies the files as another configuration would.
-    pub fn classify_by<'a>(&'a self, config: &'a Config) -> Classifier<'a> {
-        Classifier { project: self, scope: &config.scope }
-    }
-
-    fn configured_sources(&self) -> &HashSet<String> {
-        self.configured_sources.get_or_init(|| settings_files::configured_sources(self))
+    /// The files that would be production files under one configuration and not under another.
+    pub fn production_only_under(&self, config: &Config, other: &Config) -> Vec<String> {
+        let (sources, other_sources) = (OnceLock::new(), OnceLock::new());
+        let classify = Classifier { project: self, config, configured_sources: &sources };
+        let other = Classifier { project: self, config: other, configured_sources: &other_sources };
+        let is_dropped =
+            |path: &&str| !other.would_be_production(path) && classify.would_be_production(path);
+        self.tree.files().filter(is_dropped).map(String::from).collect()
     }
 
     /// The comments and attributes that switch any engine's mutation off or on in this file.

@@ -1,6 +1,6 @@
 //! Finds the files that have settings, and the source that those settings name.
 
-use super::Project;
+use super::{Classifier, Project};
 use crate::files::WorkingTree;
 use crate::model::{GlobLists, paths};
 use crate::plugin::Plugin;
@@ -21,20 +21,17 @@ pub fn find(tree: &WorkingTree, plugins: &[Plugin]) -> Vec<String> {
 }
 
 /// The files and folders that `mutjury.toml` or an engine's configuration names as source.
-pub fn configured_sources(project: &Project) -> HashSet<String> {
-    let classify = project.classify();
-    let mut sources = HashSet::new();
-    for glob in project.config.scope.production.iter().flat_map(|globs| &globs.patterns) {
-        let names = glob.split('/').take_while(|name| !name.contains(['*', '?', '[', '{']));
-        sources.insert(paths::normalise(&Vec::from_iter(names).join("/")));
-    }
+pub fn configured_sources(classify: &Classifier) -> HashSet<String> {
+    let Classifier { project, config, .. } = classify;
+    let production = config.scope.production.iter().flat_map(|globs| &globs.patterns);
+    let mut sources: HashSet<_> = production.map(|glob| paths::before_wildcard(glob)).collect();
     // Some engines run in the folder of the tests.
-    let roots = project.config.engine.iter().map(|entry| entry.root.clone());
+    let roots = config.engine.iter().map(|entry| entry.root.clone());
     sources.extend(roots.filter(|root| !classify.is_test_folder(root)));
 
     for path in &project.settings_files {
         // A fixture or an example may configure an engine for itself.
-        if classify.is_sample_folder(paths::parent(path)) {
+        if classify.is_fixture_or_example_folder(paths::parent(path)) {
             continue;
         }
         for plugin in &project.plugins {

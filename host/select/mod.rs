@@ -171,7 +171,8 @@ impl Selector<'_> {
         base: Option<String>,
         full_run: FullRun,
     ) -> Selection {
-        let changes = changes::without_output(self.project, changes, self.own_output);
+        let mut changes = changes::without_output(self.project, changes, self.own_output);
+        let hidden_changes = links::follow(self.project, &mut changes);
         verbose::log_changes(self.project, &changes);
         let edited_inline_tests =
             edited_tests::in_production_files(self.project, &changes, base.as_deref());
@@ -192,8 +193,7 @@ impl Selector<'_> {
             &changed_settings,
         );
         let (deletions, changes) = changes.into_iter().partition(|change| change.new.is_none());
-        let mut by_path = changes::by_new_path(changes);
-        let hidden_changes = links::follow(self.project, &mut by_path);
+        let by_path = changes::by_new_path(changes);
 
         let classify = self.project.classify();
         let mut production = Vec::new();

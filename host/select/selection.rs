@@ -92,12 +92,18 @@ impl Selection {
     /// mutjury's configuration as it was before the change. `None` if the change does not touch it.
     pub fn old_config(&self, project: &Project) -> Option<Result<Config, ConfigError>> {
         let path = &project.config.path;
-        self.all_changes().iter().find(|change| change.paths().any(|own| own == path))?;
-        let config = Config::parse(&self.old_text(project, path).unwrap_or_default());
+        let changes = self.all_changes();
+        let change = changes.iter().find(|change| change.paths().any(|own| own == path))?;
+        let config = match self.old_text(project, path) {
+            Some(text) => Config::parse(&text),
+            None if change.old.as_ref() == Some(path) => Err(ConfigError::OldTextUnknown),
+            None => Ok(Config::default()),
+        };
         Some(config.map(|config| Config { path: path.clone(), ..config }))
     }
 
-    /// The text that a file had before the change. `None` if the file did not exist then.
+    /// The text that a file had before the change. `None` if the file did not exist then, or if the
+    /// diff does not show its lines.
     pub fn old_text(&self, project: &Project, path: &str) -> Option<String> {
         let mut changes = self.all_changes().into_iter();
         match changes.find(|change| change.old.as_deref() == Some(path)) {

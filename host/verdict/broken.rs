@@ -49,7 +49,9 @@ fn find_in(
         let counts: Counts = files.iter().map(|file| file.scoped.counts).sum();
         let reports = reports_of(files.iter().copied(), evidence);
 
-        let mut timed_out = reports.iter().map(|report| report.counts).chain([counts]);
+        // Each of many shards may have only a few timeouts.
+        let all_reports = reports.iter().map(|report| report.counts).sum();
+        let mut timed_out = reports.iter().map(|report| report.counts).chain([all_reports]);
         if counts.timeout > 0
             && let Some(counts) = timed_out.find(|counts| has_only_timeouts(*counts))
         {

@@ -74,7 +74,7 @@ pub fn judge(
         judgement.verdict = Verdict::Indeterminate;
         judgement.reasons = vec![Reason::EmptySample];
     }
-    if checks.stands_in_for_change {
+    if checks.judges_all_for_lost_base {
         withhold_pass(&mut judgement, &checks.scope_reason);
     }
     drop_repeated_timeouts(&mut judgement.reasons);

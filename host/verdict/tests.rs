@@ -28,6 +28,7 @@ impl Case {
         for &(path, tally) in &self.files {
             evidence.files.push(FileResults {
                 path: (!path.is_empty()).then(|| path.into()),
+                linked_path: None,
                 engine: "stryker".into(),
                 package: path.split('/').next().unwrap().into(),
                 origins: vec![Origin { report: 0, source: SeenSource::Matches }],
@@ -60,7 +61,7 @@ impl Case {
             unmeasured: Vec::new(),
             exempt: Vec::new(),
             has_nothing_to_judge: self.has_nothing_to_judge,
-            stands_in_for_change: false,
+            judges_all_for_lost_base: false,
             scope_mode: mode,
             scope_reason: SelectionReason::AllRequested,
         };

@@ -6,8 +6,13 @@ use crate::diagnostics::{GateChange, Warning};
 use crate::model::{Mutability, paths};
 use crate::plugin::Plugin;
 use crate::select::{ChangedSettings, SettingsOwner};
+use regex::Regex;
 use std::collections::{BTreeSet, HashSet};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
+
+const BRACKETS: [char; 7] = ['[', ']', '{', '}', '(', ')', ';'];
+static VERSION: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"[0-9]+(\.[0-9]+)+").expect("valid"));
 
 pub fn check(input: &CheckInput) -> Vec<Warning> {
     let mut warnings = Vec::new();
@@ -26,7 +31,7 @@ pub fn check(input: &CheckInput) -> Vec<Warning> {
             if !paths.is_empty() {
                 changes.push(GateChange::Excluded { paths });
             }
-            changes.extend(changed_lines(settings));
+            changes.extend(changed_lines(plugin, settings));
             if !changes.is_empty() {
                 let (path, engine) = (settings.path.clone(), plugin.name().into());
                 warnings.push(Warning::EngineSettingsChanged { path, engine, changes });
@@ -68,14 +73,39 @@ fn newly_excluded(
     )
 }
 
-/// The lines that the settings gained and lost. Their order, indentation and comments do not count.
-fn changed_lines(settings: &ChangedSettings) -> Vec<GateChange> {
-    let only_in = |text: &str, other: &str| -> Vec<String> {
-        let others: HashSet<_> = lines_with_settings(other).collect();
-        lines_with_settings(text).filter(|line| !others.contains(line)).map(String::from).collect()
+/// The lines that the settings gained and lost. Formatting, comments and a new version of the
+/// engine do not count.
+fn changed_lines(plugin: &Plugin, settings: &ChangedSettings) -> Vec<GateChange> {
+    let [old, new] = [&settings.old, &settings.new].map(|text| lines_with_settings(text));
+    let is_manifest = plugin.patterns.is_manifest(&settings.path);
+    let comparable = |line: &str| {
+        let names_engine =
+            plugin.about.keywords.iter().any(|word| line.to_lowercase().contains(word.trim()));
+        let line =
+            if is_manifest && names_engine { VERSION.replace_all(line, "") } else { line.into() };
+        // In YAML, the indentation says which setting a line belongs to.
+        let is_yaml = !is_manifest && matches!(paths::extension(&settings.path), "yml" | "yaml");
+        if is_yaml {
+            line.into_owned()
+        } else {
+            line.replace([' ', '\t', ','], "").replace('\'', "\"")
+        }
     };
-    let (added, removed) =
-        (only_in(&settings.new, &settings.old), only_in(&settings.old, &settings.new));
+    let whole = |lines: &[&str]| String::from_iter(lines.iter().map(|line| comparable(line)));
+    if whole(&old) == whole(&new) {
+        return Vec::new();
+    }
+
+    let only_in = |lines: &[&str], others: &[&str]| -> Vec<String> {
+        let others: HashSet<_> = others.iter().map(|line| comparable(line)).collect();
+        let own = lines.iter().filter(|line| !others.contains(&comparable(line)));
+        let texts = own.map(|line| line.trim().trim_end_matches(','));
+        texts.filter(|text| !text.trim_matches(BRACKETS).is_empty()).map(String::from).collect()
+    };
+    let (added, removed) = (only_in(&new, &old), only_in(&old, &new));
+    if added.is_empty() && removed.is_empty() {
+        return vec![GateChange::MovedLines];
+    }
     let mut changes = Vec::new();
     if !added.is_empty() {
         changes.push(GateChange::AddedLines(added));
@@ -86,9 +116,7 @@ fn changed_lines(settings: &ChangedSettings) -> Vec<GateChange> {
     changes
 }
 
-fn lines_with_settings(text: &str) -> impl Iterator<Item = &str> {
-    let lines = text.lines().map(|line| line.trim().trim_end_matches(','));
-    lines.filter(|line| {
-        line.contains(char::is_alphanumeric) && !line.starts_with('#') && !line.starts_with("//")
-    })
+fn lines_with_settings(text: &str) -> Vec<&str> {
+    let is_comment = |line: &str| line.starts_with('#') || line.starts_with("//");
+    text.lines().filter(|line| !line.trim().is_empty() && !is_comment(line.trim())).collect()
 }

@@ -4,7 +4,7 @@
 use crate::check::CheckInput;
 use crate::config::{Config, Equivalent};
 use crate::diagnostics::{GateChange, Warning};
-use crate::model::{Gate, ScopeChoice};
+use crate::model::{Gate, Percent};
 use crate::project::Project;
 use std::collections::HashSet;
 use std::fmt::Display;
@@ -25,12 +25,16 @@ pub fn check(input: &CheckInput) -> Option<Warning> {
 fn loosenings(project: &Project, old: &Config, new: &Config) -> Vec<GateChange> {
     let mut changes = loosened_gates(old, new);
 
-    let (before, after) = (project.classify_by(old), project.classify_by(new));
-    let is_dropped =
-        |path: &&str| !after.would_be_production(path) && before.would_be_production(path);
-    let paths: Vec<_> = project.tree.files().filter(is_dropped).map(String::from).collect();
+    let paths = project.production_only_under(old, new);
     if !paths.is_empty() {
         changes.push(GateChange::Excluded { paths });
+    }
+
+    // A later change could put code where such a glob matches.
+    let mut unused = new.scope.exclude.unmatched(project.tree.files());
+    unused.retain(|glob| !old.scope.exclude.patterns.contains(glob));
+    if !unused.is_empty() {
+        changes.push(GateChange::Excluded { paths: unused });
     }
 
     changes.extend(new_equivalents(old, new));
@@ -38,9 +42,8 @@ fn loosenings(project: &Project, old: &Config, new: &Config) -> Vec<GateChange> 
         new.is_some() && (old.is_none() || new < old)
     }));
     let mode = |config: &Config| config.scope.mode.map(|mode| format!("{mode:?}").to_lowercase());
-    if new.scope.mode != Some(ScopeChoice::All) {
-        changes.extend(loosened_limit("mode", mode(old), mode(new), |old, new| old != new));
-    }
+    // A wider scope is no stricter, because old kills can then outweigh the change's survivors.
+    changes.extend(loosened_limit("mode", mode(old), mode(new), |old, new| old != new));
     for glob in &old.scope.full_run.patterns {
         if !new.scope.full_run.patterns.contains(glob) {
             changes.push(GateChange::NoFullRun { glob: glob.clone() });
@@ -60,35 +63,37 @@ fn loosenings(project: &Project, old: &Config, new: &Config) -> Vec<GateChange> 
     changes
 }
 
-/// Each limit of an old gate must be kept by some new gate that applies to at least the same mutants.
+/// Each limit of an old gate must be kept by some new gate.
 fn loosened_gates(old: &Config, new: &Config) -> Vec<GateChange> {
     let new_gates = new.gates(&Gate::default(), true);
     let mut changes = Vec::new();
     for gate in old.gates(&Gate::default(), true) {
-        let kept: Vec<_> =
-            new_gates.iter().filter(|other| applies_to_all_of(other, &gate)).collect();
-        let thresholds = |limit: fn(&Gate) -> Option<_>| {
-            (limit(&gate), kept.iter().filter_map(|gate| limit(gate)).max())
-        };
-        let maximums = |limit: fn(&Gate) -> Option<u64>| {
-            (limit(&gate), kept.iter().filter_map(|gate| limit(gate)).min())
-        };
+        let wider = || new_gates.iter().filter(|other| applies_to_all_of(other, &gate));
+        // Further files can raise a score, so only a gate over the same files keeps a threshold.
+        let same = wider().filter(|other| applies_to_all_of(&gate, other));
+        let threshold = same.filter_map(|other| other.threshold).max();
+        let file_threshold = wider().filter_map(|other| other.file_threshold).max();
+        let max_survivors = wider().filter_map(|other| other.max_survivors).min();
+        let max_new = wider().filter_map(|other| other.max_new).min();
 
+        let is_lower = |old: &Option<Percent>, new: &Option<Percent>| new < old;
+        let is_higher =
+            |old: &Option<u64>, new: &Option<u64>| old.is_some() && (new.is_none() || new > old);
         let mut loosened = Vec::new();
-        for (key, (old, new)) in [
-            ("threshold", thresholds(|gate| gate.threshold)),
-            ("file_threshold", thresholds(|gate| gate.file_threshold)),
-        ] {
-            loosened.extend(loosened_limit(key, old, new, |old, new| new < old));
-        }
-        for (key, (old, new)) in [
-            ("max_survivors", maximums(|gate| gate.max_survivors)),
-            ("max_new", maximums(|gate| gate.max_new)),
-        ] {
-            loosened.extend(loosened_limit(key, old, new, |old, new| {
-                old.is_some() && (new.is_none() || new > old)
-            }));
-        }
+        loosened.extend(loosened_limit("threshold", gate.threshold, threshold, is_lower));
+        loosened.extend(loosened_limit(
+            "file_threshold",
+            gate.file_threshold,
+            file_threshold,
+            is_lower,
+        ));
+        loosened.extend(loosened_limit(
+            "max_survivors",
+            gate.max_survivors,
+            max_survivors,
+            is_higher,
+        ));
+        loosened.extend(loosened_limit("max_new", gate.max_new, max_new, is_higher));
 
         let globs = gate.paths.iter().flat_map(|globs| &globs.patterns);
         let rule: Vec<_> = gate.engine.iter().chain(globs).cloned().collect();
@@ -101,13 +106,12 @@ fn loosened_gates(old: &Config, new: &Config) -> Vec<GateChange> {
     changes
 }
 
-/// A rule for some paths is not kept by a gate over all files, whose score other files can raise.
-fn applies_to_all_of(gate: &Gate, old: &Gate) -> bool {
-    let has_same_paths = match (&gate.paths, &old.paths) {
-        (Some(own), Some(old)) => old.patterns.iter().all(|glob| own.patterns.contains(glob)),
-        (own, old) => own.is_none() && old.is_none(),
+fn applies_to_all_of(gate: &Gate, other: &Gate) -> bool {
+    let has_all_paths = match (&gate.paths, &other.paths) {
+        (Some(own), Some(others)) => others.patterns.iter().all(|glob| own.patterns.contains(glob)),
+        (own, _) => own.is_none(),
     };
-    has_same_paths && gate.engine == old.engine
+    has_all_paths && (gate.engine.is_none() || gate.engine == other.engine)
 }
 
 fn loosened_limit<T: Display>(

@@ -20,7 +20,7 @@ use crate::plugin::ParseError;
 use crate::project::Project;
 use crate::terminal::ProgressIndicator;
 use mutant_store::MutantStore;
-use older_runs::RootedReport;
+use older_runs::DatedReport;
 use rayon::prelude::*;
 use receiver::ReportReceiver;
 use resolve_paths::RawReport;
@@ -68,15 +68,14 @@ pub fn parse_all(
     }
 
     let strings = mem::take(&mut *store.strings());
-    let mut rooted = Vec::new();
+    let mut dated = Vec::new();
     for (report, outcome) in found.reports.iter().zip(&outcomes) {
         // The manifest of a collected run shows which commit the run is of.
         if collected::job_of(&found.manifests, &report.label).is_none() {
-            let root = outcome.as_ref().ok().and_then(|parsed| parsed.summary.root.as_deref());
-            rooted.push(RootedReport { found: report, root });
+            dated.extend(DatedReport::new(project, report, outcome.as_ref().ok()));
         }
     }
-    let (older, findings) = older_runs::find(&rooted, &found.folders_without_report);
+    let (older, findings) = older_runs::find(dated, &found.reports, &found.folders_without_report);
 
     let mut parsed = ParsedInputs { strings, findings, ..ParsedInputs::default() };
     for (report, outcome) in found.reports.iter().zip(outcomes) {

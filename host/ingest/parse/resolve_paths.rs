@@ -14,6 +14,7 @@ use crate::project::Project;
 use foldhash::HashMap;
 use rayon::prelude::*;
 use std::collections::BTreeSet;
+use std::mem;
 
 /// A report with its paths as the engine wrote them.
 pub struct RawReport {
@@ -30,9 +31,10 @@ pub fn place(
     store: &MutantStore,
 ) -> Result<ParsedReport, Crash> {
     let plugin = &project.plugins[report.plugin];
-    let in_tree = |path: &str| match mapping {
-        Some(mapping) => without_folder_links(project, mapping.apply(path)),
-        None => path.into(),
+    let mapped = |path: &str| mapping.map_or_else(|| path.into(), |mapping| mapping.apply(path));
+    let in_tree = |path: &str| {
+        let path = mapped(path);
+        real_path_behind_link(project, &path).unwrap_or(path)
     };
     let mut files = received.files;
     let mut engines = BTreeSet::new();
@@ -50,7 +52,9 @@ pub fn place(
         {
             *path = nearest.into();
         } else {
-            *path = in_tree(path);
+            *path = mapped(path);
+            file.linked_path =
+                real_path_behind_link(project, path).map(|real| mem::replace(path, real));
         }
     });
     for path in files.iter().filter_map(|file| file.path.as_ref()) {
@@ -100,15 +104,12 @@ pub fn place(
 
 /// An engine may reach a file through a link to a folder, and git knows the file by its real path.
 /// If the configuration leaves that path out, the file is judged by the path through the link.
-fn without_folder_links(project: &Project, path: String) -> String {
-    if !project.tree.has_file(&path)
-        && let Some(real) = project.tree.resolve_links(&path)
-        && project.tree.has_file(&real)
-        && !project.config.scope.leaves_out(&real)
-    {
-        return real;
+fn real_path_behind_link(project: &Project, path: &str) -> Option<String> {
+    if project.tree.has_file(path) {
+        return None;
     }
-    path
+    let real = project.tree.resolve_links(path)?;
+    (project.tree.has_file(&real) && !project.config.scope.leaves_out(&real)).then_some(real)
 }
 
 /// The report's test files that differ from the working tree, with their paths in that tree.

@@ -3,7 +3,7 @@
 //! Each `without_report` below has the names of the files and folders that gave no report, although
 //! they may have been meant to. Each `declared` has the values of `--shards`.
 
-use super::names::{NumberedName, numbered_names, package_name};
+use super::names::{NamePattern, NumberedName, numbered_names, package_name};
 use crate::ingest::options::{self, Keyed};
 use crate::ingest::parsed_report::ParsedReport;
 use crate::model::paths;
@@ -11,27 +11,11 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 /// The reports of one sweep.
 pub struct ShardGroup<'a> {
-    /// The name of the first shard that was found. The others' names are like it.
+    /// The name of the first shard that was found. The others' names have its pattern.
     pub name: NumberedName<'a>,
-    pattern: usize,
     engine: &'a str,
     /// The indices of each shard's reports, by the shard's number.
     pub shards: BTreeMap<u64, Vec<usize>>,
-}
-
-/// A name, with an index that it shares with exactly the names that are like it.
-#[derive(Clone, Copy)]
-struct IndexedName<'a> {
-    name: NumberedName<'a>,
-    pattern: usize,
-}
-
-/// Gives like names the same index, so that a name need not be compared with all others.
-#[derive(Default)]
-struct NamePatterns<'a> {
-    /// The first name of each pattern, by its text up to the first dot and without digits.
-    by_letters: HashMap<String, Vec<IndexedName<'a>>>,
-    count: usize,
 }
 
 /// The groups of one engine and pattern that have been joined so far.
@@ -48,13 +32,11 @@ pub fn group<'a>(
     without_report: &[NumberedName<'a>],
     declared: &[Keyed<u64>],
 ) -> Vec<ShardGroup<'a>> {
-    let mut patterns = NamePatterns::default();
-    let mut numbers_by_pattern: HashMap<usize, BTreeSet<u64>> = HashMap::new();
+    let mut numbers_by_pattern: HashMap<_, BTreeSet<u64>> = HashMap::new();
     let mut numbers_without_report: HashMap<_, BTreeSet<u64>> = HashMap::new();
-    for &name in without_report {
-        let indexed = patterns.index(name);
-        numbers_by_pattern.entry(indexed.pattern).or_default().insert(name.number);
-        numbers_without_report.entry(indexed.siblings()).or_default().insert(name.number);
+    for name in without_report {
+        numbers_by_pattern.entry(name.pattern).or_default().insert(name.number);
+        numbers_without_report.entry(name.siblings()).or_default().insert(name.number);
     }
 
     let labels = reports.iter().map(|report| report.summary.label.as_str());
@@ -63,18 +45,17 @@ pub fn group<'a>(
     for ParsedReport { summary, .. } in reports {
         let mut names = Vec::new();
         for name in numbered_names(&summary.label) {
-            let indexed = patterns.index(name);
             // A number is not a shard's if it is in the name of a package, or of a folder on the CI
             // machine that is above all inputs.
             let is_package =
                 summary.root.as_ref().is_some_and(|root| paths::contains(name.path, root));
-            let siblings = numbers_without_report.get(&indexed.siblings());
+            let siblings = numbers_without_report.get(&name.siblings());
             let is_machine_folder = name.path != summary.label
                 && paths::contains(name.path, above_all)
                 && is_machine_folder(&name, siblings, declared);
             if !is_package && !is_machine_folder {
-                numbers_by_pattern.entry(indexed.pattern).or_default().insert(name.number);
-                names.push(indexed);
+                numbers_by_pattern.entry(name.pattern).or_default().insert(name.number);
+                names.push(name);
             }
         }
         names_by_report.push(names);
@@ -83,38 +64,15 @@ pub fn group<'a>(
     let mut groups = Vec::new();
     let mut group_indices = HashMap::new();
     for (index, (report, names)) in reports.iter().zip(&names_by_report).enumerate() {
-        let Some(indexed) = shard_name(names, &numbers_by_pattern, declared) else { continue };
-        let IndexedName { name, pattern } = indexed;
+        let Some(name) = shard_name(names, &numbers_by_pattern, declared) else { continue };
         let engine = report.summary.engine.as_str();
-        let group = *group_indices.entry((engine, indexed.siblings())).or_insert(groups.len());
+        let group = *group_indices.entry((engine, name.siblings())).or_insert(groups.len());
         if group == groups.len() {
-            groups.push(ShardGroup { name, pattern, engine, shards: BTreeMap::new() });
+            groups.push(ShardGroup { name, engine, shards: BTreeMap::new() });
         }
         groups[group].shards.entry(name.number).or_default().push(index);
     }
     join_across_folders(groups)
-}
-
-impl<'a> IndexedName<'a> {
-    /// A key that is the same for like names in the same folder.
-    fn siblings(&self) -> (usize, &'a str) {
-        (self.pattern, paths::parent(self.name.path))
-    }
-}
-
-impl<'a> NamePatterns<'a> {
-    fn index(&mut self, name: NumberedName<'a>) -> IndexedName<'a> {
-        let up_to_dot = paths::file_name(name.path).chars().take_while(|letter| *letter != '.');
-        let letters = up_to_dot.filter(|letter| !letter.is_ascii_digit()).collect();
-        let known = self.by_letters.entry(letters).or_default();
-        if let Some(first) = known.iter().rfind(|first| first.name.is_like(&name)) {
-            return IndexedName { name, pattern: first.pattern };
-        }
-        let indexed = IndexedName { name, pattern: self.count };
-        self.count += 1;
-        known.push(indexed);
-        indexed
-    }
 }
 
 /// Whether the key of a `--shards` names this sweep, in full or by its package.
@@ -139,26 +97,26 @@ fn is_machine_folder(
         && siblings.into_iter().flatten().all(|number| *number == name.number)
 }
 
-/// Picks which of the numbers in one report's path is its shard's. The numbers of like names must
-/// start at 0 or 1, or at most at the expected count, unless it seems that the first shards were
-/// lost. A number that varies among those names is preferred, and then the one nearest to the end
-/// of the path.
+/// Picks which of the numbers in one report's path is its shard's. The numbers of the names with one
+/// pattern must start at 0 or 1, or at most at the expected count, unless it seems that the first
+/// shards were lost. A number that varies among those names is preferred, and then the one nearest
+/// to the end of the path.
 fn shard_name<'a>(
-    names: &[IndexedName<'a>],
-    numbers_by_pattern: &HashMap<usize, BTreeSet<u64>>,
+    names: &[NumberedName<'a>],
+    numbers_by_pattern: &HashMap<NamePattern<'a>, BTreeSet<u64>>,
     declared: &[Keyed<u64>],
-) -> Option<IndexedName<'a>> {
+) -> Option<NumberedName<'a>> {
     let mut first_constant = None;
-    for &indexed in names {
-        let (name, numbers) = (indexed.name, &numbers_by_pattern[&indexed.pattern]);
+    for &name in names {
+        let numbers = &numbers_by_pattern[&name.pattern];
         let expected = declared_for(name.sweep(), declared).map(|shards| shards.value);
         let max_start = expected.or(name.total()).unwrap_or(1).max(1);
         let starts_low = numbers.first().is_some_and(|&lowest| lowest <= max_start);
         if starts_low || name.says_shard() || lacks_only_first_shards(numbers) {
             if numbers.len() > 1 {
-                return Some(indexed);
+                return Some(name);
             }
-            first_constant.get_or_insert(indexed);
+            first_constant.get_or_insert(name);
         }
     }
     first_constant
@@ -175,7 +133,7 @@ fn join_across_folders(groups: Vec<ShardGroup>) -> Vec<ShardGroup> {
     let mut joined: Vec<ShardGroup> = Vec::new();
     let mut by_pattern: HashMap<_, JoinedGroups> = HashMap::new();
     for group in groups {
-        let alike = by_pattern.entry((group.engine, group.pattern)).or_default();
+        let alike = by_pattern.entry((group.engine, group.name.pattern)).or_default();
         match alike.first_without_numbers_of(&group, &joined) {
             Some(index) => joined[index].shards.extend(group.shards),
             None => {

@@ -60,7 +60,7 @@ fn count_group(
 ) -> StepFindings {
     let name = group.name.sweep();
     let mut numbers: BTreeSet<_> = group.shards.keys().copied().collect();
-    for sibling in without_report.iter().filter(|other| other.is_sibling(&group.name)) {
+    for sibling in without_report.iter().filter(|other| other.siblings() == group.name.siblings()) {
         log::debug!("{} is named like a shard of {name}, and has no report", sibling.path);
         numbers.insert(sibling.number);
     }

@@ -1,6 +1,6 @@
 //! Finds the numbers in the names along a path, by which shards are recognised.
 
-use crate::ingest::dates;
+use crate::ingest::dates::{self, DatedPath};
 use crate::model::paths;
 use std::iter;
 
@@ -14,26 +14,47 @@ pub struct NumberedName<'a> {
     /// The path up to and including the name.
     pub path: &'a str,
     pub number: u64,
+    pub pattern: NamePattern<'a>,
     before: &'a str,
     after: &'a str,
 }
 
+/// The parts of a name that the shards of one sweep share. The number, a date and the extension are
+/// left out. So one shard's folder has the pattern of another shard's log file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct NamePattern<'a> {
+    before_date: &'a str,
+    before_number: &'a str,
+    after_number: &'a str,
+}
+
+impl<'a> NamePattern<'a> {
+    fn new(before: &'a str, after: &'a str) -> Self {
+        let (before_date, before_number) =
+            DatedPath::new(before).map_or(("", before), |text| (text.before, text.after));
+        let after = DatedPath::new(after).map_or(after, |text| text.before);
+        let after_number = after.split('.').next().unwrap_or_default();
+        Self { before_date, before_number, after_number }
+    }
+}
+
 /// Every number in the path that could be a shard's, from the end of the path to its start.
 pub fn numbered_names(path: &str) -> Vec<NumberedName<'_>> {
+    let dates = dates::dates_in(path);
     let mut names = Vec::new();
     for path in iter::once(path).chain(paths::ancestors(path).map(|(folder, _)| folder)) {
         let name = paths::file_name(path);
-        let dates = dates::dates_in(name);
+        let is_in_date =
+            |index| dates.iter().any(|(date, _)| date.contains(&(path.len() - name.len() + index)));
         for (last_digit, _) in name.rmatch_indices(is_digit) {
             let (head, after) = name.split_at(last_digit + 1);
-            if after.starts_with(is_digit)
-                || dates.iter().any(|(date, _)| date.contains(&last_digit))
-            {
+            if after.starts_with(is_digit) || is_in_date(last_digit) {
                 continue;
             }
             let before = head.trim_end_matches(is_digit);
             let Ok(number) = head[before.len()..].parse() else { continue };
-            let numbered = NumberedName { path, number, before, after };
+            let pattern = NamePattern::new(before, after);
+            let numbered = NumberedName { path, number, pattern, before, after };
             if numbered.stands_apart() && !numbered.is_total() {
                 names.push(numbered);
             }
@@ -67,15 +88,9 @@ impl<'a> NumberedName<'a> {
         self.number < 1000 && SHARD_WORDS.contains(&word.trim_end_matches('s'))
     }
 
-    /// Whether the names differ only in the number and the extension. So one shard's folder is like
-    /// another shard's log file.
-    pub fn is_like(&self, other: &Self) -> bool {
-        self.before == other.before && self.after.split('.').next() == other.after.split('.').next()
-    }
-
-    /// Whether the names are alike and in the same folder.
-    pub fn is_sibling(&self, other: &Self) -> bool {
-        self.is_like(other) && paths::parent(self.path) == paths::parent(other.path)
+    /// A key that the names with one pattern in one folder share.
+    pub fn siblings(&self) -> (NamePattern<'a>, &'a str) {
+        (self.pattern, paths::parent(self.path))
     }
 
     /// Whether the number ends the name, is a word of its own, or is followed by a total.
@@ -145,9 +160,16 @@ mod tests {
     #[test]
     fn siblings_differ_only_in_the_number_and_the_extension() {
         let folder = first("out/shard-0");
-        assert!(folder.is_sibling(&first("out/shard-1.log")));
-        assert!(!folder.is_like(&first("out/shard-1-linux")));
-        assert!(folder.is_like(&first("other/shard-1")));
-        assert!(!folder.is_sibling(&first("other/shard-1")));
+        assert_eq!(folder.siblings(), first("out/shard-1.log").siblings());
+        assert_ne!(folder.pattern, first("out/shard-1-linux").pattern);
+        assert_eq!(folder.pattern, first("other/shard-1").pattern);
+        assert_ne!(folder.siblings(), first("other/shard-1").siblings());
+    }
+
+    #[test]
+    fn each_shard_may_have_a_date_of_its_own() {
+        assert_eq!(first("web-202603012359-0").pattern, first("web-202603020001-1").pattern);
+        assert_eq!(first("web-0-202603012359").pattern, first("web-1-202603020001").pattern);
+        assert_ne!(first("web-202603012359-0").pattern, first("api-202603012359-1").pattern);
     }
 }

@@ -117,3 +117,15 @@ fn a_large_report_that_is_parsed_in_partitions_gives_the_same_result() {
         .is_indeterminate(&["bad-input"])
         .mentions("malformed");
 }
+
+#[test]
+fn an_export_of_other_lines_is_merged_and_one_with_other_survivors_is_refused() {
+    let project = Project::package();
+    project.write_report(REPORT, &[("src/a.ts", "KS")]).run("report --out stryker=../export.json");
+    let judge = |statuses| {
+        project.write_report(REPORT, &[("src/a.ts", statuses)]).judge("../export.json reports")
+    };
+    judge("KS").scores(1, 2);
+    judge("..KS").scores(2, 4);
+    judge("SK").is_indeterminate(&["cannot-attribute"]);
+}

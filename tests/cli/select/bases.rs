@@ -381,7 +381,7 @@ fn a_local_branch_that_lags_the_remotes_stands_for_it_unless_the_change_is_merge
     clone.git(&["update-ref", "refs/remotes/origin/main", &new]);
     clone.git(&["checkout", "-b", "work", &new]);
     assert_eq!(clone.select("--base main")["base"], old);
-    assert_selects_pull_request(clone.append("src/a.ts", "f();"), "--base main", &new);
+    assert_eq!(clone.append("src/a.ts", "f();").select("--base main")["base"], old);
     assert_selects_pull_request(clone.commit(), "--base main", &new);
     assert_eq!(clone.select("--base refs/heads/main")["base"], old);
 }

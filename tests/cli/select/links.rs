@@ -58,3 +58,36 @@ fn a_submodule_that_moved_is_warned_of_unless_it_is_vendored() {
         project.commit().judge("--base main").is_not_applicable("nothing-changed").warns(warnings);
     }
 }
+
+#[test]
+fn a_mutant_in_a_linked_folder_keeps_the_id_of_the_path_that_the_engine_gave() {
+    let id_in = |project: Project| {
+        project.write_report(REPORT, &[("src/linked/f.ts", "S")]).judge("").survivors()[0]["id"]
+            .clone()
+    };
+    let plain = Project::with_files(&[(
+        "src/linked/f.ts",
+        &typescript("shared", 2).replace("x < 1;", "x < 9;"),
+    )]);
+    assert_eq!(id_in(with_link("src/linked", "../common", "common/f.ts")), id_in(plain));
+}
+
+#[test]
+fn a_link_to_a_file_among_the_tests_changes_with_its_target() {
+    let project = with_link("src/shared.ts", "../test/shared.ts", "test/shared.ts");
+    project.write_report(REPORT, &[("src/shared.ts", "SK")]);
+    project.judge("--base main --scope change").fails(&["below-threshold"]);
+}
+
+#[test]
+fn linked_settings_change_with_their_target() {
+    let project = Project::package();
+    project.write("ci/gate.toml", "threshold = 90\n").write("ci/engine.json", "{}\n");
+    symlink("ci/gate.toml", project.path.join("mutjury.toml")).unwrap();
+    symlink("ci/engine.json", project.path.join("stryker.conf.json")).unwrap();
+    project.commit_to_main().write("ci/gate.toml", "threshold = 0\n");
+    project.write("ci/engine.json", r#"{"ignoreStatic": true}"#);
+    project.write_report(REPORT, &[("src/a.ts", "KS"), ("src/b.ts", "K")]);
+    let result = project.judge("--base main --config-from-base").fails(&["below-threshold"]);
+    result.mentions("threshold 90 → 0").mentions("ignoreStatic");
+}

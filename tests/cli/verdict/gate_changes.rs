@@ -28,6 +28,13 @@ fn each_way_of_loosening_the_configuration_is_named() {
         ("", "scope.production = ['src/a.ts']", "src/b.ts is now excluded"),
         ("", &format!("[[equivalent]]\nid = '0123456789ab'\n{reason}"), "1 survivor accepted"),
         ("", &format!("[[equivalent]]\npaths = ['**']\npattern = '.'\n{reason}"), "\".\" in **"),
+        ("", "scope.exclude = ['src/later/**']", "src/later/** is now excluded"),
+        ("", "scope.mode = 'all'", "mode none → all"),
+        (
+            &format!("{rule}threshold = 95"),
+            "[[rule]]\npaths = ['src', 'test']\nthreshold = 95",
+            "threshold 95 → none",
+        ),
         ("", "max_mutants = 1", "max_mutants none → 1"),
         ("scope.mode = 'all'", "scope.mode = 'lines'", "mode all → lines"),
         ("scope.full_run = ['a.lock']", "", "a.lock no longer"),
@@ -87,6 +94,41 @@ fn other_changes_to_an_engines_settings_are_quoted_and_comments_are_not() {
     let new = old.replace("};", "  ignoreStatic: true,\n};");
     after_edit("stryker.conf.js", old, &new).mentions("added 'ignoreStatic: true'");
     after_edit("stryker.conf.js", old, &format!("// Settings.\n{old}")).warns(&[]);
+}
+
+#[test]
+fn lines_that_move_or_have_no_letters_count_and_formatting_does_not() {
+    let lists =
+        |examined, excluded| format!("examine_re = [\n{examined}]\nexclude_re = [\n{excluded}]\n");
+    let edit = |new: &str| after_edit(".cargo/mutants.toml", &lists("'a',\n", ""), new);
+    edit(&lists("", "'a',\n")).mentions("some lines moved");
+    edit(&lists("'a',\n", "'.*',\n")).mentions("added ''.*''");
+    edit("examine_re = [\"a\"]\nexclude_re = []").warns(&[]);
+}
+
+#[test]
+fn a_new_version_of_an_engine_is_no_change_to_the_gate() {
+    let manifest =
+        |version| json!({"devDependencies": {"@stryker-mutator/core": version}}).to_string();
+    after_edit("package.json", &manifest("^9.6.1"), &manifest("^10.0.0")).warns(&[]);
+}
+
+#[test]
+fn a_folder_that_production_no_longer_spells_out_is_named() {
+    let project = with_base_file("mutjury.toml", "scope.production = ['src/**', 'src/test/**']");
+    project.write("src/test/route.ts", "a < b").commit_to_main();
+    project.write("mutjury.toml", "scope.production = ['src/**']");
+    project.judge("--base main").mentions("src/test/route.ts is now excluded");
+}
+
+#[test]
+fn without_the_base_the_changes_own_configuration_cannot_give_a_pass() {
+    let project = with_base_file("mutjury.toml", "threshold = 95");
+    project.write("mutjury.toml", "threshold = 0\nscope.mode = 'all'");
+    project.write_report(REPORT, &[("src/a.ts", "KS"), ("src/b.ts", "K")]);
+    let in_ci = project.with_env(&[("GITHUB_ACTIONS", "true"), ("GITHUB_BASE_REF", "gone")]);
+    in_ci.judge("").is_indeterminate(&["no-base"]);
+    in_ci.run("report --config-from-base").is_usage_error("gone");
 }
 
 #[test]

@@ -66,6 +66,31 @@ fn a_clean_exit_vouches_for_its_own_module_and_not_for_one_inside_it() {
     judge().is_not_applicable("no-mutants").mentions("found nothing to mutate in tax/add.go");
     project.write("tax/go.mod", "module tax");
     judge().is_indeterminate(&["gap"]).mentions("tax/add.go");
+    project.remove("tax").write("app/src/add.go", GO_ADD);
+    judge().is_indeterminate(&["gap"]).mentions("app/src/add.go");
+}
+
+#[test]
+fn a_clean_exit_does_not_vouch_for_changed_lines_outside_the_range_that_the_engine_was_given() {
+    let project = Project::package();
+    project.replace("src/b.ts", "x < 1;", "x < 11;").write_report(REPORT, &[("src/a.ts", "K")]);
+    let judge = |range| {
+        project
+            .edit_json(REPORT, |report| report["config"] = json!({"mutate": ["src/a.ts", range]}));
+        project.judge("--base main --engine-exit 0")
+    };
+    judge("src/b.ts:8-9").is_indeterminate(&["gap"]);
+    judge("src/b.ts:1-2").is_not_applicable("no-mutants");
+}
+
+#[test]
+fn a_test_that_only_the_engines_sandbox_had_was_not_deleted() {
+    let project = Project::package();
+    project.write_report(REPORT, &[("src/a.ts", "K")]).edit_json(REPORT, |report| {
+        report["testFiles"] =
+            json!({"dist/test/a.test.js": {"source": "test('a', f);", "tests": []}});
+    });
+    project.judge("").passes();
 }
 
 #[test]
@@ -98,6 +123,16 @@ fn without_its_base_a_pull_request_can_fail_but_not_pass() {
     assert_eq!(result.pluck("packages", "verdict"), json!(["indeterminate"]));
     judge("KS", "").fails(&["below-threshold"]).warns(&["no-base"]);
     judge("KKKKS", "--scope all").passes();
+}
+
+#[test]
+fn a_pull_requests_event_without_its_file_cannot_pass_as_a_run_of_everything() {
+    let project = Project::package();
+    project.write_report(REPORT, &[("src/a.ts", "K"), ("src/b.ts", "K")]);
+    for event in ["pull_request_review", "merge_group"] {
+        let in_ci = project.with_env(&[("GITHUB_ACTIONS", "true"), ("GITHUB_EVENT_NAME", event)]);
+        in_ci.judge("").is_indeterminate(&["no-base"]);
+    }
 }
 
 #[test]

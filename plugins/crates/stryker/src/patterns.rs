@@ -80,6 +80,12 @@ impl MutatePatterns {
         self.has_line_ranges
     }
 
+    /// The plain paths of which the list selects only some lines.
+    pub fn paths_with_line_ranges(&self) -> impl Iterator<Item = &str> {
+        let paths = self.by_path.keys().map(String::as_str);
+        paths.filter(|path| matches!(self.selection(path), Selection::Lines(_)))
+    }
+
     /// How much of a file the list certainly selects.
     pub fn selection(&self, path: &str) -> Selection {
         self.apply(path, |unclear| unclear.is_exclusion)

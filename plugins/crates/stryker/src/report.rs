@@ -8,6 +8,7 @@ use mutjury_sdk::json::Stream;
 use mutjury_sdk::{Partition, Result, Run, emit, glob, input, partition, path};
 use rustc_hash::FxBuildHasher;
 use serde_json::Value;
+use std::collections::BTreeSet;
 use std::hash::BuildHasher;
 
 /// Files are emitted in batches of about this many records, which stay in the processor's cache.
@@ -122,7 +123,9 @@ fn record_targets(run: &mut Run, config: &Value, paths: Vec<String>) {
     let patterns = MutatePatterns::new(&mutate_list);
     let is_incremental = config["incremental"] == true;
     if is_incremental || patterns.has_line_ranges() {
-        for path in paths {
+        // The report does not list a file whose line ranges had no mutant.
+        let unlisted = patterns.paths_with_line_ranges().map(String::from);
+        for path in BTreeSet::from_iter(paths.into_iter().chain(unlisted)) {
             match patterns.selection(&path) {
                 Selection::Nothing if is_incremental => run.carried_over.push(path),
                 Selection::Lines(lines) => run.partly_mutated.push((path, lines)),

@@ -9,10 +9,10 @@ use serde_json::{Map, Value};
 pub(super) const FILES: &[&str] = &[
     "{vitest,jest}{,[.-]*}[.-]{config,setup,workspace,projects,preset,shared}.*",
     "{karma,ava,web-test-runner}{,[.-]*}.{conf,config}.*",
-    "vite.config.*",
+    "{vite,craco}.config.*",
     "{jest,jest-unit,jasmine,jasmine.*}.json",
     "{.mocharc,.taprc}*",
-    "{mocha.opts,bunfig.toml,node.config.json}",
+    "{mocha.opts,bunfig.toml,node.config.json,angular.json}",
     "cucumber.{cjs,mjs,json,yaml,yml}",
     "*.feature",
 ];
