@@ -22,8 +22,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     }
     script::literal_list(&text, "mutate");
     for path in ["pyproject.toml", "setup.cfg"] {
-        python::pytest_settings(path, &text);
-        python::pytest_imports(path, &text);
+        python::project::pytest_settings(path, &text);
+        python::project::pytest_imports(path, &text);
     }
     for path in ["pom.xml", "build.gradle"] {
         build_file::settings(path, &text);
@@ -34,7 +34,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     line_directive::hides_all_operators("a.go", &text);
 
     if let Some((pattern, path)) = text.split_once('\n') {
-        python::fnmatch(pattern, path);
+        python::project::fnmatch(pattern, path);
         if let Some(glob) = minimatch::Glob::parse(pattern) {
             glob.matches(path);
         }
