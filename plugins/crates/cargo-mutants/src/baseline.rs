@@ -109,7 +109,7 @@ impl TestRuns {
 
     pub fn add_mutant(&mut self, status: Status, own: Option<&str>, mut packages: TestedPackages) {
         match status {
-            // Tests that pass with a mutant do not fail whatever the code is.
+            // A survivor shows that these tests can pass.
             Status::Survived => _ = self.passed.insert(packages),
             Status::Killed | Status::Timeout => {
                 // The baseline always tests this package, though it may name it by its manifest.

@@ -6,7 +6,7 @@ use crate::excerpt::ExcerptsByPath;
 use crate::mutant::{self, LineColumn, RustMutant};
 use crate::{name, narrow};
 use mutjury_sdk::json::{Head, Stream};
-use mutjury_sdk::{Baseline, Result, Run, Status, input, path, source};
+use mutjury_sdk::{Baseline, Result, Run, Status, input, path};
 use serde::Deserialize;
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
@@ -242,7 +242,7 @@ impl FolderReader {
         };
         let mut mutant = RustMutant::new(status, &record.file, start);
         if let Some(diff) = &record.diff {
-            self.excerpts.entry(source::normalise_path(&mutant.file)).or_default().add_diff(diff);
+            self.excerpts.entry(path::normalise(&mutant.file)).or_default().add_diff(diff);
         }
         if let Some(description) = record.description() {
             name::apply_description(&mut mutant, &description);

@@ -29,7 +29,8 @@ fn read_folder(folder: &str) -> Result<Vec<RustMutant>> {
     Ok(mutants)
 }
 
-/// Whether a log says only what the lists in a folder say, and those have a mutant of several crates.
+/// Whether a log is of the same run as the lists in a folder, and that run tried some mutant in
+/// several crates.
 ///
 /// The folder counts such a mutant once, which a log without `-v` cannot do. So the host would take
 /// the two for different runs.

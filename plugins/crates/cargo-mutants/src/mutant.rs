@@ -19,7 +19,8 @@ pub struct LineColumn {
 /// What the output folder, a log or a list says about one mutant.
 pub struct RustMutant {
     pub status: Status,
-    /// The engine's names for the mutant, in a listing. It has one on a line for each crate.
+    /// In a listing, the engine's name for the mutant. If several crates compile the file under
+    /// different names, each name is on a line of its own.
     pub name: Option<String>,
     /// The path as the engine gives it, which keeps the `..` of a `#[path]`.
     pub file: String,
@@ -55,16 +56,16 @@ impl RustMutant {
         }
     }
 
-    /// What two lines of a log or a list have in common if they say the same.
+    /// A key that is equal for two lines of a log or a list that give one mutant the same result.
     pub fn line_key(&self) -> impl Ord + use<> {
         (self.file.clone(), self.start, self.description.clone(), self.status as u8)
     }
 
-    /// What the mutant has in common with the same change in another crate that compiles its file.
+    /// A key that is equal for the same mutant in each crate that compiles its file.
     pub fn change_key(&self) -> impl Ord + use<> {
         let change = self.replacement.as_ref().or(self.description.as_ref());
         let function = self.function.as_ref().filter(|_| self.start.column == 0);
-        let file = source::normalise_path(&self.file);
+        let file = path::normalise(&self.file);
         (file, self.start, self.genre.clone(), change.cloned(), function.cloned())
     }
 
@@ -191,7 +192,7 @@ fn merge_crates(mutants: Vec<RustMutant>) -> Vec<RustMutant> {
 pub fn emit_all(mutants: Vec<RustMutant>, mut excerpts: ExcerptsByPath) {
     let mut files: BTreeMap<String, Vec<RustMutant>> = BTreeMap::new();
     for mutant in mutants {
-        files.entry(source::normalise_path(&mutant.file)).or_default().push(mutant);
+        files.entry(path::normalise(&mutant.file)).or_default().push(mutant);
     }
     declare(files.keys());
     for (path, mut mutants) in files {

@@ -24,8 +24,7 @@ pub fn root_of<M: Borrow<Value>>(
         return Some(package_folder);
     }
     let named_root = package.get("workspace").and_then(Value::as_str);
-    let named_root =
-        named_root.map(|root| source::normalise_path(&path::join(package_folder, root)));
+    let named_root = named_root.map(|root| path::normalise(&path::join(package_folder, root)));
 
     for (folder, relative_path, manifest) in manifests {
         let Some(workspace) = manifest.borrow().get("workspace") else { continue };
@@ -44,7 +43,7 @@ pub fn root_of<M: Borrow<Value>>(
 }
 
 fn is_in_any(file: &str, folders: &[String]) -> bool {
-    folders.iter().any(|folder| file.starts_with(&format!("{}/", source::normalise_path(folder))))
+    folders.iter().any(|folder| file.starts_with(&format!("{}/", path::normalise(folder))))
 }
 
 /// Invalid TOML becomes an empty table, because Cargo and the engine will explain the error better.

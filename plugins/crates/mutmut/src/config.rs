@@ -79,7 +79,7 @@ impl Settings {
         self.source_paths().iter().any(|path| {
             project::may_contain(path, file)
                 || glob::matches(path, file)
-                || glob::matches(&format!("{}/**", source::normalise_path(path)), file)
+                || glob::matches(&format!("{}/**", path::normalise(path)), file)
         })
     }
 

@@ -15,9 +15,29 @@ pub fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(parent, _)| parent)
 }
 
+/// Returns the text after the last dot of a path, or an empty string.
+pub fn extension(path: &str) -> &str {
+    path.rsplit_once('.').map_or("", |(_, extension)| extension)
+}
+
 /// Appends a relative path to a folder.
 pub fn join(folder: &str, path: &str) -> String {
     if folder.is_empty() { path.into() } else { format!("{folder}/{path}") }
+}
+
+/// Resolves `.`, `..` and repeated slashes in a path that a report or a setting gives. A path that
+/// leads out of its folder still starts with `..`.
+pub fn normalise(path: &str) -> String {
+    let mut names = Vec::new();
+    for name in path.split('/') {
+        if name == ".." && names.last().is_some_and(|last| *last != "..") {
+            names.pop();
+        } else if !matches!(name, "" | ".") {
+            names.push(name);
+        }
+    }
+    let slash = if path.starts_with('/') { "/" } else { "" };
+    format!("{slash}{}", names.join("/"))
 }
 
 /// Returns each folder above a file, nearest first, with the file's path relative to that folder.
@@ -40,5 +60,11 @@ mod tests {
     fn the_top_folder_is_the_empty_path() {
         assert_eq!(parent("a.rs"), "");
         assert_eq!(join("", "a.rs"), "a.rs");
+    }
+
+    #[test]
+    fn dots_are_resolved_unless_they_lead_out_of_the_folder() {
+        let paths = ["./a//b/../c/", "a/../../b", "/a/./b", "."];
+        assert_eq!(paths.map(normalise), ["a/c", "../b", "/a/b", ""]);
     }
 }

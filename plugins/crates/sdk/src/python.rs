@@ -23,7 +23,7 @@ pub fn language() -> Language {
             ],
         )
     }
-    .with_test_settings(&["{,.}pytest.{ini,toml}"])
+    .with_test_settings(&[project::PYTEST_FILES])
     // mutmut and cosmic-ray's filter read the same comment.
     .with_marker(Marker::Off, "# pragma:.*no mutate(:? +block)?")
 }

@@ -11,21 +11,6 @@ pub fn read(path: &str) -> Option<String> {
     bindings::mutjury::plugin::host::source(path)
 }
 
-/// Resolves `.`, `..` and repeated slashes in a path that a report or a setting gives. A path that
-/// leads out of its folder still starts with `..`.
-pub fn normalise_path(path: &str) -> String {
-    let mut names = Vec::new();
-    for name in path.split('/') {
-        if name == ".." && names.last().is_some_and(|last| *last != "..") {
-            names.pop();
-        } else if !matches!(name, "" | ".") {
-            names.push(name);
-        }
-    }
-    let slash = if path.starts_with('/') { "/" } else { "" };
-    format!("{slash}{}", names.join("/"))
-}
-
 /// A configuration file or a manifest that [`nearest_config`] found.
 pub struct NearestConfig<'a> {
     pub name: &'a str,
@@ -44,15 +29,4 @@ pub fn nearest_config<'a>(source_path: &'a str, names: &[&'a str]) -> Option<Nea
         }
     }
     None
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn dots_are_resolved_unless_they_lead_out_of_the_folder() {
-        let paths = ["./a//b/../c/", "a/../../b", "/a/./b", "."];
-        assert_eq!(paths.map(normalise_path), ["a/c", "../b", "/a/b", ""]);
-    }
 }

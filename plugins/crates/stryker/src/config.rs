@@ -90,15 +90,8 @@ pub fn resolve(folder: &str, relative_path: &str) -> Option<String> {
     if relative_path.starts_with('/') || relative_path.get(1..3) == Some(":/") {
         return None;
     }
-    let mut names = Vec::new();
-    for name in folder.split('/').chain(relative_path.split('/')) {
-        match name {
-            "" | "." => {}
-            ".." => _ = names.pop()?,
-            _ => names.push(name),
-        }
-    }
-    Some(names.join("/"))
+    let resolved = path::normalise(&path::join(folder, &relative_path));
+    (resolved.split('/').next() != Some("..")).then_some(resolved)
 }
 
 #[cfg(test)]

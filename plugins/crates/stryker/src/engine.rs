@@ -1,6 +1,6 @@
 //! Tells apart the engines that write Stryker's schema. Many of their reports do not name them.
 
-use mutjury_sdk::script;
+use mutjury_sdk::{path, script};
 
 /// The engine that mutates a language.
 #[derive(Clone, Copy, PartialEq)]
@@ -15,7 +15,7 @@ pub enum Engine {
 
 impl Engine {
     pub fn of_file(path: &str) -> Self {
-        match path.rsplit_once('.').map_or("", |(_, extension)| extension) {
+        match path::extension(path) {
             "cs" => Self::StrykerNet,
             "scala" => Self::Stryker4s,
             "php" => Self::Infection,

@@ -267,6 +267,8 @@ mod tests {
 
     #[test]
     fn a_test_that_is_listed_twice_counts_once() {
-        assert_eq!(only_mutant("a", 1, (1, 2)).covered_by_count, 2);
+        let mutant = only_mutant("a", 1, (1, 2));
+        assert_eq!(mutant.covered_by, [["7", "8"].join("\0")]);
+        assert_eq!(mutant.covered_by_count, 2);
     }
 }

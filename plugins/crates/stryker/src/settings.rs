@@ -17,7 +17,7 @@ enum Syntax {
 
 impl Syntax {
     fn of(path: &str) -> Self {
-        match path.rsplit_once('.').map_or("", |(_, extension)| extension) {
+        match path::extension(path) {
             "csproj" | "props" => Self::MsBuild,
             "sbt" | "mill" | "sc" => Self::ScalaBuild,
             "yaml" | "yml" | "taprc" => Self::Yaml,

@@ -4,6 +4,8 @@ use crate::{glob, manifest, path, source, strings};
 
 /// The files that make a folder a package, in which an engine may be run by itself.
 pub const PACKAGE_MANIFESTS: &[&str] = &["pyproject.toml", "setup.cfg", "setup.py"];
+/// A glob for the files that have only pytest's settings.
+pub(super) const PYTEST_FILES: &str = "{,.}pytest.{ini,toml}";
 
 /// What one configuration of an engine says about a file.
 pub struct FileSelection {
@@ -39,7 +41,7 @@ pub fn is_excluded(file: &str, selections_in: impl Fn(&str, &str) -> Vec<FileSel
 /// Whether a configured path may be this file or a folder above it. A path that is absolute or
 /// leads upwards could contain any file.
 pub fn may_contain(configured_path: &str, file: &str) -> bool {
-    let folder = source::normalise_path(&path::with_forward_slashes(configured_path));
+    let folder = path::normalise(&path::with_forward_slashes(configured_path));
     folder.is_empty()
         || folder.starts_with('/')
         || folder.starts_with("..")
@@ -66,7 +68,7 @@ pub fn pytest_settings(file: &str, text: &str) -> String {
 
 /// Lists the plugins that a file of pytest's settings loads with `-p`.
 pub fn pytest_imports(file: &str, text: &str) -> Vec<String> {
-    let is_only_for_pytest = glob::matches("{,.}pytest.{ini,toml}", path::file_name(file));
+    let is_only_for_pytest = glob::matches(PYTEST_FILES, path::file_name(file));
     let settings = if is_only_for_pytest { text.into() } else { pytest_settings(file, text) };
     let is_separator = |character: char| character.is_whitespace() || "\"',=[]".contains(character);
     files_in_pytest_args(settings.split(is_separator).filter(|word| !word.is_empty()))
