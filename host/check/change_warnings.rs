@@ -81,10 +81,7 @@ fn unmutated_code(
     changed_functions: &[Function],
     engine: &str,
 ) -> Vec<Warning> {
-    let own_rules =
-        input.project.plugin_named(engine).and_then(|plugin| plugin.mutation_rules(path));
-    let common_rules = MutationRules::of_every_engine();
-    let rules = own_rules.unwrap_or(&common_rules);
+    let rules = input.project.mutation_rules(engine, path);
     let results = input.evidence.results_for(path);
     let mut unmutated = unmutated_functions(input, changed_functions, rules, results);
     let text = LazyCell::new(|| input.project.tree.read(path));

@@ -31,7 +31,7 @@ struct CheckedEngine<'a> {
 
 impl CheckedEngine<'_> {
     fn is_configured_above(&self, path: &str) -> bool {
-        paths::ancestors(path).any(|(folder, _)| self.configured_folders.contains(folder))
+        paths::folders_above(path).any(|folder| self.configured_folders.contains(folder))
     }
 }
 
@@ -217,8 +217,7 @@ fn is_required(input: &CheckInput, engine: &CheckedEngine, path: &str) -> bool {
     }
     // The change may affect any file, and there is no report at all for this file's language.
     let may_be_affected = scope.is_widened || matches!(selection.changes, Changes::BaseNotFound);
-    let has_report = evidence.reports.iter().any(|report| report.covers_language_of(path));
-    if may_be_affected && !has_report {
+    if may_be_affected && !evidence.reports.iter().any(|report| report.covers_language_of(path)) {
         return is_set_up(input, engine, path);
     }
     // A test of the file's package changed, and no report covers the file.

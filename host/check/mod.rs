@@ -102,7 +102,7 @@ pub fn check(
     findings.warnings.extend(selection.warnings_unless_judged(|path| scope.has_results_for(path)));
     let is_base_lost =
         scope.mode == ScopeMode::All && matches!(selection.changes, Changes::BaseNotFound);
-    // The change itself may have put that key there.
+    // Only the flag `--scope all` allows a pass, because the change may have set `mode = "all"`.
     let is_all_configured = project.config.scope.mode == Some(ScopeChoice::All);
     if is_base_lost {
         findings.warnings.push(Warning::NoBase(selection.reason.clone()));

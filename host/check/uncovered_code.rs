@@ -5,7 +5,6 @@ use super::CheckInput;
 use super::file_status::{EngineStatuses, FileStatus};
 use crate::diagnostics::Reason;
 use crate::model::{LineRange, LineSet};
-use crate::source::MutationRules;
 use std::collections::BTreeMap;
 
 /// Returns a gap for each such report that lacks mutants for code in scope.
@@ -51,9 +50,7 @@ fn lacks_mutants(input: &CheckInput, engine: &str, path: &str, status: FileStatu
 /// none. Code that the engine always skips does not count.
 fn has_changed_logic_without_mutants(input: &CheckInput, engine: &str, path: &str) -> bool {
     let Some(change) = input.selection.changed_code(input.project).get(path) else { return false };
-    let common_rules = MutationRules::of_every_engine();
-    let plugin = input.project.plugin_named(engine);
-    let rules = plugin.and_then(|plugin| plugin.mutation_rules(path)).unwrap_or(&common_rules);
+    let rules = input.project.mutation_rules(engine, path);
 
     let mutants = input.evidence.results_for(path).iter().flat_map(|file| &file.mutants);
     // A mutant without a line may be anywhere.

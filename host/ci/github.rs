@@ -111,8 +111,12 @@ fn of_other_run(event: &Value) -> Option<PullRequest> {
 /// so it must not pass as a run of everything.
 fn of_unreadable_event() -> Option<PullRequest> {
     let name = variable("GITHUB_EVENT_NAME")?;
-    let is_of_pull_request = name.starts_with("pull_request") || name == "merge_group";
-    is_of_pull_request.then(|| PullRequest { checkout: checkout(), ..PullRequest::default() })
+    is_pull_request_event(&name)
+        .then(|| PullRequest { checkout: checkout(), ..PullRequest::default() })
+}
+
+fn is_pull_request_event(name: &str) -> bool {
+    name.starts_with("pull_request") || name == "merge_group"
 }
 
 /// The run that the event tells of, if that run built a pull request.
@@ -121,7 +125,7 @@ fn other_run(event: &Value) -> Option<&Value> {
     // A workflow's run lists the open pull requests of its branch even if a push started it. A
     // check does not say what started it.
     let is_of_pull_request = match run["event"].as_str() {
-        Some(name) => name.starts_with("pull_request") || name == "merge_group",
+        Some(name) => is_pull_request_event(name),
         None => only_pull_request(event, run).is_some(),
     };
     is_of_pull_request.then_some(run)

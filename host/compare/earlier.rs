@@ -116,7 +116,7 @@ impl<'a> EarlierResult<'a> {
     fn engine_ran_over(&self, path: Option<&str>, engine: &str) -> bool {
         let Some(roots) = self.roots_by_engine.get(engine) else { return false };
         let Some(path) = path else { return true };
-        roots.contains(".") || paths::ancestors(path).any(|(folder, _)| roots.contains(folder))
+        roots.contains(".") || paths::folders_above(path).any(|folder| roots.contains(folder))
     }
 }
 

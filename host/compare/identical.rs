@@ -87,7 +87,7 @@ impl<'a> IdenticalMutants<'a> {
     }
 }
 
-/// The ids in a file that has so many copies of the mutant, and no other mutants.
+/// The ids in a file that has `count` copies of the mutant, and no other mutants.
 fn ids_of_copies(file: &CurrentFile, mutant: Mutant, count: usize) -> Vec<MutantId> {
     let copies = FileResults {
         engine: file.results.engine.clone(),

@@ -24,7 +24,8 @@ pub use reason::{GateSubject, Reason, ReportKind, ScopePart};
 pub use run::{JobName, NarrowingError, RunError};
 pub use selection::{BaseError, DiffError, NightlyBaseError, OtherOwner, SelectionReason, Trigger};
 pub use warning::{
-    FunctionPlace, GateChange, SAMPLED, UnmutatedCause, Warning, is_about_unjudged_change,
+    FunctionPlace, GATE_CHANGED, GateChange, SAMPLED, UnmutatedCause, Warning,
+    is_about_unjudged_change,
 };
 
 #[cfg(test)]

@@ -6,6 +6,8 @@ use askama::Template;
 
 /// The code of the warning that marks a result as that of a sample.
 pub const SAMPLED: &str = "sampled";
+/// The code of the warnings that a change loosens its own gate.
+pub const GATE_CHANGED: &str = "gate-changed";
 
 /// Something that people should know and that does not alter the verdict.
 #[derive(Clone, Debug, Template)]
@@ -203,7 +205,7 @@ pub fn is_about_unjudged_change(code: &str) -> bool {
     matches!(
         code,
         "unmutated-code"
-            | "gate-changed"
+            | GATE_CHANGED
             | "tests-not-rechecked"
             | "mostly-untested"
             | "behind-link"
@@ -244,7 +246,7 @@ impl Warning {
             Self::UnmutatedCode { .. } => "unmutated-code",
             Self::GateChanged { .. }
             | Self::ConfigLoosened { .. }
-            | Self::EngineSettingsChanged { .. } => "gate-changed",
+            | Self::EngineSettingsChanged { .. } => GATE_CHANGED,
             Self::BehindLink { .. } => "behind-link",
             Self::ChangedSubmodule { .. } => "changed-submodule",
             Self::OlderRuns { .. } => "older-runs",

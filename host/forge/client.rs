@@ -66,15 +66,15 @@ impl ForgeClient {
     }
 
     /// The commit that the pull request's branch is at now. `None` for an issue, or if the forge
-    /// does not tell.
+    /// refuses to say.
     pub fn pull_request_head(&self) -> Result<Option<String>, PostError> {
         let PostTarget::Comment { pull_request } = self.target else { return Ok(None) };
-        if_told(self.forge.pull_request_head(&self.http, &self.address, pull_request))
+        none_if_refused(self.forge.pull_request_head(&self.http, &self.address, pull_request))
     }
 
-    /// The parents of a commit. `None` if the forge does not tell.
+    /// The parents of a commit. `None` if the forge refuses to say.
     pub fn parents(&self, commit: &str) -> Result<Option<Vec<String>>, PostError> {
-        if_told(self.forge.parents(&self.http, &self.address, commit))
+        none_if_refused(self.forge.parents(&self.http, &self.address, commit))
     }
 
     /// Does not try again after [`PostError::NoAnswer`], because the post may exist all the same.
@@ -128,7 +128,7 @@ impl ForgeClient {
 }
 
 /// A token that may write comments need not be allowed to read pull requests or commits.
-fn if_told<T>(answer: Result<T, PostError>) -> Result<Option<T>, PostError> {
+fn none_if_refused<T>(answer: Result<T, PostError>) -> Result<Option<T>, PostError> {
     match answer {
         Err(PostError::Refused { request, .. } | PostError::BadAnswer { request }) => {
             debug!("mutjury goes on without an answer to {request}");

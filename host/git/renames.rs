@@ -37,8 +37,8 @@ pub fn batches_for(repository: &Repository, diff: &Diff) -> Vec<Vec<Vec<u8>>> {
         return Vec::new();
     }
     // If a file became a folder or a folder a file, the one path would select both in a batch.
-    let mut folders = all_paths.iter().flat_map(|path| paths::ancestors(path));
-    if folders.any(|(folder, _)| all_paths.contains(folder)) {
+    let mut folders = all_paths.iter().flat_map(|path| paths::folders_above(path));
+    if folders.any(|folder| all_paths.contains(folder)) {
         return Vec::new();
     }
 

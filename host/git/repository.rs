@@ -114,23 +114,23 @@ impl Repository {
         base: &str,
         mut changes: Vec<FileChange>,
     ) -> Vec<FileChange> {
-        let is_in_doubt = |change: &FileChange| {
+        let needs_conversion = |change: &FileChange| {
             change.old == change.new
                 && change.new.as_ref().is_some_and(|path| libgit2.skips_conversion_of(path))
         };
-        if changes.iter().any(is_in_doubt)
+        if changes.iter().any(needs_conversion)
             && let Ok(of_program) = self.program.changes(base)
         {
             debug!("the git program compares the modified files that have a filter or an encoding");
-            changes.retain(|change| !is_in_doubt(change));
-            changes.extend(of_program.into_iter().filter(is_in_doubt));
+            changes.retain(|change| !needs_conversion(change));
+            changes.extend(of_program.into_iter().filter(needs_conversion));
         }
         changes
     }
 
     /// Whether any commit in the history of HEAD, as far as this clone has it, had this file.
     pub fn has_ever_had(&self, path: &str) -> bool {
-        // This is much quicker than searching the history, and the build's output is usually ignored.
+        // A file that git ignores is taken to be a build's output, which spares the slow search.
         if self.program.run(&["check-ignore", "--quiet", "--", path]).is_ok() {
             return false;
         }

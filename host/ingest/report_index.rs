@@ -44,6 +44,6 @@ impl ReportIndex {
     }
 
     fn roots_above(&self, path: &str) -> impl Iterator<Item = &ReportsOfRoot> {
-        paths::ancestors(path).filter_map(|(folder, _)| self.0.get(folder))
+        paths::folders_above(path).filter_map(|folder| self.0.get(folder))
     }
 }

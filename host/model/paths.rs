@@ -78,12 +78,7 @@ pub fn contains(folder: &str, path: &str) -> bool {
     relative(folder, path).is_some()
 }
 
-/// The items whose paths are in a folder. The items must be sorted by their paths.
-pub fn below<'a, T>(folder: &str, sorted: &'a [T], path_of: impl Fn(&T) -> &str) -> &'a [T] {
-    &sorted[range_below(folder, sorted, path_of)]
-}
-
-/// The indices of the items that [`below`] returns.
+/// The indices of the items whose paths are in a folder. The items must be sorted by their paths.
 pub fn range_below<T>(folder: &str, sorted: &[T], path_of: impl Fn(&T) -> &str) -> Range<usize> {
     let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
     let start = sorted.partition_point(|item| path_of(item) < prefix.as_str());
@@ -104,6 +99,17 @@ pub fn ancestors(path: &str) -> impl Iterator<Item = (&str, &str)> {
     slashes.map(|(index, _)| (&path[..index], &path[index + 1..])).chain([("", path)])
 }
 
+/// Each folder above a file, from the nearest to the root.
+pub fn folders_above(path: &str) -> impl Iterator<Item = &str> {
+    ancestors(path).map(|(folder, _)| folder)
+}
+
+/// The path itself, and then each folder above it.
+pub fn self_and_folders_above(path: &str) -> impl Iterator<Item = &str> {
+    let unless_root = Some(path).filter(|path| !path.is_empty());
+    unless_root.into_iter().chain(folders_above(path))
+}
+
 /// The part of a glob before the first name that has a wildcard, such as `src` for `src/*/a.ts`.
 pub fn before_wildcard(glob: &str) -> String {
     let names = glob.split('/').take_while(|name| !name.contains(['*', '?', '[', '{']));
@@ -120,8 +126,7 @@ pub fn common_folder<'a>(folder: &'a str, other: &str) -> &'a str {
     if contains(folder, other) {
         return folder;
     }
-    let mut above = ancestors(folder).map(|(ancestor, _)| ancestor);
-    above.find(|ancestor| contains(ancestor, other)).unwrap_or_default()
+    folders_above(folder).find(|ancestor| contains(ancestor, other)).unwrap_or_default()
 }
 
 /// A folder as it is shown to people, with `.` for the root.
@@ -166,5 +171,11 @@ mod tests {
     fn ancestors_run_from_the_nearest_folder_to_the_root() {
         assert_eq!(Vec::from_iter(ancestors("a/b/c")), [("a/b", "c"), ("a", "b/c"), ("", "a/b/c")]);
         assert_eq!(common_parent(&["a/b/c".to_owned(), "a/bb/d".to_owned()]), "a");
+    }
+
+    #[test]
+    fn a_folder_and_those_above_it_end_with_the_root_once() {
+        assert_eq!(Vec::from_iter(self_and_folders_above("a/b")), ["a/b", "a", ""]);
+        assert_eq!(Vec::from_iter(self_and_folders_above("")), [""]);
     }
 }

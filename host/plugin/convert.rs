@@ -49,13 +49,10 @@ pub fn report(report: wit::Report) -> RecognisedReport {
 /// interned text is not held while the source is hashed.
 pub fn file(file: wit::File, mutants: Vec<Mutant>, default_engine: &str) -> ParsedFile {
     let mut tally = Counts::default();
-    for (tally_status, count) in file.tally {
+    for &(tally_status, count) in &file.tally {
         tally.add(status(tally_status), count.into());
     }
-    let test_text = match &file.seen {
-        wit::Seen::Text(text) if extras::is_true(&file.extra, "is-test") => Some(text.clone()),
-        _ => None,
-    };
+    let test_text = extras::test_text(&file).map(String::from);
     ParsedFile {
         path: file.path,
         linked_path: None,

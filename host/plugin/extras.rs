@@ -1,5 +1,6 @@
 //! Reads the keys that `docs/plugins.md` and `schemas/plugin.wit` define for the `extra` fields.
 
+use super::wit;
 use crate::model::from_name;
 use crate::source::{MarkerEffect, Markers, MutationRules};
 use serde::de::DeserializeOwned;
@@ -35,6 +36,14 @@ pub fn markers(extra: &Extra) -> Markers {
         markers.add(effect, pattern);
     }
     markers
+}
+
+/// The text that a report has for a test file. `None` for any other file.
+pub fn test_text(file: &wit::File) -> Option<&str> {
+    match &file.seen {
+        wit::Seen::Text(text) if is_true(&file.extra, "is-test") => Some(text),
+        _ => None,
+    }
 }
 
 pub fn values_of<'a>(extra: &'a Extra, key: &str) -> impl Iterator<Item = &'a str> {

@@ -75,11 +75,7 @@ pub fn file(file: &wit::File) -> Result<usize, SandboxViolation> {
     require(tally <= MAX_NUMBER.into(), "tally", tally)?;
 
     let mut bytes = ROW_BYTES + length(&file.path) + length(&file.package);
-    if let wit::Seen::Text(text) = &file.seen
-        && extras::is_true(&file.extra, "is-test")
-    {
-        bytes += text.len();
-    }
+    bytes += extras::test_text(file).map_or(0, str::len);
     for mutant in &file.mutants {
         check_span(mutant)?;
         bytes += bytes_of(mutant);

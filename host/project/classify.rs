@@ -104,8 +104,9 @@ impl<'p> Classifier<'p> {
 
     /// The nearest package above a file, or else the root.
     pub fn package_of<'a>(&self, path: &'a str) -> &'a str {
-        let mut folders = paths::ancestors(path).map(|(folder, _)| folder);
-        folders.find(|folder| self.project.packages.contains(folder)).unwrap_or("")
+        paths::folders_above(path)
+            .find(|folder| self.project.packages.contains(folder))
+            .unwrap_or("")
     }
 
     /// Whether the path is one that a production file could have. The file's language and its
@@ -128,7 +129,7 @@ impl<'p> Classifier<'p> {
 
     /// Whether files in this folder could be production files, without looking at which there are.
     pub fn may_contain_production(&self, folder: &str) -> bool {
-        // The name `*` stands for any file, because only a glob for all of them matches it.
+        // Only a glob for all of the folder's files matches a file that is named `*`.
         let any_file = paths::join(folder, "*");
         if self.config.scope.exclude.matches(&any_file) || self.is_installed_folder(folder) {
             return false;
@@ -235,18 +236,18 @@ impl<'p> Classifier<'p> {
             || self.top_folder_names(folder).any(|name| SUPPORT_FOLDERS.contains(&name))
     }
 
-    /// Whether some configuration names the file, or a folder above it, as source. Configuration
-    /// beats the names of the folders that it spells out, but not of those further down.
+    /// Whether some configuration names the file, or a folder above it, as source. The names of
+    /// the folders in that path then do not matter, but the names of the folders below it still do.
     fn is_configured_source(&self, path: &str) -> bool {
         let sources = self.configured_sources();
         if sources.contains(path) {
             return true;
         }
-        for (folder, _) in paths::ancestors(path) {
+        for folder in paths::folders_above(path) {
             if sources.contains(folder) {
                 return true;
             }
-            if self.is_set_aside_by_own_name(folder) {
+            if self.has_non_production_name(folder) {
                 return false;
             }
         }
@@ -257,7 +258,8 @@ impl<'p> Classifier<'p> {
         self.configured_sources.get_or_init(|| settings_files::configured_sources(self))
     }
 
-    fn is_set_aside_by_own_name(&self, folder: &str) -> bool {
+    /// Whether the last name of the folder marks tests, supporting code or other people's code.
+    fn has_non_production_name(&self, folder: &str) -> bool {
         let (parent, name) = (paths::parent(folder), paths::file_name(folder));
         let is_top_folder = parent.is_empty() || self.project.packages.contains(parent);
         let top_names = [TOP_TEST_FOLDERS, SUPPORT_FOLDERS, VENDORED_OR_BUILT_FOLDERS];

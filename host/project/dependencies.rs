@@ -10,7 +10,7 @@ pub fn installed_files(status: &GitStatus) -> HashSet<String> {
     let environments = python_environments(status);
     let mut installed = HashSet::new();
     for path in &status.untracked {
-        let mut folders = paths::ancestors(path).map(|(folder, _)| folder);
+        let mut folders = paths::folders_above(path);
         if folders.any(|folder| environments.contains(folder) || is_node_modules(folder)) {
             installed.insert(path.clone());
         }

@@ -22,7 +22,7 @@ pub fn engine_output<'a>(
         let copies_source = plugin.patterns.copies_source();
         for &file in files {
             let is_in_report = reports.contains(file)
-                || paths::ancestors(file).any(|(folder, _)| reports.contains(folder));
+                || paths::folders_above(file).any(|folder| reports.contains(folder));
             if is_in_report && (copies_source || plugin.may_read(file)) {
                 output.insert(file.into());
             }

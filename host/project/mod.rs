@@ -19,13 +19,13 @@ use crate::files::WorkingTree;
 use crate::git::{self, Repository};
 use crate::model::paths;
 use crate::plugin::{self, Plugin};
-use crate::source::Markers;
+use crate::source::{Markers, MutationRules};
 use crate::terminal::ProgressIndicator;
 use declared_tests::DeclaredTests;
 use packages::PackageFolders;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 /// The project that mutjury was started in.
 pub struct Project {
@@ -234,6 +234,14 @@ impl Project {
 
     pub fn plugin_named(&self, name: &str) -> Option<&Plugin> {
         self.plugins.iter().find(|plugin| plugin.name() == name)
+    }
+
+    /// What an engine mutates in a file. If its plugin does not say, the default rules apply.
+    pub fn mutation_rules(&self, engine: &str, path: &str) -> &MutationRules {
+        static OF_EVERY_ENGINE: LazyLock<MutationRules> =
+            LazyLock::new(MutationRules::of_every_engine);
+        let own_rules = self.plugin_named(engine).and_then(|plugin| plugin.mutation_rules(path));
+        own_rules.unwrap_or(&OF_EVERY_ENGINE)
     }
 
     /// The folders in which the project configures this engine, either in `mutjury.toml` or in a

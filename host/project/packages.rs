@@ -31,8 +31,7 @@ impl PackageFolders {
     /// The nearest folder above a source file that has a manifest for the file's language.
     pub fn of_source<'a>(&self, path: &'a str) -> Option<&'a str> {
         let extension = paths::extension(path);
-        let mut folders = paths::ancestors(path).map(|(folder, _)| folder);
-        folders
+        paths::folders_above(path)
             .find(|folder| self.extensions.get(*folder).is_some_and(|own| own.contains(extension)))
     }
 }

@@ -4,6 +4,7 @@ use super::order::{self, SurvivorsOfLine};
 use super::short_lists::{ResultView, ShortList};
 use super::survivor_entry::SurvivorEntry;
 use super::{escape, filters, finish};
+use crate::diagnostics::GATE_CHANGED;
 use crate::model::Verdict;
 use crate::schema::{Message, ResultDocument, Survivor};
 use askama::Template;
@@ -19,8 +20,6 @@ const MAX_PER_FILE: usize = 7;
 const DEFAULT_LIMIT: usize = 30;
 /// A higher `--limit` has no further effect.
 const MAX_LIMIT: usize = 1000;
-/// The code of the warning that a change loosens its own gate.
-const GATE_CHANGED: &str = "gate-changed";
 
 /// The line of `report.md` that names the judged commit. No quoted text starts a line.
 static COMMIT_LINE: LazyLock<Regex> = LazyLock::new(|| {
@@ -111,10 +110,10 @@ fn render(result: &ResultDocument, limit: Option<usize>, kind: PostKind) -> Stri
     loop {
         let [open, folded] = sections(result, &lines, survivor_limit);
         let view = ResultView {
-            change_warnings: first_of(&about_code, other_limit),
+            change_warnings: ShortList::new(about_code.iter().copied(), other_limit),
             ..ResultView::new(result, other_limit)
         };
-        let gate_warnings = first_of(&about_gate, gate_limit);
+        let gate_warnings = ShortList::new(about_gate.iter().copied(), gate_limit);
         let body = finish(&MarkdownReport { view, gate_warnings, open, folded, kind });
         if body.len() <= MAX_BYTES {
             return body;
@@ -128,11 +127,6 @@ fn render(result: &ResultDocument, limit: Option<usize>, kind: PostKind) -> Stri
             return body;
         }
     }
-}
-
-fn first_of<'a>(warnings: &[&'a Message], limit: usize) -> ShortList<&'a Message> {
-    let (shown, rest) = warnings.split_at(limit.min(warnings.len()));
-    ShortList { shown: shown.into(), more: rest.len() }
 }
 
 /// The open section and the folded one, with at most `limit` entries between them.

@@ -60,7 +60,7 @@ impl<T> ShortList<T> {
         self.shown.len() + self.more
     }
 
-    fn new(items: impl ExactSizeIterator<Item = T>, limit: usize) -> Self {
+    pub fn new(items: impl ExactSizeIterator<Item = T>, limit: usize) -> Self {
         Self { more: items.len().saturating_sub(limit), shown: items.take(limit).collect() }
     }
 }

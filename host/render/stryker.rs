@@ -59,18 +59,16 @@ pub fn write(
 ) -> io::Result<()> {
     let files = ExportedFiles::new(result, report);
     let threshold = result.threshold.map_or(DEFAULT_THRESHOLD, |threshold| threshold.rounded_up());
-    let mut export = Export {
-        config: None,
+    // The schema cannot say which lines were tried, so mutjury's plugin refuses a narrowed report.
+    let is_narrowed = report.narrowed == Some(true);
+    let export = Export {
+        config: is_narrowed.then(|| json!({"mutjury_comment": {"narrowed": true}})),
         files: &files,
         framework: json!({"name": "mutjury", "version": env!("CARGO_PKG_VERSION")}),
         schema_version: "2",
         test_files: test_files(&files.test_names),
         thresholds: json!({"high": threshold, "low": threshold}),
     };
-    if report.narrowed == Some(true) {
-        // The schema cannot say which lines were tried, so mutjury's plugin refuses this report.
-        export.config = Some(json!({"mutjury_comment": {"narrowed": true}}));
-    }
     write_json(output, &export)
 }
 

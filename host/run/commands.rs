@@ -171,7 +171,7 @@ fn ask_for_plan(
 /// plugin does not learn even the names of ignored files.
 fn nearby_files(project: &Project, plugin: &Plugin, root: &str) -> Vec<String> {
     let mut found = Vec::new();
-    for folder in folder_and_ancestors(&paths::normalise(root)) {
+    for folder in paths::self_and_folders_above(&paths::normalise(root)) {
         let Ok(entries) = fs::read_dir(project.tree.root.join(folder)) else { continue };
         for entry in entries.flatten() {
             let path = paths::join(folder, &entry.file_name().to_string_lossy());
@@ -181,15 +181,6 @@ fn nearby_files(project: &Project, plugin: &Plugin, root: &str) -> Vec<String> {
         }
     }
     found
-}
-
-/// A folder and each folder above it, up to the repository's root.
-fn folder_and_ancestors(folder: &str) -> Vec<&str> {
-    let mut folders = vec![folder];
-    if !folder.is_empty() {
-        folders.extend(paths::ancestors(folder).map(|(ancestor, _)| ancestor));
-    }
-    folders
 }
 
 pub fn has_word(command: &[String], word: &str) -> bool {
@@ -295,11 +286,5 @@ mod tests {
         assert_eq!(exit_coverage(&plan_with("engine {targets}")), ExitCoverage::Targets);
         let lists_files = RunPlan { lists_every_file: true, ..plan_with("engine {args}") };
         assert_eq!(exit_coverage(&lists_files), ExitCoverage::NoFiles);
-    }
-
-    #[test]
-    fn the_folders_near_a_root_end_with_the_repositorys_root_once() {
-        assert_eq!(folder_and_ancestors("a/b"), ["a/b", "a", ""]);
-        assert_eq!(folder_and_ancestors(""), [""]);
     }
 }

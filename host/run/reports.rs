@@ -40,7 +40,7 @@ pub fn remove_at<'a>(
 fn remove_links_out_of_copy(copy: &Path, path: &str) -> io::Result<()> {
     let is_in_copy =
         |path: &Path| dunce::canonicalize(path).is_ok_and(|real| real.starts_with(copy));
-    let folders = paths::ancestors(path).map(|(folder, _)| folder);
+    let folders = paths::folders_above(path);
     for on_the_way in folders.chain([path]) {
         let link = copy.join(on_the_way);
         if link.is_symlink() && !is_in_copy(&link) && link.parent().is_some_and(is_in_copy) {

@@ -30,9 +30,8 @@ pub enum SettingsOwner {
 /// Returns the changes to every engine's settings, and to the test runners' settings in files that
 /// are not tests themselves.
 pub fn find(project: &Project, changes: &[FileChange], base: Option<&str>) -> Vec<ChangedSettings> {
-    let changed_folders: HashSet<_> = (changes.iter().flat_map(FileChange::paths))
-        .flat_map(|path| paths::ancestors(path).map(|(folder, _)| folder))
-        .collect();
+    let changed_folders: HashSet<_> =
+        (changes.iter().flat_map(FileChange::paths)).flat_map(paths::folders_above).collect();
     let imported = imported_files(project, &changed_folders);
 
     let mut found = Vec::new();

@@ -64,7 +64,7 @@ pub fn follow(project: &Project, changes: &mut Vec<FileChange>) -> HiddenChanges
     hidden
 }
 
-/// Examining every file takes time, so without `all_files` only the files with settings are.
+/// Examining every file takes time, so without `all_files` only those with settings are examined.
 fn links_by_target(project: &Project, all_files: bool) -> HashMap<String, Vec<&str>> {
     let Project { tree, settings_files, config, .. } = project;
     let candidates: Vec<&str> = if all_files {

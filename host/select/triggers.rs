@@ -35,6 +35,7 @@ pub fn reason_for_full_run(
 ) -> Option<SelectionReason> {
     let with_edited_tests: HashSet<_> =
         edited_inline_tests.iter().map(|tests| tests.path.as_str()).collect();
+    // If a file has changed settings of several owners, the first owner counts.
     let settings_owners: HashMap<_, _> = changed_settings
         .iter()
         .rev()

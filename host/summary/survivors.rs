@@ -91,14 +91,14 @@ fn describe_path<'a>(analysis: &'a Analysis, files: &[usize]) -> Vec<Survivor<'a
 fn files_for_short_list(analysis: &Analysis, limit: usize) -> Vec<usize> {
     let mut files = Vec::new();
     let mut paths_so_far: HashMap<Relevance, usize> = HashMap::new();
-    let is_all_alike =
+    // Without a diff or an earlier result, no survivor is more relevant than another.
+    let are_equally_relevant =
         analysis.selection.diff().is_none() && analysis.comparison.histories.is_none();
     let mut start = 0;
     for results in analysis.scope.files.chunk_by(|one, next| one.file.path == next.file.path) {
         let indices = start..start + results.len();
         start = indices.end;
-        // Without a diff or an earlier result, all survivors are equally relevant.
-        if is_all_alike && paths_so_far.values().any(|paths| *paths >= limit) {
+        if are_equally_relevant && paths_so_far.values().any(|paths| *paths >= limit) {
             break;
         }
 

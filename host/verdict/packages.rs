@@ -65,7 +65,7 @@ impl<'a> ProblemSubjects<'a> {
         if problems.is_empty() {
             return subjects;
         }
-        let with_results = folders_above(files);
+        let with_results = folders_with(files);
         for problem in problems {
             match problem {
                 Reason::DiffUnavailable(_)
@@ -77,7 +77,7 @@ impl<'a> ProblemSubjects<'a> {
                 _ => {
                     subjects.inputs.extend(problem.input().map(String::as_str));
                     for path in problem.paths() {
-                        let mut above = paths::ancestors(path).map(|(folder, _)| folder);
+                        let mut above = paths::folders_above(path);
                         subjects.folders.extend(above.find(|folder| with_results.contains(folder)));
                     }
                 }
@@ -102,14 +102,14 @@ impl<'a> ProblemSubjects<'a> {
         // results, provided that they are within the root of one of the package's reports.
         let roots: HashSet<_> =
             reports.iter().map(|report| report.root.as_deref().unwrap_or_default()).collect();
-        folders_above(files).into_iter().any(|folder| {
+        folders_with(files).into_iter().any(|folder| {
             self.folders.contains(folder) && roots.iter().any(|root| paths::contains(root, folder))
         })
     }
 }
 
 /// Every folder that has one of these files below it.
-fn folders_above<'a>(files: &[JudgedFile<'a>]) -> HashSet<&'a str> {
+fn folders_with<'a>(files: &[JudgedFile<'a>]) -> HashSet<&'a str> {
     let file_paths = files.iter().filter_map(|file| file.scoped.file.path.as_deref());
-    file_paths.flat_map(paths::ancestors).map(|(folder, _)| folder).collect()
+    file_paths.flat_map(paths::folders_above).collect()
 }

@@ -30,7 +30,7 @@ fn loosenings(project: &Project, old: &Config, new: &Config) -> Vec<GateChange> 
         changes.push(GateChange::Excluded { paths });
     }
 
-    // A later change could put code where such a glob matches.
+    // A new glob counts even if it matches no file, because a later change could add one.
     let mut unused = new.scope.exclude.unmatched(project.tree.files());
     unused.retain(|glob| !old.scope.exclude.patterns.contains(glob));
     if !unused.is_empty() {

@@ -1,6 +1,5 @@
 //! Works out what became of one job of a collected run, from its record and its reports.
 
-use super::self_and_folders_above;
 use crate::diagnostics::{InputError, Reason};
 use crate::ingest::parsed_report::ParsedReport;
 use crate::ingest::step_findings::{StepFindings, UnreadableInput};
@@ -152,8 +151,10 @@ fn coverage_of_targets(
 
 impl<'a> JobProblems<'a> {
     pub fn new(unreadable_inputs: &'a [String]) -> Self {
-        let with_unreadable_input =
-            unreadable_inputs.iter().flat_map(|label| self_and_folders_above(label)).collect();
+        let with_unreadable_input = unreadable_inputs
+            .iter()
+            .flat_map(|label| paths::self_and_folders_above(label))
+            .collect();
         Self { with_unreadable_input, without_report: HashSet::new(), problems: Vec::new() }
     }
 

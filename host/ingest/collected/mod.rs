@@ -12,7 +12,7 @@ use crate::project::Project;
 use crate::schema::{self, JobRecord, RunManifest};
 use jobs::{JobCoverage, JobProblems};
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::{iter, mem};
+use std::mem;
 
 /// The manifests of collected runs, by the labels of their folders.
 pub type Manifests = BTreeMap<String, RunManifest>;
@@ -179,7 +179,7 @@ fn group_by_job(
             .extend(manifest.jobs.iter().map(|job| (paths::join(label, &job.folder), Vec::new())));
     }
     for report in mem::take(reports) {
-        let folder = self_and_folders_above(&report.summary.label)
+        let folder = paths::self_and_folders_above(&report.summary.label)
             .find(|folder| by_job.contains_key(*folder))
             .map(String::from);
         match folder {
@@ -188,10 +188,6 @@ fn group_by_job(
         }
     }
     by_job
-}
-
-fn self_and_folders_above(label: &str) -> impl Iterator<Item = &str> {
-    iter::once(label).chain(paths::ancestors(label).map(|(folder, _)| folder))
 }
 
 fn source_mismatch(project: &Project, label: &str, manifest: &RunManifest) -> Option<RunMismatch> {

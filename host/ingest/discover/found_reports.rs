@@ -64,8 +64,7 @@ impl Discovery {
             !(input.is_unrecognised() && report_folders.contains(paths::parent(&input.label)))
         });
         for report in reports.iter() {
-            self.folders_without_report.remove(&report.label);
-            for (folder, _) in paths::ancestors(&report.label) {
+            for folder in paths::self_and_folders_above(&report.label) {
                 self.folders_without_report.remove(folder);
             }
         }

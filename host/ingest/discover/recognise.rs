@@ -220,7 +220,7 @@ impl<'a> ReportSearch<'a> {
             let folder = searched.join(paths::parent(&report.path));
             ReportFiles::new(&folder, [paths::file_name(&report.path).into()])
         } else {
-            let inside = paths::below(&report.path, files, |file| file).iter();
+            let inside = files[paths::range_below(&report.path, files, |file| file)].iter();
             let inside = inside.filter_map(|file| paths::relative(&report.path, file));
             let readable = inside.filter(|file| self.project.plugins[plugin].may_read(file));
             ReportFiles::new(&path, readable.map(String::from))

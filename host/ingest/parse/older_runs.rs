@@ -28,22 +28,25 @@ pub struct DatedReport<'a> {
     is_in_usual_place: bool,
 }
 
-/// What a newer report is compared by.
+/// Something that two reports can have in common.
 #[derive(PartialEq, Eq, Hash)]
 enum Feature<'a> {
     Mutant(u64),
     File(&'a str),
-    /// The label without its date and its extension.
-    Place(&'a str, &'a str),
-    PlaceAndRoot(&'a str, &'a str, Option<&'a str>),
-    PlaceAndFile(&'a str, &'a str, &'a str),
+    /// The parts of the label before and after its date, without its extension.
+    Label(&'a str, &'a str),
+    LabelAndRoot(&'a str, &'a str, Option<&'a str>),
+    LabelAndFile(&'a str, &'a str, &'a str),
     /// The label without any digits, which the shards of one sweep share, and the root.
     Sweep(String, Option<&'a str>),
 }
 
+/// A feature with the index of its report's plugin. Only the reports of one plugin are compared.
+type PluginFeature<'a> = (usize, Feature<'a>);
+
 /// For each plugin and feature, the newest report that is kept and has the feature.
 #[derive(Default)]
-struct KeptReports<'a>(HashMap<(usize, Feature<'a>), &'a DatedReport<'a>>);
+struct KeptReports<'a>(HashMap<PluginFeature<'a>, &'a DatedReport<'a>>);
 
 impl<'a> DatedReport<'a> {
     /// Returns `None` if the report's label has no date.
@@ -62,16 +65,16 @@ impl<'a> DatedReport<'a> {
     fn features(&self) -> Vec<Feature<'a>> {
         let DatedPath { before, after, .. } = self.path;
         let after = after.strip_suffix(paths::extension(after)).unwrap_or(after);
-        let mut features = vec![Feature::Place(before, after)];
+        let mut features = vec![Feature::Label(before, after)];
         let Some(report) = self.parsed else { return features };
         let root = report.summary.root.as_deref();
         let without_digits = self.found.label.replace(|letter: char| letter.is_ascii_digit(), "");
         features.extend([
-            Feature::PlaceAndRoot(before, after, root),
+            Feature::LabelAndRoot(before, after, root),
             Feature::Sweep(without_digits, root),
         ]);
         for path in report.files.iter().filter_map(|file| file.path.as_deref()) {
-            features.extend([Feature::File(path), Feature::PlaceAndFile(before, after, path)]);
+            features.extend([Feature::File(path), Feature::LabelAndFile(before, after, path)]);
         }
         features.extend(report.listed_mutants().map(|(key, _)| Feature::Mutant(key)));
         features
@@ -84,10 +87,10 @@ impl<'a> DatedReport<'a> {
     /// Whether a newer report that shares this feature is a later run of the same work.
     fn is_replaced_by(&self, newer: &Self, shared: &Feature) -> bool {
         match shared {
-            Feature::Mutant(_) | Feature::PlaceAndFile(..) => true,
-            Feature::PlaceAndRoot(..) => self.is_long_before(newer),
-            // A report that is damaged, or whose source is gone, has only its place to go by.
-            Feature::Place(..) => {
+            Feature::Mutant(_) | Feature::LabelAndFile(..) => true,
+            Feature::LabelAndRoot(..) => self.is_long_before(newer),
+            // A report that is damaged, or whose source is gone, can be compared only by its label.
+            Feature::Label(..) => {
                 let has_root = self.parsed.is_some_and(|report| report.summary.root.is_some());
                 !has_root && (self.is_in_usual_place || self.is_long_before(newer))
             }
@@ -103,17 +106,18 @@ impl<'a> DatedReport<'a> {
 }
 
 impl<'a> KeptReports<'a> {
-    /// The label of a newer report that shares a feature with this one in a way that `test` accepts.
+    /// The label of a newer report that shares one of this report's features in a way that `test`
+    /// accepts.
     fn find_newer(
         &self,
         report: &DatedReport<'a>,
+        features: &[PluginFeature<'a>],
         test: impl Fn(&DatedReport<'a>, &DatedReport<'a>, &Feature) -> bool,
     ) -> Option<&'a str> {
-        for feature in report.features() {
-            let key = (report.found.plugin, feature);
-            if let Some(newer) = self.0.get(&key)
+        for key @ (_, feature) in features {
+            if let Some(newer) = self.0.get(key)
                 && newer.path.date > report.path.date
-                && test(report, newer, &key.1)
+                && test(report, newer, feature)
             {
                 return Some(&newer.found.label);
             }
@@ -144,19 +148,20 @@ pub fn find(
     let mut kept = KeptReports::default();
     let mut replacements = BTreeSet::new();
     for report in &dated {
-        let label = &report.found.label;
-        if let Some(newer) = kept.find_newer(report, DatedReport::is_replaced_by) {
+        let FoundReport { label, plugin, .. } = report.found;
+        let features = Vec::from_iter(report.features().into_iter().map(|each| (*plugin, each)));
+        if let Some(newer) = kept.find_newer(report, &features, DatedReport::is_replaced_by) {
             log::debug!("{label} is dropped, because {newer} is newer");
             older.insert(label.clone());
             replacements.insert(newer);
             continue;
         }
-        if let Some(newer) = kept.find_newer(report, DatedReport::is_of_other_run_than) {
+        if let Some(newer) = kept.find_newer(report, &features, DatedReport::is_of_other_run_than) {
             let error = InputError::EarlierRun { newer: newer.into() };
             findings.add_unreadable(UnreadableInput::new(label.clone(), error));
         }
-        for feature in report.features() {
-            kept.0.entry((report.found.plugin, feature)).or_insert(report);
+        for feature in features {
+            kept.0.entry(feature).or_insert(report);
         }
     }
     let warnings = replacements.into_iter().map(|label| Warning::OlderRuns { input: label.into() });

@@ -18,7 +18,6 @@ use path_mapping::PathMapping;
 use std::cell::OnceCell;
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, HashSet};
-use std::iter;
 use std::sync::Arc;
 
 /// This many of a report's paths, evenly spread, are enough to tell one folder from another.
@@ -180,15 +179,13 @@ impl RootClues {
     /// under which one of the paths exists and whose root could be one of those folders.
     fn near_mappings(&self, tree: &WorkingTree, sample: &[String]) -> BTreeSet<PathMapping> {
         let known = [&self.given, &self.usual_root].into_iter().flatten().map(String::as_str);
-        let above_report = paths::ancestors(&self.label)
-            .map(|(folder, _)| folder)
-            .filter(|folder| !paths::is_absolute(folder));
+        let above_report =
+            paths::folders_above(&self.label).filter(|folder| !paths::is_absolute(folder));
         let mut folders: BTreeSet<_> = known.chain(above_report).collect();
         let mut mappings: BTreeSet<_> = folders.iter().copied().map(PathMapping::at).collect();
 
         // A mapping's root may be below the folder that the mapping starts at.
-        let above_given = self.given.iter().flat_map(|given| paths::ancestors(given));
-        folders.extend(above_given.map(|(folder, _)| folder));
+        folders.extend(self.given.iter().flat_map(|given| paths::folders_above(given)));
         folders.insert(&self.label);
         for folder in folders {
             mappings.extend(sample.iter().flat_map(|path| PathMapping::all_at(tree, path, folder)));
@@ -275,8 +272,7 @@ impl RootClues {
         let packages = packages.get_or_init(|| {
             tree.files().filter(|path| self.patterns.is_manifest(path)).map(paths::parent).collect()
         });
-        let above = paths::ancestors(folder).map(|(above, _)| above);
-        iter::once(folder).chain(above).find_map(|folder| packages.get(folder).copied())
+        paths::self_and_folders_above(folder).find_map(|folder| packages.get(folder).copied())
     }
 
     fn is_report_in(&self, folder: &str) -> bool {

@@ -33,7 +33,7 @@ pub fn resolve(
 /// The file that ends in this suffix, if it is the only one or is nearer than all others to the
 /// report at `label`.
 pub fn nearest<'a>(tree: &'a WorkingTree, suffix: &str, label: &str) -> Option<&'a str> {
-    for (folder, _) in paths::ancestors(label) {
+    for folder in paths::folders_above(label) {
         let mut files = tree.files_ending_in(suffix).filter(|file| paths::contains(folder, file));
         if let Some(file) = files.next() {
             return if files.next().is_none() { Some(file) } else { None };

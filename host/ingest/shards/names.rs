@@ -2,7 +2,6 @@
 
 use crate::ingest::dates::{self, DatedPath};
 use crate::model::paths;
-use std::iter;
 
 const SEPARATORS: [char; 4] = ['-', '_', '.', ' '];
 const SHARD_WORDS: [&str; 6] = ["shard", "part", "partition", "chunk", "slice", "split"];
@@ -42,7 +41,7 @@ impl<'a> NamePattern<'a> {
 pub fn numbered_names(path: &str) -> Vec<NumberedName<'_>> {
     let dates = dates::dates_in(path);
     let mut names = Vec::new();
-    for path in iter::once(path).chain(paths::ancestors(path).map(|(folder, _)| folder)) {
+    for path in paths::self_and_folders_above(path) {
         let name = paths::file_name(path);
         let is_in_date =
             |index| dates.iter().any(|(date, _)| date.contains(&(path.len() - name.len() + index)));

@@ -226,7 +226,11 @@ fn only_the_last_of_several_dated_runs_counts() {
         "unchecked-source",
         "unchanged-unmeasured",
     ]);
-    project.write(XML, report(&[fee("KILLED", 1)])).judge("").is_indeterminate(&["bad-input"]);
+    project
+        .write(XML, report(&[fee("KILLED", 1)]))
+        .judge("")
+        .is_indeterminate(&["bad-input"])
+        .mentions("delete the old reports");
 }
 
 #[test]
