@@ -63,6 +63,18 @@ class Change:
     collected: Path
 
 
+@dataclass
+class Mutant:
+    """One mutant, as the engine's options name it."""
+
+    # The path from the engine's root.
+    file: str
+    # The name in the engine's listing.
+    name: str
+    # The line and the column of the start, and those just past the end. All count from 1.
+    span: tuple[int, int, int, int]
+
+
 class Engine(ABC):
     """One engine, in the folder `root` of a work tree."""
 
@@ -82,6 +94,10 @@ class Engine(ABC):
     @abstractmethod
     def run(self, change: Change) -> float:
         """Tests the mutants of the changed lines, and returns the seconds that the engine took."""
+
+    @abstractmethod
+    def run_one(self, mutant: Mutant) -> float:
+        """Tests one mutant with whatever the engine has kept from earlier runs, and returns the seconds."""
 
     @abstractmethod
     def total(self) -> int:
@@ -107,6 +123,15 @@ class Stryker(Engine):
         ranges = self.changed_ranges(change)
         if not ranges:
             raise MeasurementError("the commit adds no line that Stryker could mutate; choose another commit")
+        return self.mutate(ranges)
+
+    def run_one(self, mutant: Mutant) -> float:
+        # In a range, columns count from 0.
+        line, column, end_line, end_column = mutant.span
+        return self.mutate([f"{mutant.file}:{line}:{column - 1}-{end_line}:{end_column - 1}"])
+
+    def mutate(self, ranges: list[str]) -> float:
+        (self.root / self.REPORT).unlink(missing_ok=True)
         # Stryker exits 1 both for an error and for a score below its threshold. Only the second leaves a report.
         finished = self.start(["stryker", "run", "--reporters", "json", "--mutate", ",".join(ranges)], (0, 1))
         if not (self.root / self.REPORT).exists():
@@ -144,9 +169,15 @@ class CargoMutants(Engine):
         with tempfile.TemporaryDirectory() as folder:
             diff = Path(folder) / "change.diff"
             self.diff(change.base, f"--output={diff}")
-            # The exit code is 2 if a mutant survived, and 3 if one timed out.
-            command = ["cargo", "mutants", "--workspace", "--in-place", "--output=.", f"--in-diff={diff}"]
-            return self.start(command, (0, 2, 3)).seconds
+            return self.mutate(f"--in-diff={diff}")
+
+    def run_one(self, mutant: Mutant) -> float:
+        pattern = re.sub(r"[\\.+*?()|\[\]{}^$]", r"\\\g<0>", mutant.name)
+        return self.mutate(f"--re=^{pattern}$")
+
+    def mutate(self, selection: str) -> float:
+        # The exit code is 2 if a mutant survived, and 3 if one timed out.
+        return self.start(["cargo", "mutants", "--workspace", "--in-place", "--output=.", selection], (0, 2, 3)).seconds
 
     def total(self) -> int:
         return len(json.loads(self.start(["cargo", "mutants", "--workspace", "--list", "--json"]).stdout))
@@ -171,6 +202,9 @@ class Mutmut(Engine):
         if not names:
             raise MeasurementError("mutjury tried none of mutmut's mutants; choose another commit")
         return self.start(["mutmut", "run", *names]).seconds
+
+    def run_one(self, mutant: Mutant) -> float:
+        return self.start(["mutmut", "run", mutant.name]).seconds
 
     def total(self) -> int:
         # mutmut has no command that lists mutants. Given an unknown name, it writes them all and then fails.

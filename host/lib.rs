@@ -5,6 +5,7 @@
 // Only `terminal` prints, so that all output is escaped and a closed pipe causes no panic.
 #![deny(clippy::print_stdout, clippy::print_stderr)]
 
+mod cache;
 mod check;
 mod ci;
 mod cli;
@@ -22,6 +23,7 @@ mod plugin;
 mod project;
 mod publish;
 mod render;
+mod retry;
 mod run;
 mod schema;
 mod scope;

@@ -9,7 +9,7 @@ use crate::ingest::{self, Evidence, IngestOptions};
 use crate::model::{DEFAULT_LANE, Gate, ScopeChoice, ScopeMode};
 use crate::project::Project;
 use crate::run::{self, FinishedRun, RunOptions};
-use crate::schema::ChangeRequest;
+use crate::schema::{ChangeRequest, JobOutcome};
 use crate::select::{self, Selection};
 use crate::summary::Analysis;
 use crate::{check, compare, scope, verdict};
@@ -76,9 +76,10 @@ pub fn run_engines(
     let folder = [run.folder()];
     let output =
         IngestOptions { inputs: &folder, labels_from: Some(&folder[0]), ..Default::default() };
-    let evidence =
+    let mut evidence =
         ingest::accept_equivalents(project, &selection, ingest::ingest(project, &output)?);
-    run.show_output_of(&evidence.runs.failed_jobs);
+    run.show_logs(|job| evidence.runs.failed_jobs.contains(&job.folder));
+    evidence.problems = evidence.problems.into_iter().map(|found| run.with_log(found)).collect();
     Ok((selection, evidence, run))
 }
 
@@ -86,7 +87,7 @@ pub fn run_engines(
 pub fn plan_run(project: &Project, options: RunOptions) -> Result<(Selection, FinishedRun), Error> {
     let selection = select::select(project, &options.change, &[])?;
     let run = run::run(project, &selection, options)?;
-    run.show_output_of(&run.manifest.jobs.iter().map(|job| job.folder.clone()).collect());
+    run.show_logs(|job| matches!(job.outcome, JobOutcome::Stopped { .. }));
     Ok((selection, run))
 }
 
@@ -114,7 +115,18 @@ pub fn analyse<'a>(
     let judgement = verdict::judge(evidence, &scope, &checks, &comparison, &gates);
 
     let lane = options.lane.or(evidence.runs.lane()).unwrap_or(DEFAULT_LANE);
-    Ok(Analysis { project, selection, evidence, scope, checks, comparison, gates, judgement, lane })
+    Ok(Analysis {
+        project,
+        selection,
+        evidence,
+        scope,
+        checks,
+        comparison,
+        gates,
+        judgement,
+        lane,
+        retry: None,
+    })
 }
 
 /// `--scope` comes first, then the scope that the engines ran with, and then the configuration.

@@ -3,11 +3,13 @@
 
 mod branch;
 mod github;
+mod log;
 mod pull_request;
 mod repository;
 mod workspace;
 
 pub use branch::{BranchBuild, branch_build, is_build_of_unknown_branch};
+pub use log::{Fold, fold, is_ci};
 pub use pull_request::{
     Checkout, PullRequest, is_fork_pull_request, is_merge_queue, pull_request,
     pull_request_head_in, pull_request_number,

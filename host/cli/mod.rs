@@ -2,10 +2,13 @@
 //!
 //! The doc comments on the clap types are the text of `--help`, and a test runs every example.
 
+mod accept;
 mod baseline;
+mod cache;
 mod completions;
 mod exit;
 mod explain;
+mod last_run;
 mod ledger;
 mod options;
 mod output;
@@ -13,10 +16,13 @@ mod plugin;
 mod plugin_check;
 mod publish;
 mod report;
+mod retry;
 mod run;
 mod saved_result;
 mod schema;
 mod select;
+mod survivor_name;
+mod survivor_search;
 mod values;
 
 use crate::config::Config;
@@ -34,6 +40,7 @@ const MAX_THREADS: usize = 8;
 
 const EXAMPLES: &str = "Examples:
   mutjury check                 # try the mutants of what this branch changed, and judge them
+  mutjury retry                 # try the survivors again, after you wrote tests for them
   mutjury run --scope all       # mutate the whole project, and judge it
   mutjury report --base main    # judge the reports that the engines have written
   mutjury help report           # each command has its own examples";
@@ -48,7 +55,7 @@ struct Cli {
     command: Command,
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 struct GlobalArgs {
     /// Run as if started in DIR
     #[arg(short = 'C', value_name = "DIR", global = true, help_heading = "Global options")]
@@ -69,6 +76,9 @@ enum Command {
     /// Try only the mutants of the code that this branch changed, and judge them
     #[command(after_help = with_exit_codes(run::CHECK_EXAMPLES))]
     Check(Box<run::RunArgs>),
+    /// Try the last run's survivors against the current tests, and bring its verdict up to date
+    #[command(after_help = with_exit_codes(retry::EXAMPLES))]
+    Retry(Box<retry::RetryArgs>),
     /// Judge the reports of engines that have already run
     #[command(after_help = with_exit_codes(report::EXAMPLES))]
     Report(Box<report::ReportArgs>),
@@ -82,7 +92,10 @@ enum Command {
     /// Show one survivor with its source, its tests, its hint and the configuration entry that
     /// would accept it
     #[command(after_help = explain::EXAMPLES)]
-    Explain(explain::ExplainArgs),
+    Explain(survivor_search::SurvivorSearch),
+    /// Add an entry to mutjury.toml that accepts a survivor which no test can kill
+    #[command(after_help = accept::EXAMPLES)]
+    Accept(accept::AcceptArgs),
     /// Post a saved result to GitHub, GitLab or Gitea
     #[command(subcommand, after_help = publish::after_help(publish::COMMENT_EXAMPLES))]
     Publish(publish::PublishCommand),
@@ -92,6 +105,9 @@ enum Command {
     /// Update the ledger, a markdown table of when each package last passed
     #[command(after_help = ledger::EXAMPLES)]
     Ledger(ledger::LedgerArgs),
+    /// Show or clear the builds and the last runs that are kept between runs
+    #[command(subcommand, after_help = cache::EXAMPLES)]
+    Cache(cache::CacheCommand),
     /// List the plugins, or test one
     #[command(subcommand, after_help = plugin::EXAMPLES)]
     Plugin(plugin::PluginCommand),
@@ -127,8 +143,11 @@ fn execute(Cli { global, command }: Cli) -> Result<Exit, Error> {
         Command::Report(args) => report::execute(&global, args),
         Command::Check(args) => run::execute(&global, args, run::Defaults::Check),
         Command::Run(args) => run::execute(&global, args, run::Defaults::Run),
+        Command::Retry(args) => retry::execute(&global, args),
         Command::Select(args) => select::execute(&global, args),
         Command::Explain(args) => explain::execute(&global, args),
+        Command::Accept(args) => accept::execute(&global, args),
+        Command::Cache(command) => cache::execute(command),
         Command::Publish(command) => publish::execute(command),
         Command::Baseline(command) => baseline::execute(command),
         Command::Ledger(args) => ledger::execute(args),
@@ -155,19 +174,20 @@ impl GlobalArgs {
         args: &ChangeArgs,
         request: &ChangeRequest,
     ) -> Result<&'static mut Project, Error> {
-        let mut config = None;
-        if args.config_from_base {
-            config = pipeline::config_of_base(self.config.as_deref(), request)?;
-        }
-        self.open_with(config, args.engine.clone())
+        self.open_with(args.config_from_base.then_some(request), args.engine.clone())
     }
 
-    /// The project is never freed, because freeing a large one would only delay the exit.
+    /// With `config_from_base`, the configuration is that from before this change. The project is
+    /// never freed, because freeing a large one would only delay the exit.
     fn open_with(
         &self,
-        config: Option<Config>,
+        config_from_base: Option<&ChangeRequest>,
         only_engine: Option<String>,
     ) -> Result<&'static mut Project, Error> {
+        let mut config = None;
+        if let Some(change) = config_from_base {
+            config = pipeline::config_of_base(self.config.as_deref(), change)?;
+        }
         let load_config = |tree: &_| match config {
             Some(config) => Ok(config),
             None => Config::load(self.config.as_deref(), tree),

@@ -8,6 +8,7 @@ use crate::schema::ChangeRequest;
 use crate::select;
 use clap::builder::NonEmptyStringValueParser;
 use clap::{Args, ValueEnum};
+use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -23,8 +24,9 @@ pub struct ChangeArgs {
     /// Use the changes since this lane's baseline, the commit of its last good nightly run
     #[arg(long, group = "source")]
     since_baseline: bool,
-    /// Treat this file as changed; give its path, or an end of its path that is unique (repeatable)
-    #[arg(long, value_name = "PATH", group = "source")]
+    /// Treat this file as changed, or only its lines :LINE or :FIRST-LAST; give its path, or an end
+    /// of its path that is unique (repeatable)
+    #[arg(long, value_name = "PATH[:LINES]", group = "source")]
     target: Vec<PathBuf>,
     /// Use mutjury.toml as it is in the base, so that the change cannot loosen its own gate
     #[arg(long)]
@@ -50,35 +52,41 @@ pub struct JudgeArgs {
     pub change: ChangeArgs,
     /// Which mutants to judge [default: change for check, and otherwise auto]
     #[arg(long, value_parser = values::scope())]
-    pub scope: Option<ScopeChoice>,
+    scope: Option<ScopeChoice>,
 
-    /// The lowest score that passes [default: 80, if no other gate is set]
-    #[arg(long, value_name = "N", help_heading = "Gates")]
-    threshold: Option<Percent>,
-    /// The lowest score that each file must reach
-    #[arg(long, value_name = "N", help_heading = "Gates")]
-    file_threshold: Option<Percent>,
-    /// The largest number of survivors that passes
-    #[arg(long, value_name = "N", help_heading = "Gates")]
-    max_survivors: Option<u64>,
-    /// The largest number of new survivors that passes
-    #[arg(long, value_name = "N", requires = "compare", help_heading = "Gates")]
-    max_new: Option<u64>,
-    /// Compare with this earlier JSON result, to tell which survivors are new
-    #[arg(long, value_name = "RESULT", help_heading = "Gates")]
-    compare: Option<PathBuf>,
-    /// Exit 0 if the verdict is fail; an indeterminate verdict still exits 3
-    #[arg(long, help_heading = "Gates")]
-    pub advisory: bool,
-    /// Whether a changed file may have no mutants when nothing explains why
-    #[arg(long, value_name = "POLICY", default_value = "deny", help_heading = "Gates")]
-    unmeasured: UnmeasuredPolicy,
-
+    #[command(flatten)]
+    pub gates: GateArgs,
     #[command(flatten)]
     pub output: OutputArgs,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[derive(Args, Clone, Serialize, Deserialize)]
+#[command(next_help_heading = "Gates")]
+pub struct GateArgs {
+    /// The lowest score that passes [default: 80, if no other gate is set]
+    #[arg(long, value_name = "N")]
+    threshold: Option<Percent>,
+    /// The lowest score that each file must reach
+    #[arg(long, value_name = "N")]
+    file_threshold: Option<Percent>,
+    /// The largest number of survivors that passes
+    #[arg(long, value_name = "N")]
+    max_survivors: Option<u64>,
+    /// The largest number of new survivors that passes
+    #[arg(long, value_name = "N", requires = "compare")]
+    max_new: Option<u64>,
+    /// Compare with this earlier JSON result, to tell which survivors are new
+    #[arg(long, value_name = "RESULT")]
+    pub compare: Option<PathBuf>,
+    /// Exit 0 if the verdict is fail; an indeterminate verdict still exits 3
+    #[arg(long)]
+    pub advisory: bool,
+    /// Whether a changed file may have no mutants when nothing explains why [default: deny]
+    #[arg(long, value_name = "POLICY")]
+    unmeasured: Option<UnmeasuredPolicy>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum, Serialize, Deserialize)]
 enum UnmeasuredPolicy {
     Deny,
     Allow,
@@ -108,15 +116,43 @@ impl LaneArg {
 }
 
 impl JudgeArgs {
+    /// The scope that the options ask for. A target with lines asks for only those lines.
+    pub fn scope(&self) -> Option<ScopeChoice> {
+        let names_lines = self.change.target.iter().any(|target| select::target_has_lines(target));
+        match self.scope {
+            None | Some(ScopeChoice::Auto) if names_lines => Some(ScopeChoice::Lines),
+            scope => scope,
+        }
+    }
+
     pub fn options(&self) -> JudgeOptions<'_> {
-        let &Self { scope, threshold, file_threshold, max_survivors, max_new, .. } = self;
+        let lane = self.change.lane.given.as_deref();
+        JudgeOptions { scope: self.scope(), lane, ..self.gates.options() }
+    }
+}
+
+impl GateArgs {
+    /// The options that judge the evidence in its own scope and lane.
+    pub fn options(&self) -> JudgeOptions<'_> {
+        let &Self { threshold, file_threshold, max_survivors, max_new, .. } = self;
         JudgeOptions {
-            scope,
-            lane: self.change.lane.given.as_deref(),
             gate: Gate { threshold, file_threshold, max_survivors, max_new, ..Gate::default() },
-            skip_gates: false,
             compare: self.compare.as_deref(),
-            allow_unmeasured: self.unmeasured == UnmeasuredPolicy::Allow,
+            allow_unmeasured: self.unmeasured == Some(UnmeasuredPolicy::Allow),
+            ..JudgeOptions::default()
+        }
+    }
+
+    /// Takes each option that was not given from `defaults`.
+    pub fn or(self, defaults: Self) -> Self {
+        Self {
+            threshold: self.threshold.or(defaults.threshold),
+            file_threshold: self.file_threshold.or(defaults.file_threshold),
+            max_survivors: self.max_survivors.or(defaults.max_survivors),
+            max_new: self.max_new.or(defaults.max_new),
+            compare: self.compare.or(defaults.compare),
+            advisory: self.advisory || defaults.advisory,
+            unmeasured: self.unmeasured.or(defaults.unmeasured),
         }
     }
 }

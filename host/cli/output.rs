@@ -7,25 +7,26 @@ use crate::schema::{self, ResultDocument};
 use crate::summary::{self, Analysis, IncludedSource, SurvivorList};
 use crate::{render, terminal};
 use clap::{Args, ValueEnum};
+use serde::{Deserialize, Serialize};
 use std::cell::LazyCell;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-#[derive(Args)]
+#[derive(Args, Clone, Serialize, Deserialize)]
 pub struct OutputArgs {
-    /// The format to print
-    #[arg(long, default_value = "text", help_heading = "Output")]
-    pub format: Format,
+    /// The format to print [default: text]
+    #[arg(long, help_heading = "Output")]
+    format: Option<Format>,
     /// Also write this format to a file (repeatable)
     #[arg(long, value_name = "FORMAT=PATH", value_parser = values::output_file, help_heading = "Output")]
-    out: Vec<(Format, PathBuf)>,
+    pub out: Vec<(Format, PathBuf)>,
     /// How many survivors to list; JSON always lists all [default: 10 in text and annotations, 30
     /// in markdown]
     #[arg(long, value_name = "N", help_heading = "Output")]
     limit: Option<usize>,
 }
 
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum, Serialize, Deserialize)]
 pub enum Format {
     /// A summary for a terminal or a CI log
     Text,
@@ -50,6 +51,19 @@ pub enum Format {
 }
 
 impl OutputArgs {
+    pub fn format(&self) -> Format {
+        self.format.unwrap_or(Format::Text)
+    }
+
+    /// Takes each option that was not given from `defaults`.
+    pub fn or(self, defaults: Self) -> Self {
+        Self {
+            format: self.format.or(defaults.format),
+            out: if self.out.is_empty() { defaults.out } else { self.out },
+            limit: self.limit.or(defaults.limit),
+        }
+    }
+
     /// The files that this command writes, which must be taken neither for reports nor for changes.
     pub fn own_output(&self, tree: &WorkingTree) -> Vec<String> {
         self.out.iter().map(|(_, path)| tree.label(path)).collect()
@@ -63,7 +77,7 @@ impl OutputArgs {
             SurvivorList::EnoughToShow(self.text_limit())
         };
         let result = LazyCell::new(|| summary::result(analysis, list));
-        terminal::print_with(|stdout| self.render(self.format, analysis, &result, stdout, true))?;
+        terminal::print_with(|stdout| self.render(self.format(), analysis, &result, stdout, true))?;
         for (format, path) in &self.out {
             files::write_atomically_with(path, |file| {
                 self.render(*format, analysis, &result, file, false)
@@ -75,7 +89,7 @@ impl OutputArgs {
     /// Whether some format needs all survivors in memory at once. For a large run, they take more
     /// memory than everything else.
     fn needs_all_survivors(&self) -> bool {
-        let mut formats = self.out.iter().map(|(format, _)| *format).chain([self.format]);
+        let mut formats = self.out.iter().map(|(format, _)| *format).chain([self.format()]);
         !formats.all(|format| {
             matches!(format, Format::Text | Format::Json | Format::Stryker | Format::Common)
         })

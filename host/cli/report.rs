@@ -3,10 +3,8 @@
 use super::options::JudgeArgs;
 use super::{Exit, GlobalArgs, values};
 use crate::diagnostics::Error;
-use crate::ingest::{Evidence, IngestOptions, Keyed};
+use crate::ingest::{IngestOptions, Keyed};
 use crate::pipeline;
-use crate::project::Project;
-use crate::select::Selection;
 use clap::Args;
 use std::path::PathBuf;
 
@@ -54,17 +52,8 @@ pub fn execute(global: &GlobalArgs, args: &ReportArgs) -> Result<Exit, Error> {
     };
     let (selection, evidence) = pipeline::read_reports(project, change, &options)?;
     // Freeing a million mutants would only delay the exit.
-    judge(project, &selection, Box::leak(Box::new(evidence)), &args.judge)
-}
-
-/// Judges the evidence and writes the result. `run` ends with this too.
-pub fn judge(
-    project: &Project,
-    selection: &Selection,
-    evidence: &Evidence,
-    args: &JudgeArgs,
-) -> Result<Exit, Error> {
-    let analysis = pipeline::analyse(project, selection, evidence, &args.options())?;
-    args.output.write(&analysis)?;
-    Ok(Exit::of_verdict(analysis.judgement.verdict, args.advisory))
+    let evidence = Box::leak(Box::new(evidence));
+    let analysis = pipeline::analyse(project, &selection, evidence, &args.judge.options())?;
+    args.judge.output.write(&analysis)?;
+    Ok(Exit::of_verdict(analysis.judgement.verdict, args.judge.gates.advisory))
 }

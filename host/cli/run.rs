@@ -1,16 +1,16 @@
 //! `mutjury run` and `mutjury check`: run the engines, and then judge their reports or collect them
 //! for later. The two commands differ only in their defaults.
 
+use super::last_run::{self, RepeatedOptions};
 use super::options::JudgeArgs;
 use super::output::Format;
-use super::{Exit, GlobalArgs, exit, report, values};
+use super::{Exit, GlobalArgs, exit, values};
+use crate::cache::{Cache, RunEntry};
 use crate::diagnostics::{Error, Reason, RunProgress};
-use crate::ingest::Evidence;
 use crate::model::{ScopeChoice, ScopeMode};
 use crate::project::Project;
-use crate::run::{FinishedRun, RunOptions};
+use crate::run::RunOptions;
 use crate::schema::{self, ChangeRequest, Shard};
-use crate::select::Selection;
 use crate::{pipeline, render, summary, terminal};
 use clap::{ArgGroup, Args};
 use std::num::NonZeroUsize;
@@ -40,9 +40,8 @@ pub enum Defaults {
 pub struct RunArgs {
     #[command(flatten)]
     judge: JudgeArgs,
-    /// Stop the run after this time, such as 20m or 1h30m; the verdict is then indeterminate
-    #[arg(long, value_name = "TIME", value_parser = values::duration, help_heading = "Running")]
-    timeout: Option<Duration>,
+    #[command(flatten)]
+    running: RunningArgs,
     /// Save the engines' output in DIR and give no verdict; `mutjury report DIR` judges it later
     #[arg(long, value_name = "DIR", help_heading = "Running")]
     collect: Option<PathBuf>,
@@ -53,12 +52,24 @@ pub struct RunArgs {
     /// Try at most N mutants, as a repeatable sample of those on the changed lines
     #[arg(long, value_name = "N", help_heading = "Running")]
     max_mutants: Option<NonZeroUsize>,
-    /// Have each engine try N mutants at once [default: the engine's own; 1 for cargo-mutants]
-    #[arg(short, long, value_name = "N", help_heading = "Running")]
-    jobs: Option<NonZeroUsize>,
     /// List the mutants that would be tried, as text or JSON, and try none
     #[arg(long, conflicts_with = "out", help_heading = "Running")]
     dry_run: bool,
+}
+
+/// The options for running that `retry` has too.
+#[derive(Args)]
+#[command(next_help_heading = "Running")]
+pub struct RunningArgs {
+    /// Stop the run after this time, such as 20m or 1h30m; the verdict is then indeterminate
+    #[arg(long, value_name = "TIME", value_parser = values::duration)]
+    pub timeout: Option<Duration>,
+    /// Have each engine try N mutants at once [default: the engine's own; 1 for cargo-mutants]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZeroUsize>,
+    /// Build from scratch, and do not keep the build for the next run
+    #[arg(long)]
+    pub no_cache: bool,
 }
 
 pub fn execute(global: &GlobalArgs, args: &RunArgs, defaults: Defaults) -> Result<Exit, Error> {
@@ -73,15 +84,17 @@ pub fn execute(global: &GlobalArgs, args: &RunArgs, defaults: Defaults) -> Resul
         project.only_engine = None;
     }
 
-    let options = run_options(project, args, change, defaults)?;
+    let cache = Cache::open_if_available(&project.tree.root)?;
+    let entry = cache.as_ref().map(|cache| RunEntry::new(cache, args.judge.change.lane.name()));
+    let options = run_options(project, args, change, defaults, entry.as_ref())?;
+    let JudgeArgs { gates, output, .. } = &args.judge;
     if args.dry_run {
-        return dry_run(project, options, args.judge.output.format);
-    }
-    let own_output = args.judge.output.own_output(&project.tree);
-    let (selection, evidence, run) = pipeline::run_engines(project, options, &own_output)?;
-    match &args.collect {
-        Some(folder) => collect(project, &selection, &evidence, &run, folder),
-        None => report::judge(project, &selection, &evidence, &args.judge),
+        dry_run(project, options, output.format())
+    } else if let Some(folder) = &args.collect {
+        collect(project, options, folder, &output.own_output(&project.tree))
+    } else {
+        let repeated = RepeatedOptions::new(global, &args.judge, &options);
+        last_run::run_and_keep(project, options, repeated, gates, output)
     }
 }
 
@@ -90,10 +103,11 @@ fn run_options<'a>(
     args: &'a RunArgs,
     change: ChangeRequest,
     defaults: Defaults,
+    entry: Option<&'a RunEntry>,
 ) -> Result<RunOptions<'a>, Error> {
     let is_check = defaults == Defaults::Check;
     let default_scope = if is_check { ScopeChoice::Change } else { ScopeChoice::Auto };
-    let scope = args.judge.scope.or(project.config.scope.mode).unwrap_or(default_scope).mode();
+    let scope = args.judge.scope().or(project.config.scope.mode).unwrap_or(default_scope).mode();
 
     // The configured limit is for pull requests, and must not turn a nightly run into a sample.
     let max_mutants = if scope.is_some_and(ScopeMode::is_by_line) {
@@ -109,12 +123,16 @@ fn run_options<'a>(
         lane: args.judge.change.lane.name(),
         engine: args.judge.change.engine.clone(),
         shard: args.shard.unwrap_or(Shard::WHOLE),
-        timeout: args.timeout,
+        timeout: args.running.timeout,
         collect: args.collect.as_deref(),
         max_mutants,
-        jobs: args.jobs,
+        jobs: args.running.jobs,
         leaves_tests_to_engine: is_check,
         is_dry_run: args.dry_run,
+        entry,
+        // A dry run builds nothing.
+        keeps_builds: !args.running.no_cache && !args.dry_run,
+        retry: None,
     })
 }
 
@@ -122,7 +140,11 @@ fn dry_run(project: &Project, options: RunOptions, format: Format) -> Result<Exi
     if !matches!(format, Format::Text | Format::Json) {
         return Err(Error::DryRunFormat);
     }
+    let entry = options.entry;
     let (selection, run) = pipeline::plan_run(project, options)?;
+    if let Some(entry) = entry {
+        run.keep(entry, None);
+    }
     let document = summary::dry_run(project, &selection, &run);
     terminal::print(&match format {
         Format::Json => schema::to_json(&document),
@@ -135,18 +157,22 @@ fn dry_run(project: &Project, options: RunOptions, format: Format) -> Result<Exi
 /// this job's own part went well.
 fn collect(
     project: &Project,
-    selection: &Selection,
-    evidence: &Evidence,
-    run: &FinishedRun,
+    options: RunOptions,
     folder: &Path,
+    own_output: &[String],
 ) -> Result<Exit, Error> {
+    let entry = options.entry;
+    let (selection, evidence, run) = pipeline::run_engines(project, options, own_output)?;
+    if let Some(entry) = entry {
+        run.keep(entry, None);
+    }
     let saved = run.save_in(folder)?;
     for warning in selection.warnings().iter().chain(&schema::run_warnings([&run.manifest])) {
         terminal::eprint_warning(warning);
     }
     terminal::print_message(&RunProgress::Collected { folder: saved.display().to_string() })?;
 
-    let mut problems = run.problems_before_start(project, selection);
+    let mut problems = run.problems_before_start(project, &selection);
     problems.extend_from_slice(&evidence.problems);
     // The other jobs' runs are expected to be missing here.
     problems.retain(|problem| !matches!(problem, Reason::MissingRun { .. }));

@@ -2,7 +2,7 @@
 
 use super::output::Format;
 use crate::ingest::Keyed;
-use crate::model::{MutantId, ScopeChoice, from_name, is_valid_lane};
+use crate::model::{ScopeChoice, from_name, is_valid_lane};
 use crate::schema::Shard;
 use clap::ValueEnum;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -45,8 +45,11 @@ pub fn duration(text: &str) -> Result<Duration, &'static str> {
     }
 }
 
-pub fn mutant_id(text: &str) -> Result<MutantId, &'static str> {
-    MutantId::parse(text).ok_or("expected the 12 hex digits that mutjury prints beside a survivor")
+pub fn reason(text: &str) -> Result<String, &'static str> {
+    if text.trim().is_empty() {
+        return Err("expected words that say why no test can kill the mutant");
+    }
+    Ok(text.trim().into())
 }
 
 pub fn lane(name: &str) -> Result<String, &'static str> {

@@ -1,6 +1,6 @@
 //! The errors that end a command with exit code 2 and without a verdict.
 
-use super::{PluginLoadError, SelectionReason, filters};
+use super::{CacheUnavailable, PluginLoadError, SelectionReason, filters};
 use askama::Template;
 use std::{io, path::Path};
 
@@ -8,25 +8,80 @@ use std::{io, path::Path};
 #[derive(Clone, Debug, Template)]
 #[template(path = "messages/error.txt", escape = "none")]
 pub enum Error {
-    Folder { path: String, cause: String },
-    Config { file: String, error: ConfigError },
+    Folder {
+        path: String,
+        cause: String,
+    },
+    Config {
+        file: String,
+        error: ConfigError,
+    },
     BaseConfig(Box<Error>),
     NoBaseForConfig(SelectionReason),
-    UnknownEngine { name: String, known: Vec<String> },
-    Target { given: String, error: TargetError },
-    BadRoot { given: String },
-    AmbiguousRoot { input: String, roots: Vec<String> },
-    Output { path: String, cause: String },
-    Threads { cause: String },
-    PluginRuntime { cause: String },
-    Plugin { path: String, error: PluginLoadError },
-    UnknownSurvivor { id: String },
+    UnknownEngine {
+        name: String,
+        known: Vec<String>,
+    },
+    Target {
+        given: String,
+        error: TargetError,
+    },
+    BadRoot {
+        given: String,
+    },
+    AmbiguousRoot {
+        input: String,
+        roots: Vec<String>,
+    },
+    Output {
+        path: String,
+        cause: String,
+    },
+    Threads {
+        cause: String,
+    },
+    PluginRuntime {
+        cause: String,
+    },
+    Plugin {
+        path: String,
+        error: PluginLoadError,
+    },
+    UnknownSurvivor {
+        name: String,
+    },
+    /// Each match is a survivor's id, place and change.
+    AmbiguousSurvivor {
+        name: String,
+        matches: Vec<String>,
+    },
+    NoLastRun {
+        lane: String,
+        other_lanes: Vec<String>,
+    },
+    NoCache(CacheUnavailable),
+    CacheSize {
+        given: String,
+    },
     Address(AddressError),
-    TemporaryFolder { folder: String, cause: String },
-    TemporaryFolderInProject { folder: String },
-    Ledger { file: String, error: LedgerError },
-    UnknownCommit { revision: String },
-    OtherLane { input: String, lane: String },
+    TemporaryFolder {
+        folder: String,
+        cause: String,
+    },
+    TemporaryFolderInProject {
+        folder: String,
+    },
+    Ledger {
+        file: String,
+        error: LedgerError,
+    },
+    UnknownCommit {
+        revision: String,
+    },
+    OtherLane {
+        input: String,
+        lane: String,
+    },
     SampleOfWholeFiles,
     DryRunFormat,
 }
@@ -52,13 +107,18 @@ pub enum ConfigError {
     OldTextUnknown,
 }
 
-/// Why a `--target` does not name one production file.
+/// Why a `--target` does not name one production file, or lines of one.
 #[derive(Clone, Debug)]
 pub enum TargetError {
     Missing,
     Outside,
     Ambiguous(Vec<String>),
     NotProduction(String),
+    /// The file has `count` lines.
+    NoSuchLines {
+        path: String,
+        count: u32,
+    },
 }
 
 /// Why `publish` does not know where to post.

@@ -4,6 +4,8 @@
 //! Those templates do not escape their values. A message is escaped later, for the terminal or the
 //! format that shows it.
 
+mod acceptance;
+mod cache;
 mod error;
 pub mod filters;
 mod input;
@@ -11,16 +13,20 @@ mod plugin;
 mod progress;
 mod publish;
 mod reason;
+mod retry;
 mod run;
 mod selection;
 mod warning;
 
+pub use acceptance::Accepted;
+pub use cache::{CacheStatus, CacheUnavailable};
 pub use error::{AddressError, ConfigError, Error, LedgerError, TargetError};
 pub use input::{InputError, ManifestError, SavedResultError, SizeLimit, UnreadableFormat};
 pub use plugin::{PluginLoadError, SandboxViolation};
 pub use progress::{Activity, RunProgress};
 pub use publish::{NightlyBaseUpdate, NightlyBaseUpdateError, PostError, Posted, SkipReason};
-pub use reason::{GateSubject, Reason, ReportKind, ScopePart};
+pub use reason::{GateSubject, LogPlace, Reason, ReportKind, ScopePart};
+pub use retry::{RetryCause, RetryNote};
 pub use run::{JobName, NarrowingError, RunError};
 pub use selection::{BaseError, DiffError, NightlyBaseError, OtherOwner, SelectionReason, Trigger};
 pub use warning::{

@@ -1,6 +1,6 @@
 //! What mutjury says while it works.
 
-use super::{JobName, SelectionReason, filters};
+use super::{JobName, RetryNote, SelectionReason, filters};
 use askama::Template;
 
 /// The label of the progress bar.
@@ -29,6 +29,14 @@ pub enum RunProgress {
     JobsIgnored { job: JobName },
     Tried { job: JobName, done: u32, total: Option<u32>, seconds_left: Option<u64> },
     Waiting { seconds: u64, last_line: String },
-    Output { job: JobName, tail: String },
+    WarmBuild { folder: String },
+    BuildTooLarge { size: String, limit: String },
+    Retrying(RetryNote),
+    LogEntry { command: String, exit: Option<i32>, output: String },
+    LogTitle { job: JobName },
+    LastLines { job: JobName, tail: String },
+    Log { text: String },
+    KeptIn { folder: String },
+    NotKept { folder: String, cause: String },
     Collected { folder: String },
 }

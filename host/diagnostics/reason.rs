@@ -41,6 +41,8 @@ pub enum Reason {
     NoRunner { paths: Vec<String>, usual_engine: Option<String> },
     MostlyBroken { subject: GateSubject, counts: Counts },
     OnlyTimeouts { engine: String, timeouts: u64 },
+    // A problem of a job that mutjury ran, with the line of the job's log that gives the cause.
+    WithLog { problem: Box<Reason>, cause: Option<String>, log: LogPlace },
 
     // The reports are about other code than the code in scope.
     OtherSelection { input: String, other: String },
@@ -95,6 +97,7 @@ impl Reason {
                 StopKind::PluginFailed => "plugin-failed",
             },
             Self::NoRunner { .. } => "no-runner",
+            Self::WithLog { problem, .. } => problem.code(),
             Self::MostlyBroken { .. } | Self::OnlyTimeouts { .. } => "mostly-broken",
             Self::Stale { .. }
             | Self::CarriedOver { .. }
@@ -129,6 +132,7 @@ impl Reason {
             | Self::OutdatedTests { input, .. }
             | Self::CopyDiffers { input, .. }
             | Self::Overlap { input, .. } => Some(input),
+            Self::WithLog { problem, .. } => problem.input(),
             _ => None,
         }
     }
@@ -147,9 +151,18 @@ impl Reason {
             | Self::NarrowedExport { paths, .. }
             | Self::NotChosen { paths, .. }
             | Self::LinesNotMutated { paths, .. } => paths,
+            Self::WithLog { problem, .. } => problem.paths(),
             _ => &[],
         }
     }
+}
+
+/// Where the user finds a job's log.
+#[derive(Clone, Debug)]
+pub enum LogPlace {
+    File(String),
+    CiOutput,
+    NotKept,
 }
 
 /// The kind of report that should have listed a file and did not. It decides which remedy the

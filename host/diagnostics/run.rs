@@ -76,7 +76,8 @@ pub enum NarrowingError {
     Refused(String),
     ListingFailed {
         exit: i32,
-        last_line: String,
+        /// The line of the output that gives the cause, or an empty string.
+        cause: String,
     },
     NoListing,
 }

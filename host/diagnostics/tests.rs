@@ -57,6 +57,11 @@ fn files() -> Vec<String> {
     strings(&["web/src/cart.ts", "web/src/tax.ts"])
 }
 
+fn red_tests(cause: Option<&str>, log: LogPlace) -> Reason {
+    let problem = Box::new(Reason::TestsRed { input: input() });
+    Reason::WithLog { problem, cause: cause.map(String::from), log }
+}
+
 fn engine() -> String {
     "stryker".into()
 }
@@ -166,6 +171,9 @@ fn reasons_about_runs() -> Vec<Reason> {
         MissingRun { engines: vec![engine()], shards: strings(&["1/4"]), paths: files() },
         MissingRun { engines: vec![engine()], shards: vec![], paths: files() },
         JobStopped { kind: StopKind::Incomplete, cause: cause(), paths: files() },
+        red_tests(Some("LINE"), LogPlace::File("logs/stryker.log".into())),
+        red_tests(Some("LINE"), LogPlace::CiOutput),
+        red_tests(None, LogPlace::NotKept),
         NoRunner { paths: files(), usual_engine: Some(engine()) },
         NoRunner { paths: vec![], usual_engine: None },
         OtherSelection { input: "run-all-0of2".into(), other: "run-all-1of2".into() },
@@ -349,7 +357,7 @@ fn warnings() {
     for error in [
         NarrowingError::Unsupported,
         NarrowingError::Refused(cause()),
-        NarrowingError::ListingFailed { exit: 1, last_line: "LAST LINE".into() },
+        NarrowingError::ListingFailed { exit: 1, cause: cause() },
         NarrowingError::NoListing,
     ] {
         let warning = NotNarrowed { job: job(), cause: error.to_string() };
@@ -454,7 +462,15 @@ fn errors() {
         Output { path: "result.json".into(), cause: cause() },
         Threads { cause: cause() },
         PluginRuntime { cause: cause() },
-        UnknownSurvivor { id: "0e1dabf9314d".into() },
+        UnknownSurvivor { name: "0e1dabf9314d".into() },
+        AmbiguousSurvivor { name: "0e".into(), matches: strings(&["ONE", "TWO"]) },
+        NoLastRun { lane: "default".into(), other_lanes: Vec::new() },
+        NoLastRun { lane: lane(), other_lanes: strings(&["web"]) },
+        NoCache(CacheUnavailable::SwitchedOff),
+        NoCache(CacheUnavailable::NoHome),
+        NoCache(CacheUnavailable::InCheckout { folder: "FOLDER".into() }),
+        NoCache(CacheUnavailable::Unwritable { folder: "FOLDER".into(), cause: cause() }),
+        CacheSize { given: "big".into() },
         Address(AddressError::MissingOption("--repo")),
         Address(AddressError::BadUrl),
         Address(AddressError::BadRepository("shop".into())),
@@ -491,6 +507,7 @@ fn errors() {
         TargetError::Outside,
         TargetError::Ambiguous(strings(&["admin/cart.ts", "web/cart.ts"])),
         TargetError::NotProduction("test/cart.ts".into()),
+        TargetError::NoSuchLines { path: "src/cart.ts".into(), count: 38 },
     ] {
         errors.push(Target { given: "cart.ts".into(), error });
     }
@@ -505,7 +522,7 @@ fn errors() {
     for error in plugin_load_errors() {
         errors.push(Plugin { path: "csv.wasm".into(), error });
     }
-    Samples::of("error", errors).check(&["error", "plugin-load-error"]);
+    Samples::of("error", errors).check(&["error", "cache-unavailable", "plugin-load-error"]);
 }
 
 #[test]
@@ -559,12 +576,70 @@ fn progress() {
         tried(Some(116), Some(235)),
         tried(Some(116), Some(9000)),
         RunProgress::Waiting { seconds: 65, last_line: "LAST LINE".into() },
-        RunProgress::Output { job: job(), tail: "ONE\nTWO".into() },
+        RunProgress::WarmBuild { folder: "target".into() },
+        RunProgress::BuildTooLarge { size: "12.0 GB".into(), limit: "10.0 GB".into() },
+        RunProgress::Retrying(RetryNote::WholeFiles { job: job() }),
+        RunProgress::LogEntry { command: "npm test".into(), exit: Some(1), output: "ONE".into() },
+        RunProgress::LogEntry { command: "npm test".into(), exit: None, output: String::new() },
+        RunProgress::LogTitle { job: job() },
+        RunProgress::LastLines { job: job(), tail: "ONE\nTWO".into() },
+        RunProgress::Log { text: "ONE\nTWO".into() },
+        RunProgress::KeptIn { folder: "FOLDER".into() },
+        RunProgress::NotKept { folder: "FOLDER".into(), cause: cause() },
         RunProgress::Collected { folder: "collected/run-all-0of2".into() },
     ] {
         samples.add("run", &line);
     }
     samples.check(&["run-progress", "activity"]);
+}
+
+#[test]
+fn retry_notes() {
+    use RetryCause::*;
+    let mut notes = vec![
+        RetryNote::WholeFiles { job: JobName { engine: engine(), root: "web".into() } },
+        RetryNote::KillsStand { kills: 3, paths: files() },
+        RetryNote::Tried { mutants: 1, cause: RunsTests, paths: Vec::new() },
+    ];
+    for cause in [
+        NoOutcome,
+        SourceChanged,
+        OtherMutants,
+        TestsEdited,
+        PossibleTestsEdited,
+        SettingsChanged,
+        LostCommit,
+    ] {
+        notes.push(RetryNote::Tried { mutants: 3, cause, paths: files() });
+    }
+    let mut samples = Samples::default();
+    for note in notes {
+        samples.add(note.code(), &note);
+    }
+    samples.check(&["retry-note"]);
+}
+
+#[test]
+fn acceptance() {
+    let (id, file) = (|| "0e1dabf9314d".to_owned(), || "mutjury.toml".to_owned());
+    let added = Accepted::Added { id: id(), place: "src/cart.ts:8:3".into(), file: file() };
+    Samples::of("done", [added, Accepted::Already { id: id(), file: file() }]).check(&["accepted"]);
+}
+
+#[test]
+fn cache_statuses() {
+    let (folder, size) = (|| "FOLDER".to_owned(), || "1.2 GB".to_owned());
+    let statuses = [
+        CacheStatus::Contents {
+            folder: folder(),
+            limit: size(),
+            builds: (1, size()),
+            runs: (2, size()),
+        },
+        CacheStatus::LastRun { lane: lane(), folder: folder() },
+        CacheStatus::Cleared { folder: folder() },
+    ];
+    Samples::of("cache", statuses).check(&["cache-status"]);
 }
 
 #[test]

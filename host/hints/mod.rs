@@ -34,7 +34,8 @@ pub struct Hint {
     check: MissingCheck,
     /// What must be true in the test.
     facts: Vec<Fact>,
-    function: Option<String>,
+    /// The name of the function that contains the mutant.
+    pub function: Option<String>,
     /// Whether a `return` at the mutant is known to return from `function`.
     returns_from_function: bool,
 }

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::num::NonZeroU32;
 
-/// Separates the names in [`Mutant::covering_tests`].
+/// Separates the items of [`Mutant::covering_tests`] and of [`Mutant::test_files`].
 pub const TEST_SEPARATOR: &str = "\0";
 
 /// What became of a mutant. If reports disagree about a mutant, the status that comes first in this
@@ -63,6 +63,8 @@ pub struct Mutant {
     pub covering_tests: Option<StringId>,
     /// How many tests reach the mutant in all.
     pub test_count: u32,
+    /// The paths of the files of all those tests, joined by [`TEST_SEPARATOR`].
+    pub test_files: Option<StringId>,
 }
 
 /// A place in a source file. Lines and columns count from 1, and columns count code points.
@@ -76,6 +78,11 @@ impl Mutant {
     /// The names of the first few tests that reach the mutant.
     pub fn tests<'a>(&self, strings: &'a Strings) -> impl Iterator<Item = &'a str> + use<'a> {
         strings.get(self.covering_tests).into_iter().flat_map(|tests| tests.split(TEST_SEPARATOR))
+    }
+
+    /// The paths of the files of the tests that reach the mutant.
+    pub fn test_paths<'a>(&self, strings: &'a Strings) -> impl Iterator<Item = &'a str> + use<'a> {
+        strings.get(self.test_files).into_iter().flat_map(|files| files.split(TEST_SEPARATOR))
     }
 
     /// The lines of the mutated text, if the engine gave a position.
@@ -113,6 +120,7 @@ impl Mutant {
             killed_by: None,
             covering_tests: None,
             test_count: 0,
+            test_files: None,
         }
     }
 }

@@ -1,15 +1,12 @@
 //! Keeps machine code between runs, for the plugins that did not come with any that fits this
 //! machine. If the cache fails in any way, the plugin is simply compiled again.
 
-use crate::ci;
-use crate::files;
-use crate::model::paths;
-use etcetera::BaseStrategy;
+use crate::cache::{self, Section};
 use sha2::{Digest, Sha256};
 use std::fs;
 use std::hash::BuildHasher;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use wasmtime::{Engine, component::Component};
 use xxhash_rust::xxh3::Xxh3Builder;
 
@@ -20,7 +17,10 @@ pub fn compile(
     sha256: &str,
     checkout: &Path,
 ) -> wasmtime::Result<Component> {
-    let Some(folder) = cache_folder(checkout) else { return Component::new(engine, wasm) };
+    let Ok(folder) = cache::find_folder(checkout) else {
+        return Component::new(engine, wasm);
+    };
+    let folder = Section::Plugins.path_in(&folder);
     let settings_hash = Xxh3Builder::new().hash_one(engine.precompile_compatibility_hash());
     let key = format!("{sha256}-{settings_hash:016x}");
     if let Some(component) = load(engine, &folder, &key) {
@@ -29,23 +29,6 @@ pub fn compile(
     let component = Component::new(engine, wasm)?;
     _ = store(&folder, &key, &component.serialize()?);
     Ok(component)
-}
-
-/// Returns `None` if the folder would be in the checkout, even by way of a link, because a pull
-/// request could plant machine code there.
-fn cache_folder(checkout: &Path) -> Option<PathBuf> {
-    let folder = match ci::variable("MUTJURY_CACHE_DIR") {
-        Some(folder) => PathBuf::from(folder),
-        None => etcetera::choose_base_strategy().ok()?.cache_dir().join("mutjury"),
-    };
-    let folder = std::path::absolute(folder).ok()?;
-    let folder = PathBuf::from(paths::normalise(&files::slashed(&folder)));
-    for ancestor in folder.ancestors() {
-        if dunce::canonicalize(ancestor).is_ok_and(|real| real.starts_with(checkout)) {
-            return None;
-        }
-    }
-    Some(folder.join("plugins"))
 }
 
 fn load(engine: &Engine, folder: &Path, key: &str) -> Option<Component> {

@@ -77,7 +77,7 @@ fn mutant(mutant: &wit::Mutant, strings: &mut Strings) -> Mutant {
         [joined] => Some(strings.intern(joined)),
         _ => Some(strings.intern(&tests.join(TEST_SEPARATOR))),
     };
-    let [name, id_replacement] = ["name", "id-replacement"]
+    let [name, id_replacement, test_files] = ["name", "id-replacement", "test-files"]
         .map(|key| Some(strings.intern(extras::value_of(&mutant.extra, key)?)));
     let mut intern = |text: &Option<String>| Some(strings.intern(text.as_ref()?));
     Mutant {
@@ -95,6 +95,7 @@ fn mutant(mutant: &wit::Mutant, strings: &mut Strings) -> Mutant {
         killed_by: intern(&mutant.killed_by),
         covering_tests,
         test_count: mutant.covered_by_count.max(tests.len() as u32),
+        test_files,
     }
 }
 
@@ -178,6 +179,8 @@ pub fn plan(plan: wit::Plan) -> RunPlan {
         program_folders: plan.programs,
         variables: plan.variables,
         runs_tests: extras::is_true(&plan.extra, "runs-tests"),
+        build_folder: extras::value_of(&plan.extra, "build-folder").map(String::from),
+        by_products: extras::values_of(&plan.extra, "by-product").map(String::from).collect(),
     }
 }
 

@@ -29,6 +29,7 @@ pub use types::{
     DetectedSetup, JobRequest, LanguageDescription, ParsedFile, ParsedRun, ParsedSettings,
     Partition, PluginDescription, Preparation, Receiver, RecognisedReport, RunPlan,
 };
+pub use validate::OWN_FILE_PREFIX;
 
 use crate::diagnostics::{InputError, Reason, SandboxViolation};
 use crate::files::WorkingTree;

@@ -15,7 +15,7 @@ const MAX_NUMBER: u32 = 50_000_000;
 const ROW_BYTES: usize = 64;
 /// The host writes a file for a plugin only if the file's name starts with this prefix. So a plugin
 /// cannot replace a configuration file that some program loads automatically.
-const OWN_FILE_PREFIX: &str = "mutjury.";
+pub const OWN_FILE_PREFIX: &str = "mutjury.";
 
 pub fn description(about: &wit::Description) -> Result<(), SandboxViolation> {
     check_name("name", &about.name)?;

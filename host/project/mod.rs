@@ -61,10 +61,9 @@ impl Project {
         only_engine: Option<String>,
     ) -> Result<Self, Error> {
         let _progress = ProgressIndicator::new(Activity::Listing, 0);
-        let folder = current_folder()?;
-        let root = git::root_around(&folder).unwrap_or(&folder);
+        let root = find_root()?;
         let (opened, built_in) =
-            rayon::join(open_working_tree, || plugin::load_built_in_plugins(root));
+            rayon::join(open_working_tree, || plugin::load_built_in_plugins(&root));
         let (repository, tree) = opened?;
         let config = load_config(&tree)?;
         let (plugins, plugin_failures) =
@@ -303,6 +302,12 @@ fn markers_by_extension(plugins: &[Plugin]) -> HashMap<String, Markers> {
         }
     }
     markers
+}
+
+/// The root of the repository around the current folder or, without one, the current folder.
+pub fn find_root() -> Result<PathBuf, Error> {
+    let folder = current_folder()?;
+    Ok(git::root_around(&folder).unwrap_or(&folder).into())
 }
 
 /// The repository around the current folder, if there is one that can be read.

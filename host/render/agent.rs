@@ -1,5 +1,4 @@
-//! The format for a program that writes tests next: one headline and one JSON block. It ranks
-//! nothing and gives no advice.
+//! The format for a program that writes tests next: one headline and one JSON block.
 
 use super::{filters, finish};
 use crate::model::{Counts, Percent, Verdict};
@@ -23,8 +22,19 @@ struct AgentSummary<'a> {
     delta_to_threshold: Option<Percent>,
     minimum_kills_needed: Option<u64>,
     counts: AgentCounts,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    retry: Option<AgentRetry<'a>>,
     #[serde(serialize_with = "serialize_survivors")]
     survivors: &'a [Survivor<'a>],
+}
+
+#[derive(Serialize)]
+struct AgentRetry<'a> {
+    tried: u64,
+    /// The ids of the earlier survivors that are now killed.
+    killed: Vec<&'a str>,
+    gone: &'a [String],
+    notes: Vec<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -40,8 +50,11 @@ struct AgentSurvivor<'a> {
     id: &'a str,
     mutator: Option<&'a str>,
     location: Option<String>,
+    function: Option<&'a str>,
     original: Option<&'a str>,
     replacement: Option<&'a str>,
+    hint: &'a str,
+    test_files: &'a [Cow<'a, str>],
     covering_tests: &'a [Cow<'a, str>],
     covering_tests_overflow: u32,
     /// Only new survivors count for `--max-new`.
@@ -74,6 +87,12 @@ pub fn write(output: &mut dyn Write, result: &ResultDocument) -> io::Result<()> 
             .map(|(score, threshold)| score.short_of(threshold)),
         minimum_kills_needed: is_determinate.then_some(result.kills_needed),
         counts: AgentCounts { killed, survived, no_coverage, timeout },
+        retry: result.retry.as_ref().map(|retry| AgentRetry {
+            tried: retry.tried,
+            killed: retry.killed.iter().map(|survivor| survivor.id.as_str()).collect(),
+            gone: &retry.gone,
+            notes: retry.notes.iter().map(|note| note.message.as_str()).collect(),
+        }),
         survivors: &result.survivors,
     };
     writeln!(output, "{}\n```json", finish(&summary))?;
@@ -112,8 +131,11 @@ impl<'a> AgentSurvivor<'a> {
             id: &survivor.id,
             mutator: survivor.mutator.as_deref().or(survivor.description.as_deref()),
             location: survivor.file.is_some().then(|| survivor.place()),
+            function: survivor.function.as_deref(),
             original: survivor.original.as_deref(),
             replacement: survivor.replacement.as_deref(),
+            hint: &survivor.hint,
+            test_files: &survivor.test_files,
             covering_tests: &survivor.covering_tests,
             covering_tests_overflow: survivor.covering_tests_overflow,
             new: survivor.new,

@@ -21,6 +21,8 @@ mod short_lists;
 mod survivor_entry;
 mod viewer_lines;
 
+pub use survivor_entry::SurvivorLine;
+
 use crate::terminal;
 use askama::Template;
 

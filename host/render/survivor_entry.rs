@@ -34,6 +34,13 @@ pub struct PlainSentence<'a> {
     pub entry: &'a SurvivorEntry<'a>,
 }
 
+/// A survivor's place and change, on one line.
+#[derive(askama::Template)]
+#[template(path = "survivor-line.txt")]
+pub struct SurvivorLine<'a> {
+    entry: SurvivorEntry<'a>,
+}
+
 /// How many characters an excerpt leaves out at the start and at the end.
 #[derive(Clone, Copy, Default)]
 struct Cuts {
@@ -52,6 +59,12 @@ impl<'a> SurvivorEntry<'a> {
     /// How many survivors the entry stands for, including its own.
     pub fn survivors(&self) -> u64 {
         1 + self.more_on_line as u64
+    }
+}
+
+impl<'a> SurvivorLine<'a> {
+    pub fn new(survivor: &'a Survivor<'a>) -> Self {
+        Self { entry: SurvivorEntry::new(survivor, 0) }
     }
 }
 

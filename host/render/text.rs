@@ -20,6 +20,8 @@ const MAX_PATH_WIDTH: usize = 80;
 struct TextReport<'a> {
     view: ResultView<'a>,
     entries: Vec<SurvivorEntry<'a>>,
+    /// The first of the earlier survivors that a retry has killed.
+    killed: Vec<SurvivorEntry<'a>>,
     verdict_style: Style,
     bold: Style,
     dim: Style,
@@ -41,9 +43,11 @@ pub fn render(result: &ResultDocument, limit: usize, has_colour: bool) -> String
         [Style::new(); 3]
     };
     let survivors = order::varied(&result.survivors, limit);
+    let killed = result.retry.iter().flat_map(|retry| &retry.killed).take(limit.max(DEFAULT_LIMIT));
     finish(&TextReport {
         view: ResultView::new(result, limit.max(MIN_OTHER_LIMIT)),
         entries: survivors.into_iter().map(|survivor| SurvivorEntry::new(survivor, 0)).collect(),
+        killed: killed.map(|survivor| SurvivorEntry::new(survivor, 0)).collect(),
         verdict_style,
         bold,
         dim,

@@ -2,6 +2,7 @@
 //! `copy_rules.rs` decides what goes into it.
 
 use super::copy_rules::{self, Treatment};
+use super::outside::OutsidePath;
 use super::python;
 use super::watch::FileStamp;
 use crate::diagnostics::RunError;
@@ -58,6 +59,20 @@ impl<'a> WorkingCopy<'a> {
             repository.mirror_into(&copy.root);
         }
         Ok(copy)
+    }
+
+    /// Links a file or folder from outside the project to the same place beside the copy.
+    pub fn link_outside(&self, OutsidePath { levels, path }: &OutsidePath) -> io::Result<()> {
+        log::debug!("{} is linked, because the project's settings name it", path.display());
+        let folder = self.root.ancestors().nth(*levels).unwrap_or(&self.root);
+        link(path, &folder.join(path.file_name().unwrap_or_default()))
+    }
+
+    /// Takes the files as they are now for unchanged, after their times were set.
+    pub fn renew_stamps(&mut self) {
+        for (path, stamp) in &mut self.stamps {
+            *stamp = FileStamp::of(&self.root.join(path));
+        }
     }
 
     /// Undoes what the tests or an engine did to the project's files, so that the next engine sees

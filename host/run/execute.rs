@@ -1,17 +1,19 @@
 //! Makes the copy and takes the jobs through their phases. All jobs finish one phase before any
 //! starts the next, so no mutant is tried until every engine was looked for and all tests have run.
 
+use super::builds::{BuildPaths, KeptBuilds};
 use super::commands::EngineCommands;
 use super::copy::WorkingCopy;
 use super::job::EngineJob;
+use super::job_log::JobLog;
 use super::process::{Invocation, ProcessRunner};
 use super::progress::CommandProgress;
 use super::run_folder::RunFolder;
-use super::{RunOptions, mutate, narrow, reports};
+use super::{RunOptions, mutate, narrow, output, outside, reports};
 use crate::diagnostics::{RunError, RunProgress};
 use crate::project::Project;
 use crate::select::Selection;
-use crate::terminal;
+use crate::{files, terminal};
 use std::collections::HashSet;
 
 #[derive(Clone, Copy)]
@@ -43,7 +45,7 @@ pub fn execute(
     jobs: &mut [EngineJob],
 ) {
     let executor = Executor::new(project, selection, options, run_folder);
-    if let Err(error) = executor.and_then(|mut executor| executor.run_phases(jobs)) {
+    if let Err(error) = executor.and_then(|mut executor| executor.run_with_builds(jobs)) {
         for job in jobs.iter_mut().filter(|job| job.is_pending()) {
             job.stop(&error);
         }
@@ -63,9 +65,15 @@ impl<'a> Executor<'a> {
     ) -> Result<Self, RunError> {
         let runner = ProcessRunner::new(run_folder, options.timeout)?;
         terminal::eprint_message(&RunProgress::Copying);
-        let root = run_folder.copy_root(&project.tree);
+        let outside = outside::find(project);
+        let levels = outside.iter().map(|outside| outside.levels).max().unwrap_or(0);
+        let root = run_folder.copy_root(&project.tree, levels.saturating_sub(1));
         let copy =
             WorkingCopy::create(project, root, options.collect, || runner.check_not_stopped())?;
+        for path in &outside {
+            // If a build needs the link, its own error will say what is missing.
+            _ = copy.link_outside(path);
+        }
         Ok(Self {
             project,
             selection,
@@ -75,6 +83,22 @@ impl<'a> Executor<'a> {
             runner,
             tests_run: HashSet::new(),
         })
+    }
+
+    /// Runs the phases with the build folders of the last run, and keeps them for the next.
+    fn run_with_builds(&mut self, jobs: &mut [EngineJob]) -> Result<(), RunError> {
+        let mut paths = BuildPaths::of_jobs(jobs);
+        paths.clear_folders(self.project, &self.copy);
+        let Some(cache) = self.options.cache().filter(|_| self.run_folder.is_in_cache) else {
+            return self.run_phases(jobs);
+        };
+        let entry = self.run_folder.builds();
+        let builds = KeptBuilds::restore(self.project, cache, paths, entry, &mut self.copy)?;
+        let outcome = self.run_phases(jobs);
+        if let Err(error) = builds.keep(&self.copy) {
+            log::debug!("the build is not kept: {error}");
+        }
+        outcome
     }
 
     /// Returns an error only if it stops the whole run. Any other error stops just its own job.
@@ -98,14 +122,14 @@ impl<'a> Executor<'a> {
         for job in jobs {
             let Some(commands) = &job.commands else { continue };
             let outcome = match phase {
-                JobPhase::FindEngine => self.find_engine(commands, &mut job.output),
-                JobPhase::Test => self.test(commands, &mut job.output),
+                JobPhase::FindEngine => self.find_engine(commands, &mut job.log),
+                JobPhase::Test => self.test(commands, &mut job.log),
                 JobPhase::List => narrow::list(self, job),
                 JobPhase::Mutate => mutate::mutate(self, job),
             };
             match outcome {
                 // The output of a phase that went well would not explain a later failure.
-                Ok(()) if job.is_pending() => job.output = None,
+                Ok(()) if job.is_pending() => job.log.clear_suspect(),
                 Ok(()) => {}
                 Err(error) => {
                     job.stop(&error);
@@ -118,11 +142,7 @@ impl<'a> Executor<'a> {
         Ok(())
     }
 
-    fn find_engine(
-        &self,
-        commands: &EngineCommands,
-        output: &mut Option<RunProgress>,
-    ) -> Result<(), RunError> {
+    fn find_engine(&self, commands: &EngineCommands, log: &mut JobLog) -> Result<(), RunError> {
         let plan = &commands.plan;
         let not_installed = |program: &str| RunError::NotInstalled {
             job: commands.name.clone(),
@@ -136,7 +156,7 @@ impl<'a> Executor<'a> {
         }
         if !plan.probe.is_empty() {
             let probe = self.invocation(commands, &plan.probe);
-            let (exit, _) = self.run_command(&probe, CommandProgress::new(), output)?;
+            let (exit, _) = self.run_command(&probe, CommandProgress::new(), log)?;
             if exit != 0 {
                 return Err(not_installed(&commands.name.engine));
             }
@@ -144,11 +164,7 @@ impl<'a> Executor<'a> {
         Ok(())
     }
 
-    fn test(
-        &mut self,
-        commands: &EngineCommands,
-        output: &mut Option<RunProgress>,
-    ) -> Result<(), RunError> {
+    fn test(&mut self, commands: &EngineCommands, log: &mut JobLog) -> Result<(), RunError> {
         let (job, test) = (&commands.name, commands.test());
         if test.is_empty() {
             log::debug!("{job} has no command for the ordinary tests");
@@ -165,29 +181,29 @@ impl<'a> Executor<'a> {
         // A test runner would also find the copies of the tests in an engine's old output.
         reports::remove_old(self.project, &self.copy.root, commands)?;
         let invocation = self.invocation(commands, &test);
-        let (exit, _) = self.run_command(&invocation, CommandProgress::new(), output)?;
+        let (exit, _) = self.run_command(&invocation, CommandProgress::new(), log)?;
         if exit != 0 {
             return Err(RunError::TestsRed { job: job.clone(), command, exit });
         }
         Ok(())
     }
 
-    /// Returns the exit code and the last lines of output. Those lines also go into `output`, to be
-    /// shown if the job fails, unless the user interrupted the command.
+    /// Adds the command to the log, and returns its exit code and the last lines of its output.
     pub fn run_command(
         &self,
         invocation: &Invocation,
         progress: CommandProgress,
-        output: &mut Option<RunProgress>,
+        log: &mut JobLog,
     ) -> Result<(i32, String), RunError> {
         let exit = self.runner.run(invocation, progress);
-        let tail = self.runner.output_tail();
-        *output = if tail.is_empty() || matches!(exit, Err(RunError::Interrupted)) {
-            None
-        } else {
-            Some(RunProgress::Output { job: invocation.job.clone(), tail: tail.clone() })
-        };
-        Ok((exit?, tail))
+        let output = self.runner.output();
+        let copy = files::slashed(&self.copy.root);
+        log.add(invocation.words, exit.as_ref().ok().copied(), &output, &copy);
+        // A command that did not start, or that the user interrupted, explains nothing.
+        if !matches!(exit, Ok(_) | Err(RunError::TimedOut)) {
+            log.clear_suspect();
+        }
+        Ok((exit?, output::last_lines(&output)))
     }
 
     pub fn invocation<'b>(

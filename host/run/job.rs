@@ -2,10 +2,12 @@
 
 use super::assign::AssignedEngine;
 use super::commands::EngineCommands;
+use super::job_log::JobLog;
 use super::{RunOptions, shards};
-use crate::diagnostics::{NarrowingError, RunError, RunProgress};
+use crate::diagnostics::{NarrowingError, RetryNote, RunError, RunProgress};
 use crate::project::Project;
 use crate::schema::{JobOutcome, JobRecord};
+use crate::{cache, terminal};
 use std::collections::BTreeMap;
 
 /// A job, from its creation until the manifest records it.
@@ -13,8 +15,9 @@ pub struct EngineJob<'a> {
     pub record: JobRecord,
     /// `None` once the job has its outcome.
     pub commands: Option<EngineCommands<'a>>,
-    /// The last lines that the job's latest command printed.
-    pub output: Option<RunProgress>,
+    pub log: JobLog,
+    /// Why a retry tries other mutants than survivors.
+    pub retry_notes: Vec<RetryNote>,
     /// Where the engine's listing is in the copy.
     pub listing_places: Vec<String>,
     /// The engine's place among all engines of the whole run.
@@ -55,10 +58,12 @@ pub fn create_jobs<'a>(
             not_narrowed: None,
             outcome: JobOutcome::NothingToMutate,
         };
+        let log_file = options.entry.map(|entry| cache::log_file(&entry.path, &record.folder));
         let mut job = EngineJob {
             record,
             commands: None,
-            output: None,
+            log: JobLog::new(engine.job_name(), log_file),
+            retry_notes: Vec::new(),
             listing_places: Vec::new(),
             engine_index,
             engine,
@@ -94,6 +99,11 @@ impl EngineJob<'_> {
         };
         if is_unexpected && self.is_pending() {
             self.record.not_narrowed = Some(why.to_string());
+        }
+        if options.retry.is_some() && self.is_pending() {
+            let note = RetryNote::WholeFiles { job: self.engine.job_name() };
+            terminal::eprint_message(&RunProgress::Retrying(note.clone()));
+            self.retry_notes = vec![note];
         }
     }
 

@@ -6,7 +6,7 @@ use crate::diagnostics::{NarrowingError, RunError, SizeLimit};
 use crate::model::{FileResults, LineSet, Status, Strings, paths};
 use crate::plugin::{ParseError, ParsedFile, ParsedRun, Partition, Receiver};
 use crate::project::Project;
-use crate::schema::{ListedFile, ListedMutant, MutantChoice, MutantDescription, MutantListing};
+use crate::schema::{JobRecord, ListedFile, ListedMutant, MutantChoice, MutantListing};
 use crate::select::{Acceptance, Equivalents};
 use std::collections::{BTreeMap, BTreeSet};
 use std::mem;
@@ -128,6 +128,27 @@ fn passed_over(
 }
 
 impl<'a> Wanted<'a> {
+    /// Makes a new choice among the mutants of an earlier listing of the same source.
+    pub fn choose_again(&self, job: &JobRecord, earlier: &MutantListing) -> MutantListing {
+        let mut listing = earlier.clone();
+        for file in &mut listing.files {
+            let mut strings = Strings::default();
+            let mutants = file.mutants.iter().map(|listed| {
+                let is_excluded = listed.choice == MutantChoice::Excluded;
+                let status = if is_excluded { Status::Ignored } else { Status::Pending };
+                listed.to_mutant(status, &mut strings)
+            });
+            let results = FileResults {
+                path: Some(file.path.clone()),
+                engine: job.engine.clone(),
+                mutants: mutants.collect(),
+                ..FileResults::default()
+            };
+            file.mutants = self.classify(&file.path, results, &strings);
+        }
+        listing
+    }
+
     /// The target that a path of the listing means, if it means one.
     fn target_named(
         &self,
@@ -169,12 +190,7 @@ impl<'a> Wanted<'a> {
             } else {
                 MutantChoice::Chosen
             };
-            let name = strings.get(mutant.name).unwrap_or_default().into();
-            listed.push(ListedMutant {
-                choice,
-                name,
-                about: MutantDescription::new(mutant, id, strings),
-            });
+            listed.push(ListedMutant::new(mutant, id, choice, strings));
         }
         listed
     }

@@ -6,16 +6,22 @@
 //! those that it is to try.
 
 mod assign;
+mod builds;
+mod cause;
 mod commands;
 mod copy;
 mod copy_rules;
 mod environment;
 mod execute;
+mod finished;
 mod job;
+mod job_log;
 mod listing;
 mod mutate;
 mod narrow;
 mod node;
+mod output;
+mod outside;
 mod procedure;
 mod process;
 mod process_tree;
@@ -25,21 +31,27 @@ mod reports;
 mod run_folder;
 mod sample;
 mod shards;
-mod tail;
+mod source_times;
 mod watch;
 
-use crate::diagnostics::{Error, Reason, RunProgress};
+pub use finished::FinishedRun;
+pub use run_folder::clean_up_cache;
+
+use crate::cache::{Cache, RunEntry};
+use crate::diagnostics::{Error, RunProgress};
 use crate::model::{ScopeMode, SelectionMode, paths};
 use crate::project::Project;
+use crate::retry::Retry;
 use crate::schema::{ChangeRequest, MANIFEST_FILE, RunManifest, Shard, to_json};
-use crate::select::{Changes, Selection};
+use crate::select::Selection;
 use crate::{files, terminal};
+use builds::BuildPaths;
 use job::EngineJob;
 use run_folder::RunFolder;
 use std::collections::BTreeSet;
 use std::fs;
 use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 use watch::TreeSnapshot;
 
@@ -63,6 +75,11 @@ pub struct RunOptions<'a> {
     pub leaves_tests_to_engine: bool,
     /// Whether to stop once the mutants are chosen.
     pub is_dry_run: bool,
+    /// Where the run is going to be kept, if there is a cache.
+    pub entry: Option<&'a RunEntry<'a>>,
+    /// Whether to use the builds of earlier runs, and to keep this run's.
+    pub keeps_builds: bool,
+    pub retry: Option<&'a Retry<'a>>,
 }
 
 impl RunOptions<'_> {
@@ -72,50 +89,11 @@ impl RunOptions<'_> {
 
     /// Whether an engine that can list its mutants has to do so.
     fn lists_mutants(&self) -> bool {
-        self.is_by_line() || self.shard.count > 1 || self.is_dry_run
-    }
-}
-
-/// The engines' output and the manifest, in a temporary folder that lives as long as this value.
-pub struct FinishedRun {
-    pub manifest: RunManifest,
-    /// After a dry run, the folders of the jobs whose engines would have been started.
-    pub pending_jobs: BTreeSet<String>,
-    run_folder: RunFolder,
-    /// The name of each job's folder, with the last lines that the job printed.
-    outputs: Vec<(String, RunProgress)>,
-}
-
-impl FinishedRun {
-    pub fn folder(&self) -> PathBuf {
-        self.run_folder.results()
+        self.is_by_line() || self.shard.count > 1 || self.is_dry_run || self.retry.is_some()
     }
 
-    /// Prints the last lines of output of the jobs with these folders.
-    pub fn show_output_of(&self, failed_jobs: &BTreeSet<String>) {
-        for (folder, output) in &self.outputs {
-            if failed_jobs.contains(folder) {
-                terminal::eprint_message(output);
-            }
-        }
-    }
-
-    /// The problems that kept every engine from getting files.
-    pub fn problems_before_start(&self, project: &Project, selection: &Selection) -> Vec<Reason> {
-        let mut problems = project.plugin_failures.clone();
-        // Without a change, `--scope auto` judges everything.
-        if selection.lacks_change_for(self.manifest.scope.unwrap_or(ScopeMode::All)) {
-            problems.push(Reason::DiffUnavailable(selection.reason.clone()));
-        }
-        problems
-    }
-
-    /// Saves the run as a collected run below `parent`, and returns its folder.
-    pub fn save_in(&self, parent: &Path) -> Result<PathBuf, Error> {
-        let folder = parent.join(self.manifest.folder_name());
-        reports::save_run(&self.folder(), &folder)
-            .map_err(|error| Error::cannot_write(parent, &error))?;
-        Ok(folder)
+    fn cache(&self) -> Option<&Cache> {
+        Some(self.entry?.cache)
     }
 }
 
@@ -127,7 +105,6 @@ pub fn run(
     options: RunOptions,
 ) -> Result<FinishedRun, Error> {
     check_before_starting(project, &options)?;
-    let run_folder = RunFolder::create(&project.tree)?;
     if options.scope.is_none()
         && selection.mode == SelectionMode::Full
         && selection.diff().is_some()
@@ -136,25 +113,27 @@ pub fn run(
     }
     let assignments = assign::assign(project, selection, options.scope);
     let mut jobs = job::create_jobs(project, &assignments.engines, &options);
+    let keeps_build = options.keeps_builds && BuildPaths::of_jobs(&jobs).has_folder();
+    let run_folder = RunFolder::create(&project.tree, options.cache(), keeps_build)?;
     let touched = execute_and_watch(project, selection, &options, &run_folder, &mut jobs);
 
     let mut records = Vec::new();
-    let mut outputs = Vec::new();
+    let mut logs = Vec::new();
+    let mut retry_notes = Vec::new();
     let mut pending_jobs = BTreeSet::new();
     for job in jobs {
         if job.is_pending() {
             pending_jobs.insert(job.record.folder.clone());
         }
-        if let Some(output) = job.output {
-            outputs.push((job.record.folder.clone(), output));
-        }
+        logs.push(job.log);
+        retry_notes.extend(job.retry_notes);
         records.push(job.record);
     }
     let mut manifest = RunManifest {
         // The version depends on the other fields, and is set below.
         mutjury_run: 0,
         commit: selection.head.clone(),
-        selection: repeatable_request(options.change, selection),
+        selection: selection.repeatable_request(options.change),
         scope: options.scope,
         max_mutants: options.max_mutants,
         lane: options.lane.into(),
@@ -169,7 +148,7 @@ pub fn run(
     manifest.mutjury_run = manifest.needed_version();
     let manifest_file = run_folder.results().join(MANIFEST_FILE);
     files::write_atomically(&manifest_file, to_json(&manifest).as_bytes())?;
-    Ok(FinishedRun { manifest, pending_jobs, run_folder, outputs })
+    Ok(FinishedRun { manifest, pending_jobs, retry_notes, run_folder, logs })
 }
 
 /// Finds the errors that would otherwise show only after the engines have run for an hour.
@@ -210,22 +189,4 @@ fn execute_and_watch(
         }
     }
     changed
-}
-
-/// A request that gives the same selection later, from another folder, and after branches have
-/// moved.
-fn repeatable_request(request: ChangeRequest, selection: &Selection) -> ChangeRequest {
-    match (request, selection.base.clone()) {
-        (ChangeRequest::NightlyBase { lane, .. }, commit) => {
-            ChangeRequest::NightlyBase { lane, commit }
-        }
-        (ChangeRequest::Targets(_), _) => {
-            ChangeRequest::Targets(selection.paths.iter().map(PathBuf::from).collect())
-        }
-        (_, Some(base)) => ChangeRequest::Base(base),
-        (ChangeRequest::FromCi, None) if matches!(selection.changes, Changes::NotRequested) => {
-            ChangeRequest::NoDiff
-        }
-        (request, None) => request,
-    }
 }

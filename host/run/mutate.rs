@@ -33,7 +33,7 @@ pub fn mutate(executor: &Executor, job: &mut EngineJob) -> Result<(), RunError> 
     };
 
     let progress = || CommandProgress::of_mutants(name, narrower, chosen_count);
-    let end = run_procedure(executor, commands, &procedure, progress, &mut job.output);
+    let end = run_procedure(executor, commands, &procedure, progress, &mut job.log);
     let folder = executor.run_folder.results().join(&job.record.folder);
     let collect = || reports::collect(&executor.copy.root, commands, &procedure.reports, &folder);
     if let Err(RunError::Interrupted | RunError::TimedOut) = end {

@@ -3,10 +3,11 @@
 use super::commands::{EngineCommands, plugin_crashed};
 use super::execute::Executor;
 use super::job::EngineJob;
+use super::job_log::JobLog;
 use super::listing::{self, ListingError, Wanted};
-use super::procedure::{reset_copy, run_procedure};
+use super::procedure::{ProcedureEnd, reset_copy, run_procedure};
 use super::progress::CommandProgress;
-use super::{reports, sample, shards, tail};
+use super::{reports, sample, shards};
 use crate::diagnostics::{NarrowingError, RunError, RunProgress};
 use crate::model::{LineSet, paths};
 use crate::plugin::{FileChoice, Narrower, Procedure};
@@ -19,7 +20,14 @@ pub fn list(executor: &Executor, job: &mut EngineJob) -> Result<(), RunError> {
     let (Some(commands), Some(narrower)) = (&job.commands, job.engine.narrower()) else {
         return Ok(());
     };
-    match run_listing(executor, commands, narrower, &job.record, &mut job.output) {
+    let earlier = executor.options.retry.and_then(|retry| retry.listing_for(&job.record));
+    if let Some(earlier) = earlier {
+        log::debug!("{} need not list its mutants, because only tests changed", commands.name);
+        reports::remove_old(executor.project, &executor.copy.root, commands)?;
+        job.record.listing = Some(wanted(executor, &job.record).choose_again(&job.record, earlier));
+        return Ok(());
+    }
+    match run_listing(executor, commands, narrower, &job.record, &mut job.log) {
         Ok((listing, places)) => {
             job.record.listing = Some(listing);
             job.listing_places = places;
@@ -39,7 +47,7 @@ fn run_listing(
     commands: &EngineCommands,
     narrower: Narrower,
     record: &JobRecord,
-    output: &mut Option<RunProgress>,
+    log: &mut JobLog,
 ) -> Result<(MutantListing, Vec<String>), ListingError> {
     let (job, copy) = (&commands.name, &executor.copy.root);
     let procedure = narrower
@@ -52,23 +60,17 @@ fn run_listing(
     let unseen = reset_copy(executor, commands, record)?;
     reports::remove_at(executor.project, copy, &job.root, &procedure.reports)
         .map_err(RunError::from)?;
-    let failed = |exit| {
-        let last_line = tail::last_line(&executor.runner.output_tail());
-        NarrowingError::ListingFailed { exit, last_line }.into()
-    };
-    match run_procedure(executor, commands, &procedure, CommandProgress::new, output) {
-        Ok(end) if end.has_succeeded() => {}
-        Ok(end) => return Err(failed(end.exit)),
-        Err(RunError::StepFailed { exit, .. }) => return Err(failed(exit)),
+    let failure = match run_procedure(executor, commands, &procedure, CommandProgress::new, log) {
+        Ok(end) if end.has_succeeded() => None,
+        Ok(ProcedureEnd { exit, .. }) | Err(RunError::StepFailed { exit, .. }) => Some(exit),
         Err(error) => return Err(error.into()),
+    };
+    if let Some(exit) = failure {
+        let cause = log.cause().unwrap_or_default().into();
+        return Err(NarrowingError::ListingFailed { exit, cause }.into());
     }
 
-    let targets = record.targets.keys().map(|path| (path.as_str(), lines_in_scope(executor, path)));
-    let wanted = Wanted {
-        targets: targets.collect(),
-        equivalents: Equivalents::new(executor.project, executor.selection),
-        skips_equivalents: executor.options.is_by_line(),
-    };
+    let wanted = wanted(executor, record);
     let mut listing = listing::read(executor.project, copy, commands, &procedure.reports, &wanted)?;
     listing.passed_over.extend(unseen);
     listing.passed_over.sort();
@@ -76,8 +78,17 @@ fn run_listing(
     Ok((listing, procedure.reports))
 }
 
-/// Takes the sample over all jobs together, and then this shard's part of each job. A job with
-/// no mutant left is finished.
+fn wanted<'a>(executor: &'a Executor, record: &'a JobRecord) -> Wanted<'a> {
+    let targets = record.targets.keys().map(|path| (path.as_str(), lines_in_scope(executor, path)));
+    Wanted {
+        targets: targets.collect(),
+        equivalents: Equivalents::new(executor.project, executor.selection),
+        skips_equivalents: executor.options.is_by_line(),
+    }
+}
+
+/// Takes the sample over all jobs together, and then this shard's part of each job. In a retry,
+/// the outcomes that stand are kept. A job with no mutant left is finished.
 pub fn choose(executor: &Executor, jobs: &mut [EngineJob]) {
     if let Some(size) = executor.options.max_mutants {
         let mut files = Vec::new();
@@ -92,6 +103,12 @@ pub fn choose(executor: &Executor, jobs: &mut [EngineJob]) {
     for job in jobs {
         let Some(listing) = &mut job.record.listing else { continue };
         shards::divide_mutants(listing, executor.options.shard, job.engine_index);
+        if let Some(retry) = executor.options.retry {
+            job.retry_notes = retry.keep_outcomes(job.engine.plugin, listing);
+            for note in &job.retry_notes {
+                terminal::eprint_message(&RunProgress::Retrying(note.clone()));
+            }
+        }
         if listing.count(MutantChoice::Chosen) == 0 {
             log::debug!("{} is not started, because no mutant of it is chosen", job.record.engine);
             job.finish(JobOutcome::NothingToMutate);

@@ -2,10 +2,11 @@
 
 use super::commands::{EngineCommands, plugin_crashed};
 use super::execute::Executor;
+use super::job_log::JobLog;
 use super::process::Invocation;
 use super::progress::CommandProgress;
 use super::reports;
-use crate::diagnostics::{RunError, RunProgress};
+use crate::diagnostics::RunError;
 use crate::model::{ExitMeaning, paths};
 use crate::plugin::Procedure;
 use crate::schema::JobRecord;
@@ -32,7 +33,7 @@ pub fn run_procedure<'p>(
     commands: &EngineCommands,
     procedure: &Procedure,
     progress: impl Fn() -> CommandProgress<'p>,
-    output: &mut Option<RunProgress>,
+    log: &mut JobLog,
 ) -> Result<ProcedureEnd, RunError> {
     let EngineCommands { name: job, plugin, .. } = commands;
     for (path, text) in &procedure.files {
@@ -42,7 +43,7 @@ pub fn run_procedure<'p>(
     for (step, number) in procedure.steps.iter().zip(1..) {
         let words = commands.step(step);
         let invocation = Invocation { step: Some(step), ..executor.invocation(commands, &words) };
-        let (exit, tail) = executor.run_command(&invocation, progress(), output)?;
+        let (exit, tail) = executor.run_command(&invocation, progress(), log)?;
         let meaning = if step.success_messages.iter().any(|message| tail.contains(message)) {
             Some(ExitMeaning::Clean)
         } else {
@@ -89,7 +90,7 @@ fn passed_over_targets(
 
     let classify = executor.project.classify();
     let mut listed_packages = HashSet::new();
-    for line in executor.runner.output()?.lines() {
+    for line in executor.runner.output().lines() {
         let path = paths::join(&record.root, line);
         if executor.project.tree.has_file(&path) {
             listed_packages.insert(classify.package_of(&path).to_string());

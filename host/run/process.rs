@@ -3,9 +3,8 @@
 use super::copy::WorkingCopy;
 use super::progress::CommandProgress;
 use super::run_folder::RunFolder;
-use super::{environment, process_tree, tail};
+use super::{environment, output, process_tree};
 use crate::diagnostics::{JobName, RunError};
-use crate::files;
 use crate::plugin::{RunPlan, Step};
 use signal_hook::consts::TERM_SIGNALS;
 use std::ffi::OsString;
@@ -18,6 +17,7 @@ use std::{env, fs, io};
 use wait_timeout::ChildExt;
 
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
+const MAX_OUTPUT_BYTES: u64 = 16 << 20;
 
 /// Runs one command at a time, and keeps the output of the latest.
 pub struct ProcessRunner<'a> {
@@ -61,7 +61,7 @@ impl<'a> ProcessRunner<'a> {
 
     /// Returns the command's exit code. No process that the command started is left running.
     pub fn run(&self, invocation: &Invocation, progress: CommandProgress) -> Result<i32, RunError> {
-        _ = fs::remove_file(self.run_folder.log());
+        _ = fs::remove_file(self.run_folder.output());
         self.check_not_stopped()?;
         let mut child = self.start(invocation)?;
         let exit = self.wait(&mut child, progress);
@@ -75,14 +75,9 @@ impl<'a> ProcessRunner<'a> {
         exit
     }
 
-    /// All that the latest command printed.
-    pub fn output(&self) -> io::Result<String> {
-        files::read_text(&self.run_folder.log())
-    }
-
-    /// The last lines that the latest command printed.
-    pub fn output_tail(&self) -> String {
-        tail::read(&self.run_folder.log()).unwrap_or_default()
+    /// What the latest command printed. A very long output lacks its middle.
+    pub fn output(&self) -> String {
+        output::read(&self.run_folder.output(), MAX_OUTPUT_BYTES).unwrap_or_default()
     }
 
     fn start(&self, invocation: &Invocation) -> Result<Child, RunError> {
@@ -98,7 +93,7 @@ impl<'a> ProcessRunner<'a> {
         command.args(arguments).current_dir(folder);
         self.set_variables(&mut command, invocation);
         // The output goes to a file, because a process in the background would keep a pipe open.
-        let log = fs::File::options().create(true).append(true).open(self.run_folder.log())?;
+        let log = fs::File::options().create(true).append(true).open(self.run_folder.output())?;
         let stdout = match invocation.step.and_then(|step| step.output.as_ref()) {
             Some(file) => invocation.copy.create_file(&job.root, file)?,
             None => log.try_clone()?,
@@ -141,7 +136,7 @@ impl<'a> ProcessRunner<'a> {
             if let Some(status) = status {
                 return Ok(exit_code(status));
             }
-            progress.update(&self.run_folder.log());
+            progress.update(&self.run_folder.output());
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Tells the user how far a running command has come: on one line of a terminal, and now and then
 //! in a log.
 
-use super::tail;
+use super::output;
 use crate::diagnostics::{Activity, JobName, RunProgress};
 use crate::plugin::{EngineProgress, Narrower};
 use crate::terminal::{self, ProgressIndicator};
@@ -84,7 +84,8 @@ impl<'a> CommandProgress<'a> {
     }
 
     fn heartbeat(&self, log: &Path) -> RunProgress {
-        let last_line = tail::last_line(&tail::read(log).unwrap_or_default());
+        let tail = output::read_tail(log).unwrap_or_default();
+        let last_line = tail.lines().last().unwrap_or_default().trim().into();
         RunProgress::Waiting { seconds: self.started.elapsed().as_secs(), last_line }
     }
 }

@@ -4,8 +4,9 @@
 //! left behind by a run that got a SIGKILL, and the next run cleans up after it.
 
 use super::process_tree;
+use crate::cache::{Cache, Section};
 use crate::diagnostics::Error;
-use crate::files::WorkingTree;
+use crate::files::{self, WorkingTree};
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
@@ -16,12 +17,19 @@ const TEMPORARY_FILES: &str = "tmp";
 /// The folder is removed when this value is dropped.
 pub struct RunFolder {
     path: PathBuf,
+    /// Whether this is the checkout's own folder in the cache, which has the same path in each run.
+    pub is_in_cache: bool,
     _lock: fs::File,
 }
 
 impl RunFolder {
-    /// Creates the folder in the system's temporary folder, after removing any abandoned ones.
-    pub fn create(tree: &WorkingTree) -> Result<Self, Error> {
+    /// Removes any abandoned folders, and creates a new one. It is in the system's temporary
+    /// folder, unless the run `keeps_build` and no other run is using the checkout's own folder.
+    pub fn create(
+        tree: &WorkingTree,
+        cache: Option<&Cache>,
+        keeps_build: bool,
+    ) -> Result<Self, Error> {
         let folder = env::temp_dir().display().to_string();
         let cannot_use = |error: io::Error| Error::TemporaryFolder {
             folder: folder.clone(),
@@ -32,7 +40,25 @@ impl RunFolder {
             return Err(Error::TemporaryFolderInProject { folder });
         }
         clean_up_abandoned_runs(&parent);
+        if let Some(cache) = cache
+            && let Ok(_lock) = clean_up_cache(cache)
+            && keeps_build
+        {
+            match Self::create_in_cache(cache) {
+                Ok(run_folder) => return Ok(run_folder),
+                Err(error) => log::debug!("the checkout's folder in the cache is taken: {error}"),
+            }
+        }
         Self::create_in(&parent).map_err(cannot_use)
+    }
+
+    /// Renaming fails while another run has a folder of that name.
+    fn create_in_cache(cache: &Cache) -> io::Result<Self> {
+        let mut folder = Self::create_in(&cache.path(Section::Copies))?;
+        let path = folder.path.with_file_name(format!("{NAME_PREFIX}{}", cache.key));
+        fs::rename(&folder.path, &path)?;
+        (folder.path, folder.is_in_cache) = (path, true);
+        Ok(folder)
     }
 
     fn create_in(parent: &Path) -> io::Result<Self> {
@@ -46,7 +72,7 @@ impl RunFolder {
         lock.as_file().lock()?;
         let lock = lock.persist(folder.path().join(LOCK_FILE))?;
         fs::create_dir(folder.path().join(TEMPORARY_FILES))?;
-        Ok(Self { path: folder.keep(), _lock: lock })
+        Ok(Self { path: folder.keep(), is_in_cache: false, _lock: lock })
     }
 
     /// Takes over the folder of an abandoned run. Returns `None` for anything else.
@@ -59,16 +85,26 @@ impl RunFolder {
         }
         let lock = fs::File::open(entry.path().join(LOCK_FILE)).ok()?;
         lock.try_lock().ok()?;
-        Some(Self { path: entry.path(), _lock: lock })
+        Some(Self { path: entry.path(), is_in_cache: false, _lock: lock })
     }
 
     /// Where the copy of the working tree goes. It has the original's name, because tools guess a
-    /// package's name from it. Characters that a tool could take for a glob are replaced.
-    pub fn copy_root(&self, tree: &WorkingTree) -> PathBuf {
-        let name = tree.root.file_name().unwrap_or("project".as_ref()).to_string_lossy();
+    /// package's name from it, and is below as many of the original's `parents`. Characters that a
+    /// tool could take for a glob are replaced.
+    pub fn copy_root(&self, tree: &WorkingTree, parents: usize) -> PathBuf {
         let is_unsafe =
             |character: char| !character.is_alphanumeric() && !"-_.".contains(character);
-        self.path.join("copy").join(name.replace(is_unsafe, "_"))
+        let mut root = self.path.join("copy");
+        for folder in Vec::from_iter(tree.root.ancestors().take(parents + 1)).iter().rev() {
+            let name = folder.file_name().unwrap_or("project".as_ref()).to_string_lossy();
+            root.push(name.replace(is_unsafe, "_"));
+        }
+        root
+    }
+
+    /// Where the checkout's entry of kept builds is while the run uses it.
+    pub fn builds(&self) -> PathBuf {
+        self.path.join("builds")
     }
 
     /// The folder for the engines' reports and the manifest.
@@ -77,7 +113,7 @@ impl RunFolder {
     }
 
     /// The file for the output of the latest command.
-    pub fn log(&self) -> PathBuf {
+    pub fn output(&self) -> PathBuf {
         self.path.join("output")
     }
 
@@ -97,15 +133,25 @@ impl RunFolder {
 impl Drop for RunFolder {
     /// The lock file is removed last, so that the next run finishes a removal that was cut short.
     fn drop(&mut self) {
-        if let Ok(entries) = fs::read_dir(&self.path) {
-            for path in entries.flatten().map(|entry| entry.path()) {
-                if path.is_dir() && fs::remove_dir_all(&path).is_err() {
-                    make_removable(&path);
-                }
+        for entry in fs::read_dir(&self.path).into_iter().flatten().flatten() {
+            if entry.file_name() != LOCK_FILE && fs::remove_file(entry.path()).is_err() {
+                files::remove_folder(&entry.path());
             }
         }
-        _ = fs::remove_dir_all(&self.path);
+        _ = fs::remove_file(self.path.join(LOCK_FILE));
+        // The next run may have given its own folder this name by now. That one is not empty.
+        _ = fs::remove_dir(&self.path);
     }
+}
+
+/// Cleans up after the killed runs that had their folders in the cache. Names are reused there, so
+/// no run may create or examine such a folder without the lock that this returns.
+pub fn clean_up_cache(cache: &Cache) -> io::Result<fs::File> {
+    let copies = cache.path(Section::Copies);
+    let lock = fs::File::create(copies.join(LOCK_FILE))?;
+    lock.lock()?;
+    clean_up_abandoned_runs(&copies);
+    Ok(lock)
 }
 
 /// Stops the processes of each abandoned run, and removes its folder.
@@ -119,17 +165,3 @@ fn clean_up_abandoned_runs(parent: &Path) {
         }
     }
 }
-
-/// Some tools and some tests leave folders that cannot be written to or entered.
-#[cfg(unix)]
-fn make_removable(folder: &Path) {
-    use std::os::unix::fs::PermissionsExt;
-    for entry in walkdir::WalkDir::new(folder).into_iter().flatten() {
-        if entry.file_type().is_dir() {
-            _ = fs::set_permissions(entry.path(), fs::Permissions::from_mode(0o700));
-        }
-    }
-}
-
-#[cfg(not(unix))]
-fn make_removable(_: &Path) {}

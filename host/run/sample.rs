@@ -40,14 +40,13 @@ mod tests {
     /// The first and last lines of the mutants that stay chosen.
     fn sample(spans: &[(u32, u32)], in_scope: Option<LineSet>, size: usize) -> Vec<(u32, u32)> {
         let mutant = |(index, &(first, last)): (usize, &(u32, u32))| ListedMutant {
-            choice: MutantChoice::Chosen,
-            name: String::new(),
             about: MutantDescription {
                 id: format!("{index:012}"),
                 line: Some(first),
                 end_line: Some(last),
                 ..MutantDescription::default()
             },
+            ..ListedMutant::default()
         };
         let (path, package) = Default::default();
         let mutants = spans.iter().enumerate().map(mutant).collect();

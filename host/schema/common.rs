@@ -88,4 +88,7 @@ pub struct CommonMutant<'a> {
     pub covering_tests: Option<Vec<&'a str>>,
     /// How many more tests reach the mutant than `covering_tests` lists.
     pub covering_tests_overflow: Option<u32>,
+    /// The files of all tests that reach the mutant, with paths like that of the mutant's file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub test_files: Option<Vec<&'a str>>,
 }

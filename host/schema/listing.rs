@@ -6,14 +6,14 @@ use serde::{Deserialize, Serialize};
 
 /// Every mutant of a job's targets. Those that were not chosen are kept too, because ids depend on
 /// them, and because they show that the run cannot be judged with a wider scope.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct MutantListing {
     pub files: Vec<ListedFile>,
     /// The targets that the engine did not look at, sorted.
     pub passed_over: Vec<String>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ListedFile {
     pub path: String,
     /// The name of the package, or an empty string if the plugin gave none.
@@ -24,18 +24,34 @@ pub struct ListedFile {
     pub mutants: Vec<ListedMutant>,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ListedMutant {
     pub choice: MutantChoice,
-    /// The plugin's name for the mutant, which is needed only until the engine has started.
-    #[serde(skip)]
+    /// The plugin's name for the mutant.
+    #[serde(default)]
     pub name: String,
+    /// The replacement that the id is computed from, if that is not the one that is shown.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id_replacement: Option<String>,
     #[serde(flatten)]
     pub about: MutantDescription,
+    /// The outcome of an earlier run, for a mutant whose choice is `kept`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub outcome: Option<MutantOutcome>,
+}
+
+/// What an engine found when it tried a mutant. The fields are those of [`Mutant`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct MutantOutcome {
+    pub status: Status,
+    pub killed_by: Option<String>,
+    pub covering_tests: Option<String>,
+    pub test_count: u32,
+    pub test_files: Option<String>,
 }
 
 /// What is known about a mutant before it is tried. The keys mean what they mean in a result.
-#[derive(Debug, Default, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 pub struct MutantDescription {
     #[schemars(pattern("^[0-9a-f]{12}$"))]
     pub id: String,
@@ -51,10 +67,13 @@ pub struct MutantDescription {
 }
 
 /// Whether a job was to try a mutant and, if it was not, why.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum MutantChoice {
+    #[default]
     Chosen,
+    /// A retry keeps the mutant's earlier outcome.
+    Kept,
     /// The engine's own settings exclude the mutant.
     Excluded,
     OutOfScope,
@@ -75,7 +94,7 @@ impl MutantListing {
 }
 
 impl MutantDescription {
-    pub fn new(mutant: &Mutant, id: MutantId, strings: &Strings) -> Self {
+    fn new(mutant: &Mutant, id: MutantId, strings: &Strings) -> Self {
         let text = |text| strings.get(text).map(String::from);
         Self {
             id: id.to_string(),
@@ -97,25 +116,68 @@ impl MutantDescription {
         };
         (at(self.line, self.column), at(self.end_line, self.end_column))
     }
+}
 
+impl ListedMutant {
+    pub fn new(mutant: &Mutant, id: MutantId, choice: MutantChoice, strings: &Strings) -> Self {
+        Self {
+            choice,
+            name: strings.get(mutant.name).unwrap_or_default().into(),
+            id_replacement: strings.get(mutant.id_replacement).map(String::from),
+            about: MutantDescription::new(mutant, id, strings),
+            outcome: None,
+        }
+    }
+
+    /// Whether the mutant is part of the run's result, because it was tried now or earlier.
+    pub fn is_judged(&self) -> bool {
+        matches!(self.choice, MutantChoice::Chosen | MutantChoice::Kept)
+    }
+
+    /// The mutant with this status, and with nothing else of an outcome.
     pub fn to_mutant(&self, status: Status, strings: &mut Strings) -> Mutant {
-        let (start, end) = self.span();
+        let Self { about, id_replacement, .. } = self;
+        let (start, end) = about.span();
+        let name = Some(strings.intern(&self.name));
         let mut intern = |text: &Option<String>| Some(strings.intern(text.as_ref()?));
         Mutant {
             id: None,
-            name: None,
-            id_replacement: None,
+            name,
+            id_replacement: intern(id_replacement),
             status,
             start,
             end,
-            mutator: intern(&self.mutator),
-            original: intern(&self.original),
-            replacement: intern(&self.replacement),
-            description: intern(&self.description),
-            symbol: intern(&self.symbol),
+            mutator: intern(&about.mutator),
+            original: intern(&about.original),
+            replacement: intern(&about.replacement),
+            description: intern(&about.description),
+            symbol: intern(&about.symbol),
             killed_by: None,
             covering_tests: None,
             test_count: 0,
+            test_files: None,
         }
+    }
+}
+
+impl MutantOutcome {
+    pub fn of(mutant: &Mutant, strings: &Strings) -> Self {
+        let text = |text| strings.get(text).map(String::from);
+        Self {
+            status: mutant.status,
+            killed_by: text(mutant.killed_by),
+            covering_tests: text(mutant.covering_tests),
+            test_count: mutant.test_count,
+            test_files: text(mutant.test_files),
+        }
+    }
+
+    pub fn apply_to(&self, mutant: &mut Mutant, strings: &mut Strings) {
+        let mut intern = |text: &Option<String>| Some(strings.intern(text.as_ref()?));
+        mutant.status = self.status;
+        mutant.killed_by = intern(&self.killed_by);
+        mutant.covering_tests = intern(&self.covering_tests);
+        mutant.test_count = self.test_count;
+        mutant.test_files = intern(&self.test_files);
     }
 }

@@ -4,6 +4,7 @@
 mod common;
 mod dry_run;
 mod json;
+mod last_run;
 mod lazy_lists;
 mod listing;
 mod plugin_list;
@@ -15,12 +16,15 @@ mod selection;
 pub use common::{COMMON_VERSION, CommonFile, CommonMutant, CommonReport};
 pub use dry_run::{DryRunDocument, PlannedFile, PlannedMutant};
 pub use json::{to_json, write_json};
+pub use last_run::{FileState, LastRun, Round, Snapshot, TriedFile};
 pub use lazy_lists::{LazyList, StreamedArray};
-pub use listing::{ListedFile, ListedMutant, MutantChoice, MutantDescription, MutantListing};
+pub use listing::{
+    ListedFile, ListedMutant, MutantChoice, MutantDescription, MutantListing, MutantOutcome,
+};
 pub use plugin_list::PluginEntry;
 pub use result::{
     FileScore, Message, PackageScore, RESULT_VERSION, ResultDocument, ResultInput, ResultScope,
-    Survivor, Sweep,
+    RetrySummary, Survivor, Sweep,
 };
 pub use run_manifest::{
     ChangeRequest, DiffText, EngineAssignment, ExitCoverage, JobOutcome, JobRecord, MANIFEST_FILE,

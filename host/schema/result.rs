@@ -1,7 +1,7 @@
 //! The result, which `--format json` prints and from which every other format is made. The doc
 //! comments on these types are the descriptions in `schemas/result.schema.json`.
 
-use crate::diagnostics::{self, Reason, Warning};
+use crate::diagnostics::{self, Reason, RetryNote, Warning};
 use crate::model::{Counts, Percent, ScopeMode, Status, Verdict};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -43,9 +43,28 @@ pub struct ResultDocument<'a, Survivors = Vec<Survivor<'a>>> {
     pub survivors: Survivors,
     pub inputs: Vec<ResultInput<'a>>,
     pub sweeps: Vec<Sweep>,
+    /// Only the result of `mutjury retry` has this key.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub retry: Option<RetrySummary>,
 }
 
-#[derive(Serialize, Deserialize, JsonSchema)]
+/// How a retry's result differs from that of the run before it.
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "Retry")]
+pub struct RetrySummary {
+    /// How many mutants the retry tried.
+    pub tried: u64,
+    /// How many mutants have their outcome from an earlier run.
+    pub kept: u64,
+    /// The earlier survivors that are now killed or time out.
+    pub killed: Vec<Survivor<'static>>,
+    /// The ids of the earlier survivors that were accepted, were edited, or left the scope.
+    pub gone: Vec<String>,
+    /// Why other mutants than survivors were tried, or were not.
+    pub notes: Vec<Message>,
+}
+
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Message {
     /// The code stays the same in every release. The words of `message` may change.
     pub code: String,
@@ -92,7 +111,7 @@ pub struct PackageScore {
     pub new: Option<u64>,
 }
 
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 pub struct Survivor<'a> {
     /// The id is computed from content, so it stays the same when lines move.
     #[schemars(pattern("^[0-9a-f]{12}$"))]
@@ -111,6 +130,10 @@ pub struct Survivor<'a> {
     pub mutator: Option<Cow<'a, str>>,
     /// The function or method that contains the mutant.
     pub symbol: Option<Cow<'a, str>>,
+    /// The `symbol` or, if the engine gives none, the name that mutjury found in the source.
+    /// The key is missing if there is neither.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub function: Option<Cow<'a, str>>,
     pub original: Option<Cow<'a, str>>,
     /// The text that replaces `original`, which is empty for a deletion.
     pub replacement: Option<Cow<'a, str>>,
@@ -120,6 +143,9 @@ pub struct Survivor<'a> {
     /// At most three of the tests that reach the mutant.
     pub covering_tests: Vec<Cow<'a, str>>,
     pub covering_tests_overflow: u32,
+    /// The files of all tests that reach the mutant. The key is missing if the engine names none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub test_files: Vec<Cow<'a, str>>,
     /// Whether the mutant touches an added or changed line. Null without a diff.
     pub changed: Option<bool>,
     /// Whether the survivor is new since the earlier result. Null without `--compare`, or if the
@@ -168,6 +194,12 @@ impl From<&Warning> for Message {
     }
 }
 
+impl From<&RetryNote> for Message {
+    fn from(note: &RetryNote) -> Self {
+        Self { code: note.code().into(), message: note.to_string(), paths: note.paths().into() }
+    }
+}
+
 impl Message {
     /// Whether this warning says that part of the change was not judged.
     pub fn is_about_unjudged_change(&self) -> bool {
@@ -176,6 +208,32 @@ impl Message {
 }
 
 impl Survivor<'_> {
+    pub fn into_owned(self) -> Survivor<'static> {
+        let owned = |text: Cow<str>| Cow::Owned(text.into_owned());
+        Survivor {
+            id: self.id,
+            engine: owned(self.engine),
+            file: self.file.map(owned),
+            line: self.line,
+            column: self.column,
+            end_line: self.end_line,
+            end_column: self.end_column,
+            status: self.status,
+            mutator: self.mutator.map(owned),
+            symbol: self.symbol.map(owned),
+            function: self.function.map(owned),
+            original: self.original.map(owned),
+            replacement: self.replacement.map(owned),
+            description: self.description.map(owned),
+            hint: self.hint,
+            covering_tests: self.covering_tests.into_iter().map(owned).collect(),
+            covering_tests_overflow: self.covering_tests_overflow,
+            test_files: self.test_files.into_iter().map(owned).collect(),
+            changed: self.changed,
+            new: self.new,
+        }
+    }
+
     pub fn is_new(&self) -> bool {
         self.new == Some(true)
     }

@@ -89,7 +89,7 @@ pub struct Shard {
 }
 
 /// What one engine did in one root folder.
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct JobRecord {
     pub engine: String,
     pub root: String,
@@ -233,7 +233,7 @@ pub fn run_warnings<'a>(manifests: impl IntoIterator<Item = &'a RunManifest>) ->
                 warnings.push(Warning::NotNarrowed { job, cause });
             }
             if let Some(listing) = &job.listing {
-                sample += listing.count(MutantChoice::Chosen);
+                sample += listing.mutants().filter(|mutant| mutant.is_judged()).count();
                 sample += listing.count(MutantChoice::OtherShard);
                 left_out += listing.count(MutantChoice::NotSampled);
             }

@@ -8,6 +8,7 @@ mod edited_tests;
 mod equivalents;
 mod links;
 mod selection;
+pub mod snapshot;
 mod targets;
 mod test_file_change;
 mod triggers;
@@ -20,12 +21,13 @@ pub use changes::read_diff_file;
 pub use edited_tests::{EditedTests, edited_tests};
 pub use equivalents::{Acceptance, Equivalents};
 pub use selection::{Changes, Selection};
+pub use targets::has_lines as target_has_lines;
 
 use crate::ci::{self, PullRequest};
 use crate::diagnostics::{Activity, BaseError, Error, SelectionReason, Warning};
 use crate::model::{FileChange, SelectionMode};
 use crate::project::Project;
-use crate::schema::{ChangeRequest, DiffText};
+use crate::schema::{ChangeRequest, DiffText, Snapshot};
 use crate::terminal::ProgressIndicator;
 use changes::ChangesSince;
 use links::HiddenChanges;
@@ -56,6 +58,12 @@ pub fn select(
     Ok(selection)
 }
 
+/// The selection for what has changed since a snapshot. `None` if that cannot be told.
+pub fn since_snapshot(project: &Project, snapshot: &Snapshot) -> Option<Selection> {
+    let changes = snapshot::changes_since(project, snapshot)?;
+    Some(Selector { project, own_output: &[] }.for_changes(changes, None, FullRun::Never))
+}
+
 /// Makes the selection for each way in which a change can be given.
 struct Selector<'a> {
     project: &'a Project,
@@ -75,11 +83,10 @@ impl Selector<'_> {
         self.everything(SelectionReason::NoDiffRequested, Changes::NotRequested)
     }
 
-    fn for_targets(&self, paths: Vec<String>) -> Selection {
-        let mut changes = BTreeMap::new();
+    fn for_targets(&self, changes: BTreeMap<String, FileChange>) -> Selection {
+        let paths = Vec::from_iter(changes.keys().cloned());
         for path in &paths {
             log::debug!("{path} is selected, because --target names it");
-            changes.insert(path.clone(), FileChange::added(path));
         }
         let reason = SelectionReason::Targets { files: paths.len() };
         self.selection(SelectionMode::Selected, reason, paths, Changes::Targets(changes))

@@ -2,11 +2,12 @@
 
 use super::changed_code::{ChangedCode, compare_versions};
 use super::links::HiddenChanges;
-use super::{ChangedSettings, EditedTests, versions};
+use super::{ChangedSettings, EditedTests, targets, versions};
 use crate::config::Config;
 use crate::diagnostics::{ConfigError, SelectionReason, Warning};
 use crate::model::{FileChange, LineSet, ScopeMode, SelectionMode};
 use crate::project::Project;
+use crate::schema::ChangeRequest;
 use std::collections::{BTreeMap, HashSet};
 use std::sync::OnceLock;
 
@@ -47,7 +48,7 @@ pub struct Selection {
 /// What is known about the change. Each map has the added and changed files, by their new path.
 pub enum Changes {
     Diff(BTreeMap<String, FileChange>),
-    /// The user named these files with `--target`, and all their lines count as changed.
+    /// The user named these files with `--target`, and their lines or those named count as changed.
     Targets(BTreeMap<String, FileChange>),
     /// No change was asked about, so everything is judged.
     NotRequested,
@@ -144,6 +145,20 @@ impl Selection {
         }
         mode != ScopeMode::Change
             || self.lines_in_scope(project, mode, path).is_none_or(|lines| !lines.is_empty())
+    }
+
+    /// Turns the request for this selection into one that gives the same selection later, from
+    /// another folder, and after branches have moved.
+    pub fn repeatable_request(&self, request: ChangeRequest) -> ChangeRequest {
+        match (request, &self.changes, self.base.clone()) {
+            (ChangeRequest::NightlyBase { lane, .. }, _, commit) => {
+                ChangeRequest::NightlyBase { lane, commit }
+            }
+            (_, Changes::Targets(files), _) => ChangeRequest::Targets(targets::of_changes(files)),
+            (_, _, Some(base)) => ChangeRequest::Base(base),
+            (ChangeRequest::FromCi, Changes::NotRequested, None) => ChangeRequest::NoDiff,
+            (request, _, None) => request,
+        }
     }
 
     pub fn is_diff_unavailable(&self) -> bool {

@@ -130,5 +130,6 @@ fn common_mutant<'a>(mutant: &Mutant, id: MutantId, strings: &'a Strings) -> Com
         killed_by: strings.get(mutant.killed_by),
         covering_tests_overflow: Some(mutant.test_count.saturating_sub(tests.len() as u32)),
         covering_tests: Some(tests),
+        test_files: mutant.test_files.map(|_| mutant.test_paths(strings).collect()),
     }
 }

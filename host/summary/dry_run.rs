@@ -19,7 +19,8 @@ pub fn dry_run<'a>(
         let engine = job.engine.as_str();
         if let JobOutcome::Stopped { kind, cause } = &job.outcome {
             let paths = job.targets.keys().cloned().collect();
-            reasons.push(Reason::JobStopped { kind: *kind, cause: cause.clone(), paths });
+            let problem = Reason::JobStopped { kind: *kind, cause: cause.clone(), paths };
+            reasons.push(run.with_log(problem));
         } else if let Some(listing) = &job.listing {
             for file in &listing.files {
                 for mutant in file.mutants.iter().filter(|one| one.choice == MutantChoice::Chosen) {

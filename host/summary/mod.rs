@@ -3,15 +3,19 @@
 
 mod common;
 mod dry_run;
+mod last_run;
 mod plugin_list;
 mod result;
+mod retry;
 mod selection;
 mod survivors;
 
 pub use common::{IncludedSource, common_report};
 pub use dry_run::dry_run;
+pub use last_run::last_run;
 pub use plugin_list::plugin_entry;
 pub use result::{result, streamed_result};
+pub use retry::retry;
 pub use selection::selection;
 pub use survivors::{SurvivorList, all_survivors};
 
@@ -20,6 +24,7 @@ use crate::compare::Comparison;
 use crate::ingest::Evidence;
 use crate::model::Gate;
 use crate::project::Project;
+use crate::schema::RetrySummary;
 use crate::scope::Scope;
 use crate::select::Selection;
 use crate::verdict::Judgement;
@@ -35,4 +40,5 @@ pub struct Analysis<'a> {
     pub gates: Vec<Gate>,
     pub judgement: Judgement,
     pub lane: &'a str,
+    pub retry: Option<RetrySummary>,
 }

@@ -59,6 +59,7 @@ fn result_with<'a, S>(analysis: &'a Analysis, survivors: S) -> ResultDocument<'a
         survivors,
         inputs: evidence.reports.iter().map(input).collect(),
         sweeps: evidence.sweeps.clone(),
+        retry: analysis.retry.clone(),
     }
 }
 

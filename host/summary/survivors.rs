@@ -158,6 +158,7 @@ fn describe_survivors<'a>(analysis: &'a Analysis, file_index: usize) -> Vec<Surv
         let mutant = &file.mutants[index];
         let covering_tests: Vec<_> =
             mutant.tests(strings).take(MAX_NAMED_TESTS).map(Into::into).collect();
+        let hint = Hint::new(mutant, strings, file.path.as_deref(), &lines);
         survivors.push(Survivor {
             id: ids[index].to_string(),
             engine: file.engine.as_str().into(),
@@ -169,12 +170,14 @@ fn describe_survivors<'a>(analysis: &'a Analysis, file_index: usize) -> Vec<Surv
             status: mutant.status,
             mutator: text(mutant.mutator),
             symbol: text(mutant.symbol),
+            function: text(mutant.symbol).or_else(|| hint.function.clone().map(Into::into)),
             original: text(mutant.original),
             replacement: text(mutant.replacement),
             description: text(mutant.description),
-            hint: Hint::new(mutant, strings, file.path.as_deref(), &lines).to_string(),
+            hint: hint.to_string(),
             covering_tests_overflow: mutant.test_count.saturating_sub(covering_tests.len() as u32),
             covering_tests,
+            test_files: mutant.test_paths(strings).map(Into::into).collect(),
             changed,
             new,
         });

@@ -1,7 +1,7 @@
 //! Combines the listing of a narrowed job with the results that its engine gave.
 //!
 //! The listing decides which mutants there are. A result counts only for a mutant that was chosen,
-//! whatever the engine says about the others.
+//! whatever the engine says about the others. In a retry, some others have an earlier outcome.
 
 use crate::ingest::ReportSummary;
 use crate::ingest::parsed_report::ParsedReport;
@@ -39,7 +39,7 @@ pub fn apply_listing(
     for listed in &listing.files {
         let mutants = combine(listed, results.remove(&listed.path).unwrap_or_default(), strings);
         for (mutant, listed) in mutants.iter().zip(&listed.mutants) {
-            if listed.choice == MutantChoice::Chosen {
+            if listed.is_judged() {
                 report.summary.counts.add(mutant.status, 1);
             }
         }
@@ -76,11 +76,13 @@ fn combine(listed: &ListedFile, mut results: Vec<Mutant>, strings: &mut Strings)
             MutantChoice::Excluded | MutantChoice::NotSampled => Status::Ignored,
             _ => Status::Pending,
         };
-        let mut mutant = listed.about.to_mutant(status, strings);
+        let mut mutant = listed.to_mutant(status, strings);
         if listed.choice == MutantChoice::Chosen
             && let Some(result) = by_key.get_mut(&key(&mutant)).and_then(Vec::pop)
         {
             mutant = result;
+        } else if let (MutantChoice::Kept, Some(outcome)) = (listed.choice, &listed.outcome) {
+            outcome.apply_to(&mut mutant, strings);
         }
         mutants.push(mutant);
     }
@@ -113,8 +115,8 @@ mod tests {
     fn statuses(listed: &[(u32, MutantChoice)], results: &[(u32, Status)]) -> Vec<Status> {
         let mutants = listed.iter().map(|&(line, choice)| ListedMutant {
             choice,
-            name: String::new(),
             about: MutantDescription { line: Some(line), ..MutantDescription::default() },
+            ..ListedMutant::default()
         });
         let (path, package) = Default::default();
         let file = ListedFile { path, package, mutated_lines: None, mutants: mutants.collect() };

@@ -63,6 +63,9 @@ pub fn place(
     if let Some(names) = &run.test_names {
         name_tests(&mut files, names, &mut store.strings());
     }
+    locate_test_files(&mut files, &mut store.strings(), |path| {
+        Some(in_tree(path)).filter(|path| project.tree.has_file(path))
+    });
 
     let counts = files.par_iter().map(ParsedFile::counts).sum();
     let exits = exit_meanings(&run, counts);
@@ -166,26 +169,36 @@ fn is_in(language: &LanguagePatterns, file: &ParsedFile) -> bool {
 
 /// Replaces the keys of tests by their names, and drops the keys that have no name.
 fn name_tests(files: &mut [ParsedFile], names: &[(String, String)], strings: &mut Strings) {
-    let names = names.iter().map(|(key, name)| (key.as_str(), name.as_str())).collect();
-    // Many mutants have the same list of tests, so each list is translated only once.
-    let mut translated = HashMap::default();
-    for mutant in files.iter_mut().flat_map(|file| &mut file.mutants) {
-        for tests in [&mut mutant.killed_by, &mut mutant.covering_tests] {
-            if let Some(keys) = *tests {
-                *tests = *translated.entry(keys).or_insert_with(|| names_of(keys, &names, strings));
-            }
-        }
-    }
+    let names: HashMap<_, _> = names.iter().map(|(key, name)| (key.as_str(), name)).collect();
+    let mutants = files.iter_mut().flat_map(|file| &mut file.mutants);
+    let lists = mutants.flat_map(|mutant| [&mut mutant.killed_by, &mut mutant.covering_tests]);
+    translate_lists(lists, strings, |key| names.get(key).map(|name| name.to_string()));
 }
 
-fn names_of(
-    keys: StringId,
-    names: &HashMap<&str, &str>,
+/// Replaces the paths of test files by those that `locate` finds, and drops the others.
+fn locate_test_files(
+    files: &mut [ParsedFile],
     strings: &mut Strings,
-) -> Option<StringId> {
-    let keys = strings.get(Some(keys))?.split(TEST_SEPARATOR);
-    let known: Vec<_> = keys.filter_map(|key| names.get(key).copied()).collect();
-    if known.is_empty() { None } else { Some(strings.intern(&known.join(TEST_SEPARATOR))) }
+    locate: impl Fn(&str) -> Option<String>,
+) {
+    let mutants = files.iter_mut().flat_map(|file| &mut file.mutants);
+    translate_lists(mutants.map(|mutant| &mut mutant.test_files), strings, locate);
+}
+
+/// Many mutants have the same list, so each list is translated only once.
+fn translate_lists<'a>(
+    lists: impl Iterator<Item = &'a mut Option<StringId>>,
+    strings: &mut Strings,
+    translate: impl Fn(&str) -> Option<String>,
+) {
+    let mut translated = HashMap::default();
+    for list in lists.filter(|list| list.is_some()) {
+        *list = *translated.entry(*list).or_insert_with(|| {
+            let items = strings.get(*list)?.split(TEST_SEPARATOR);
+            let known: Vec<_> = items.filter_map(&translate).collect();
+            if known.is_empty() { None } else { Some(strings.intern(&known.join(TEST_SEPARATOR))) }
+        });
+    }
 }
 
 #[cfg(test)]

@@ -59,7 +59,11 @@ fn every_example_in_the_help_works() {
         let examples = captures(r"(?m)^  (.+)$", section);
         assert!(!examples.is_empty(), "{command}");
         for example in examples {
-            shop.write("mutjury.toml", if example.contains("mutjury run") { &engines } else { "" });
+            let runs_engines = example.contains("mutjury run") || example.contains("mutjury retry");
+            shop.write("mutjury.toml", if runs_engines { &engines } else { "" });
+            if example.contains("mutjury retry") {
+                shop.run("run --scope all").exits(1);
+            }
             let Outcome { code, stdout, .. } = shop.shell(&format!("{define_mutjury}\n{example}"));
             let misses_gate =
                 code == 1 && (stdout.starts_with("FAIL") || stdout.starts_with("[red]"));

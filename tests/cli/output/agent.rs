@@ -21,7 +21,7 @@ fn web_package(statuses: &str) -> Project {
 #[test]
 fn a_red_run_says_how_many_kills_it_needs() {
     let project = web_package(&["K".repeat(99), "S".repeat(28), "NN".into()].concat());
-    project.edit_json(&format!("web/{REPORT}"), |report| {
+    project.write("web/a.test.ts", "").edit_json(&format!("web/{REPORT}"), |report| {
         let tests = Vec::from_iter(
             (0..5).map(|id| json!({"id": id.to_string(), "name": format!("test {id}")})),
         );
@@ -47,7 +47,9 @@ fn a_red_run_says_how_many_kills_it_needs() {
     let first = json!({
         "id": project.judge("")["survivors"][0]["id"], "mutator": "EqualityOperator",
         "location": "web/src/a.ts:100:30",
-        "original": "<", "replacement": "<=", "covering_tests": ["test 0", "test 1", "test 2"],
+        "original": "<", "replacement": "<=", "function": "a100",
+        "hint": "test the case where x equals 100", "test_files": ["web/a.test.ts"],
+        "covering_tests": ["test 0", "test 1", "test 2"],
         "covering_tests_overflow": 2,
     });
     assert_eq!(survivors[0], first);

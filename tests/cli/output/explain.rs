@@ -57,7 +57,7 @@ fn source_that_has_changed_since_is_not_shown() {
 #[test]
 fn an_id_that_is_not_found_says_why() {
     let project = Project::package();
-    project.run("explain 12").is_usage_error("12 hex digits");
+    project.run("explain 12g").is_usage_error("12 hex digits");
     let outcome = project.run("explain 0123456789ab lost.json").exits(3);
     assert!(outcome.stderr.contains("lost.json") && outcome.stderr.contains("no such file"));
 }

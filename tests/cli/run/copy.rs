@@ -66,6 +66,29 @@ fn dependencies_are_linked_and_a_workspaces_own_packages_are_not() {
 }
 
 #[test]
+fn what_the_settings_name_outside_the_project_is_linked_and_nothing_else_is() {
+    let outer = scripted_package();
+    let project = outer.commit().clone_with(&[]);
+    outer.write("../deep/work/place", "");
+    std::fs::rename(&project.path, outer.path.join("../deep/work/app")).unwrap();
+    let project = outer.in_folder("../deep/work/app");
+    project
+        .write("package.json", r#"{"dependencies": {"a": "file:../libs/a b", "b": "../gone"}}"#)
+        .write("../libs/a b/package.json", r#"{"dependencies": {"c": "../../../c"}}"#)
+        .write(".cargo/config.toml", "paths = ['../patched']")
+        .append("mutjury.toml", "[run]\nlink = ['../data']");
+    for file in ["../../c/x", "../patched/x", "../data/x", "../unrelated/x"] {
+        project.write(file, "");
+    }
+    assert_in_copy(
+        &project,
+        "test -f '../libs/a b/package.json' -a -f ../../c/x -a -f ../patched/x -a -f ../data/x
+         test ! -e ../unrelated -a ! -e ../place -a ! -L ../app",
+    );
+    assert_eq!(project.read("../../c/x"), "");
+}
+
+#[test]
 fn an_editable_install_leads_to_the_copy() {
     let project = scripted_package();
     let source = project.path.join("src").display().to_string();

@@ -1,16 +1,22 @@
-//! `mutjury run` and `mutjury check`, with small scripts in place of engines. Only
-//! `real_engines.rs` and `real_check.rs` need real ones.
+//! The commands that run engines or use the last run, with small scripts in place of engines. Only
+//! the files named `real_*.rs` need real ones.
 #![cfg(unix)]
 
+mod accept;
+mod builds;
 mod check_base;
 mod cleanup;
 mod collect;
 mod copy;
 mod detection;
 mod execution;
+mod last_run;
+mod logs;
 mod narrowing;
 mod real_check;
 mod real_engines;
+mod real_retry;
+mod retry;
 mod stryker;
 mod third_party;
 

@@ -3,7 +3,7 @@
 use super::*;
 
 /// The first line of the plugin's wrapper says whether Stryker is to list or to try.
-const STRYKER: &str = r#"
+pub const STRYKER: &str = r#"
 if head -n 1 mutjury.stryker.mjs | grep -q '"listing"'; then
     cp "$NOTES/listing.json" mutjury.listing.json
 else
@@ -12,7 +12,7 @@ else
 fi"#;
 
 /// A package with one mutant on each of the ten lines of `src/a.ts`, of which lines 3 to 6 changed.
-fn package_with(config: &str) -> Project {
+pub fn package_with(config: &str) -> Project {
     let project = with_script_folders(Project::package());
     project
         .write("stryker.config.json", "{}")
@@ -27,7 +27,7 @@ fn package_with(config: &str) -> Project {
     project
 }
 
-fn answer<'a>(project: &'a Project, statuses: &str) -> &'a Project {
+pub fn answer<'a>(project: &'a Project, statuses: &str) -> &'a Project {
     project.write_report("../notes/report.json", &[("src/a.ts", statuses)])
 }
 
@@ -37,7 +37,7 @@ fn settings(project: &Project) -> Value {
 }
 
 /// The lines of the mutants that the engine was last told to try.
-fn lines_tried(project: &Project) -> Vec<u64> {
+pub fn lines_tried(project: &Project) -> Vec<u64> {
     let names = settings(project)["narrowing"]["chosen"][0][1].clone();
     let indices =
         names.as_array().unwrap().iter().map(|name| name.as_str().unwrap().parse::<u64>());
@@ -51,6 +51,25 @@ fn only_the_mutants_in_scope_are_tried_and_a_new_test_widens_nothing() {
     answer(&project, "SSKKKKSSSS").check("").passes().scores(4, 4).warns(&[]);
     assert_eq!(lines_tried(&project), [3, 4, 5, 6]);
     assert_eq!(project.take_calls(), ["stryker|run|mutjury.stryker.mjs"; 2]);
+}
+
+#[test]
+fn a_target_with_lines_has_just_those_tried_whatever_the_command() {
+    let project = package_with("[scope]\nmode = 'files'");
+    answer(&project, "SKSSSSSKKK");
+    for command in ["check", "run", "run --scope auto"] {
+        let arguments = format!("{command} --target a.ts:8-99 --target src/a.ts:2 --format json");
+        project.run(&arguments).json_result().passes().scores(4, 4).warns(&[]);
+        assert_eq!(lines_tried(&project), [2, 8, 9, 10]);
+    }
+    project.check("--target a.ts:2 --target a.ts").scores(4, 10);
+    project.judge("../notes/report.json --target a.ts:1-2").scores(1, 2);
+
+    project.in_folder("src").run("run --target a.ts:2 --collect ../../out").exits(0);
+    project.judge("../out").passes().scores(1, 1);
+    for lines in ["0", "11", "3-2"] {
+        project.run(&format!("check --target a.ts:{lines}")).is_usage_error("from 1 to 10");
+    }
 }
 
 #[test]

@@ -7,12 +7,12 @@ use std::collections::BTreeSet;
 use std::process::Stdio;
 
 /// One engine's project before a change, with the files that the change is about.
-struct Sample {
+pub struct Sample {
     /// The last file has the tests.
-    files: &'static [(&'static str, &'static str)],
+    pub files: &'static [(&'static str, &'static str)],
     /// A file with an odd name, a condition over several lines, a tested function and a function
     /// that moves.
-    edited: &'static str,
+    pub edited: &'static str,
     /// The text to replace in the middle line of the condition, and its replacement.
     condition: (&'static str, &'static str),
     /// The start of a line in the tested function, and an untested line to put before it.
@@ -24,7 +24,7 @@ struct Sample {
     imports: (&'static str, &'static str, &'static str),
 }
 
-const JAVASCRIPT: Sample = Sample {
+pub const JAVASCRIPT: Sample = Sample {
     files: &[
         ("package.json", r#"{"private": true, "workspaces": ["packages/*"]}"#),
         (
@@ -77,7 +77,7 @@ test('everything', () => {
     imports: ("packages/[web]/test/all.test.js", "old.js", "new.js"),
 };
 
-const RUST: Sample = Sample {
+pub const RUST: Sample = Sample {
     files: &[
         (".gitignore", "Cargo.lock"),
         ("Cargo.toml", "[workspace]\nmembers = ['crates/*']\nresolver = '2'"),
@@ -139,7 +139,7 @@ fn everything() {
     imports: ("crates/fees/src/lib.rs", "old", "new"),
 };
 
-const PYTHON: Sample = Sample {
+pub const PYTHON: Sample = Sample {
     files: &[
         (
             "py/pyproject.toml",
@@ -193,7 +193,7 @@ fn changed_lines(project: &Project, sample: &Sample) -> Vec<u64> {
     text.lines().zip(1..).filter(|(line, _)| is_new(line)).map(|(_, number)| number).collect()
 }
 
-fn changed_project(sample: &Sample) -> Project {
+pub fn changed_project(sample: &Sample) -> Project {
     let project = Project::with_files(sample.files);
     let python_package = if project.path.join("py").exists() { "py" } else { "" };
     let project = with_dependencies(project, "", python_package);
@@ -208,7 +208,7 @@ fn changed_project(sample: &Sample) -> Project {
 }
 
 /// How many different mutants the project's tests have met since the last call.
-fn take_mutants_met(project: &Project) -> usize {
+pub fn take_mutants_met(project: &Project) -> usize {
     let notes = std::fs::read_to_string(project.path.join("../notes/met")).unwrap_or_default();
     project.write("../notes/met", "");
     BTreeSet::from_iter(notes.lines().filter(|line| !line.is_empty())).len()

@@ -163,6 +163,20 @@ impl JsonResult {
         self["survivors"].as_array().unwrap()
     }
 
+    /// The id of the survivor on this line.
+    #[track_caller]
+    pub fn id_on_line(&self, line: u32) -> String {
+        let survivor = self.survivors().iter().find(|survivor| survivor["line"] == line);
+        survivor.unwrap()["id"].as_str().unwrap().into()
+    }
+
+    /// Asserts that this is a retry's result, with exactly these codes of notes.
+    #[track_caller]
+    pub fn notes(self, codes: &[&str]) -> Self {
+        assert_eq!(pluck(&self["retry"]["notes"], "code"), json!(codes), "{}", self["retry"]);
+        self
+    }
+
     #[track_caller]
     fn has_verdict(self, verdict: &str, reasons: &[&str]) -> Self {
         let found = (&self["verdict"], self.pluck("reasons", "code"));

@@ -64,6 +64,21 @@ impl Project {
         self.run(&format!("check --format json {arguments}")).json_result()
     }
 
+    /// Runs `mutjury retry` and returns its JSON result.
+    #[track_caller]
+    pub fn retry(&self, arguments: &str) -> JsonResult {
+        self.run(&format!("retry --format json {arguments}")).json_result()
+    }
+
+    /// The names in one folder of the cache, sorted.
+    pub fn cached(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path.join("../.cache/mutjury").join(folder));
+        let names = entries.into_iter().flatten().map(|entry| entry.unwrap().file_name());
+        let mut names = Vec::from_iter(names.map(|name| name.into_string().unwrap()));
+        names.sort();
+        names
+    }
+
     /// Runs `mutjury check --dry-run` and returns its JSON.
     #[track_caller]
     pub fn dry_run(&self, arguments: &str) -> Value {

@@ -59,6 +59,10 @@ impl Runner for CargoMutants {
         plan.set_variable("CARGO_TARGET_DIR", "target");
         plan.set_variable("CARGO_BUILD_BUILD_DIR", "target");
         plan.set_variable("CARGO_MUTANTS_JOBS", "");
+        // The engine's own copies lose the modification times by which Cargo tells an old build.
+        if plan.args.iter().chain(&job.command).any(|argument| argument == "--in-place") {
+            plan.keep_build_folder("target", &["Cargo.lock", "target/tmp"]);
+        }
         Ok(plan)
     }
 }

@@ -35,6 +35,7 @@ struct MutantEntry {
     killed_by: Option<String>,
     covering_tests: Option<Vec<String>>,
     covering_tests_overflow: Option<u32>,
+    test_files: Option<Vec<String>>,
 }
 
 #[derive(Deserialize, PartialEq, Eq, PartialOrd, Ord)]
@@ -113,6 +114,7 @@ impl From<MutantEntry> for Mutant {
         mutant.set_covering_tests(entry.covering_tests.unwrap_or_default());
         let unlisted_tests = entry.covering_tests_overflow.unwrap_or(0);
         mutant.covered_by_count = mutant.covered_by_count.saturating_add(unlisted_tests);
+        mutant.set_test_files(entry.test_files.iter().flatten().map(String::as_str));
         mutant
     }
 }

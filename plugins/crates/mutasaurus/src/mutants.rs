@@ -122,6 +122,8 @@ impl OperatorMutation<'_> {
         if mutant.status.is_survivor() {
             let tests = self.test_files_to_run.iter();
             mutant.set_covering_tests(tests.map(|test| shorten_path(test, &self.original.path)));
+            let files = self.test_files_to_run.iter().map(|test| path::with_forward_slashes(test));
+            mutant.set_test_files(Vec::from_iter(files).iter().map(String::as_str));
         }
         Some(mutant)
     }

@@ -185,6 +185,8 @@ fn convert_results(
             && let Some(tests) = tests.get(function)
         {
             mutant.set_covering_tests(tests);
+            // pytest names a test like `tests/test_fee.py::test_free`.
+            mutant.set_test_files(tests.iter().filter_map(|test| Some(test.split_once("::")?.0)));
         }
         if with_names {
             mutant.set_name(name);

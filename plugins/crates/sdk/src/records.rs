@@ -122,6 +122,14 @@ impl Mutant {
         let first: Vec<String> = tests.take(MAX_COVERING_TESTS).map(Into::into).collect();
         self.covered_by = if first.is_empty() { first } else { vec![first.join("\0")] };
     }
+
+    /// Records the files of the tests that cover the mutant, by their paths from the report's root.
+    pub fn set_test_files<'a>(&mut self, files: impl IntoIterator<Item = &'a str>) {
+        let files = Vec::from_iter(std::collections::BTreeSet::from_iter(files));
+        if !files.is_empty() {
+            self.extra.push(("test-files".into(), files.join("\0")));
+        }
+    }
 }
 
 impl File {

@@ -137,6 +137,13 @@ impl Plan {
         self.extra.push(("runs-tests".into(), "true".into()));
     }
 
+    /// Asks the host to keep this folder for the next run. `by_products` are the other files and
+    /// folders that the commands create, and that no later build needs.
+    pub fn keep_build_folder(&mut self, folder: &str, by_products: &[&str]) {
+        self.extra.push(("build-folder".into(), folder.into()));
+        self.extra.extend(by_products.iter().map(|path| ("by-product".into(), path.to_string())));
+    }
+
     /// Sets an environment variable for all of the plan's commands. An empty value removes it.
     pub fn set_variable(&mut self, name: &str, value: &str) {
         self.variables.push((name.into(), value.into()));

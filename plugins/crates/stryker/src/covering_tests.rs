@@ -1,5 +1,6 @@
 //! Reads the lists of the tests that cover a mutant.
 
+use crate::test_files::FilesByTest;
 use mutjury_sdk::json::RawValue;
 use mutjury_sdk::{Mutant, input};
 use rustc_hash::FxHashSet;
@@ -22,26 +23,41 @@ impl<'a> TestId<'a> {
     }
 }
 
-/// The list that was read last. The mutants of one function mostly have the same list.
+/// Remembers the list that was read last, because the mutants of one function mostly have the same.
 #[derive(Default)]
 pub struct CoveringTests {
+    files_by_test: FilesByTest,
     json: Vec<u8>,
     covered_by: Vec<String>,
     count: u32,
+    files: Vec<String>,
 }
 
 impl CoveringTests {
-    /// Gives a mutant the tests of a `coveredBy` list, each once.
+    pub fn new(files_by_test: FilesByTest) -> Self {
+        Self { files_by_test, ..Self::default() }
+    }
+
+    /// Gives a mutant the tests of a `coveredBy` list, each once, and their files.
     pub fn add_to(&mut self, mutant: &mut Mutant, list: RawValue) {
         if self.json == list.0 {
             (mutant.covered_by, mutant.covered_by_count) = (self.covered_by.clone(), self.count);
-            return;
+        } else {
+            self.read(mutant, list);
         }
+        mutant.set_test_files(self.files.iter().map(String::as_str));
+    }
+
+    fn read(&mut self, mutant: &mut Mutant, list: RawValue) {
         let mut tests = list.parse::<Vec<TestId>>().unwrap_or_default();
         let mut seen = FxHashSet::with_capacity_and_hasher(tests.len(), Default::default());
         tests.retain(|test| seen.insert(test.unquoted_bytes()));
         mutant.set_covering_tests(tests.iter().map(TestId::key));
-        let (covered_by, count) = (mutant.covered_by.clone(), mutant.covered_by_count);
-        *self = Self { json: list.0.into(), covered_by, count };
+        (self.covered_by, self.count) = (mutant.covered_by.clone(), mutant.covered_by_count);
+        self.json = list.0.into();
+        if !self.files_by_test.is_empty() {
+            let files = tests.iter().filter_map(|test| self.files_by_test.get(&*test.key()));
+            self.files = FxHashSet::from_iter(files).into_iter().cloned().collect();
+        }
     }
 }

@@ -138,8 +138,10 @@ fn recognise(file: &str) -> Option<Report> {
 }
 
 fn read_json(file: &str) -> Result<Run> {
+    // Any damage is reported when the mutants are read.
+    let files_by_test = test_files::files_by_test(file).unwrap_or_default();
     let mut stream = Stream::open(file)?;
-    let run = report::read(&mut stream, FileReader::default())?;
+    let run = report::read(&mut stream, FileReader::with_test_files(files_by_test))?;
     stream.expect_end()?;
     Ok(run)
 }

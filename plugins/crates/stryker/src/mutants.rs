@@ -4,6 +4,7 @@ use crate::covering_tests::{CoveringTests, TestId};
 use crate::engine::Engine;
 use crate::positions::{JsLineIndex, JsPosition};
 use crate::status::{self, Untried};
+use crate::test_files::FilesByTest;
 use mutjury_sdk::json::{LossyStr, RawValue, Stream};
 use mutjury_sdk::{File, Mutant, Position, Result, Run, Seen, Status, short_list};
 use serde::Deserialize;
@@ -50,6 +51,10 @@ pub struct FileReader {
 }
 
 impl FileReader {
+    pub fn with_test_files(files_by_test: FilesByTest) -> Self {
+        Self { covering_tests: CoveringTests::new(files_by_test), ..Self::default() }
+    }
+
     pub fn for_listing() -> Self {
         Self { is_listing: true, ..Self::default() }
     }

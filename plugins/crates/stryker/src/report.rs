@@ -58,7 +58,7 @@ fn ends_within_first_key(file: &str) -> bool {
 }
 
 /// Returns whether the current object has this key.
-fn skip_to_key(stream: &mut Stream, wanted_key: &str) -> Result<bool> {
+pub fn skip_to_key(stream: &mut Stream, wanted_key: &str) -> Result<bool> {
     while let Some(key) = stream.next_key()? {
         if key == wanted_key {
             return Ok(true);

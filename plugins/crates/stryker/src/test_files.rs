@@ -1,10 +1,18 @@
 //! Reads a report's `testFiles`: the name of each test, and the source of each file.
 
 use crate::covering_tests::TestId;
-use crate::report::is_in_partition;
+use crate::report::{is_in_partition, skip_to_key};
 use mutjury_sdk::json::{LossyStr, RawValue, Stream};
-use mutjury_sdk::{File, Result, emit, partition, path};
+use mutjury_sdk::{File, Result, emit, input, partition, path};
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
+
+/// Stryker writes `testFiles` after the mutants, so finding it first takes an extra pass over the
+/// report. That pass gives up after this many bytes.
+const MAX_BYTES_TO_SEARCH: usize = 16 << 20;
+
+/// The path of each test's file, by the test's key.
+pub type FilesByTest = FxHashMap<String, String>;
 
 #[derive(Deserialize)]
 struct TestFile<'a> {
@@ -49,4 +57,24 @@ pub fn read(stream: &mut Stream) -> Result<Vec<(String, String)>> {
         }
     }
     Ok(tests)
+}
+
+/// Finds the file of each test in a JSON report. Fails if the report is too large or is damaged.
+pub fn files_by_test(report: &str) -> Result<FilesByTest> {
+    let mut bytes_read = 0;
+    let mut stream = Stream::new(input::chunks(report)?.take_while(move |chunk| {
+        bytes_read += chunk.as_ref().map_or(0, Vec::len);
+        bytes_read <= MAX_BYTES_TO_SEARCH
+    }));
+    let mut files = FilesByTest::default();
+    stream.begin_object()?;
+    if skip_to_key(&mut stream, "testFiles")? {
+        stream.begin_object()?;
+        while let Some(key) = stream.next_key()? {
+            let path = path::with_forward_slashes(&key);
+            let file: TestFile = stream.value()?;
+            files.extend(file.tests.iter().map(|test| (test.id.key().into(), path.clone())));
+        }
+    }
+    Ok(files)
 }

@@ -1,6 +1,10 @@
 //! Reads `mutjury.toml`. The doc comments on these types are the descriptions in
 //! `schemas/config.schema.json`.
 
+mod edit;
+
+pub use edit::{NewEquivalent, add_equivalent};
+
 use crate::diagnostics::{ConfigError, Error};
 use crate::files::{self, WorkingTree};
 use crate::model::{Gate, Globs, Mutant, MutantId, Percent, ScopeChoice, Strings, paths};
@@ -81,7 +85,7 @@ pub struct Equivalent {
 pub struct Pattern(#[schemars(with = "String")] pub Regex);
 
 /// An engine that the project runs. If the engine has files in scope, it must have a report.
-#[derive(PartialEq, Deserialize, JsonSchema)]
+#[derive(Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Engine")]
 pub struct EngineConfig {
@@ -114,7 +118,7 @@ pub struct RunConfig {
 }
 
 /// A third-party plugin.
-#[derive(PartialEq, Deserialize, JsonSchema)]
+#[derive(Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Plugin")]
 pub struct PluginConfig {
@@ -190,6 +194,10 @@ impl Config {
     /// The roots of the `[[engine]]` entries with this name.
     pub fn roots_of(&self, engine: &str) -> Vec<&str> {
         self.engine.iter().filter(|entry| entry.name == engine).map(|entry| &*entry.root).collect()
+    }
+
+    pub fn accepts_id(&self, id: MutantId) -> bool {
+        self.equivalent.iter().any(|entry| entry.mutant_id() == Some(id))
     }
 
     pub fn has_max_new(&self) -> bool {

@@ -1,0 +1,94 @@
+//! Where `explain` and `accept` look for a survivor: in the last run, in saved results and in
+//! reports.
+
+use super::survivor_name::{self, SurvivorName};
+use super::{exit, values};
+use crate::cache::{self, Cache};
+use crate::diagnostics::Error;
+use crate::ingest::{IngestOptions, Keyed};
+use crate::model::{ScopeChoice, Verdict};
+use crate::pipeline::{self, JudgeOptions};
+use crate::project::Project;
+use crate::schema::{self, ChangeRequest, Survivor};
+use crate::summary;
+use clap::Args;
+use std::path::PathBuf;
+
+#[derive(Args)]
+pub struct SurvivorSearch {
+    /// The survivor's id, the start of that id, or FILE:LINE
+    #[arg(value_name = "ID")]
+    pub name: SurvivorName,
+    /// A saved JSON result, or engines' reports [default: the last run, and then the reports that
+    /// `report` would find]
+    #[arg(value_name = "INPUT")]
+    inputs: Vec<PathBuf>,
+    /// The folder that a report's paths start from (repeatable)
+    #[arg(long, value_name = "[INPUT=]DIR", value_parser = values::keyed::<PathBuf>)]
+    root: Vec<Keyed<PathBuf>>,
+    /// Look only at the last run of this lane [default: every lane, from the latest run]
+    #[arg(long, value_name = "NAME", value_parser = values::lane, conflicts_with = "inputs")]
+    lane: Option<String>,
+}
+
+impl SurvivorSearch {
+    /// Returns the survivors of the first source that has any with the name. The list is empty only
+    /// if a report that might have one cannot be read, and that problem has then been printed.
+    pub fn find(&self, project: &Project) -> Result<Vec<Survivor<'static>>, Error> {
+        let mut results = Vec::new();
+        let mut reports = Vec::new();
+        if self.inputs.is_empty()
+            && let Some(cache) = Cache::open_if_available(&project.tree.root)?
+        {
+            let last_runs = cache::last_runs(&cache, self.lane.as_deref());
+            results.extend(last_runs.into_iter().map(|(_, run)| run.survivors));
+        }
+        // Each input is a saved result or, if it cannot be read as one, an engine's report.
+        for input in &self.inputs {
+            match input.is_file().then(|| schema::read_result(input)) {
+                Some(Ok(result)) => results.push(result.survivors),
+                _ => reports.push(input.clone()),
+            }
+        }
+
+        // After a run, it is no problem that the working tree has no reports.
+        let needs_reports = !reports.is_empty() || results.is_empty();
+        for survivors in results {
+            let found = self.name.find(&project.tree, survivors)?;
+            if !found.is_empty() {
+                return Ok(found);
+            }
+        }
+        if (reports.is_empty() && !self.inputs.is_empty()) || self.lane.is_some() {
+            return Err(survivor_name::unknown(&self.name));
+        }
+        self.find_in_reports(project, &reports, needs_reports)
+    }
+
+    fn find_in_reports(
+        &self,
+        project: &Project,
+        inputs: &[PathBuf],
+        shows_problems: bool,
+    ) -> Result<Vec<Survivor<'static>>, Error> {
+        let reports = IngestOptions { inputs, roots: &self.root, ..Default::default() };
+        let (selection, evidence) =
+            pipeline::read_reports(project, ChangeRequest::NoDiff, &reports)?;
+        let options = JudgeOptions {
+            scope: Some(ScopeChoice::Auto),
+            skip_gates: true,
+            allow_unmeasured: true,
+            ..JudgeOptions::default()
+        };
+        let analysis = pipeline::analyse(project, &selection, &evidence, &options)?;
+        let found = self.name.find(&project.tree, summary::all_survivors(&analysis, true))?;
+        if analysis.judgement.verdict == Verdict::Indeterminate
+            && (shows_problems || !found.is_empty())
+        {
+            exit::show_problems(&analysis.judgement.reasons);
+        } else if found.is_empty() {
+            return Err(survivor_name::unknown(&self.name));
+        }
+        Ok(found)
+    }
+}

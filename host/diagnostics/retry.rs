@@ -1,0 +1,57 @@
+//! What `retry` says about the mutants that are not survivors.
+
+use super::{JobName, filters};
+use askama::Template;
+
+#[derive(Clone, Debug, Template)]
+#[template(path = "messages/retry-note.txt", escape = "none")]
+pub enum RetryNote {
+    /// `paths` are the files that the cause is about.
+    Tried { mutants: u64, cause: RetryCause, paths: Vec<String> },
+    /// The engine cannot be limited to single mutants.
+    WholeFiles { job: JobName },
+    /// Kills stand although production code changed in `paths`, which are not their own files.
+    KillsStand { kills: u64, paths: Vec<String> },
+}
+
+/// Why a retry tries a mutant that the user did not ask for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum RetryCause {
+    NoOutcome,
+    SourceChanged,
+    /// The code is the same, but the engine lists other mutants for it.
+    OtherMutants,
+    TestsEdited,
+    /// Source that the engine does not mutate was edited.
+    PossibleTestsEdited,
+    SettingsChanged,
+    LostCommit,
+    /// The engine is started to show that the tests pass.
+    RunsTests,
+}
+
+impl RetryNote {
+    /// The code in JSON. A released code never changes.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Tried { cause, .. } => match cause {
+                RetryCause::NoOutcome => "new-mutants",
+                RetryCause::SourceChanged | RetryCause::OtherMutants | RetryCause::LostCommit => {
+                    "source-changed"
+                }
+                RetryCause::TestsEdited | RetryCause::PossibleTestsEdited => "tests-edited",
+                RetryCause::SettingsChanged => "settings-changed",
+                RetryCause::RunsTests => "tests-run",
+            },
+            Self::WholeFiles { .. } => "whole-files",
+            Self::KillsStand { .. } => "other-source-changed",
+        }
+    }
+
+    pub fn paths(&self) -> &[String] {
+        match self {
+            Self::Tried { paths, .. } | Self::KillsStand { paths, .. } => paths,
+            Self::WholeFiles { .. } => &[],
+        }
+    }
+}

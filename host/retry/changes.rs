@@ -1,0 +1,146 @@
+//! Sorts what has changed since an earlier run by what it means for that run's outcomes.
+
+use crate::diagnostics::RetryCause;
+use crate::model::{FileChange, Mutability, ScopeMode, paths};
+use crate::plugin::Plugin;
+use crate::project::{self, Project};
+use crate::schema::Snapshot;
+use crate::select::{self, Selection, SettingsOwner, snapshot};
+use std::collections::BTreeSet;
+
+pub struct ChangesSinceRound<'a> {
+    project: &'a Project,
+    /// False if the earlier working tree cannot be reconstructed. The lists are then empty.
+    is_known: bool,
+    /// Every file that was added, changed or deleted.
+    paths: BTreeSet<String>,
+    /// The files whose production code changed. Comments, formatting and inline tests do not count.
+    code: BTreeSet<String>,
+    /// The source files that were edited or deleted, apart from the tests.
+    edited_sources: Vec<String>,
+    /// The files in which tests, or the settings of a test runner, were edited or deleted.
+    edited_tests: Vec<String>,
+    /// The files with changed settings, each with the one engine that they concern, if it is one.
+    settings: Vec<(String, Option<&'a str>)>,
+}
+
+impl<'a> ChangesSinceRound<'a> {
+    pub fn new(project: &'a Project, snapshot: &Snapshot) -> Self {
+        let selection = select::since_snapshot(project, snapshot);
+        let mut changes = Self {
+            project,
+            is_known: selection.is_some(),
+            paths: BTreeSet::new(),
+            code: BTreeSet::new(),
+            edited_sources: Vec::new(),
+            edited_tests: Vec::new(),
+            settings: Vec::new(),
+        };
+        if let Some(selection) = &selection {
+            changes.add(selection);
+        }
+        if snapshot.commands != snapshot::hash_of_commands(project) {
+            changes.settings.push((project.config.path.clone(), None));
+        }
+        changes
+    }
+
+    fn add(&mut self, selection: &Selection) {
+        let project = self.project;
+        let all = selection.all_changes().into_iter().flat_map(FileChange::paths);
+        self.paths = all.map(String::from).collect();
+        for path in &self.paths {
+            let has_removals =
+                selection.changed_code(project).get(path).is_none_or(|code| code.has_removals);
+            if project.classify().would_be_production(path)
+                && (has_removals || selection.is_changed_in(project, ScopeMode::Change, path))
+            {
+                self.code.insert(path.clone());
+            }
+            if project.config.scope.full_run.matches(path) {
+                self.settings.push((path.clone(), None));
+            }
+        }
+        let earlier_paths =
+            selection.all_changes().into_iter().filter_map(|change| change.old.clone());
+        self.edited_sources = earlier_paths
+            .filter(|path| project.classify().is_source(path) && !project.classify().is_test(path))
+            .collect();
+        let edited_tests = select::edited_tests(project, selection);
+        self.edited_tests = edited_tests.into_iter().map(|tests| tests.path).collect();
+        for settings in &selection.changed_settings {
+            if let SettingsOwner::Engine(index) = settings.owner {
+                self.settings.push((settings.path.clone(), Some(project.plugins[index].name())));
+            }
+        }
+    }
+
+    /// Why no outcome in this file stands, if none does.
+    pub fn undoes_outcomes_in(&self, path: &str) -> Option<RetryCause> {
+        if !self.is_known {
+            return Some(RetryCause::LostCommit);
+        }
+        self.code.contains(path).then_some(RetryCause::SourceChanged)
+    }
+
+    /// Why no kill of this engine stands, if none does, with the files that are the cause.
+    pub fn undoes_kills_of(&self, plugin: &Plugin) -> Option<(RetryCause, Vec<String>)> {
+        // A test may use a helper from any folder, but not from another language.
+        let mut tests = self.edited_tests.clone();
+        tests.retain(|path| {
+            plugin.patterns.is_source(path) || !self.project.classify().is_known_source(path)
+        });
+        let mut settings = self.settings.clone();
+        settings.retain(|(_, engine)| engine.is_none_or(|name| name == plugin.name()));
+        let causes = [
+            (RetryCause::TestsEdited, tests),
+            (RetryCause::SettingsChanged, settings.into_iter().map(|(path, _)| path).collect()),
+            (RetryCause::PossibleTestsEdited, self.possible_tests_of(plugin)),
+        ];
+        causes.into_iter().find(|(_, paths)| !paths.is_empty())
+    }
+
+    /// The edited source files that the engine does not mutate. Projects exclude their test helpers
+    /// from mutation, so such a file may be a test whose name does not show it.
+    fn possible_tests_of(&self, plugin: &Plugin) -> Vec<String> {
+        let classify = self.project.classify();
+        let mut edited = self.edited_sources.clone();
+        edited.retain(|path| plugin.patterns.is_source(path));
+        let (production, mut others): (Vec<_>, Vec<_>) =
+            edited.into_iter().partition(|path| classify.would_be_production(path));
+        let answers = project::mutability(self.project, plugin, &production).unwrap_or_default();
+        let excluded = production
+            .into_iter()
+            .zip(answers)
+            .filter(|(_, answer)| *answer == Mutability::Excluded);
+        others.extend(excluded.map(|(path, _)| path));
+        others
+    }
+
+    /// The files in this engine's languages whose production code changed.
+    pub fn changed_sources_of(&self, plugin: &Plugin) -> impl Iterator<Item = String> {
+        self.code.iter().filter(|path| plugin.patterns.is_source(path)).cloned()
+    }
+
+    /// Whether the changes could have made the unmutated tests of this engine fail.
+    pub fn may_affect_tests_of(&self, plugin: &Plugin) -> bool {
+        let classify = self.project.classify();
+        let may_affect = |path: &String| {
+            plugin.patterns.is_source(path)
+                || plugin.patterns.has_settings(path)
+                || (classify.is_test(path) && !classify.is_known_source(path))
+        };
+        !self.is_known || self.paths.iter().any(may_affect)
+    }
+
+    /// Whether nothing changed that could give any engine other mutants.
+    pub fn touches_only_tests(&self) -> bool {
+        let classify = self.project.classify();
+        let is_harmless = |path: &String| {
+            (classify.is_test(path) && !classify.is_test_settings(path))
+                || paths::is_prose(path)
+                || *path == self.project.config.path
+        };
+        self.is_known && self.settings.is_empty() && self.paths.iter().all(is_harmless)
+    }
+}

@@ -1,0 +1,85 @@
+//! Finds the line of a failed command's output that most likely gives the cause.
+
+use crate::diagnostics::filters::shortened;
+use regex::RegexSet;
+use std::sync::LazyLock;
+
+const MAX_LENGTH: usize = 200;
+/// The name of a variable with one of these words may hold a secret.
+const SECRET_NAMES: [&str; 4] = ["TOKEN", "SECRET", "PASSWORD", "KEY"];
+/// A shorter value would also be found in ordinary words.
+const MIN_SECRET_LENGTH: usize = 8;
+
+/// The kinds of line that compilers, test runners and shells print, from the most telling.
+static CAUSES: LazyLock<RegexSet> = LazyLock::new(|| {
+    RegexSet::new([
+        // A test that failed, with its message.
+        r"^FAILED \S+ - \S|^thread .* panicked at ",
+        // An exception or a compiler's error.
+        r"^(E +)?[\w.]*(Error|Exception)( \[\w+\])?: \S|^(error|fatal)(\[\w+\])?: \S",
+        r"\b(ERROR|FAIL|FAILED|FATAL)\b|: (command )?not found$",
+        r"(?i)\b(error|fail|failed|failure|cannot|could not)\b",
+    ])
+    .expect("valid")
+});
+
+/// The first line of the most telling kind or, without any, the last line that has words. A line
+/// that ends in a colon is joined with the next. `copy` is taken out of the paths in that line.
+pub fn find(output: &str, copy: &str) -> Option<String> {
+    let lines: Vec<_> = output.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+    let kind_of = |index: usize| Some((CAUSES.matches(lines[index]).into_iter().next()?, index));
+    let index = match (0..lines.len()).filter_map(kind_of).min() {
+        Some((_, index)) => index,
+        None => lines.iter().rposition(|line| line.contains(char::is_alphabetic))?,
+    };
+    let length = if lines[index].ends_with(':') { 2 } else { 1 };
+    let line = lines[index..lines.len().min(index + length)].join(" ");
+    let line = without_secrets(line.replace(&format!("{copy}/"), ""), std::env::vars_os());
+    Some(shortened(&line, MAX_LENGTH))
+}
+
+/// The line may be posted in a comment, where the CI system does not hide secrets.
+fn without_secrets(
+    mut line: String,
+    variables: impl IntoIterator<Item = (std::ffi::OsString, std::ffi::OsString)>,
+) -> String {
+    for (name, value) in variables {
+        let (name, value) = (name.to_string_lossy().to_uppercase(), value.to_string_lossy());
+        if value.len() >= MIN_SECRET_LENGTH && SECRET_NAMES.iter().any(|word| name.contains(word)) {
+            line = line.replace(&*value, "***");
+        }
+    }
+    line
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_most_telling_line_is_the_cause() {
+        for (output, cause) in [
+            ("Compiling a\nerror[E0425]: no `b`\nerror: could not compile", "error[E0425]: no `b`"),
+            (
+                "test a ... FAILED\nthread 'a' panicked at /c/a.rs:1:2:\nno sum\nerror: test failed",
+                "thread 'a' panicked at a.rs:1:2: no sum",
+            ),
+            ("E   KeyError: 1\nFAILED a.py::b - KeyError: 1", "FAILED a.py::b - KeyError: 1"),
+            ("Traceback:\n  File a\nImportError: no b\nfailed", "ImportError: no b"),
+            ("FAIL a.test.ts\nAssertionError: expected 1\nbye", "AssertionError: expected 1"),
+            ("0 errors\nsh: 1: vitest: not found\nbye", "sh: 1: vitest: not found"),
+            ("starting\nout of memory\n1\n\n", "out of memory"),
+        ] {
+            assert_eq!(find(output, "/c").as_deref(), Some(cause));
+        }
+        assert_eq!(find("1\n2", "/c"), None);
+    }
+
+    #[test]
+    fn only_the_long_values_of_secret_variables_are_hidden() {
+        let variables = [("npm_token", "abcdefgh"), ("KEY", "is"), ("HOME", "/home/someone")];
+        let variables = variables.map(|(name, value)| (name.into(), value.into()));
+        let line = without_secrets("abcdefgh is in /home/someone".into(), variables);
+        assert_eq!(line, "*** is in /home/someone");
+    }
+}
