@@ -39,10 +39,12 @@ class Mutjury:
         return json.loads(finished.stdout), finished.seconds
 
     def first_survivor(self, base: str) -> Any:
-        """If the changed lines have no survivor, the changed files are judged."""
-        for scope in ["change", "files"]:
-            if survivors := self.judge("check", "--base", base, "--scope", scope)[0]["survivors"]:
-                return survivors[0]
+        """If the changed lines have no survivor, all lines of their files are checked."""
+        result, _ = self.judge("check", "--base", base)
+        if not result["survivors"]:
+            result, _ = self.judge("check", *(f"--target={file['path']}" for file in result["files"]))
+        if result["survivors"]:
+            return result["survivors"][0]
         raise MeasurementError("the changed files have no survivor; choose another commit")
 
     def retry(self, survivor: Any) -> float:
@@ -81,7 +83,7 @@ def measure(program: Path, clone: Clone, revision: str, rounds: int) -> str:
             sides.append(lambda: engine.start(["cargo", "test"]).seconds)
 
         # cargo-mutants names no test files, and Rust has its tests in the source.
-        tests = clone.folder / survivor.get("test_files", [survivor["file"]])[0]
+        tests = clone.folder / (survivor["test_files"] or [survivor["file"]])[0]
         times: list[list[float]] = [[] for _ in sides]
         for _ in range(1 + rounds):
             for side, seconds in zip(sides, times, strict=True):

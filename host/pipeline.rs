@@ -1,7 +1,7 @@
 //! Calls the stages in order. This is the diagram in `docs/architecture.md` as code.
 //!
-//! A command first gets a selection and evidence, with [`read_reports`] or [`run_engines`], and
-//! then hands both to [`analyse`].
+//! A command first gets a selection and evidence, with [`read_reports`] or with [`select::select`]
+//! and [`run_engines`], and then hands both to [`analyse`].
 
 use crate::config::Config;
 use crate::diagnostics::Error;
@@ -9,7 +9,7 @@ use crate::ingest::{self, Evidence, IngestOptions};
 use crate::model::{DEFAULT_LANE, Gate, ScopeChoice, ScopeMode};
 use crate::project::Project;
 use crate::run::{self, FinishedRun, RunOptions};
-use crate::schema::{ChangeRequest, JobOutcome};
+use crate::schema::ChangeRequest;
 use crate::select::{self, Selection};
 use crate::summary::Analysis;
 use crate::{check, compare, scope, verdict};
@@ -64,31 +64,22 @@ pub fn read_reports(
     Ok((selection, evidence))
 }
 
-/// Finds out what changed, runs the engines on it, and reads their reports like any others. So a
-/// direct run and a CI matrix are judged by the same code.
+/// Runs the engines on a selection, and reads their reports like any others. So a direct run and a
+/// CI matrix are judged by the same code.
 pub fn run_engines(
     project: &Project,
+    selection: &Selection,
     options: RunOptions,
-    own_output: &[String],
-) -> Result<(Selection, Evidence, FinishedRun), Error> {
-    let selection = select::select(project, &options.change, own_output)?;
-    let run = run::run(project, &selection, options)?;
+) -> Result<(Evidence, FinishedRun), Error> {
+    let run = run::run(project, selection, options)?;
     let folder = [run.folder()];
     let output =
         IngestOptions { inputs: &folder, labels_from: Some(&folder[0]), ..Default::default() };
     let mut evidence =
-        ingest::accept_equivalents(project, &selection, ingest::ingest(project, &output)?);
+        ingest::accept_equivalents(project, selection, ingest::ingest(project, &output)?);
     run.show_logs(|job| evidence.runs.failed_jobs.contains(&job.folder));
     evidence.problems = evidence.problems.into_iter().map(|found| run.with_log(found)).collect();
-    Ok((selection, evidence, run))
-}
-
-/// Finds out what changed, and has the engines only list what they would try.
-pub fn plan_run(project: &Project, options: RunOptions) -> Result<(Selection, FinishedRun), Error> {
-    let selection = select::select(project, &options.change, &[])?;
-    let run = run::run(project, &selection, options)?;
-    run.show_logs(|job| matches!(job.outcome, JobOutcome::Stopped { .. }));
-    Ok((selection, run))
+    Ok((evidence, run))
 }
 
 /// Judges the evidence. `summary` turns the analysis into the documents that `render` prints.

@@ -7,7 +7,9 @@ mod entries;
 mod runs;
 
 pub use entries::{Entry, size_of};
-pub use runs::{LAST_RUN_FILE, REPORTS_FOLDER, RESULT_FILE, RunEntry, last_runs, log_file};
+pub use runs::{
+    GENERATED_FOLDER, LAST_RUN_FILE, REPORTS_FOLDER, RESULT_FILE, RunEntry, last_runs, log_file,
+};
 
 use crate::diagnostics::{CacheUnavailable, Error};
 use crate::model::paths;

@@ -10,6 +10,7 @@ use std::{fs, io};
 pub const LAST_RUN_FILE: &str = "last-run.json";
 pub const RESULT_FILE: &str = "result.json";
 pub const REPORTS_FOLDER: &str = "reports";
+pub const GENERATED_FOLDER: &str = "generated";
 const LOGS_FOLDER: &str = "logs";
 
 /// Where a run is going to be kept. Messages name its logs before they are there.

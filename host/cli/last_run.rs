@@ -9,7 +9,7 @@ use crate::model::{ScopeMode, Verdict};
 use crate::project::Project;
 use crate::run::RunOptions;
 use crate::schema::ChangeRequest;
-use crate::select::snapshot;
+use crate::select::{Selection, snapshot};
 use crate::summary::{self, Analysis, SurvivorList};
 use crate::{ci, pipeline, terminal};
 use serde::{Deserialize, Serialize};
@@ -86,6 +86,7 @@ impl RepeatedOptions {
 /// Runs the engines, judges their reports, and writes the result.
 pub fn run_and_keep(
     project: &Project,
+    selection: &Selection,
     options: RunOptions,
     mut repeated: RepeatedOptions,
     gates: &GateArgs,
@@ -93,9 +94,8 @@ pub fn run_and_keep(
 ) -> Result<Exit, Error> {
     let (entry, earlier) = (options.entry, options.retry.map(|retry| retry.last));
     let snapshot = entry.map(|_| snapshot::take(project));
-    let own_output = output.own_output(&project.tree);
-    let (selection, evidence, run) = pipeline::run_engines(project, options, &own_output)?;
-    let mut analysis = pipeline::analyse(project, &selection, &evidence, &gates.options())?;
+    let (evidence, run) = pipeline::run_engines(project, selection, options)?;
+    let mut analysis = pipeline::analyse(project, selection, &evidence, &gates.options())?;
     analysis.retry = earlier.map(|earlier| summary::retry(&analysis, &run, earlier));
 
     if let Some((entry, snapshot)) = entry.zip(snapshot) {

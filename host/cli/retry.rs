@@ -12,10 +12,10 @@ use crate::project::{self, Project};
 use crate::retry::Retry;
 use crate::run::RunOptions;
 use crate::schema::{ChangeRequest, LastRun, Shard};
-use crate::select;
+use crate::select::{self, Selection};
 use clap::Args;
 use std::collections::{BTreeSet, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub const EXAMPLES: &str =
     "An option that you leave out has the value that the last check or run had, except --timeout.
@@ -44,7 +44,7 @@ pub struct RetryArgs {
 pub fn execute(global: &GlobalArgs, args: &RetryArgs) -> Result<Exit, Error> {
     let lane = args.lane.name();
     let cache = Cache::open(&project::find_root()?)?;
-    let (last, repeated) = read_last_run(&cache, lane)?;
+    let (folder, last, repeated) = read_last_run(&cache, lane)?;
 
     let global = GlobalArgs {
         config: global.config.clone().or(repeated.config.clone()),
@@ -52,15 +52,22 @@ pub fn execute(global: &GlobalArgs, args: &RetryArgs) -> Result<Exit, Error> {
             .clone(),
         ..GlobalArgs::default()
     };
-    let change = match &repeated.change {
+    let mut change = match &repeated.change {
         ChangeRequest::Diff { file, .. } if file != "-" => select::read_diff_file(Path::new(file)),
         change => change.clone(),
     };
     let from_base = repeated.config_from_base.then_some(&change);
     let project = global.open_with(from_base, repeated.engine.clone())?;
-    let change = without_losing_the_change(project, change, &repeated.commits)?;
+    let gates = args.gates.clone().or(repeated.gates.clone());
+    let output = args.output.clone().or(repeated.output.clone());
+    let own_output = output.own_output(&project.tree);
+    let mut selection = select::select(project, &change, &own_output)?;
+    if let Some(base) = base_to_keep(project, &selection, &repeated) {
+        change = ChangeRequest::Base(base);
+        selection = select::select(project, &change, &own_output)?;
+    }
 
-    let retry = Retry::new(project, &last, named_ids(project, &last, &args.survivors)?);
+    let retry = Retry::new(project, folder, &last, named_ids(project, &last, &args.survivors)?);
     let entry = RunEntry::new(&cache, lane);
     let options = RunOptions {
         change,
@@ -78,16 +85,14 @@ pub fn execute(global: &GlobalArgs, args: &RetryArgs) -> Result<Exit, Error> {
         keeps_builds: repeated.keeps_builds && !args.running.no_cache,
         retry: Some(&retry),
     };
-    let gates = args.gates.clone().or(repeated.gates.clone());
-    let output = args.output.clone().or(repeated.output.clone());
-    last_run::run_and_keep(project, options, repeated, &gates, &output)
+    last_run::run_and_keep(project, &selection, options, repeated, &gates, &output)
 }
 
-fn read_last_run(cache: &Cache, lane: &str) -> Result<(LastRun, RepeatedOptions), Error> {
-    if let Some((_, last)) = cache::last_runs(cache, Some(lane)).pop()
+fn read_last_run(cache: &Cache, lane: &str) -> Result<(PathBuf, LastRun, RepeatedOptions), Error> {
+    if let Some((folder, last)) = cache::last_runs(cache, Some(lane)).pop()
         && let Ok(repeated) = serde_json::from_value(last.options.clone())
     {
-        return Ok((last, repeated));
+        return Ok((folder, last, repeated));
     }
     let lanes = cache::last_runs(cache, None).into_iter().map(|(_, run)| run.lane);
     let other_lanes = lanes.filter(|other| other != lane).collect();
@@ -95,20 +100,16 @@ fn read_last_run(cache: &Cache, lane: &str) -> Result<(LastRun, RepeatedOptions)
 }
 
 /// A base such as HEAD moves past the change once that is committed, and the survivors would then
-/// vanish. So the first base is used again if the current one contains the first head.
-fn without_losing_the_change(
+/// vanish. Returns the first run's base if the current base contains the first run's head.
+fn base_to_keep(
     project: &Project,
-    change: ChangeRequest,
-    first_commits: &Option<(String, String)>,
-) -> Result<ChangeRequest, Error> {
-    if let (Some((first_base, first_head)), Ok(repository)) = (first_commits, &project.repository)
-        && let Some(base) = select::select(project, &change, &[])?.base
-        && base != *first_base
-        && repository.is_ancestor(first_head, &base)
-    {
-        return Ok(ChangeRequest::Base(first_base.clone()));
-    }
-    Ok(change)
+    selection: &Selection,
+    repeated: &RepeatedOptions,
+) -> Option<String> {
+    let ((first_base, first_head), base) =
+        repeated.commits.as_ref().zip(selection.base.as_ref())?;
+    let repository = project.repository.as_ref().ok()?;
+    (base != first_base && repository.is_ancestor(first_head, base)).then(|| first_base.clone())
 }
 
 /// An id may also be that of a kill, so that the same command can be run twice.

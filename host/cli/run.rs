@@ -9,8 +9,9 @@ use crate::cache::{Cache, RunEntry};
 use crate::diagnostics::{Error, Reason, RunProgress};
 use crate::model::{ScopeChoice, ScopeMode};
 use crate::project::Project;
-use crate::run::RunOptions;
-use crate::schema::{self, ChangeRequest, Shard};
+use crate::run::{self, RunOptions};
+use crate::schema::{self, ChangeRequest, JobOutcome, Shard};
+use crate::select::{self, Selection};
 use crate::{pipeline, render, summary, terminal};
 use clap::{ArgGroup, Args};
 use std::num::NonZeroUsize;
@@ -19,7 +20,8 @@ use std::time::Duration;
 
 pub const EXAMPLES: &str = "Examples:
   mutjury run --base main                        # what this branch changed
-  mutjury run --target cart.ts --format agent    # one file, as after editing its test
+  mutjury run --target cart.ts --format agent    # one file
+  mutjury run --target cart.ts:8-20              # some lines of one file
   mutjury run --collect ../runs --shard 0/4      # one job of a CI matrix";
 
 pub const CHECK_EXAMPLES: &str = "Examples:
@@ -88,13 +90,17 @@ pub fn execute(global: &GlobalArgs, args: &RunArgs, defaults: Defaults) -> Resul
     let entry = cache.as_ref().map(|cache| RunEntry::new(cache, args.judge.change.lane.name()));
     let options = run_options(project, args, change, defaults, entry.as_ref())?;
     let JudgeArgs { gates, output, .. } = &args.judge;
+    if args.dry_run && !matches!(output.format(), Format::Text | Format::Json) {
+        return Err(Error::DryRunFormat);
+    }
+    let selection = select::select(project, &options.change, &output.own_output(&project.tree))?;
     if args.dry_run {
-        dry_run(project, options, output.format())
+        dry_run(project, &selection, options, output.format())
     } else if let Some(folder) = &args.collect {
-        collect(project, options, folder, &output.own_output(&project.tree))
+        collect(project, &selection, options, folder)
     } else {
         let repeated = RepeatedOptions::new(global, &args.judge, &options);
-        last_run::run_and_keep(project, options, repeated, gates, output)
+        last_run::run_and_keep(project, &selection, options, repeated, gates, output)
     }
 }
 
@@ -136,16 +142,19 @@ fn run_options<'a>(
     })
 }
 
-fn dry_run(project: &Project, options: RunOptions, format: Format) -> Result<Exit, Error> {
-    if !matches!(format, Format::Text | Format::Json) {
-        return Err(Error::DryRunFormat);
-    }
+fn dry_run(
+    project: &Project,
+    selection: &Selection,
+    options: RunOptions,
+    format: Format,
+) -> Result<Exit, Error> {
     let entry = options.entry;
-    let (selection, run) = pipeline::plan_run(project, options)?;
+    let run = run::run(project, selection, options)?;
+    run.show_logs(|job| matches!(job.outcome, JobOutcome::Stopped { .. }));
     if let Some(entry) = entry {
         run.keep(entry, None);
     }
-    let document = summary::dry_run(project, &selection, &run);
+    let document = summary::dry_run(project, selection, &run);
     terminal::print(&match format {
         Format::Json => schema::to_json(&document),
         _ => render::dry_run::render(&document),
@@ -157,12 +166,12 @@ fn dry_run(project: &Project, options: RunOptions, format: Format) -> Result<Exi
 /// this job's own part went well.
 fn collect(
     project: &Project,
+    selection: &Selection,
     options: RunOptions,
     folder: &Path,
-    own_output: &[String],
 ) -> Result<Exit, Error> {
     let entry = options.entry;
-    let (selection, evidence, run) = pipeline::run_engines(project, options, own_output)?;
+    let (evidence, run) = pipeline::run_engines(project, selection, options)?;
     if let Some(entry) = entry {
         run.keep(entry, None);
     }
@@ -172,7 +181,7 @@ fn collect(
     }
     terminal::print_message(&RunProgress::Collected { folder: saved.display().to_string() })?;
 
-    let mut problems = run.problems_before_start(project, &selection);
+    let mut problems = run.problems_before_start(project, selection);
     problems.extend_from_slice(&evidence.problems);
     // The other jobs' runs are expected to be missing here.
     problems.retain(|problem| !matches!(problem, Reason::MissingRun { .. }));

@@ -4,7 +4,7 @@
 use super::host_api::CallState;
 use super::sandbox::NarrowerCode;
 use super::wit::narrower as wit;
-use super::{Crash, JobRequest, Plugin, convert, validate};
+use super::{Crash, JobRequest, Plugin, convert, extras, validate};
 use crate::diagnostics::SandboxViolation;
 use crate::files::WorkingTree;
 use std::sync::Arc;
@@ -17,11 +17,14 @@ pub struct Narrower<'a> {
 }
 
 /// Commands that run in order and leave reports. Paths are relative to the job's root.
+#[derive(Default)]
 pub struct Procedure {
     /// The path and text of each file to write first.
     pub files: Vec<(String, String)>,
     pub steps: Vec<Step>,
     pub reports: Vec<String>,
+    /// Whether a listing's reports are folders of generated files that a retry can use again.
+    pub generates_files: bool,
 }
 
 #[derive(Default)]
@@ -99,12 +102,13 @@ impl Narrower<'_> {
             Err(cause) => return Ok(Err(validate::shortened(&cause))),
         };
         validate::procedure(&procedure, self.plugin.trust())?;
-        let wit::Procedure { files, steps, reports, .. } = procedure;
+        let wit::Procedure { files, steps, reports, extra } = procedure;
+        let generates_files = extras::is_true(&extra, "generates-files");
         let steps = steps.into_iter().map(|step| {
             let wit::Step { command, args, output, variables, success_messages, .. } = step;
             Step { command, args, output, variables, success_messages }
         });
-        Ok(Ok(Procedure { files, steps: steps.collect(), reports }))
+        Ok(Ok(Procedure { files, steps: steps.collect(), reports, generates_files }))
     }
 }
 

@@ -1,19 +1,19 @@
 //! Sorts what has changed since an earlier run by what it means for that run's outcomes.
 
 use crate::diagnostics::RetryCause;
-use crate::model::{FileChange, Mutability, ScopeMode, paths};
+use crate::model::{Mutability, ScopeMode, paths};
 use crate::plugin::Plugin;
 use crate::project::{self, Project};
-use crate::schema::Snapshot;
+use crate::schema::{MutantListing, Snapshot};
 use crate::select::{self, Selection, SettingsOwner, snapshot};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub struct ChangesSinceRound<'a> {
     project: &'a Project,
     /// False if the earlier working tree cannot be reconstructed. The lists are then empty.
     is_known: bool,
-    /// Every file that was added, changed or deleted.
-    paths: BTreeSet<String>,
+    /// Every file that was added, changed or deleted, with how many of its first lines are the same.
+    paths: BTreeMap<String, u32>,
     /// The files whose production code changed. Comments, formatting and inline tests do not count.
     code: BTreeSet<String>,
     /// The source files that were edited or deleted, apart from the tests.
@@ -30,7 +30,7 @@ impl<'a> ChangesSinceRound<'a> {
         let mut changes = Self {
             project,
             is_known: selection.is_some(),
-            paths: BTreeSet::new(),
+            paths: BTreeMap::new(),
             code: BTreeSet::new(),
             edited_sources: Vec::new(),
             edited_tests: Vec::new(),
@@ -47,9 +47,11 @@ impl<'a> ChangesSinceRound<'a> {
 
     fn add(&mut self, selection: &Selection) {
         let project = self.project;
-        let all = selection.all_changes().into_iter().flat_map(FileChange::paths);
-        self.paths = all.map(String::from).collect();
-        for path in &self.paths {
+        for change in selection.all_changes() {
+            let same_lines = change.hunks.iter().flatten().next().map_or(0, |hunk| hunk.start - 1);
+            self.paths.extend(change.paths().map(|path| (path.into(), same_lines)));
+        }
+        for path in self.paths.keys() {
             let has_removals =
                 selection.changed_code(project).get(path).is_none_or(|code| code.has_removals);
             if project.classify().would_be_production(path)
@@ -130,14 +132,26 @@ impl<'a> ChangesSinceRound<'a> {
                 || plugin.patterns.has_settings(path)
                 || (classify.is_test(path) && !classify.is_known_source(path))
         };
-        !self.is_known || self.paths.iter().any(may_affect)
+        !self.is_known || self.paths.keys().any(may_affect)
     }
 
-    /// Whether nothing changed that could give any engine other mutants.
-    pub fn touches_only_tests(&self) -> bool {
+    pub fn may_include(&self, path: &str) -> bool {
+        !self.is_known || self.paths.contains_key(path)
+    }
+
+    /// Whether the engine would still list exactly these mutants, at the same places.
+    pub fn leave_alone(&self, listing: &MutantListing) -> bool {
         let classify = self.project.classify();
-        let is_harmless = |path: &String| {
-            (classify.is_test(path) && !classify.is_test_settings(path))
+        let is_harmless = |(path, &same_lines): (&String, &u32)| {
+            // A test that is added at the end of a production file moves no mutant.
+            let of_file = listing.files.iter().filter(|file| file.path == *path);
+            let mut mutants = of_file.flat_map(|file| &file.mutants);
+            let moves_no_mutant = classify.would_be_production(path)
+                && !self.code.contains(path)
+                && mutants
+                    .all(|mutant| mutant.about.end_line.is_some_and(|line| line <= same_lines));
+            moves_no_mutant
+                || (classify.is_test(path) && !classify.is_test_settings(path))
                 || paths::is_prose(path)
                 || *path == self.project.config.path
         };

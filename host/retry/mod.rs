@@ -15,9 +15,12 @@ use crate::schema::{
 };
 use changes::ChangesSinceRound;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::path::PathBuf;
 
 pub struct Retry<'a> {
     pub last: &'a LastRun,
+    /// Where the last run is kept.
+    pub folder: PathBuf,
     /// The ids that the user named. `None` stands for all survivors.
     named: Option<HashSet<String>>,
     /// One entry for each of `last.rounds`.
@@ -44,22 +47,31 @@ struct Tally {
 }
 
 impl<'a> Retry<'a> {
-    pub fn new(project: &'a Project, last: &'a LastRun, named: Option<HashSet<String>>) -> Self {
+    pub fn new(
+        project: &'a Project,
+        folder: PathBuf,
+        last: &'a LastRun,
+        named: Option<HashSet<String>>,
+    ) -> Self {
         let changes =
             last.rounds.iter().map(|round| ChangesSinceRound::new(project, &round.snapshot));
-        Self { last, named, changes: changes.collect() }
+        Self { last, folder, named, changes: changes.collect() }
     }
 
     /// The last run's listing for this job, unless the engine might now list other mutants.
     pub fn listing_for(&self, job: &JobRecord) -> Option<&'a MutantListing> {
-        if self.last.is_indeterminate || !self.changes.last()?.touches_only_tests() {
-            return None;
-        }
         let is_same = |earlier: &&JobRecord| {
-            (&earlier.engine, &earlier.root, &earlier.targets)
-                == (&job.engine, &job.root, &job.targets)
+            (&earlier.engine, &earlier.root) == (&job.engine, &job.root)
+                && earlier.targets.keys().eq(job.targets.keys())
         };
-        self.last.jobs.iter().find(is_same)?.listing.as_ref()
+        let listing = self.last.jobs.iter().find(is_same)?.listing.as_ref()?;
+        (!self.last.is_indeterminate && self.changes.last()?.leave_alone(listing))
+            .then_some(listing)
+    }
+
+    /// Whether a file is exactly as it was in the last run.
+    pub fn has_same_text(&self, path: &str) -> bool {
+        self.changes.last().is_some_and(|changes| !changes.may_include(path))
     }
 
     /// Gives each chosen mutant its earlier outcome if that stands, and says why others do not.

@@ -3,7 +3,7 @@
 use super::job_log::{self, JobLog};
 use super::reports;
 use super::run_folder::RunFolder;
-use crate::cache::{self, LAST_RUN_FILE, REPORTS_FOLDER, RESULT_FILE, RunEntry};
+use crate::cache::{self, GENERATED_FOLDER, LAST_RUN_FILE, REPORTS_FOLDER, RESULT_FILE, RunEntry};
 use crate::diagnostics::{Error, Reason, RetryNote, RunProgress};
 use crate::model::{ScopeMode, paths};
 use crate::project::Project;
@@ -79,6 +79,7 @@ impl FinishedRun {
             }
             let Some((result, last_run)) = verdict else { return Ok(()) };
             reports::save_run(&self.folder(), &folder.join(REPORTS_FOLDER))?;
+            reports::save_run(&self.run_folder.generated(), &folder.join(GENERATED_FOLDER))?;
             schema::write_json(&mut fs::File::create(folder.join(RESULT_FILE))?, result)?;
             fs::write(folder.join(LAST_RUN_FILE), serde_json::to_vec(last_run)?)
         });

@@ -14,6 +14,7 @@ mod copy_rules;
 mod environment;
 mod execute;
 mod finished;
+mod generated;
 mod job;
 mod job_log;
 mod listing;
@@ -90,6 +91,11 @@ impl RunOptions<'_> {
     /// Whether an engine that can list its mutants has to do so.
     fn lists_mutants(&self) -> bool {
         self.is_by_line() || self.shard.count > 1 || self.is_dry_run || self.retry.is_some()
+    }
+
+    /// Whether the run is going to be the last run.
+    fn may_be_retried(&self) -> bool {
+        self.entry.is_some() && self.collect.is_none() && !self.is_dry_run
     }
 
     fn cache(&self) -> Option<&Cache> {

@@ -29,7 +29,8 @@ pub fn mutate(executor: &Executor, job: &mut EngineJob) -> Result<(), RunError> 
         terminal::eprint_message(&RunProgress::Mutating { job: name.clone(), files });
         passed_over = reset_copy(executor, commands, &job.record)?;
         let steps = vec![Step { args: plan.args.clone(), ..Step::default() }];
-        Procedure { files: plan.files.clone(), steps, reports: plan.reports.clone() }
+        let (files, reports) = (plan.files.clone(), plan.reports.clone());
+        Procedure { files, steps, reports, ..Procedure::default() }
     };
 
     let progress = || CommandProgress::of_mutants(name, narrower, chosen_count);

@@ -2,32 +2,29 @@
 
 use super::commands::{EngineCommands, plugin_crashed};
 use super::execute::Executor;
+use super::generated::GeneratedFiles;
 use super::job::EngineJob;
 use super::job_log::JobLog;
 use super::listing::{self, ListingError, Wanted};
 use super::procedure::{ProcedureEnd, reset_copy, run_procedure};
 use super::progress::CommandProgress;
 use super::{reports, sample, shards};
+use crate::cache::GENERATED_FOLDER;
 use crate::diagnostics::{NarrowingError, RunError, RunProgress};
 use crate::model::{LineSet, paths};
 use crate::plugin::{FileChoice, Narrower, Procedure};
+use crate::retry::Retry;
 use crate::schema::{JobOutcome, JobRecord, ListedMutant, MutantChoice, MutantListing};
 use crate::select::Equivalents;
 use crate::terminal;
+use std::io;
 
 /// Gives the job its listing or, if the engine cannot make one, its share of whole files.
 pub fn list(executor: &Executor, job: &mut EngineJob) -> Result<(), RunError> {
     let (Some(commands), Some(narrower)) = (&job.commands, job.engine.narrower()) else {
         return Ok(());
     };
-    let earlier = executor.options.retry.and_then(|retry| retry.listing_for(&job.record));
-    if let Some(earlier) = earlier {
-        log::debug!("{} need not list its mutants, because only tests changed", commands.name);
-        reports::remove_old(executor.project, &executor.copy.root, commands)?;
-        job.record.listing = Some(wanted(executor, &job.record).choose_again(&job.record, earlier));
-        return Ok(());
-    }
-    match run_listing(executor, commands, narrower, &job.record, &mut job.log) {
+    match find_listing(executor, commands, narrower, &job.record, &mut job.log) {
         Ok((listing, places)) => {
             job.record.listing = Some(listing);
             job.listing_places = places;
@@ -41,26 +38,68 @@ pub fn list(executor: &Executor, job: &mut EngineJob) -> Result<(), RunError> {
     Ok(())
 }
 
-/// Has the engine list its mutants. Returns the listing, and where its reports are in the copy.
-fn run_listing(
+/// Returns the listing of the last run or a new one, and where its reports are in the copy.
+fn find_listing(
     executor: &Executor,
     commands: &EngineCommands,
     narrower: Narrower,
     record: &JobRecord,
     log: &mut JobLog,
 ) -> Result<(MutantListing, Vec<String>), ListingError> {
-    let (job, copy) = (&commands.name, &executor.copy.root);
+    let (project, copy, job) = (executor.project, &executor.copy.root, &commands.name);
     let procedure = narrower
-        .plan_listing(&commands.request, &executor.project.tree)
+        .plan_listing(&commands.request, &project.tree)
         .map_err(|crash| plugin_crashed(job, crash))?
         .map_err(NarrowingError::Refused)?;
+    let folders = if procedure.generates_files { procedure.reports.as_slice() } else { &[] };
+    let generated = GeneratedFiles { project, root: &job.root, folders };
+
+    let listing = if let Some(retry) = executor.options.retry
+        && let Some(earlier) = retry.listing_for(record)
+        && restore_listing(executor, commands, retry, &generated).is_ok()
+    {
+        log::debug!(
+            "{job} need not list its mutants, because they are the same as in the last run"
+        );
+        wanted(executor, record).choose_again(record, earlier)
+    } else {
+        run_listing(executor, commands, &procedure, record, log)?
+    };
+    if executor.options.may_be_retried() {
+        generated.copy(copy, &executor.run_folder.generated(), |_| true).map_err(RunError::from)?;
+    }
+    Ok((listing, procedure.reports))
+}
+
+/// Makes the copy ready for a trial, as the last run's listing did.
+fn restore_listing(
+    executor: &Executor,
+    commands: &EngineCommands,
+    retry: &Retry,
+    generated: &GeneratedFiles,
+) -> io::Result<()> {
+    let copy = &executor.copy.root;
+    executor.copy.restore()?;
+    reports::remove_old(executor.project, copy, commands)?;
+    reports::remove_at(executor.project, copy, generated.root, generated.folders)?;
+    generated.copy(&retry.folder.join(GENERATED_FOLDER), copy, |source| retry.has_same_text(source))
+}
+
+fn run_listing(
+    executor: &Executor,
+    commands: &EngineCommands,
+    procedure: &Procedure,
+    record: &JobRecord,
+    log: &mut JobLog,
+) -> Result<MutantListing, ListingError> {
+    let (job, copy) = (&commands.name, &executor.copy.root);
     let files = record.targets.len();
     terminal::eprint_message(&RunProgress::Listing { job: job.clone(), files });
 
     let unseen = reset_copy(executor, commands, record)?;
     reports::remove_at(executor.project, copy, &job.root, &procedure.reports)
         .map_err(RunError::from)?;
-    let failure = match run_procedure(executor, commands, &procedure, CommandProgress::new, log) {
+    let failure = match run_procedure(executor, commands, procedure, CommandProgress::new, log) {
         Ok(end) if end.has_succeeded() => None,
         Ok(ProcedureEnd { exit, .. }) | Err(RunError::StepFailed { exit, .. }) => Some(exit),
         Err(error) => return Err(error.into()),
@@ -75,7 +114,7 @@ fn run_listing(
     listing.passed_over.extend(unseen);
     listing.passed_over.sort();
     listing.passed_over.dedup();
-    Ok((listing, procedure.reports))
+    Ok(listing)
 }
 
 fn wanted<'a>(executor: &'a Executor, record: &'a JobRecord) -> Wanted<'a> {

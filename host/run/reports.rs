@@ -160,7 +160,7 @@ fn expand_place(copy: &Path, root: &str, place: &str) -> Vec<String> {
 }
 
 /// The file at `path`, or the files in the folder at `path`. All paths start from `base`.
-fn files_at(base: &Path, path: &str) -> Vec<String> {
+pub fn files_at(base: &Path, path: &str) -> Vec<String> {
     let listing = files::list(&base.join(path), |_| false);
     let mut found: Vec<_> = listing.files.iter().map(|file| paths::join(path, file)).collect();
     found.push(path.into());
@@ -169,7 +169,7 @@ fn files_at(base: &Path, path: &str) -> Vec<String> {
 }
 
 /// Copies files from one folder to the same paths in another.
-fn copy_files(files: &[String], from: &Path, to: &Path) -> io::Result<()> {
+pub fn copy_files(files: &[String], from: &Path, to: &Path) -> io::Result<()> {
     for file in files {
         let copy = to.join(file);
         fs::create_dir_all(copy.parent().unwrap_or(to))?;

@@ -107,6 +107,11 @@ impl RunFolder {
         self.path.join("builds")
     }
 
+    /// The folder for the generated files that a retry can use again.
+    pub fn generated(&self) -> PathBuf {
+        self.path.join("generated")
+    }
+
     /// The folder for the engines' reports and the manifest.
     pub fn results(&self) -> PathBuf {
         self.path.join("results")

@@ -131,8 +131,9 @@ pub struct Survivor<'a> {
     /// The function or method that contains the mutant.
     pub symbol: Option<Cow<'a, str>>,
     /// The `symbol` or, if the engine gives none, the name that mutjury found in the source.
-    /// The key is missing if there is neither.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    // The first release did not write this key or `test_files`, so the schema does not require them.
+    #[serde(default)]
+    #[schemars(skip_serializing_if = "Option::is_none")]
     pub function: Option<Cow<'a, str>>,
     pub original: Option<Cow<'a, str>>,
     /// The text that replaces `original`, which is empty for a deletion.
@@ -143,8 +144,9 @@ pub struct Survivor<'a> {
     /// At most three of the tests that reach the mutant.
     pub covering_tests: Vec<Cow<'a, str>>,
     pub covering_tests_overflow: u32,
-    /// The files of all tests that reach the mutant. The key is missing if the engine names none.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    /// The files of all tests that reach the mutant. The list is empty if the engine names none.
+    #[serde(default)]
+    #[schemars(skip_serializing_if = "Vec::is_empty")]
     pub test_files: Vec<Cow<'a, str>>,
     /// Whether the mutant touches an added or changed line. Null without a diff.
     pub changed: Option<bool>,

@@ -84,14 +84,17 @@ fn state_in_commit(project: &Project, commit: Option<&str>, path: &str) -> FileS
     }
 }
 
-/// One hunk replaces all lines, because the hunk serves only to carry the old text.
+/// One hunk replaces all lines from the first that differs. No caller needs a finer diff.
 fn change_between(path: String, old: &FileState, new: &FileState) -> FileChange {
     let lines = |state: &FileState| match state {
         FileState::Absent => Some(Vec::new()),
         FileState::Text(text) => Some(text.lines().map(String::from).collect()),
         FileState::Stamp(_) | FileState::Unknown => None,
     };
-    let hunk = lines(old).zip(lines(new)).map(|(removed, added)| Hunk { start: 1, added, removed });
+    let hunk = lines(old).zip(lines(new)).map(|(mut old, mut new): (Vec<String>, Vec<String>)| {
+        let same = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
+        Hunk { start: same as u32 + 1, added: new.split_off(same), removed: old.split_off(same) }
+    });
     FileChange {
         old: (*old != FileState::Absent).then(|| path.clone()),
         new: (*new != FileState::Absent).then_some(path),

@@ -91,6 +91,8 @@ fn all_own_code_is_built_again_after_a_change_that_the_build_tool_might_miss() {
 #[test]
 fn a_build_that_ci_restored_is_used_only_as_far_as_it_is_whole() {
     let project = crate_with_script();
+    // tar keeps only whole seconds, so the source must not be of the same second as its build.
+    project.shell("touch -t 200001010000 src/other.rs").exits(0);
     built(&project, "");
     let in_cache = |script: &str| project.in_folder("../.cache/mutjury").shell(script).exits(0);
     in_cache("tar cf ../builds.tar builds; rm -r ./*; tar xf ../builds.tar");

@@ -144,3 +144,18 @@ fn cargo_builds_its_dependencies_once_and_never_takes_a_mutants_build_for_the_cl
     project.check("").scores(4, 5);
     assert!(project.all_files() == before && !project.path.join("../outer/target").exists());
 }
+
+#[test]
+#[ignore = "needs mutmut, so it is left to .ci/run"]
+fn mutmut_generates_its_mutants_once_and_sees_the_tests_as_they_are_now() {
+    let settings = "[tool.mutmut]\nsource_paths = ['fees']\ndo_not_mutate = ['*/test_*']";
+    let project = with_dependencies(Project::with_files(&[("pyproject.toml", settings)]), "", "");
+    let test = |assertion| format!("from fees import *\ndef test_it():\n    assert {assertion}\n");
+    project.write("fees/__init__.py", "def is_free(total):\n    return total > 50\n");
+    project.write("fees/test_old.py", test("is_free(60)")).check("").scores(0, 2);
+
+    project.write("fees/test_new.py", test("not is_free(50)")).retry("").scores(1, 2).notes(&[]);
+    let log = format!("../.cache/mutjury/runs/{}/logs/mutmut.log", project.cached("runs")[0]);
+    assert!(project.read(&log).contains("(0 files mutated, 2 ignored, 1 unmodified)"));
+    project.remove("fees/test_new.py").retry("").scores(0, 2).notes(&["tests-edited"]);
+}

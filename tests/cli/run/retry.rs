@@ -129,8 +129,11 @@ fn changed_code_is_tried_again_and_so_is_code_that_has_come_into_scope() {
 }
 
 #[test]
-fn a_comment_that_moves_the_mutants_undoes_no_kill() {
+fn a_comment_undoes_no_kill_even_if_it_moves_the_mutants() {
     let project = checked();
+    answer(project.append("src/a.ts", "// The end.\n"), "KKKKSSKKKK").retry("").notes(&[]);
+    assert_eq!(project.take_calls().len(), 1, "the mutants were listed again");
+
     project.write("src/a.ts", format!("// A comment.\n{}", project.read("src/a.ts")));
     let result = engine_finds(&project, &[("src/a.ts", ".SSSSKSSSSS")]).retry("").scores(3, 4);
     assert_eq!(result.notes(&[]).pluck("survivors", "line"), json!([7]));

@@ -26,6 +26,8 @@ impl Narrower for Mutmut {
             return Err(message.into());
         }
         let mut procedure = Procedure::new(with_jobs(job, [NO_MUTANT.into()]), &output_folder(job));
+        // Writing the mutants takes far longer than trying one. They have no results yet.
+        procedure.keep_generated_files();
         let step = &mut procedure.steps[0];
         // With the option twice, every version of pytest only prints its version.
         step.variables.push(("PYTEST_ADDOPTS".into(), "--version --version".into()));

@@ -82,4 +82,10 @@ impl Procedure {
         };
         Self { files: vec![], steps: vec![step], reports: vec![report.into()], extra: vec![] }
     }
+
+    /// For a listing, promises that its report is a folder of files that were generated from the
+    /// source, and that a retry may be given again.
+    pub fn keep_generated_files(&mut self) {
+        self.extra.push(("generates-files".into(), "true".into()));
+    }
 }
