@@ -35,6 +35,7 @@ fn language(language: wit::Language) -> LanguageDescription {
         tests,
         tooling,
         test_settings,
+        top_tests: extras::values_of(&extra, "top-test").map(String::from).collect(),
         mutation_rules,
         markers,
     }

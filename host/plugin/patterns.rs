@@ -20,6 +20,8 @@ pub struct LanguagePatterns {
     /// The files that mark the folder of a package.
     pub manifests: Globs,
     pub tests: Globs,
+    /// The names of the files that are tests if they are directly in the folder of a package.
+    pub top_tests: Vec<String>,
     /// The source files that configure a tool. These globs start at the folder of a package.
     pub tooling: Globs,
 }
@@ -30,6 +32,7 @@ impl LanguagePatterns {
             extensions: language.extensions.clone(),
             manifests: Globs::at_any_depth(&language.manifests)?,
             tests: Globs::at_any_depth(&language.tests)?,
+            top_tests: language.top_tests.clone(),
             tooling: language.tooling.clone().try_into()?,
         })
     }

@@ -38,6 +38,8 @@ pub struct LanguageDescription {
     pub tooling: Vec<String>,
     /// Globs for the files that configure a test runner.
     pub test_settings: Vec<String>,
+    /// The names of the files that are tests if they are directly in the folder of a package.
+    pub top_tests: Vec<String>,
     /// `None` if the plugin does not say what its engine mutates.
     pub mutation_rules: Option<MutationRules>,
     pub markers: Markers,

@@ -291,6 +291,14 @@ impl<'p> Classifier<'p> {
     fn has_test_path(&self, path: &str) -> bool {
         (self.is_test_folder(paths::parent(path)) && !self.is_configured_source(path))
             || self.languages_of(path).any(|language| language.tests.matches(path))
+            || self.is_top_test(path)
+    }
+
+    fn is_top_test(&self, path: &str) -> bool {
+        let mut names = self.languages_of(path).flat_map(|language| &language.top_tests);
+        names.any(|name| name == paths::file_name(path))
+            && self.package_of(path) == paths::parent(path)
+            && !self.is_configured_source(path)
     }
 
     /// Whether the source declares that the file is compiled only for tests.

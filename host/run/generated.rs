@@ -1,7 +1,7 @@
 //! Keeps the files that an engine generates from the source while it lists its mutants, such as
 //! mutmut's mutated modules, so that a retry need not generate them again.
 
-use super::reports;
+use super::{python, reports};
 use crate::model::paths;
 use crate::project::Project;
 use std::io;
@@ -34,8 +34,9 @@ impl GeneratedFiles<'_> {
     fn source_of(&self, path_in_folder: &str) -> Option<String> {
         let path = paths::join(self.root, path_in_folder);
         let stem = path.rsplit_once('.').map(|(stem, _)| stem.to_owned());
+        let compiled = python::source_of_bytecode(&path);
         let classify = self.project.classify();
-        [Some(path), stem].into_iter().flatten().find(|source| {
+        [Some(path), stem, compiled].into_iter().flatten().find(|source| {
             self.project.tree.has_file(source)
                 && classify.is_known_source(source)
                 && !classify.is_test(source)

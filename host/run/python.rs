@@ -26,6 +26,13 @@ pub fn is_environment(folder: &Path) -> bool {
     folder.join("pyvenv.cfg").exists() || folder.join("conda-meta").exists()
 }
 
+/// The module that a file such as `a/__pycache__/b.cpython-312.pyc` was compiled from.
+pub fn source_of_bytecode(path: &str) -> Option<String> {
+    let folder = paths::folder_before(paths::parent(path), BYTECODE_FOLDER)?;
+    let (module, _) = paths::file_name(path).split_once('.')?;
+    Some(paths::join(folder, &format!("{module}.py")))
+}
+
 /// Sets `PYTHONPATH` for a command that runs in `root`, so that it imports from the copy whatever
 /// it would have imported from the user's working tree.
 pub fn import_from_copy(command: &mut Command, copy: &WorkingCopy, root: &str) {

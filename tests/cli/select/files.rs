@@ -111,6 +111,13 @@ fn with_engine_settings() -> Project {
 }
 
 #[test]
+fn a_python_module_named_test_is_production_below_the_top_of_its_package() {
+    let project = Project::with_files(&[("lib/setup.py", "")]);
+    project.write("lib/test.py", "x = 1").write("lib/tool/test.py", "x = 1");
+    assert_eq!(project.select("")["paths"], json!(["lib/tool/test.py"]));
+}
+
+#[test]
 fn a_change_that_can_affect_any_mutant_is_a_full_run() {
     let project = with_engine_settings();
     for (path, text) in [
@@ -121,6 +128,7 @@ fn a_change_that_can_affect_any_mutant_is_a_full_run() {
         ("src/a_test.go", ""),
         ("src/a_test.ts", ""),
         ("conftest.py", ""),
+        ("test.py", ""),
         ("stryker.config.mjs", ""),
         (".cargo/mutants.toml", ""),
         ("mutjury.toml", "threshold = 1"),

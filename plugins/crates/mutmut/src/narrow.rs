@@ -5,7 +5,7 @@ use crate::config::Settings;
 use crate::folder::STATS_FILE;
 use crate::mutated_copy::VERSION_SEPARATOR;
 use crate::run::{exact_pattern, output_folder, with_jobs};
-use mutjury_sdk::narrow::{Choice, Narrower, Procedure, Progress};
+use mutjury_sdk::narrow::{Choice, Narrower, Procedure, Progress, Step};
 use mutjury_sdk::run::Job;
 use mutjury_sdk::{Result, path, strings};
 use std::collections::BTreeSet;
@@ -14,6 +14,12 @@ use std::collections::BTreeSet;
 const NO_MUTANT: &str = "mutjury_only_lists";
 /// What mutmut's versions print if pytest ran no test.
 const NO_TEST_RAN: &[&str] = &["we could not find any test case", "no active tests found"];
+/// Compiles the mutated modules, which are large, once and not in every retry. Python checks this
+/// bytecode against a hash of its source.
+const COMPILE: &str = "import pathlib, py_compile, sys
+mode = py_compile.PycInvalidationMode.CHECKED_HASH
+for meta in pathlib.Path(sys.argv[1]).rglob('*.py.meta'):
+    py_compile.compile(str(meta.with_suffix('')), invalidation_mode=mode, quiet=2)";
 
 impl Narrower for Mutmut {
     /// mutmut has no command that lists. It writes all mutants first, and then stops if it sees no
@@ -32,6 +38,11 @@ impl Narrower for Mutmut {
         // With the option twice, every version of pytest only prints its version.
         step.variables.push(("PYTEST_ADDOPTS".into(), "--version --version".into()));
         step.success_messages = strings(NO_TEST_RAN);
+        // With another command, nothing shows that `python3` is there.
+        if job.command.is_empty() {
+            let command = strings(&["python3", "-I", "-c", COMPILE, &output_folder(job)]);
+            procedure.steps.push(Step::of_command(command));
+        }
         Ok(procedure)
     }
 

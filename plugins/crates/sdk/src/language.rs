@@ -73,6 +73,11 @@ impl Language {
         self
     }
 
+    /// Adds the name of a file that is a test only if it is directly in the folder of a package.
+    pub fn with_top_test(self, name: &str) -> Self {
+        self.with("top-test", name)
+    }
+
     fn with(mut self, key: &str, value: &str) -> Self {
         self.extra.push((key.into(), value.into()));
         self

@@ -72,14 +72,7 @@ impl From<narrower::Job> for Job {
 impl Procedure {
     /// Creates a procedure that runs the job's command once with `args`, and leaves `report`.
     pub fn new(args: Vec<String>, report: &str) -> Self {
-        let step = Step {
-            command: vec![],
-            args,
-            output: None,
-            variables: vec![],
-            success_messages: vec![],
-            extra: vec![],
-        };
+        let step = Step { args, ..Step::of_command(vec![]) };
         Self { files: vec![], steps: vec![step], reports: vec![report.into()], extra: vec![] }
     }
 
@@ -87,5 +80,19 @@ impl Procedure {
     /// source, and that a retry may be given again.
     pub fn keep_generated_files(&mut self) {
         self.extra.push(("generates-files".into(), "true".into()));
+    }
+}
+
+impl Step {
+    /// Creates a step that runs this command in place of the job's. Only a built-in plugin may.
+    pub fn of_command(command: Vec<String>) -> Self {
+        Self {
+            command,
+            args: vec![],
+            output: None,
+            variables: vec![],
+            success_messages: vec![],
+            extra: vec![],
+        }
     }
 }

@@ -24,6 +24,8 @@ pub fn language() -> Language {
         )
     }
     .with_test_settings(&[project::PYTEST_FILES])
+    // Deeper down, a module of this name is as likely to be the product's own.
+    .with_top_test("test.py")
     // mutmut and cosmic-ray's filter read the same comment.
     .with_marker(Marker::Off, "# pragma:.*no mutate(:? +block)?")
 }
