@@ -18,6 +18,8 @@ from engines_alone import ENGINES, CargoMutants, MeasurementError, Mutant, execu
 from inputs import PLAIN_GIT
 from replay import Clone, git
 
+Json = dict[str, Any]
+
 # The engines' own output, which a user would have git ignore.
 OUTPUT = ["target", "Cargo.lock", "mutants", "mutants.out*", "reports", ".stryker-tmp"]
 HEADER = (
@@ -32,28 +34,29 @@ class Mutjury:
     def __init__(self, program: Path, work_tree: Path, cache: Path) -> None:
         self.program, self.work_tree, self.cache = program, work_tree, cache
 
-    def judge(self, *arguments: str) -> tuple[Any, float]:
+    def judge(self, *arguments: str) -> tuple[Json, float]:
         """Returns the result and the seconds."""
         env = {**PLAIN_GIT, "MUTJURY_CACHE_DIR": str(self.cache)}
         finished = execute([self.program, *arguments, "--format", "json"], self.work_tree, (0, 1), env)
         return json.loads(finished.stdout), finished.seconds
 
-    def first_survivor(self, base: str) -> Any:
+    def first_survivor(self, base: str) -> Json:
         """If the changed lines have no survivor, all lines of their files are checked."""
         result, _ = self.judge("check", "--base", base)
         if not result["survivors"]:
             result, _ = self.judge("check", *(f"--target={file['path']}" for file in result["files"]))
-        if result["survivors"]:
-            return result["survivors"][0]
+        survivors: list[Json] = result["survivors"]
+        if survivors:
+            return survivors[0]
         raise MeasurementError("the changed files have no survivor; choose another commit")
 
-    def retry(self, survivor: Any) -> float:
+    def retry(self, survivor: Json) -> float:
         result, seconds = self.judge("retry", survivor["id"])
         if result["retry"]["tried"] != 1:
             raise MeasurementError(f"retry tried {result['retry']['tried']} mutants: {result['retry']['notes']}")
         return seconds
 
-    def listed(self, survivor: Any) -> tuple[str, Mutant]:
+    def listed(self, survivor: Json) -> tuple[str, Mutant]:
         """Finds the survivor in the last run's listing, and returns it with the root of its engine."""
         manifest = json.loads(next(self.cache.glob("runs/*/reports/mutjury-run.json")).read_bytes())
         for job in manifest["jobs"]:

@@ -8,8 +8,8 @@ use walkdir::WalkDir;
 
 /// The file in which an entry has its size, so that no run has to measure other checkouts' builds.
 const SIZE_FILE: &str = "size";
-/// How many hex digits each name starts with.
-const KEY_LENGTH: usize = 16;
+/// The name of each entry starts with this.
+pub const NAME_PREFIX: &str = "mutjury-";
 
 pub struct Entry {
     pub path: PathBuf,
@@ -29,12 +29,20 @@ pub fn list(folders: impl IntoIterator<Item = PathBuf>) -> Vec<Entry> {
 /// The user may have put the cache into a folder with other files. Those are never entries.
 fn read(path: PathBuf) -> Option<Entry> {
     let name = path.file_name()?.to_str()?.to_owned();
-    if !name.get(..KEY_LENGTH)?.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+    if !name.starts_with(NAME_PREFIX) && !is_compiled_plugin(&name) {
         return None;
     }
     let metadata = fs::metadata(path.join(SIZE_FILE)).or_else(|_| fs::metadata(&path)).ok()?;
     let size = recorded_size(&path).unwrap_or_else(|| size_of(&path));
     Some(Entry { path, name, size, used: metadata.modified().ok()? })
+}
+
+/// The name of a compiled plugin is a SHA-256 and a shorter hash.
+fn is_compiled_plugin(name: &str) -> bool {
+    let is_hash = |text: &str, length| {
+        text.len() == length && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+    };
+    name.split_once('-').is_some_and(|(first, second)| is_hash(first, 64) && is_hash(second, 16))
 }
 
 fn recorded_size(entry: &Path) -> Option<u64> {

@@ -50,7 +50,7 @@ pub struct Cache {
     pub folder: PathBuf,
     /// In bytes.
     pub limit: u64,
-    /// Tells this checkout and cache from all others. Each name that mutjury gives starts with one.
+    /// Tells this checkout and cache from all others.
     pub key: String,
 }
 
@@ -138,9 +138,14 @@ impl Cache {
         section.path_in(&self.folder)
     }
 
+    /// The name of this checkout's entry of builds, and the start of the names of its other entries.
+    pub fn entry_name(&self) -> String {
+        format!("{}{}", entries::NAME_PREFIX, self.key)
+    }
+
     /// An empty folder in which to put an entry together.
     pub fn draft(&self) -> io::Result<TempDir> {
-        tempfile::Builder::new().prefix(&self.key).tempdir_in(self.path(Section::Drafts))
+        tempfile::Builder::new().prefix(&self.entry_name()).tempdir_in(self.path(Section::Drafts))
     }
 
     /// Moves a complete folder of this size to `entry`, and makes room for it.

@@ -77,7 +77,7 @@ pub fn last_runs(cache: &Cache, lane: Option<&str>) -> Vec<(PathBuf, LastRun)> {
 
 fn prefix_of(cache: &Cache, lane: Option<&str>) -> String {
     match lane {
-        Some(lane) => format!("{}-{}-", cache.key, &short_hash(lane.as_bytes())[..8]),
-        None => format!("{}-", cache.key),
+        Some(lane) => format!("{}-{}-", cache.entry_name(), &short_hash(lane.as_bytes())[..8]),
+        None => format!("{}-", cache.entry_name()),
     }
 }

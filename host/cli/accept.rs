@@ -23,6 +23,9 @@ pub struct AcceptArgs {
 }
 
 pub fn execute(global: &GlobalArgs, args: &AcceptArgs) -> Result<Exit, Error> {
+    // The entry has to go into the file that `retry` is going to read.
+    let config = global.config.clone().or(args.search.config_of_last_run()?);
+    let global = GlobalArgs { config, plugins: global.plugins.clone(), ..GlobalArgs::default() };
     let project = global.open_project()?;
     let file = project.config.path.clone();
     // An accepted mutant is no longer a survivor, so the search would not find it.

@@ -74,7 +74,7 @@ pub struct GateArgs {
     max_survivors: Option<u64>,
     /// The largest number of new survivors that passes
     #[arg(long, value_name = "N", requires = "compare")]
-    max_new: Option<u64>,
+    pub max_new: Option<u64>,
     /// Compare with this earlier JSON result, to tell which survivors are new
     #[arg(long, value_name = "RESULT")]
     pub compare: Option<PathBuf>,

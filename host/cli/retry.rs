@@ -1,9 +1,10 @@
 //! `mutjury retry`: tries the last run's survivors again, and brings its verdict up to date.
 
-use super::last_run::{self, RepeatedOptions};
 use super::options::{GateArgs, LaneArg};
 use super::output::OutputArgs;
+use super::repeated_options::RepeatedOptions;
 use super::run::RunningArgs;
+use super::run_and_keep::run_and_keep;
 use super::survivor_name::{self, SurvivorName};
 use super::{Exit, GlobalArgs};
 use crate::cache::{self, Cache, RunEntry};
@@ -11,11 +12,11 @@ use crate::diagnostics::Error;
 use crate::project::{self, Project};
 use crate::retry::Retry;
 use crate::run::RunOptions;
-use crate::schema::{ChangeRequest, LastRun, Shard};
-use crate::select::{self, Selection};
+use crate::schema::{LastRun, Shard};
 use clap::Args;
+use clap::builder::Resettable;
 use std::collections::{BTreeSet, HashSet};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 pub const EXAMPLES: &str =
     "An option that you leave out has the value that the last check or run had, except --timeout.
@@ -27,6 +28,8 @@ Examples:
   mutjury retry --max-survivors 0     # with a stricter gate";
 
 #[derive(Args)]
+// The last run may have had `--compare`.
+#[command(mut_arg("max_new", |arg| arg.requires(Resettable::Reset)))]
 pub struct RetryArgs {
     /// The survivors to try, each as an id, the start of an id, or FILE:LINE [default: all]
     #[arg(value_name = "ID")]
@@ -52,22 +55,16 @@ pub fn execute(global: &GlobalArgs, args: &RetryArgs) -> Result<Exit, Error> {
             .clone(),
         ..GlobalArgs::default()
     };
-    let mut change = match &repeated.change {
-        ChangeRequest::Diff { file, .. } if file != "-" => select::read_diff_file(Path::new(file)),
-        change => change.clone(),
-    };
-    let from_base = repeated.config_from_base.then_some(&change);
-    let project = global.open_with(from_base, repeated.engine.clone())?;
-    let gates = args.gates.clone().or(repeated.gates.clone());
+    let from_base = repeated.config_from_base.then(|| repeated.change.request());
+    let project = global.open_with(from_base.as_ref(), repeated.engine.clone())?;
+    let gates = gates(&args.gates, &repeated)?;
     let output = args.output.clone().or(repeated.output.clone());
-    let own_output = output.own_output(&project.tree);
-    let mut selection = select::select(project, &change, &own_output)?;
-    if let Some(base) = base_to_keep(project, &selection, &repeated) {
-        change = ChangeRequest::Base(base);
-        selection = select::select(project, &change, &own_output)?;
-    }
+    let own_output =
+        [&output, &repeated.output].map(|output| output.own_output(&project.tree)).concat();
+    let (change, selection) = repeated.change.select_again(project, &last, &own_output)?;
 
-    let retry = Retry::new(project, folder, &last, named_ids(project, &last, &args.survivors)?);
+    let named = named_ids(project, &last, &args.survivors)?;
+    let retry = Retry::new(project, folder, &last, named, &own_output);
     let entry = RunEntry::new(&cache, lane);
     let options = RunOptions {
         change,
@@ -79,18 +76,18 @@ pub fn execute(global: &GlobalArgs, args: &RetryArgs) -> Result<Exit, Error> {
         collect: None,
         max_mutants: repeated.max_mutants,
         jobs: args.running.jobs.or(repeated.jobs),
-        leaves_tests_to_engine: true,
+        leaves_tests_to_engine: repeated.leaves_tests_to_engine,
         is_dry_run: false,
         entry: Some(&entry),
         keeps_builds: repeated.keeps_builds && !args.running.no_cache,
         retry: Some(&retry),
     };
-    last_run::run_and_keep(project, &selection, options, repeated, &gates, &output)
+    run_and_keep(project, &selection, options, &repeated, &gates, &output)
 }
 
 fn read_last_run(cache: &Cache, lane: &str) -> Result<(PathBuf, LastRun, RepeatedOptions), Error> {
     if let Some((folder, last)) = cache::last_runs(cache, Some(lane)).pop()
-        && let Ok(repeated) = serde_json::from_value(last.options.clone())
+        && let Some(repeated) = RepeatedOptions::of(&last)
     {
         return Ok((folder, last, repeated));
     }
@@ -99,17 +96,19 @@ fn read_last_run(cache: &Cache, lane: &str) -> Result<(PathBuf, LastRun, Repeate
     Err(Error::NoLastRun { lane: lane.into(), other_lanes })
 }
 
-/// A base such as HEAD moves past the change once that is committed, and the survivors would then
-/// vanish. Returns the first run's base if the current base contains the first run's head.
-fn base_to_keep(
-    project: &Project,
-    selection: &Selection,
-    repeated: &RepeatedOptions,
-) -> Option<String> {
-    let ((first_base, first_head), base) =
-        repeated.commits.as_ref().zip(selection.base.as_ref())?;
-    let repository = project.repository.as_ref().ok()?;
-    (base != first_base && repository.is_ancestor(first_head, base)).then(|| first_base.clone())
+/// The gates that were given, and for the rest those of the last run.
+fn gates(given: &GateArgs, repeated: &RepeatedOptions) -> Result<GateArgs, Error> {
+    // A result that was compared with itself would have no new survivor.
+    if let (None, Some(compared)) = (&given.compare, &repeated.gates.compare)
+        && repeated.output.out.iter().any(|(_, written)| written == compared)
+    {
+        return Err(Error::ComparedResultReplaced { path: compared.display().to_string() });
+    }
+    let gates = given.clone().or(repeated.gates.clone());
+    if gates.max_new.is_some() && gates.compare.is_none() {
+        return Err(Error::MaxNewWithoutCompare);
+    }
+    Ok(gates)
 }
 
 /// An id may also be that of a kill, so that the same command can be run twice.
@@ -119,7 +118,7 @@ fn named_ids(
     names: &[SurvivorName],
 ) -> Result<Option<HashSet<String>>, Error> {
     let files =
-        last.rounds.iter().flat_map(|round| round.files.values()).flat_map(|of| of.values());
+        last.runs.iter().flat_map(|run| run.files.values()).flat_map(|by_path| by_path.values());
     let all_ids: BTreeSet<_> = files.flat_map(|file| file.outcomes.keys()).collect();
     let mut ids = HashSet::new();
     for name in names {

@@ -1,9 +1,10 @@
 //! `mutjury run` and `mutjury check`: run the engines, and then judge their reports or collect them
 //! for later. The two commands differ only in their defaults.
 
-use super::last_run::{self, RepeatedOptions};
 use super::options::JudgeArgs;
 use super::output::Format;
+use super::repeated_options::RepeatedOptions;
+use super::run_and_keep::run_and_keep;
 use super::{Exit, GlobalArgs, exit, values};
 use crate::cache::{Cache, RunEntry};
 use crate::diagnostics::{Error, Reason, RunProgress};
@@ -99,8 +100,8 @@ pub fn execute(global: &GlobalArgs, args: &RunArgs, defaults: Defaults) -> Resul
     } else if let Some(folder) = &args.collect {
         collect(project, &selection, options, folder)
     } else {
-        let repeated = RepeatedOptions::new(global, &args.judge, &options);
-        last_run::run_and_keep(project, &selection, options, repeated, gates, output)
+        let repeated = RepeatedOptions::new(global, &args.judge, &options, project, &selection);
+        run_and_keep(project, &selection, options, &repeated, gates, output)
     }
 }
 

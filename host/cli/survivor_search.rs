@@ -1,6 +1,7 @@
 //! Where `explain` and `accept` look for a survivor: in the last run, in saved results and in
 //! reports.
 
+use super::repeated_options::RepeatedOptions;
 use super::survivor_name::{self, SurvivorName};
 use super::{exit, values};
 use crate::cache::{self, Cache};
@@ -8,11 +9,11 @@ use crate::diagnostics::Error;
 use crate::ingest::{IngestOptions, Keyed};
 use crate::model::{ScopeChoice, Verdict};
 use crate::pipeline::{self, JudgeOptions};
-use crate::project::Project;
-use crate::schema::{self, ChangeRequest, Survivor};
+use crate::project::{self, Project};
+use crate::schema::{self, ChangeRequest, LastRun, Survivor};
 use crate::summary;
 use clap::Args;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(Args)]
 pub struct SurvivorSearch {
@@ -32,17 +33,24 @@ pub struct SurvivorSearch {
 }
 
 impl SurvivorSearch {
+    /// The `--config` of the latest run that the search looks at, if that run had one.
+    pub fn config_of_last_run(&self) -> Result<Option<PathBuf>, Error> {
+        let last_run = self.last_runs(&project::find_root()?)?.into_iter().next();
+        Ok(last_run.and_then(|run| RepeatedOptions::of(&run)?.config))
+    }
+
+    fn last_runs(&self, checkout: &Path) -> Result<Vec<LastRun>, Error> {
+        let cache = if self.inputs.is_empty() { Cache::open_if_available(checkout)? } else { None };
+        let runs = cache.iter().flat_map(|cache| cache::last_runs(cache, self.lane.as_deref()));
+        Ok(runs.map(|(_, run)| run).collect())
+    }
+
     /// Returns the survivors of the first source that has any with the name. The list is empty only
     /// if a report that might have one cannot be read, and that problem has then been printed.
     pub fn find(&self, project: &Project) -> Result<Vec<Survivor<'static>>, Error> {
-        let mut results = Vec::new();
+        let last_runs = self.last_runs(&project.tree.root)?;
+        let mut results = Vec::from_iter(last_runs.into_iter().map(|run| run.survivors));
         let mut reports = Vec::new();
-        if self.inputs.is_empty()
-            && let Some(cache) = Cache::open_if_available(&project.tree.root)?
-        {
-            let last_runs = cache::last_runs(&cache, self.lane.as_deref());
-            results.extend(last_runs.into_iter().map(|(_, run)| run.survivors));
-        }
         // Each input is a saved result or, if it cannot be read as one, an engine's report.
         for input in &self.inputs {
             match input.is_file().then(|| schema::read_result(input)) {

@@ -59,6 +59,10 @@ pub enum Error {
         lane: String,
         other_lanes: Vec<String>,
     },
+    ComparedResultReplaced {
+        path: String,
+    },
+    MaxNewWithoutCompare,
     NoCache(CacheUnavailable),
     CacheSize {
         given: String,

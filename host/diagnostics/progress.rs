@@ -22,6 +22,7 @@ pub enum Activity {
 pub enum RunProgress {
     Widened(SelectionReason),
     Copying,
+    Linking { folder: String },
     Testing { job: JobName, command: String },
     Listing { job: JobName, files: usize },
     Mutating { job: JobName, files: usize },

@@ -22,8 +22,8 @@ pub enum RetryCause {
     /// The code is the same, but the engine lists other mutants for it.
     OtherMutants,
     TestsEdited,
-    /// Source that the engine does not mutate was edited.
-    PossibleTestsEdited,
+    /// A file that the engine does not mutate was edited, and the tests may use it.
+    OtherFilesEdited,
     SettingsChanged,
     LostCommit,
     /// The engine is started to show that the tests pass.
@@ -36,10 +36,11 @@ impl RetryNote {
         match self {
             Self::Tried { cause, .. } => match cause {
                 RetryCause::NoOutcome => "new-mutants",
-                RetryCause::SourceChanged | RetryCause::OtherMutants | RetryCause::LostCommit => {
-                    "source-changed"
-                }
-                RetryCause::TestsEdited | RetryCause::PossibleTestsEdited => "tests-edited",
+                RetryCause::SourceChanged => "source-changed",
+                RetryCause::OtherMutants => "mutants-changed",
+                RetryCause::LostCommit => "changes-unknown",
+                RetryCause::TestsEdited => "tests-edited",
+                RetryCause::OtherFilesEdited => "other-files-edited",
                 RetryCause::SettingsChanged => "settings-changed",
                 RetryCause::RunsTests => "tests-run",
             },

@@ -11,5 +11,5 @@ pub use atomic_write::{write_atomically, write_atomically_with};
 pub use folders::{private_folders, remove_folder};
 pub use listing::{Listing, glob, list, slashed};
 pub use sniff::{sniff_file, sniff_text};
-pub use text::{decode, decode_all, limited, read_text};
+pub use text::{decode, decode_all, hash_of_text, limited, read_text};
 pub use tree::WorkingTree;

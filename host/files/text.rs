@@ -24,6 +24,10 @@ pub fn read_text(file: &Path) -> io::Result<String> {
     decode_all(std::fs::File::open(file)?)
 }
 
+pub fn hash_of_text(text: &str) -> String {
+    format!("{:032x}", xxhash_rust::xxh3::xxh3_128(text.as_bytes()))
+}
+
 /// A reader that fails once it has read more bytes than the limit allows.
 pub fn limited(limit: SizeLimit, reader: impl Read) -> impl Read {
     LimitedReader { reader, limit, bytes_read: 0 }

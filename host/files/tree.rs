@@ -1,6 +1,6 @@
 //! The project's files as they are now.
 
-use super::{list, read_text, slashed};
+use super::{hash_of_text, list, read_text, slashed};
 use crate::model::{FileResults, paths, with_line_feeds};
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -138,8 +138,7 @@ impl WorkingTree {
     /// A hash of a file's text, which is the same on every machine that checks the file out.
     /// Collected runs store this hash.
     pub fn content_hash(&self, path: &str) -> String {
-        let text = self.read(path).unwrap_or_default();
-        format!("{:032x}", xxhash_rust::xxh3::xxh3_128(text.as_bytes()))
+        hash_of_text(&self.read(path).unwrap_or_default())
     }
 
     /// Where a path leads once links are followed. `None` if that is missing or outside the root.

@@ -69,9 +69,12 @@ impl<'a> IdBuilder<'a> {
 
     /// Like [`Self::ids`], but no mutant on a new line gets one of the `reserved` ids. Identical
     /// mutants are told apart by their order, so a new line would take the id of one below it.
+    ///
+    /// If the ids `may_be_recent`, one is reserved only where an identical mutant is on an old line.
     pub fn ids_reserving(
         &self,
         reserved: &HashSet<MutantId>,
+        may_be_recent: bool,
         is_new: impl Fn(&Mutant) -> bool,
     ) -> Vec<MutantId> {
         let mutants = &self.file.mutants;
@@ -84,7 +87,10 @@ impl<'a> IdBuilder<'a> {
         for (content, indices) in duplicates {
             let (new, old): (Vec<usize>, Vec<usize>) =
                 indices.iter().partition(|&&index| is_new(&mutants[index]));
-            if new.is_empty() || !indices.iter().any(|&index| reserved.contains(&ids[index])) {
+            if new.is_empty()
+                || (may_be_recent && old.is_empty())
+                || !indices.iter().any(|&index| reserved.contains(&ids[index]))
+            {
                 continue;
             }
             let mut in_order = (0..).map(|earlier| MutantId::hash(&content, earlier));

@@ -8,7 +8,7 @@ use crate::schema::{MutantListing, Snapshot};
 use crate::select::{self, Selection, SettingsOwner, snapshot};
 use std::collections::{BTreeMap, BTreeSet};
 
-pub struct ChangesSinceRound<'a> {
+pub struct ChangesSinceRun<'a> {
     project: &'a Project,
     /// False if the earlier working tree cannot be reconstructed. The lists are then empty.
     is_known: bool,
@@ -16,23 +16,23 @@ pub struct ChangesSinceRound<'a> {
     paths: BTreeMap<String, u32>,
     /// The files whose production code changed. Comments, formatting and inline tests do not count.
     code: BTreeSet<String>,
-    /// The source files that were edited or deleted, apart from the tests.
-    edited_sources: Vec<String>,
+    /// The files that were edited or deleted, apart from tests, prose and mutjury's configuration.
+    edited_files: Vec<String>,
     /// The files in which tests, or the settings of a test runner, were edited or deleted.
     edited_tests: Vec<String>,
     /// The files with changed settings, each with the one engine that they concern, if it is one.
     settings: Vec<(String, Option<&'a str>)>,
 }
 
-impl<'a> ChangesSinceRound<'a> {
-    pub fn new(project: &'a Project, snapshot: &Snapshot) -> Self {
-        let selection = select::since_snapshot(project, snapshot);
+impl<'a> ChangesSinceRun<'a> {
+    pub fn new(project: &'a Project, snapshot: &Snapshot, own_output: &[String]) -> Self {
+        let selection = select::since_snapshot(project, snapshot, own_output);
         let mut changes = Self {
             project,
             is_known: selection.is_some(),
             paths: BTreeMap::new(),
             code: BTreeSet::new(),
-            edited_sources: Vec::new(),
+            edited_files: Vec::new(),
             edited_tests: Vec::new(),
             settings: Vec::new(),
         };
@@ -65,9 +65,8 @@ impl<'a> ChangesSinceRound<'a> {
         }
         let earlier_paths =
             selection.all_changes().into_iter().filter_map(|change| change.old.clone());
-        self.edited_sources = earlier_paths
-            .filter(|path| project.classify().is_source(path) && !project.classify().is_test(path))
-            .collect();
+        self.edited_files =
+            earlier_paths.filter(|path| !self.is_test_prose_or_config(path)).collect();
         let edited_tests = select::edited_tests(project, selection);
         self.edited_tests = edited_tests.into_iter().map(|tests| tests.path).collect();
         for settings in &selection.changed_settings {
@@ -78,7 +77,7 @@ impl<'a> ChangesSinceRound<'a> {
     }
 
     /// Why no outcome in this file stands, if none does.
-    pub fn undoes_outcomes_in(&self, path: &str) -> Option<RetryCause> {
+    pub fn why_outcomes_are_outdated(&self, path: &str) -> Option<RetryCause> {
         if !self.is_known {
             return Some(RetryCause::LostCommit);
         }
@@ -86,30 +85,28 @@ impl<'a> ChangesSinceRound<'a> {
     }
 
     /// Why no kill of this engine stands, if none does, with the files that are the cause.
-    pub fn undoes_kills_of(&self, plugin: &Plugin) -> Option<(RetryCause, Vec<String>)> {
-        // A test may use a helper from any folder, but not from another language.
+    pub fn why_kills_are_outdated(&self, plugin: &Plugin) -> Option<(RetryCause, Vec<String>)> {
         let mut tests = self.edited_tests.clone();
-        tests.retain(|path| {
-            plugin.patterns.is_source(path) || !self.project.classify().is_known_source(path)
-        });
+        tests.retain(|path| !self.is_only_for_other_engines(plugin, path));
         let mut settings = self.settings.clone();
         settings.retain(|(_, engine)| engine.is_none_or(|name| name == plugin.name()));
         let causes = [
             (RetryCause::TestsEdited, tests),
             (RetryCause::SettingsChanged, settings.into_iter().map(|(path, _)| path).collect()),
-            (RetryCause::PossibleTestsEdited, self.possible_tests_of(plugin)),
+            (RetryCause::OtherFilesEdited, self.possible_test_inputs_of(plugin)),
         ];
         causes.into_iter().find(|(_, paths)| !paths.is_empty())
     }
 
-    /// The edited source files that the engine does not mutate. Projects exclude their test helpers
-    /// from mutation, so such a file may be a test whose name does not show it.
-    fn possible_tests_of(&self, plugin: &Plugin) -> Vec<String> {
+    /// The edited files that the engine does not mutate. The tests may read such a file as data,
+    /// and projects exclude their test helpers from mutation.
+    fn possible_test_inputs_of(&self, plugin: &Plugin) -> Vec<String> {
         let classify = self.project.classify();
-        let mut edited = self.edited_sources.clone();
-        edited.retain(|path| plugin.patterns.is_source(path));
-        let (production, mut others): (Vec<_>, Vec<_>) =
-            edited.into_iter().partition(|path| classify.would_be_production(path));
+        let mut edited = self.edited_files.clone();
+        edited.retain(|path| !self.is_only_for_other_engines(plugin, path));
+        let (production, mut others): (Vec<_>, Vec<_>) = edited.into_iter().partition(|path| {
+            classify.would_be_production(path) && plugin.patterns.is_source(path)
+        });
         let answers = project::mutability(self.project, plugin, &production).unwrap_or_default();
         let excluded = production
             .into_iter()
@@ -124,25 +121,33 @@ impl<'a> ChangesSinceRound<'a> {
         self.code.iter().filter(|path| plugin.patterns.is_source(path)).cloned()
     }
 
-    /// Whether the changes could have made the unmutated tests of this engine fail.
-    pub fn may_affect_tests_of(&self, plugin: &Plugin) -> bool {
+    /// Whether the changes could have made this engine's unmutated tests fail. With a `package`,
+    /// which is a folder, the tests that were added to other packages do not count.
+    pub fn may_break_tests(&self, plugin: &Plugin, package: Option<&str>) -> bool {
         let classify = self.project.classify();
-        let may_affect = |path: &String| {
-            plugin.patterns.is_source(path)
-                || plugin.patterns.has_settings(path)
-                || (classify.is_test(path) && !classify.is_known_source(path))
+        let is_in_package =
+            |path: &str| package.is_none_or(|folder| classify.package_of(path) == folder);
+        let may_break = |path: &String| {
+            let is_source = plugin.patterns.is_source(path);
+            if classify.is_test(path) || (is_source && !self.code.contains(path)) {
+                is_in_package(path)
+            } else {
+                is_source || plugin.patterns.has_settings(path)
+            }
         };
-        !self.is_known || self.paths.keys().any(may_affect)
+        let mut paths =
+            self.paths.keys().filter(|path| !self.is_only_for_other_engines(plugin, path));
+        !self.is_known || paths.any(may_break)
     }
 
-    pub fn may_include(&self, path: &str) -> bool {
+    pub fn may_have_changed(&self, path: &str) -> bool {
         !self.is_known || self.paths.contains_key(path)
     }
 
     /// Whether the engine would still list exactly these mutants, at the same places.
-    pub fn leave_alone(&self, listing: &MutantListing) -> bool {
+    pub fn keep_listing_valid(&self, listing: &MutantListing) -> bool {
         let classify = self.project.classify();
-        let is_harmless = |(path, &same_lines): (&String, &u32)| {
+        let keeps_listing = |(path, &same_lines): (&String, &u32)| {
             // A test that is added at the end of a production file moves no mutant.
             let of_file = listing.files.iter().filter(|file| file.path == *path);
             let mut mutants = of_file.flat_map(|file| &file.mutants);
@@ -150,11 +155,22 @@ impl<'a> ChangesSinceRound<'a> {
                 && !self.code.contains(path)
                 && mutants
                     .all(|mutant| mutant.about.end_line.is_some_and(|line| line <= same_lines));
-            moves_no_mutant
-                || (classify.is_test(path) && !classify.is_test_settings(path))
-                || paths::is_prose(path)
-                || *path == self.project.config.path
+            moves_no_mutant || self.is_test_prose_or_config(path)
         };
-        self.is_known && self.settings.is_empty() && self.paths.iter().all(is_harmless)
+        self.is_known && self.settings.is_empty() && self.paths.iter().all(keeps_listing)
+    }
+
+    /// Such a file can matter only in the ways that `edited_tests` and `settings` show.
+    fn is_test_prose_or_config(&self, path: &str) -> bool {
+        let classify = self.project.classify();
+        (classify.is_test(path) && !classify.is_test_settings(path))
+            || paths::is_prose(path)
+            || path == self.project.config.path
+    }
+
+    /// A test may use a file from any folder, but not the source or the settings of another language.
+    fn is_only_for_other_engines(&self, plugin: &Plugin, path: &str) -> bool {
+        !plugin.patterns.describes(path)
+            && self.project.plugins.iter().any(|other| other.patterns.describes(path))
     }
 }

@@ -4,41 +4,43 @@
 //! latest retry. So editing a test that was written after a kill does not undo that kill.
 
 mod changes;
+mod first_change;
+
+pub use first_change::FirstChange;
 
 use crate::diagnostics::{RetryCause, RetryNote};
-use crate::model::Status;
 use crate::plugin::Plugin;
 use crate::project::Project;
 use crate::schema::{
-    JobRecord, LastRun, ListedFile, ListedMutant, MutantChoice, MutantListing, MutantOutcome,
-    TriedFile,
+    JobRecord, LastRun, ListedFile, MutantChoice, MutantListing, MutantOutcome, TriedFile,
 };
-use changes::ChangesSinceRound;
+use changes::ChangesSinceRun;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::PathBuf;
 
 pub struct Retry<'a> {
+    project: &'a Project,
     pub last: &'a LastRun,
     /// Where the last run is kept.
     pub folder: PathBuf,
     /// The ids that the user named. `None` stands for all survivors.
     named: Option<HashSet<String>>,
-    /// One entry for each of `last.rounds`.
-    changes: Vec<ChangesSinceRound<'a>>,
+    /// One entry for each of `last.runs`.
+    changes: Vec<ChangesSinceRun<'a>>,
 }
 
-/// One round's outcomes for a file.
+/// One run's outcomes for a file.
 struct EarlierFile<'a> {
     outcomes: &'a BTreeMap<String, MutantOutcome>,
-    /// The round's index.
-    round: usize,
+    /// The run's index.
+    run: usize,
     /// Why no outcome of the file stands, if none does.
     outdated: Option<RetryCause>,
 }
 
 /// What became of a job's mutants in scope, apart from the survivors that are tried again.
 #[derive(Default)]
-struct Tally {
+struct NoteBuilder {
     /// For each cause, how many mutants it makes the retry try, and the files that it is about.
     tried: BTreeMap<RetryCause, (u64, BTreeSet<String>)>,
     kept_kills: u64,
@@ -52,10 +54,11 @@ impl<'a> Retry<'a> {
         folder: PathBuf,
         last: &'a LastRun,
         named: Option<HashSet<String>>,
+        own_output: &[String],
     ) -> Self {
         let changes =
-            last.rounds.iter().map(|round| ChangesSinceRound::new(project, &round.snapshot));
-        Self { last, folder, named, changes: changes.collect() }
+            last.runs.iter().map(|run| ChangesSinceRun::new(project, &run.snapshot, own_output));
+        Self { project, last, folder, named, changes: changes.collect() }
     }
 
     /// The last run's listing for this job, unless the engine might now list other mutants.
@@ -65,49 +68,73 @@ impl<'a> Retry<'a> {
                 && earlier.targets.keys().eq(job.targets.keys())
         };
         let listing = self.last.jobs.iter().find(is_same)?.listing.as_ref()?;
-        (!self.last.is_indeterminate && self.changes.last()?.leave_alone(listing))
+        (!self.last.is_indeterminate && self.changes.last()?.keep_listing_valid(listing))
             .then_some(listing)
     }
 
     /// Whether a file is exactly as it was in the last run.
     pub fn has_same_text(&self, path: &str) -> bool {
-        self.changes.last().is_some_and(|changes| !changes.may_include(path))
+        self.changes.last().is_some_and(|changes| !changes.may_have_changed(path))
     }
 
     /// Gives each chosen mutant its earlier outcome if that stands, and says why others do not.
     pub fn keep_outcomes(&self, plugin: &Plugin, listing: &mut MutantListing) -> Vec<RetryNote> {
-        let mut tally = Tally::default();
-        let lost_kills =
-            Vec::from_iter(self.changes.iter().map(|changes| changes.undoes_kills_of(plugin)));
+        let mut notes = NoteBuilder::default();
+        let outdated_kills = Vec::from_iter(
+            self.changes.iter().map(|changes| changes.why_kills_are_outdated(plugin)),
+        );
         for file in &mut listing.files {
-            self.keep_in_file(plugin, &lost_kills, file, &mut tally);
+            self.keep_in_file(plugin, &outdated_kills, file, &mut notes);
         }
-
-        // Without a mutant to try, the engine would not start, and red tests would go unnoticed.
-        let may_be_red = self.last.is_indeterminate
-            || self.changes.last().is_none_or(|changes| changes.may_affect_tests_of(plugin));
-        let is_kill = |mutant: &&mut ListedMutant| {
-            mutant.outcome.as_ref().is_some_and(|outcome| outcome.status == Status::Killed)
-        };
-        if may_be_red
-            && listing.count(MutantChoice::Chosen) == 0
-            && let Some(kill) =
-                listing.files.iter_mut().flat_map(|file| &mut file.mutants).find(is_kill)
-        {
-            (kill.choice, kill.outcome) = (MutantChoice::Chosen, None);
-            tally.kept_kills -= 1;
-            tally.add(RetryCause::RunsTests, []);
-        }
-        tally.into_notes()
+        self.have_tests_run(plugin, listing, &mut notes);
+        notes.finish()
     }
 
-    /// `lost_kills` says for each round why none of its kills stands, if none does.
+    /// An engine runs the unmutated tests only of the packages in which it has a mutant to try. So
+    /// one kill is tried again in each other package whose tests may now fail.
+    fn have_tests_run(
+        &self,
+        plugin: &Plugin,
+        listing: &mut MutantListing,
+        notes: &mut NoteBuilder,
+    ) {
+        let mut by_package: BTreeMap<String, Vec<&mut ListedFile>> = BTreeMap::new();
+        for file in &mut listing.files {
+            by_package.entry(file.package.clone()).or_default().push(file);
+        }
+        let has_several = by_package.len() > 1;
+        for files in by_package.into_values() {
+            let folder = has_several.then(|| self.project.classify().package_of(&files[0].path));
+            let may_fail = self.last.is_indeterminate
+                || self
+                    .changes
+                    .last()
+                    .is_none_or(|changes| changes.may_break_tests(plugin, folder));
+            let mutants = Vec::from_iter(files.into_iter().flat_map(|file| &mut file.mutants));
+            if !may_fail || mutants.iter().any(|mutant| mutant.choice == MutantChoice::Chosen) {
+                continue;
+            }
+            let with_status = mutants
+                .into_iter()
+                .filter_map(|mutant| Some((mutant.outcome.as_ref()?.status, mutant)));
+            // A kill comes before a timeout, which takes longer.
+            if let Some((status, mutant)) = with_status.min_by_key(|(status, _)| *status)
+                && status.is_detected()
+            {
+                (mutant.choice, mutant.outcome) = (MutantChoice::Chosen, None);
+                notes.kept_kills -= 1;
+                notes.add(RetryCause::RunsTests, []);
+            }
+        }
+    }
+
+    /// `outdated_kills` says for each run why none of its kills stands, if none does.
     fn keep_in_file(
         &self,
         plugin: &Plugin,
-        lost_kills: &[Option<(RetryCause, Vec<String>)>],
+        outdated_kills: &[Option<(RetryCause, Vec<String>)>],
         file: &mut ListedFile,
-        tally: &mut Tally,
+        notes: &mut NoteBuilder,
     ) {
         let earlier_files = self.earlier_files(plugin, file);
         let ListedFile { path, mutants, .. } = file;
@@ -116,7 +143,7 @@ impl<'a> Retry<'a> {
             let Some((earlier, outcome)) =
                 earlier_files.iter().find_map(|file| Some((file, file.outcomes.get(id)?)))
             else {
-                tally.add(RetryCause::NoOutcome, [path.clone()]);
+                notes.add(RetryCause::NoOutcome, [path.clone()]);
                 continue;
             };
             let is_survivor = outcome.status.is_survivor();
@@ -124,44 +151,44 @@ impl<'a> Retry<'a> {
                 continue;
             }
             if let Some(cause) = earlier.outdated {
-                tally.add(cause, [path.clone()]);
-            } else if !is_survivor && let Some((cause, paths)) = &lost_kills[earlier.round] {
-                tally.add(*cause, paths.clone());
+                notes.add(cause, [path.clone()]);
+            } else if !is_survivor && let Some((cause, paths)) = &outdated_kills[earlier.run] {
+                notes.add(*cause, paths.clone());
             } else {
                 if outcome.status.is_detected() {
-                    tally.kept_kills += 1;
-                    tally
+                    notes.kept_kills += 1;
+                    notes
                         .other_sources
-                        .extend(self.changes[earlier.round].changed_sources_of(plugin));
+                        .extend(self.changes[earlier.run].changed_sources_of(plugin));
                 }
                 (mutant.choice, mutant.outcome) = (MutantChoice::Kept, Some(outcome.clone()));
             }
         }
     }
 
-    /// The rounds that have outcomes for a file, from the latest.
+    /// The runs that have outcomes for a file, from the latest.
     fn earlier_files(&self, plugin: &Plugin, file: &ListedFile) -> Vec<EarlierFile<'_>> {
         let all_ids = TriedFile::hash_ids(file.mutants.iter().map(|mutant| &mutant.about.id));
         let mut found = Vec::new();
-        for (round, changes) in self.changes.iter().enumerate().rev() {
-            let of_engine = self.last.rounds[round].files.get(plugin.name());
+        for (run, changes) in self.changes.iter().enumerate().rev() {
+            let of_engine = self.last.runs[run].files.get(plugin.name());
             let Some(tried) = of_engine.and_then(|files| files.get(&file.path)) else { continue };
             let other_mutants = (tried.all_ids != all_ids).then_some(RetryCause::OtherMutants);
-            let outdated = changes.undoes_outcomes_in(&file.path).or(other_mutants);
-            found.push(EarlierFile { outcomes: &tried.outcomes, round, outdated });
+            let outdated = changes.why_outcomes_are_outdated(&file.path).or(other_mutants);
+            found.push(EarlierFile { outcomes: &tried.outcomes, run, outdated });
         }
         found
     }
 }
 
-impl Tally {
+impl NoteBuilder {
     fn add(&mut self, cause: RetryCause, paths: impl IntoIterator<Item = String>) {
         let (count, all_paths) = self.tried.entry(cause).or_default();
         *count += 1;
         all_paths.extend(paths);
     }
 
-    fn into_notes(self) -> Vec<RetryNote> {
+    fn finish(self) -> Vec<RetryNote> {
         let mut notes = Vec::new();
         for (cause, (mutants, paths)) in self.tried {
             notes.push(RetryNote::Tried { mutants, cause, paths: Vec::from_iter(paths) });

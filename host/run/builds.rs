@@ -161,7 +161,7 @@ impl<'a> KeptBuilds<'a> {
 }
 
 fn entry_in(cache: &Cache) -> PathBuf {
-    cache.path(Section::Builds).join(&cache.key)
+    cache.path(Section::Builds).join(cache.entry_name())
 }
 
 /// Returns `None` unless the entry's builds are complete, are for this copy, and are in the past.

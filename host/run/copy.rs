@@ -5,10 +5,10 @@ use super::copy_rules::{self, Treatment};
 use super::outside::OutsidePath;
 use super::python;
 use super::watch::FileStamp;
-use crate::diagnostics::RunError;
-use crate::files;
+use crate::diagnostics::{RunError, RunProgress};
 use crate::model::paths;
 use crate::project::Project;
+use crate::{files, terminal};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 use walkdir::{DirEntry, WalkDir};
@@ -61,11 +61,15 @@ impl<'a> WorkingCopy<'a> {
         Ok(copy)
     }
 
-    /// Links a file or folder from outside the project to the same place beside the copy.
-    pub fn link_outside(&self, OutsidePath { levels, path }: &OutsidePath) -> io::Result<()> {
-        log::debug!("{} is linked, because the project's settings name it", path.display());
+    /// Puts a file from outside the project, or a link to a folder, in the same place beside the copy.
+    pub fn add_outside(&self, OutsidePath { levels, path }: &OutsidePath) -> io::Result<()> {
         let folder = self.root.ancestors().nth(*levels).unwrap_or(&self.root);
-        link(path, &folder.join(path.file_name().unwrap_or_default()))
+        let place = folder.join(path.file_name().unwrap_or_default());
+        if path.is_file() {
+            return copy_with_same_time(path, &place);
+        }
+        terminal::eprint_message(&RunProgress::Linking { folder: path.display().to_string() });
+        link(path, &place)
     }
 
     /// Takes the files as they are now for unchanged, after their times were set.

@@ -71,8 +71,8 @@ impl<'a> Executor<'a> {
         let copy =
             WorkingCopy::create(project, root, options.collect, || runner.check_not_stopped())?;
         for path in &outside {
-            // If a build needs the link, its own error will say what is missing.
-            _ = copy.link_outside(path);
+            // If a build needs the path, its own error will say what is missing.
+            _ = copy.add_outside(path);
         }
         Ok(Self {
             project,
@@ -129,7 +129,7 @@ impl<'a> Executor<'a> {
             };
             match outcome {
                 // The output of a phase that went well would not explain a later failure.
-                Ok(()) if job.is_pending() => job.log.clear_suspect(),
+                Ok(()) if job.is_pending() => job.log.forget_last_output(),
                 Ok(()) => {}
                 Err(error) => {
                     job.stop(&error);
@@ -201,7 +201,7 @@ impl<'a> Executor<'a> {
         log.add(invocation.words, exit.as_ref().ok().copied(), &output, &copy);
         // A command that did not start, or that the user interrupted, explains nothing.
         if !matches!(exit, Ok(_) | Err(RunError::TimedOut)) {
-            log.clear_suspect();
+            log.forget_last_output();
         }
         Ok((exit?, output::last_lines(&output)))
     }

@@ -16,13 +16,19 @@ pub struct JobLog {
     pub file: Option<PathBuf>,
     /// Each command with its output.
     pub text: String,
-    /// The output that may explain a failure, and the line that most likely gives its cause.
-    suspect: Option<(String, Option<String>)>,
+    /// What the latest command printed, if that could explain a failure of the job.
+    last_output: Option<LastOutput>,
+}
+
+struct LastOutput {
+    last_lines: String,
+    /// The line that most likely gives the cause of a failure.
+    cause: Option<String>,
 }
 
 impl JobLog {
     pub fn new(job: JobName, file: Option<PathBuf>) -> Self {
-        Self { job, file, text: String::new(), suspect: None }
+        Self { job, file, text: String::new(), last_output: None }
     }
 
     /// `exit` is `None` for a command that was stopped. `copy` is the root of the copy.
@@ -31,22 +37,22 @@ impl JobLog {
             RunProgress::LogEntry { command: command.join(" "), exit, output: output.into() };
         self.text += &format!("{entry}\n\n");
         let cause = if exit.is_some() { cause::find(output, copy) } else { None };
-        self.suspect = Some((output::last_lines(output), cause));
+        self.last_output = Some(LastOutput { last_lines: output::last_lines(output), cause });
     }
 
     /// Notes that the commands so far do not explain any later failure.
-    pub fn clear_suspect(&mut self) {
-        self.suspect = None;
+    pub fn forget_last_output(&mut self) {
+        self.last_output = None;
     }
 
     pub fn cause(&self) -> Option<&str> {
-        self.suspect.as_ref()?.1.as_deref()
+        self.last_output.as_ref()?.cause.as_deref()
     }
 
     /// Adds the cause and the place of this log to a problem of its job. Returns `None` if no
     /// command of the job had a part in the problem.
     pub fn explain(&self, problem: &Reason) -> Option<Reason> {
-        let (_, cause) = self.suspect.clone()?;
+        let cause = self.last_output.as_ref()?.cause.clone();
         let log = match &self.file {
             _ if ci::is_ci() => LogPlace::CiOutput,
             Some(file) => LogPlace::File(file.display().to_string()),
@@ -62,7 +68,7 @@ pub fn show(logs: &[(&JobLog, bool)]) {
     let is_ci = ci::is_ci();
     for (number, &(log, has_failed)) in logs.iter().enumerate() {
         let job = log.job.clone();
-        let whole = || output::shortened(log.text.trim_end(), MAX_PRINTED_BYTES / logs.len());
+        let whole = || output::without_middle(log.text.trim_end(), MAX_PRINTED_BYTES / logs.len());
         let title = RunProgress::LogTitle { job: job.clone() }.to_string();
         if log.text.is_empty() {
             continue;
@@ -74,10 +80,10 @@ pub fn show(logs: &[(&JobLog, bool)]) {
             terminal::eprint_message(&title);
             terminal::eprint_message(&RunProgress::Log { text: whole() });
         } else if has_failed
-            && let Some((tail, _)) = &log.suspect
-            && !tail.is_empty()
+            && let Some(LastOutput { last_lines, .. }) = &log.last_output
+            && !last_lines.is_empty()
         {
-            terminal::eprint_message(&RunProgress::LastLines { job, tail: tail.clone() });
+            terminal::eprint_message(&RunProgress::LastLines { job, tail: last_lines.clone() });
         }
     }
 }

@@ -30,6 +30,11 @@ pub fn is_package(folder: &str) -> bool {
     is_installed_entry(folder) && !is_group(folder)
 }
 
+/// Whether the file is a `tsconfig.json` or a variant of it, which may extend another.
+pub fn is_typescript_config(path: &str) -> bool {
+    paths::file_name(path).starts_with("tsconfig") && paths::extension(path) == "json"
+}
+
 fn is_modules_folder(folder: &str) -> bool {
     paths::file_name(folder) == MODULES_FOLDER
 }

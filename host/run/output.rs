@@ -28,7 +28,7 @@ pub fn read(output: &Path, max_bytes: u64) -> io::Result<String> {
 }
 
 /// The whole text or, if that has more than `max_bytes`, its start and its end.
-pub fn shortened(text: &str, max_bytes: usize) -> String {
+pub fn without_middle(text: &str, max_bytes: usize) -> String {
     if text.len() <= max_bytes {
         return text.into();
     }
@@ -93,6 +93,6 @@ mod tests {
         fs::write(&log, "start middle end").unwrap();
         assert_eq!(read(log.path(), 16).unwrap(), "start middle end");
         assert_eq!(read(log.path(), 6).unwrap(), "sta\n[…]\nend");
-        assert_eq!(shortened("ééé middle ééé", 6), "é\n[…]\né");
+        assert_eq!(without_middle("ééé middle ééé", 6), "é\n[…]\né");
     }
 }

@@ -1,6 +1,7 @@
-//! Finds what the project's settings name outside the project, such as a dependency at `../lib`.
-//! The copy gets a link to each, at the same relative path.
+//! Finds the dependencies and the settings that the project has outside its own folder, such as a
+//! package at `../lib`. The copy gets each at the same relative path.
 
+use super::node;
 use crate::files;
 use crate::model::paths;
 use crate::project::Project;
@@ -16,11 +17,15 @@ pub struct OutsidePath {
     pub path: PathBuf,
 }
 
-/// Also follows the manifests outside, because a dependency may have its own at relative paths.
+/// A folder counts only if it is a package, or if `mutjury.toml` names it. Any other may be one that
+/// a build writes to. The manifests of those packages are followed too.
 pub fn find(project: &Project) -> BTreeSet<OutsidePath> {
     let root = &project.tree.root;
-    let own_files = project.settings_files.iter().chain([&project.config.path]);
-    let mut unread: Vec<_> = own_files.map(|path| root.join(path)).collect();
+    let config = root.join(&project.config.path);
+    let compiler_settings = project.tree.files().filter(|path| node::is_typescript_config(path));
+    let own_files = project.settings_files.iter().map(String::as_str).chain(compiler_settings);
+    let mut unread: Vec<_> =
+        own_files.map(|path| root.join(path)).chain([config.clone()]).collect();
     let mut seen = BTreeSet::new();
     let mut found = BTreeSet::new();
     while let Some(file) = unread.pop() {
@@ -28,18 +33,18 @@ pub fn find(project: &Project) -> BTreeSet<OutsidePath> {
             if target.starts_with(root) || !seen.insert(target.clone()) {
                 continue;
             }
-            if root.starts_with(&target) {
-                // The project is inside a package that it depends on.
-                let manifests = manifests_in(project, &target);
+            let manifests = manifests_in(project, &target);
+            let Some(top) = top_of(root, &target) else {
+                // The project is inside the target, and may depend on the package there.
                 if !manifests.is_empty() {
                     found.extend(visible_entries(&target).filter_map(|path| top_of(root, &path)));
                     unread.extend(manifests);
                 }
-            } else if let Some(top) = top_of(root, &target) {
-                for folder in target.ancestors().take_while(|folder| folder.starts_with(&top.path))
-                {
-                    unread.extend(manifests_in(project, folder));
-                }
+                continue;
+            };
+            if !manifests.is_empty() || file == config || top.path.is_file() {
+                let folders = target.ancestors().take_while(|folder| folder.starts_with(&top.path));
+                unread.extend(folders.flat_map(|folder| manifests_in(project, folder)));
                 found.insert(top);
             }
         }

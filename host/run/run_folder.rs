@@ -143,6 +143,13 @@ impl Drop for RunFolder {
                 files::remove_folder(&entry.path());
             }
         }
+        if fs::read_dir(&self.path).is_ok_and(|entries| entries.count() > 1) {
+            // A container may have left files of another user. The next run needs the folder's name.
+            log::debug!("{} cannot be emptied", self.path.display());
+            let free_name = format!("{NAME_PREFIX}{}", jiff::Timestamp::now().as_nanosecond());
+            _ = fs::rename(&self.path, self.path.with_file_name(free_name));
+            return;
+        }
         _ = fs::remove_file(self.path.join(LOCK_FILE));
         // The next run may have given its own folder this name by now. That one is not empty.
         _ = fs::remove_dir(&self.path);

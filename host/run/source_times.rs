@@ -26,6 +26,8 @@ struct SourceFile {
     hash: u64,
     time: SystemTime,
     may_have_been_mutated: bool,
+    /// For a link, `hash` is that of the path that it leads to.
+    is_link: bool,
 }
 
 /// The files of the copy as they were before any command ran.
@@ -47,14 +49,16 @@ impl CopiedFiles {
             // source are left to the tool, and anything else rebuilds all of the project's own code.
             let is_known = |path: &String, now: &SourceFile| {
                 earlier.get(path).is_some_and(|then| {
-                    then.hash == now.hash || project.classify().is_known_source(path)
+                    let is_source =
+                        !then.is_link && !now.is_link && project.classify().is_known_source(path);
+                    then.hash == now.hash || is_source
                 })
             };
             let has_only_edits = found.len() == earlier.len()
                 && found.iter().all(|(path, now, _)| is_known(path, now));
             // The new times stay in the order of the user's, for tools that compare two files.
             found.sort_by_key(|(_, source, _)| source.time);
-            for (path, now, file) in &mut found {
+            for (path, now, file) in found.iter_mut().filter(|(_, source, _)| !source.is_link) {
                 let then = earlier.get(path).filter(|then| {
                     has_only_edits && then.hash == now.hash && !then.may_have_been_mutated
                 });
@@ -94,21 +98,27 @@ impl CopiedFiles {
 
 impl SourceFile {
     fn read(path: &Path) -> io::Result<Self> {
-        let (mut file, mut hasher) = (fs::File::open(path)?, Xxh3::new());
-        io::copy(&mut file, &mut hasher)?;
-        let time = file.metadata()?.modified()?;
-        Ok(Self { hash: hasher.digest(), time, may_have_been_mutated: false })
+        let (metadata, mut hasher) = (path.symlink_metadata()?, Xxh3::new());
+        let is_link = metadata.is_symlink();
+        if is_link {
+            hasher.update(fs::read_link(path)?.as_os_str().as_encoded_bytes());
+        } else {
+            io::copy(&mut fs::File::open(path)?, &mut hasher)?;
+        }
+        let (hash, time) = (hasher.digest(), metadata.modified()?);
+        Ok(Self { hash, time, may_have_been_mutated: false, is_link })
     }
 }
 
-/// Each regular file of the copy, by its path from the root and by its full path.
+/// Each file and link of the copy, by its path from the root and by its full path.
 fn files_in(copy: &Path, is_skipped: impl Fn(&str) -> bool) -> Vec<(String, PathBuf)> {
     let from_root = |file: &Path| files::slashed(file.strip_prefix(copy).unwrap_or(file));
     let entries = WalkDir::new(copy).min_depth(1).into_iter().filter_entry(|entry| {
         let path = from_root(entry.path());
         paths::file_name(&path) != ".git" && !is_skipped(&path)
     });
-    let files = entries.flatten().filter(|entry| entry.file_type().is_file());
+    let files =
+        entries.flatten().filter(|entry| entry.file_type().is_file() || entry.path_is_symlink());
     files.map(|entry| (from_root(entry.path()), entry.into_path())).collect()
 }
 

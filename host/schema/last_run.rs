@@ -16,12 +16,12 @@ pub struct LastRun {
     pub survivors: Vec<Survivor<'static>>,
     pub jobs: Vec<JobRecord>,
     /// The runs from which the outcomes come, from the oldest. The last is this run itself.
-    pub rounds: Vec<Round>,
+    pub runs: Vec<RunOutcomes>,
 }
 
 /// The outcomes that one run found, with the working tree that it found them in.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Round {
+pub struct RunOutcomes {
     pub snapshot: Snapshot,
     /// By engine, and then by path.
     pub files: BTreeMap<String, BTreeMap<String, TriedFile>>,
@@ -49,9 +49,10 @@ pub struct Snapshot {
 pub enum FileState {
     Absent,
     Text(String),
-    /// The size and the time of a file whose text is not needed.
-    Stamp(String),
-    /// The file changed during the run, so it differs from any later state.
+    /// A hash, or the size and the time, of a file whose text is not needed.
+    Fingerprint(String),
+    /// The contents that the run saw cannot be told, as when they changed during it. This state
+    /// differs from any later one.
     Unknown,
 }
 

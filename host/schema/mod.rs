@@ -16,7 +16,7 @@ mod selection;
 pub use common::{COMMON_VERSION, CommonFile, CommonMutant, CommonReport};
 pub use dry_run::{DryRunDocument, PlannedFile, PlannedMutant};
 pub use json::{to_json, write_json};
-pub use last_run::{FileState, LastRun, Round, Snapshot, TriedFile};
+pub use last_run::{FileState, LastRun, RunOutcomes, Snapshot, TriedFile};
 pub use lazy_lists::{LazyList, StreamedArray};
 pub use listing::{
     ListedFile, ListedMutant, MutantChoice, MutantDescription, MutantListing, MutantOutcome,

@@ -86,7 +86,9 @@ impl<'a> Equivalents<'a> {
         let new_lines = edit.new_lines();
         let is_new =
             |mutant: &Mutant| mutant.lines().is_some_and(|own| new_lines.contains(&own.first));
-        builder.ids_reserving(&self.earlier_ids, is_new)
+        // git cannot tell when an id was added to a configuration that it does not list.
+        let may_be_recent = !self.project.tree.has_file(&self.project.config.path);
+        builder.ids_reserving(&self.earlier_ids, may_be_recent, is_new)
     }
 
     /// The change to a file that may have had accepted ids. An id includes its file's path.

@@ -22,6 +22,7 @@ pub use edited_tests::{EditedTests, edited_tests};
 pub use equivalents::{Acceptance, Equivalents};
 pub use selection::{Changes, Selection};
 pub use targets::has_lines as target_has_lines;
+pub use versions::text_at;
 
 use crate::ci::{self, PullRequest};
 use crate::diagnostics::{Activity, BaseError, Error, SelectionReason, Warning};
@@ -59,9 +60,13 @@ pub fn select(
 }
 
 /// The selection for what has changed since a snapshot. `None` if that cannot be told.
-pub fn since_snapshot(project: &Project, snapshot: &Snapshot) -> Option<Selection> {
+pub fn since_snapshot(
+    project: &Project,
+    snapshot: &Snapshot,
+    own_output: &[String],
+) -> Option<Selection> {
     let changes = snapshot::changes_since(project, snapshot)?;
-    Some(Selector { project, own_output: &[] }.for_changes(changes, None, FullRun::Never))
+    Some(Selector { project, own_output }.for_changes(changes, None, FullRun::Never))
 }
 
 /// Makes the selection for each way in which a change can be given.

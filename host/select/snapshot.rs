@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use xxhash_rust::xxh3::xxh3_64;
 
-/// The text of a larger file is not kept, so any change to it counts as an edit.
+/// A larger file is not read, so any write to it counts as an edit.
 const MAX_TEXT_BYTES: u64 = 4 << 20;
 
 pub fn take(project: &Project) -> Snapshot {
@@ -59,20 +59,30 @@ fn paths_changed_since(project: &Project, commit: &str) -> Option<BTreeSet<Strin
 }
 
 fn state_now(project: &Project, path: &str) -> FileState {
-    let Ok(metadata) = fs::metadata(project.tree.root.join(path)) else { return FileState::Absent };
+    let file = project.tree.root.join(path);
+    let Ok(metadata) = fs::metadata(&file) else { return FileState::Absent };
     let classify = project.classify();
     let needs_text = classify.is_source(path)
         || classify.is_test(path)
         || project.settings_files.binary_search_by(|known| known.as_str().cmp(path)).is_ok();
-    if needs_text
-        && metadata.len() <= MAX_TEXT_BYTES
-        && let Some(text) = project.tree.read(path)
-        // Two binary files can be decoded to the same text.
-        && !text.contains(char::REPLACEMENT_CHARACTER)
-    {
-        return FileState::Text(text);
+    if metadata.len() > MAX_TEXT_BYTES || !metadata.is_file() {
+        return FileState::Fingerprint(format!(
+            "{} {:?}",
+            metadata.len(),
+            metadata.modified().ok()
+        ));
     }
-    FileState::Stamp(format!("{} {:?}", metadata.len(), metadata.modified().ok()))
+    // Two binary files can be decoded to the same text.
+    match project
+        .tree
+        .read(path)
+        .filter(|text| needs_text && !text.contains(char::REPLACEMENT_CHARACTER))
+    {
+        Some(text) => FileState::Text(text),
+        // The file that mutjury's own output is redirected to is still empty.
+        None if metadata.len() == 0 => FileState::Absent,
+        None => FileState::Fingerprint(xxh3_64(&fs::read(file).unwrap_or_default()).to_string()),
+    }
 }
 
 fn state_in_commit(project: &Project, commit: Option<&str>, path: &str) -> FileState {
@@ -89,7 +99,7 @@ fn change_between(path: String, old: &FileState, new: &FileState) -> FileChange 
     let lines = |state: &FileState| match state {
         FileState::Absent => Some(Vec::new()),
         FileState::Text(text) => Some(text.lines().map(String::from).collect()),
-        FileState::Stamp(_) | FileState::Unknown => None,
+        FileState::Fingerprint(_) | FileState::Unknown => None,
     };
     let hunk = lines(old).zip(lines(new)).map(|(mut old, mut new): (Vec<String>, Vec<String>)| {
         let same = old.iter().zip(&new).take_while(|(old, new)| old == new).count();

@@ -33,7 +33,8 @@ pub fn read<'a>(project: &'a Project, change: &'a FileChange, base: Option<&str>
     Versions { old, new }
 }
 
-fn text_at(project: &Project, commit: &str, path: &str) -> Option<String> {
+/// The text of a file in a commit, with LF for line ends.
+pub fn text_at(project: &Project, commit: &str, path: &str) -> Option<String> {
     let bytes = project.repository.as_ref().ok()?.file_at(commit, path)?;
     Some(with_line_feeds(&files::decode_all(bytes.as_slice()).ok()?).into())
 }

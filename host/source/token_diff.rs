@@ -109,7 +109,7 @@ fn line_keys(
 }
 
 /// Each run of old items that was removed, with the run of new items that replaced it.
-fn differences<T: Hash + Eq + Default>(
+pub fn differences<T: Hash + Eq + Default>(
     old: impl Iterator<Item = T>,
     new: impl Iterator<Item = T>,
 ) -> Vec<(Range<usize>, Range<usize>)> {

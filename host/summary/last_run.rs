@@ -3,7 +3,7 @@
 use super::Analysis;
 use crate::model::{FileResults, Status, Verdict};
 use crate::schema::{
-    FileState, LastRun, MutantChoice, MutantOutcome, Round, RunManifest, Snapshot, Survivor,
+    FileState, LastRun, MutantChoice, MutantOutcome, RunManifest, RunOutcomes, Snapshot, Survivor,
     TriedFile,
 };
 use crate::select::Equivalents;
@@ -27,13 +27,13 @@ pub fn last_run(
 
     // An indeterminate retry, as with a new test that fails, must lose nothing.
     let mut survivors: Vec<_> = survivors.iter().cloned().map(Survivor::into_owned).collect();
-    let mut rounds = earlier.map(|earlier| earlier.rounds.clone()).unwrap_or_default();
+    let mut runs = earlier.map(|earlier| earlier.runs.clone()).unwrap_or_default();
     if is_indeterminate {
         let known: HashSet<_> = survivors.iter().map(|survivor| survivor.id.clone()).collect();
         let earlier = earlier.iter().flat_map(|earlier| &earlier.survivors);
         survivors.extend(earlier.filter(|survivor| !known.contains(&survivor.id)).cloned());
     }
-    rounds.retain_mut(|round| retain_outcomes(round, |id| is_indeterminate || kept.contains(id)));
+    runs.retain_mut(|run| retain_outcomes(run, |id| is_indeterminate || kept.contains(id)));
 
     snapshot.files.extend(manifest.touched.iter().map(|path| (path.clone(), FileState::Unknown)));
     let is_worth_keeping = |id: &String, status: Status| {
@@ -41,14 +41,14 @@ pub fn last_run(
         let is_final = !is_indeterminate && (status.is_detected() || status == Status::Unviable);
         !kept.contains(id) && (is_final || status.is_survivor())
     };
-    let mut round = Round { snapshot, files: BTreeMap::new() };
+    let mut run = RunOutcomes { snapshot, files: BTreeMap::new() };
     let equivalents = Equivalents::new(analysis.project, analysis.selection);
     for file in &analysis.evidence.files {
         let Some(path) = file.path.clone() else { continue };
         let tried = tried_file(analysis, &equivalents, file, is_worth_keeping);
-        round.files.entry(file.engine.clone()).or_default().insert(path, tried);
+        run.files.entry(file.engine.clone()).or_default().insert(path, tried);
     }
-    rounds.push(round);
+    runs.push(run);
 
     LastRun {
         release: LastRun::RELEASE.into(),
@@ -57,7 +57,7 @@ pub fn last_run(
         is_indeterminate,
         survivors,
         jobs: manifest.jobs.clone(),
-        rounds,
+        runs,
     }
 }
 
@@ -88,9 +88,9 @@ fn tried_file(
 }
 
 /// Removes the outcomes whose ids `is_needed` refuses, and returns whether any is left.
-fn retain_outcomes(round: &mut Round, is_needed: impl Fn(&String) -> bool) -> bool {
+fn retain_outcomes(run: &mut RunOutcomes, is_needed: impl Fn(&String) -> bool) -> bool {
     let mut has_outcome = false;
-    for file in round.files.values_mut().flat_map(BTreeMap::values_mut) {
+    for file in run.files.values_mut().flat_map(BTreeMap::values_mut) {
         file.outcomes.retain(|id, _| is_needed(id));
         has_outcome |= !file.outcomes.is_empty();
     }

@@ -68,6 +68,15 @@ fn a_file_is_created_or_stays_as_it_was_saved() {
 }
 
 #[test]
+fn the_entry_goes_into_the_configuration_of_the_last_run() {
+    let (project, [id, _]) = checked("");
+    project.write("../own.toml", "").check("--config ../own.toml");
+    accept(&project, &id, "same").exits(0);
+    assert!(project.read("../own.toml").contains(&id) && project.read("mutjury.toml").is_empty());
+    project.retry("").scores(2, 3);
+}
+
+#[test]
 fn a_mistake_changes_nothing() {
     let (project, [id, _]) = checked("");
     let before = project.all_files();

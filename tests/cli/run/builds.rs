@@ -83,6 +83,10 @@ fn all_own_code_is_built_again_after_a_change_that_the_build_tool_might_miss() {
     assert_eq!(built(project.write("schema.sql", "one"), ""), ALL);
     assert_eq!(built(project.write("schema.sql", "two"), ""), ALL);
     assert_eq!(built(project.remove("schema.sql"), ""), ALL);
+    for target in ["lib.rs", "other.rs"] {
+        project.shell(&format!("ln -sf src/{target} link.rs")).exits(0);
+        assert_eq!(built(&project, ""), ALL);
+    }
 
     assert_eq!(built(project.install_script("afterwards", "touch generated.h"), ""), ["lib.rs"]);
     assert_eq!(built(&project, ""), ALL);

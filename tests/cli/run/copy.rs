@@ -66,26 +66,37 @@ fn dependencies_are_linked_and_a_workspaces_own_packages_are_not() {
 }
 
 #[test]
-fn what_the_settings_name_outside_the_project_is_linked_and_nothing_else_is() {
+fn dependencies_outside_the_project_are_linked_and_other_folders_are_not() {
     let outer = scripted_package();
     let project = outer.commit().clone_with(&[]);
     outer.write("../deep/work/place", "");
     std::fs::rename(&project.path, outer.path.join("../deep/work/app")).unwrap();
     let project = outer.in_folder("../deep/work/app");
     project
-        .write("package.json", r#"{"dependencies": {"a": "file:../libs/a b", "b": "../gone"}}"#)
+        .write(
+            "package.json",
+            r#"{"dependencies": {"a": "file:../libs/a b", "b": "../gone"}, "out": "../unrelated"}"#,
+        )
         .write("../libs/a b/package.json", r#"{"dependencies": {"c": "../../../c"}}"#)
+        .write("tsconfig.json", r#"{"extends": "../base.json"}"#)
         .write(".cargo/config.toml", "paths = ['../patched']")
         .append("mutjury.toml", "[run]\nlink = ['../data']");
-    for file in ["../../c/x", "../patched/x", "../data/x", "../unrelated/x"] {
+    for file in [
+        "../../c/package.json",
+        "../patched/Cargo.toml",
+        "../data/x",
+        "../unrelated/x",
+        "../base.json",
+    ] {
         project.write(file, "");
     }
     assert_in_copy(
         &project,
-        "test -f '../libs/a b/package.json' -a -f ../../c/x -a -f ../patched/x -a -f ../data/x
+        "test -f '../libs/a b/package.json' -a -d ../../c -a -d ../patched -a -f ../data/x
+         test -f ../base.json; echo x >../base.json
          test ! -e ../unrelated -a ! -e ../place -a ! -L ../app",
     );
-    assert_eq!(project.read("../../c/x"), "");
+    assert_eq!(project.read("../base.json"), "");
 }
 
 #[test]

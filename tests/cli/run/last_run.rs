@@ -97,8 +97,9 @@ fn runs_at_once_each_give_their_verdict_and_leave_a_last_run() {
 #[test]
 fn clearing_the_cache_removes_only_what_mutjury_put_there() {
     let project = scripted_package();
-    project.write("../.cache/mutjury/runs/mine/a", "").run_engines("--base main");
+    let mine = project.commit_id("main");
+    project.write(&format!("../.cache/mutjury/runs/{mine}/a"), "").run_engines("--base main");
     project.in_folder("..").run("cache clear").exits(0);
-    assert_eq!(project.cached("runs"), ["mine"]);
+    assert_eq!(project.cached("runs"), [mine]);
     project.run("retry").is_usage_error("run mutjury check first");
 }

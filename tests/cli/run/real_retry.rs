@@ -146,6 +146,19 @@ fn cargo_builds_its_dependencies_once_and_never_takes_a_mutants_build_for_the_cl
 }
 
 #[test]
+#[ignore = "needs cargo-mutants, so it is left to .ci/run"]
+fn a_failing_test_is_noticed_in_a_crate_that_has_no_survivor() {
+    let project = workspace_with_dependencies();
+    let tested =
+        "pub fn yes() -> bool {\n    true\n}\n#[test]\nfn it() {\n    assert!(yes());\n}\n";
+    project.append("inner/src/lib.rs", &format!("\n{tested}")).check("").scores(4, 6);
+    project.append("src/lib.rs", "#[test]\nfn more() {}\n").retry("").notes(&[]);
+    project.append("inner/src/lib.rs", "#[test]\nfn red() {\n    panic!();\n}\n");
+    let result = project.retry("").is_indeterminate(&["tests-red"]).notes(&["tests-run"]);
+    result.mentions("\"thread 'red'");
+}
+
+#[test]
 #[ignore = "needs mutmut, so it is left to .ci/run"]
 fn mutmut_generates_its_mutants_once_and_sees_the_tests_as_they_are_now() {
     let settings = "[tool.mutmut]\nsource_paths = ['fees']\ndo_not_mutate = ['*/test_*']";

@@ -74,12 +74,15 @@ fn only_the_named_survivors_are_tried() {
 
 #[test]
 fn kills_are_tried_again_after_any_edit_that_could_weaken_the_tests() {
-    let edits: [(fn(&Project) -> &Project, &str, &str); 7] = [
+    type Edit = fn(&Project) -> &Project;
+    let edits: [(Edit, &str, &str); 9] = [
         (|project| project.replace(TESTS, ".toBe(true)", ""), "tests-edited", TESTS),
         (|project| project.remove(TESTS), "tests-edited", TESTS),
         (|project| project.rename(TESTS, "test/b.test.ts").commit(), "tests-edited", TESTS),
         (|project| project.write("vitest.config.ts", "f();"), "tests-edited", "vitest.config.ts"),
-        (|project| project.append("src/helper.ts", "f();"), "tests-edited", "src/helper.ts"),
+        (|project| project.append("src/helper.ts", "f();"), "other-files-edited", "src/helper.ts"),
+        (|project| project.write("cases.json", "[]"), "other-files-edited", "cases.json"),
+        (|project| project.write("cases.json", ""), "other-files-edited", "cases.json"),
         (
             |project| project.write("stryker.config.json", r#"{"a": 1}"#),
             "settings-changed",
@@ -93,10 +96,22 @@ fn kills_are_tried_again_after_any_edit_that_could_weaken_the_tests() {
     ];
     for (edit, code, path) in edits {
         let project = unchecked("[scope]\nexclude = ['src/helper.ts']\n");
-        project.write("src/helper.ts", "").check("");
+        project.write("src/helper.ts", "").write("cases.json", "[1]").check("");
         let result = answer(edit(&project), "SSSKKKSSSS").retry("").scores(3, 4).notes(&[code]);
         assert!(result["retry"]["notes"][0]["message"].as_str().unwrap().contains(path), "{path}");
         assert_eq!(lines_tried(&project), [3, 4, 5, 6]);
+    }
+}
+
+#[test]
+fn prose_other_languages_and_mutjurys_own_output_undo_no_kill() {
+    let project = unchecked("");
+    project.write("README.md", "a").write("tool/Cargo.toml", "").write("tool/tests/a.rs", "a");
+    project.run_after_shell("", "check --out json=result.json >printed.txt").exits(1);
+    project.write("README.md", "b").write("tool/Cargo.toml", "# b").remove("tool/tests/a.rs");
+    for redirection in ["", ">printed.txt", ">printed.txt", ""] {
+        project.run_after_shell("", &format!("retry {redirection}")).exits(1);
+        assert_eq!(lines_tried(&project), [5, 6]);
     }
 }
 
@@ -146,7 +161,7 @@ fn no_outcome_stands_if_the_engine_makes_other_mutants_of_the_same_code() {
     engine_finds(&project, &[("src/a.ts", ".SSSSSSSSS")])
         .retry("")
         .scores(0, 4)
-        .notes(&["source-changed"]);
+        .notes(&["mutants-changed"]);
 }
 
 #[test]
@@ -195,11 +210,25 @@ fn the_gates_and_formats_are_those_of_the_last_check_unless_they_are_given() {
 }
 
 #[test]
+fn a_comparison_is_repeated_unless_the_last_run_replaced_its_result() {
+    let project = unchecked("");
+    project.check("--out json=../base.json");
+    project.run("retry --max-new 0").is_usage_error("--compare");
+    project.check("--compare ../base.json");
+    project.retry("--max-new 0").passes();
+    project.check("--compare ../base.json --out json=../base.json");
+    project.run("retry").is_usage_error("base.json");
+}
+
+#[test]
 fn committing_the_change_does_not_make_its_survivors_vanish() {
     let project = unchecked("");
     project.check("--base HEAD").scores(2, 4);
-    project.append(TESTS, NEW_TEST).commit().retry("").fails(&["below-threshold"]).notes(&[]);
-    assert_eq!(lines_tried(&project), [5, 6]);
+    project.append(TESTS, NEW_TEST).commit().append("src/a.ts", "// More.\n");
+    for _ in 0..2 {
+        answer(&project, "KKKKSSKKKK").retry("").fails(&["below-threshold"]).notes(&[]);
+        assert_eq!(lines_tried(&project), [5, 6]);
+    }
 }
 
 #[test]
@@ -208,7 +237,32 @@ fn a_rebase_does_not_bring_other_peoples_code_into_scope() {
     project.commit().git(&["checkout", "main"]);
     project.replace("src/b.ts", "< 2;", "< 102;").commit().git(&["checkout", "feature"]);
     project.git(&["rebase", "main"]);
-    assert_eq!(project.retry("").scores(2, 4).pluck("files", "path"), json!(["src/a.ts"]));
+    assert_eq!(project.retry("").scores(2, 4)["scope"]["base"], project.commit_id("main"));
+}
+
+#[test]
+fn a_target_follows_its_lines_when_they_move() {
+    let project = unchecked("");
+    let id = project.check("--target a.ts:5").id_on_line(5);
+    project.write("src/a.ts", format!("// One.\n// Two.\n{}", project.read("src/a.ts")));
+    assert_eq!(engine_finds(&project, &[("src/a.ts", "..KKKKSSKKKK")]).retry("").id_on_line(7), id);
+}
+
+#[test]
+fn a_retry_of_run_runs_the_ordinary_tests_too() {
+    let project = unchecked("");
+    project
+        .install_script("npm", "false")
+        .run_engines("--base main")
+        .is_indeterminate(&["tests-red"]);
+    project.retry("").is_indeterminate(&["tests-red"]);
+}
+
+#[test]
+fn a_run_that_finds_no_base_does_not_replace_the_last_run() {
+    let project = checked();
+    project.check("--base misspelt").is_indeterminate(&["no-base"]);
+    project.retry("").scores(2, 4).notes(&[]);
 }
 
 #[test]
