@@ -47,7 +47,7 @@ pub struct RetryArgs {
 pub fn execute(global: &GlobalArgs, args: &RetryArgs) -> Result<Exit, Error> {
     let lane = args.lane.name();
     let cache = Cache::open(&project::find_root()?)?;
-    let (folder, last, repeated) = read_last_run(&cache, lane)?;
+    let (folder, last, mut repeated) = read_last_run(&cache, lane)?;
 
     let global = GlobalArgs {
         config: global.config.clone().or(repeated.config.clone()),
@@ -117,9 +117,7 @@ fn named_ids(
     last: &LastRun,
     names: &[SurvivorName],
 ) -> Result<Option<HashSet<String>>, Error> {
-    let files =
-        last.runs.iter().flat_map(|run| run.files.values()).flat_map(|by_path| by_path.values());
-    let all_ids: BTreeSet<_> = files.flat_map(|file| file.outcomes.keys()).collect();
+    let all_ids: BTreeSet<_> = last.outcomes().map(|(id, _)| id).collect();
     let mut ids = HashSet::new();
     for name in names {
         let survivors = name.find(&project.tree, last.survivors.iter().cloned())?;

@@ -13,6 +13,7 @@ use crate::project::{self, Project};
 use crate::schema::{self, ChangeRequest, LastRun, Survivor};
 use crate::summary;
 use clap::Args;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 #[derive(Args)]
@@ -48,8 +49,15 @@ impl SurvivorSearch {
     /// Returns the survivors of the first source that has any with the name. The list is empty only
     /// if a report that might have one cannot be read, and that problem has then been printed.
     pub fn find(&self, project: &Project) -> Result<Vec<Survivor<'static>>, Error> {
-        let last_runs = self.last_runs(&project.tree.root)?;
-        let mut results = Vec::from_iter(last_runs.into_iter().map(|run| run.survivors));
+        let mut results = Vec::new();
+        // An older run of another lane may have a survivor that has since been killed.
+        let mut killed = HashSet::new();
+        for mut run in self.last_runs(&project.tree.root)? {
+            run.survivors.retain(|survivor| !killed.contains(&survivor.id));
+            let kills = run.outcomes().filter(|(_, outcome)| outcome.status.is_detected());
+            killed.extend(kills.map(|(id, _)| id.clone()));
+            results.push(run.survivors);
+        }
         let mut reports = Vec::new();
         // Each input is a saved result or, if it cannot be read as one, an engine's report.
         for input in &self.inputs {

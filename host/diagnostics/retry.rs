@@ -7,11 +7,11 @@ use askama::Template;
 #[template(path = "messages/retry-note.txt", escape = "none")]
 pub enum RetryNote {
     /// `paths` are the files that the cause is about.
-    Tried { mutants: u64, cause: RetryCause, paths: Vec<String> },
+    Tried { job: JobName, mutants: u64, cause: RetryCause, paths: Vec<String> },
     /// The engine cannot be limited to single mutants.
     WholeFiles { job: JobName },
     /// Kills stand although production code changed in `paths`, which are not their own files.
-    KillsStand { kills: u64, paths: Vec<String> },
+    KillsStand { job: JobName, kills: u64, paths: Vec<String> },
 }
 
 /// Why a retry tries a mutant that the user did not ask for.

@@ -11,7 +11,7 @@ pub enum SelectionReason {
     ChangedLines { files: usize },
     ChangedCode { files: usize },
     UnknownLanguage { files: usize },
-    Targets { files: usize },
+    Targets { files: usize, has_lines: bool },
     NoProductionChanged,
     NoCodeChanged,
     Triggered { path: String, trigger: Trigger, others: usize },

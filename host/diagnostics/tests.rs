@@ -374,7 +374,8 @@ fn selection_reasons() {
         Changed { files: 2 },
         ChangedLines { files: 2 },
         UnknownLanguage { files: 1 },
-        Targets { files: 1 },
+        Targets { files: 1, has_lines: false },
+        Targets { files: 2, has_lines: true },
         ChangedCode { files: 2 },
         NoProductionChanged,
         NoCodeChanged,
@@ -599,10 +600,11 @@ fn progress() {
 #[test]
 fn retry_notes() {
     use RetryCause::*;
+    let job = || JobName { engine: engine(), root: "web".into() };
     let mut notes = vec![
-        RetryNote::WholeFiles { job: JobName { engine: engine(), root: "web".into() } },
-        RetryNote::KillsStand { kills: 3, paths: files() },
-        RetryNote::Tried { mutants: 1, cause: RunsTests, paths: Vec::new() },
+        RetryNote::WholeFiles { job: job() },
+        RetryNote::KillsStand { job: job(), kills: 3, paths: files() },
+        RetryNote::Tried { job: job(), mutants: 1, cause: RunsTests, paths: Vec::new() },
     ];
     for cause in [
         NoOutcome,
@@ -613,7 +615,7 @@ fn retry_notes() {
         SettingsChanged,
         LostCommit,
     ] {
-        notes.push(RetryNote::Tried { mutants: 3, cause, paths: files() });
+        notes.push(RetryNote::Tried { job: job(), mutants: 3, cause, paths: files() });
     }
     let mut samples = Samples::default();
     for note in notes {

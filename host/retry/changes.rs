@@ -6,6 +6,7 @@ use crate::plugin::Plugin;
 use crate::project::{self, Project};
 use crate::schema::{MutantListing, Snapshot};
 use crate::select::{self, Selection, SettingsOwner, snapshot};
+use crate::source;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub struct ChangesSinceRun<'a> {
@@ -16,7 +17,8 @@ pub struct ChangesSinceRun<'a> {
     paths: BTreeMap<String, u32>,
     /// The files whose production code changed. Comments, formatting and inline tests do not count.
     code: BTreeSet<String>,
-    /// The files that were edited or deleted, apart from tests, prose and mutjury's configuration.
+    /// The files that were edited or deleted, apart from tests, mutjury's configuration, and prose
+    /// that still has its examples.
     edited_files: Vec<String>,
     /// The files in which tests, or the settings of a test runner, were edited or deleted.
     edited_tests: Vec<String>,
@@ -65,8 +67,14 @@ impl<'a> ChangesSinceRun<'a> {
         }
         let earlier_paths =
             selection.all_changes().into_iter().filter_map(|change| change.old.clone());
-        self.edited_files =
-            earlier_paths.filter(|path| !self.is_test_prose_or_config(path)).collect();
+        let has_lost_example = |path: &str| {
+            let (old, new) = (selection.old_text(project, path), project.tree.read(path));
+            source::has_lost_example(&old.unwrap_or_default(), &new.unwrap_or_default())
+        };
+        let may_be_used = |path: &String| {
+            !self.is_test_prose_or_config(path) || (paths::is_prose(path) && has_lost_example(path))
+        };
+        self.edited_files = earlier_paths.filter(may_be_used).collect();
         let edited_tests = select::edited_tests(project, selection);
         self.edited_tests = edited_tests.into_iter().map(|tests| tests.path).collect();
         for settings in &selection.changed_settings {

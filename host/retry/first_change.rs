@@ -63,7 +63,7 @@ impl FirstChange {
 
     /// Returns the selection, with the request that gave it.
     pub fn select_again(
-        &self,
+        &mut self,
         project: &Project,
         last: &LastRun,
         own_output: &[String],
@@ -77,7 +77,9 @@ impl FirstChange {
         if let Some(base) = &self.base
             && self.is_in_base_of(project, &selection, last)
         {
-            request = ChangeRequest::Base(base.clone());
+            // Later retries need not tell this again from files that have been edited since.
+            self.request = ChangeRequest::Base(base.clone());
+            request = self.request();
             selection = select::select(project, &request, own_output)?;
         }
         Ok((request, selection))

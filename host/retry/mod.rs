@@ -8,7 +8,7 @@ mod first_change;
 
 pub use first_change::FirstChange;
 
-use crate::diagnostics::{RetryCause, RetryNote};
+use crate::diagnostics::{JobName, RetryCause, RetryNote};
 use crate::plugin::Plugin;
 use crate::project::Project;
 use crate::schema::{
@@ -78,7 +78,12 @@ impl<'a> Retry<'a> {
     }
 
     /// Gives each chosen mutant its earlier outcome if that stands, and says why others do not.
-    pub fn keep_outcomes(&self, plugin: &Plugin, listing: &mut MutantListing) -> Vec<RetryNote> {
+    pub fn keep_outcomes(
+        &self,
+        job: &JobName,
+        plugin: &Plugin,
+        listing: &mut MutantListing,
+    ) -> Vec<RetryNote> {
         let mut notes = NoteBuilder::default();
         let outdated_kills = Vec::from_iter(
             self.changes.iter().map(|changes| changes.why_kills_are_outdated(plugin)),
@@ -87,7 +92,7 @@ impl<'a> Retry<'a> {
             self.keep_in_file(plugin, &outdated_kills, file, &mut notes);
         }
         self.have_tests_run(plugin, listing, &mut notes);
-        notes.finish()
+        notes.finish(job)
     }
 
     /// An engine runs the unmutated tests only of the packages in which it has a mutant to try. So
@@ -188,14 +193,19 @@ impl NoteBuilder {
         all_paths.extend(paths);
     }
 
-    fn finish(self) -> Vec<RetryNote> {
+    fn finish(self, job: &JobName) -> Vec<RetryNote> {
         let mut notes = Vec::new();
         for (cause, (mutants, paths)) in self.tried {
-            notes.push(RetryNote::Tried { mutants, cause, paths: Vec::from_iter(paths) });
+            notes.push(RetryNote::Tried {
+                job: job.clone(),
+                mutants,
+                cause,
+                paths: Vec::from_iter(paths),
+            });
         }
         if self.kept_kills > 0 && !self.other_sources.is_empty() {
             let paths = Vec::from_iter(self.other_sources);
-            notes.push(RetryNote::KillsStand { kills: self.kept_kills, paths });
+            notes.push(RetryNote::KillsStand { job: job.clone(), kills: self.kept_kills, paths });
         }
         notes
     }

@@ -7,6 +7,8 @@
 use super::commands::EngineCommands;
 use super::copy::WorkingCopy;
 use super::job::EngineJob;
+use super::linked_files::LinkedFiles;
+use super::run_folder::RunFolder;
 use super::source_times::{CopiedFiles, SourceTimes};
 use crate::cache::{self, Cache, Section};
 use crate::diagnostics::RunProgress;
@@ -42,6 +44,7 @@ pub struct KeptBuilds<'a> {
     /// Where the entry is during the run.
     entry: PathBuf,
     files: CopiedFiles,
+    linked: LinkedFiles,
 }
 
 /// What a later run must know to use the build folders.
@@ -53,6 +56,7 @@ struct BuildRecord {
     size: u64,
     saved: SystemTime,
     sources: SourceTimes,
+    linked: LinkedFiles,
 }
 
 impl BuildPaths {
@@ -100,16 +104,19 @@ impl BuildPaths {
 }
 
 impl<'a> KeptBuilds<'a> {
-    /// Moves the kept build folders into the copy. `entry` is a free path in the run's folder.
+    /// Moves the kept build folders into the copy.
     pub fn restore(
         project: &'a Project,
         cache: &'a Cache,
         paths: BuildPaths,
-        entry: PathBuf,
+        run_folder: &RunFolder,
         copy: &mut WorkingCopy,
     ) -> io::Result<Self> {
+        let (entry, linked) = (run_folder.builds(), LinkedFiles::find(&run_folder.around_copy()));
         _ = fs::rename(entry_in(cache), &entry);
-        let earlier = read_record(&entry, &copy.root).map(|record| record.sources);
+        let earlier = read_record(&entry, &copy.root)
+            .filter(|record| !linked.has_hidden_change(&record.linked, record.saved))
+            .map(|record| record.sources);
         if earlier.is_none() {
             log::debug!("the cache has no build that this run can use");
             files::remove_folder(&entry);
@@ -118,7 +125,7 @@ impl<'a> KeptBuilds<'a> {
         copy.renew_stamps();
 
         fs::create_dir_all(entry.join(FOLDERS))?;
-        let builds = Self { project, cache, paths, entry, files };
+        let builds = Self { project, cache, paths, entry, files, linked };
         for folder in &builds.paths.folders {
             if fs::rename(builds.place_of(folder), copy.root.join(folder)).is_ok() {
                 terminal::eprint_message(&RunProgress::WarmBuild { folder: folder.clone() });
@@ -147,8 +154,8 @@ impl<'a> KeptBuilds<'a> {
             terminal::eprint_message(&RunProgress::BuildTooLarge { size, limit });
             return Ok(());
         }
-        let record =
-            BuildRecord { copy: copy.root.clone(), size, saved: SystemTime::now(), sources };
+        let (copy, saved) = (copy.root.clone(), SystemTime::now());
+        let record = BuildRecord { copy, size, saved, sources, linked: self.linked };
         let file = self.entry.join(RECORD_FILE);
         fs::write(&file, serde_json::to_vec(&record)?)?;
         fs::File::options().write(true).open(file)?.set_modified(record.saved)?;

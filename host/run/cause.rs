@@ -1,10 +1,10 @@
 //! Finds the line of a failed command's output that most likely gives the cause.
 
 use crate::diagnostics::filters::shortened;
-use regex::RegexSet;
+use regex::{Regex, RegexSet};
 use std::sync::LazyLock;
 
-const MAX_LENGTH: usize = 200;
+const MAX_LENGTH: usize = 250;
 /// The name of a variable with one of these words may hold a secret.
 const SECRET_NAMES: [&str; 4] = ["TOKEN", "SECRET", "PASSWORD", "KEY"];
 /// A shorter value would also be found in ordinary words.
@@ -12,30 +12,55 @@ const MIN_SECRET_LENGTH: usize = 8;
 
 /// The kinds of line that compilers, test runners and shells print, from the most telling.
 static CAUSES: LazyLock<RegexSet> = LazyLock::new(|| {
-    RegexSet::new([
-        // A test that failed, with its message.
-        r"^FAILED \S+ - \S|^thread .* panicked at ",
-        // An exception or a compiler's error.
-        r"^(E +)?[\w.]*(Error|Exception)( \[\w+\])?: \S|^(error|fatal)(\[\w+\])?: \S",
+    let failed_test = [
+        r"^FAILED \S+ - \S",
+        r"^AssertionError\b",
+        r"^thread .* (panicked at |has overflowed its stack)",
+        r"^note: test did not panic",
+    ];
+    let error = [
+        r"^([a-z_]+\.)*([A-Z]\w*)?(Error|Exception)( \[\w+\])?: \S",
+        r"^E {3,}\S",
+        r"^(error|fatal)(\[\w+\])?: \S",
+        r"^[\d:]+ \(\d+\) ERROR ",
+    ];
+    let patterns = [
+        &failed_test.join("|"),
+        &error.join("|"),
         r"\b(ERROR|FAIL|FAILED|FATAL)\b|: (command )?not found$",
         r"(?i)\b(error|fail|failed|failure|cannot|could not)\b",
-    ])
-    .expect("valid")
+    ];
+    RegexSet::new(patterns).expect("valid")
 });
+/// The time and the process id with which a logger starts a line.
+static LOG_PREFIX: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"^[\d:]+ \(\d+\) ").expect("valid"));
 
-/// The first line of the most telling kind or, without any, the last line that has words. A line
-/// that ends in a colon is joined with the next. `copy` is taken out of the paths in that line.
+/// The first line of the most telling kind or, without any, the last line that has words. `copy`
+/// is taken out of the paths in that line.
 pub fn find(output: &str, copy: &str) -> Option<String> {
-    let lines: Vec<_> = output.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-    let kind_of = |index: usize| Some((CAUSES.matches(lines[index]).into_iter().next()?, index));
+    let lines: Vec<_> = output.lines().filter(|line| !line.trim().is_empty()).collect();
+    let kind_of =
+        |index: usize| Some((CAUSES.matches(lines[index].trim()).into_iter().next()?, index));
     let index = match (0..lines.len()).filter_map(kind_of).min() {
         Some((_, index)) => index,
         None => lines.iter().rposition(|line| line.contains(char::is_alphabetic))?,
     };
-    let length = if lines[index].ends_with(':') { 2 } else { 1 };
-    let line = lines[index..lines.len().min(index + length)].join(" ");
-    let line = without_secrets(line.replace(&format!("{copy}/"), ""), std::env::vars_os());
-    Some(shortened(&line, MAX_LENGTH))
+    let line = with_continuation(lines[index].trim(), &lines[index + 1..]);
+    let line = LOG_PREFIX.replace(&line, "").replace(&format!("{copy}/"), "");
+    Some(shortened(&without_secrets(line, std::env::vars_os()), MAX_LENGTH))
+}
+
+/// A line that ends in a colon goes on in the next, and in an indented line after that. A
+/// compiler's error is followed by its place.
+fn with_continuation(line: &str, following: &[&str]) -> String {
+    let count = match following {
+        [_, second, ..] if line.ends_with(':') && second.starts_with(' ') => 2,
+        [first, ..] if line.ends_with(':') || first.trim().starts_with("--> ") => 1,
+        _ => 0,
+    };
+    let rest = following[..count].iter().map(|line| line.trim());
+    Vec::from_iter([line].into_iter().chain(rest)).join(" ")
 }
 
 /// The line may be posted in a comment, where the CI system does not hide secrets.
@@ -68,6 +93,16 @@ mod tests {
             ("Traceback:\n  File a\nImportError: no b\nfailed", "ImportError: no b"),
             ("FAIL a.test.ts\nAssertionError: expected 1\nbye", "AssertionError: expected 1"),
             ("0 errors\nsh: 1: vitest: not found\nbye", "sh: 1: vitest: not found"),
+            ("error[E0425]: no `b`\n --> a.rs:1:2\n  |", "error[E0425]: no `b` --> a.rs:1:2"),
+            (
+                "___ ERROR at setup ___\nE       fixture 'a' not found",
+                "E       fixture 'a' not found",
+            ),
+            ("  innerError: undefined\na.b.BadException: no", "a.b.BadException: no"),
+            (
+                "12:17:53 (13) ERROR Run Tests failed:\n  sums\n    expected 1\nConfigError: red",
+                "ERROR Run Tests failed: sums expected 1",
+            ),
             ("starting\nout of memory\n1\n\n", "out of memory"),
         ] {
             assert_eq!(find(output, "/c").as_deref(), Some(cause));

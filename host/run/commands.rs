@@ -24,6 +24,8 @@ pub struct EngineCommands<'a> {
     pub configured_reports: Vec<String>,
     /// The places in `plan.reports` that must each have a report afterwards.
     pub required_reports: Vec<String>,
+    /// The command for the ordinary tests, if those are left to the engine.
+    pub test_left_to_engine: Vec<String>,
     /// Whether the configuration has `test = []`.
     pub skips_tests: bool,
     pub exit_coverage: ExitCoverage,
@@ -67,10 +69,11 @@ impl<'a> EngineCommands<'a> {
             plan.probe.clear();
             plan.install_hint.clear();
         }
+        let mut test_left_to_engine = Vec::new();
         if let Some(test) = test {
             plan.test = test.to_vec();
         } else if request.is_only_test_run && plan.runs_tests && has_word(&plan.command, ARGS) {
-            plan.test.clear();
+            test_left_to_engine = std::mem::take(&mut plan.test);
         }
 
         if plan.command.is_empty() {
@@ -102,6 +105,7 @@ impl<'a> EngineCommands<'a> {
             plan,
             configured_reports: reports.to_vec(),
             required_reports,
+            test_left_to_engine,
             skips_tests,
             exit_coverage,
         }))

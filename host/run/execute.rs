@@ -92,8 +92,8 @@ impl<'a> Executor<'a> {
         let Some(cache) = self.options.cache().filter(|_| self.run_folder.is_in_cache) else {
             return self.run_phases(jobs);
         };
-        let entry = self.run_folder.builds();
-        let builds = KeptBuilds::restore(self.project, cache, paths, entry, &mut self.copy)?;
+        let builds =
+            KeptBuilds::restore(self.project, cache, paths, self.run_folder, &mut self.copy)?;
         let outcome = self.run_phases(jobs);
         if let Err(error) = builds.keep(&self.copy) {
             log::debug!("the build is not kept: {error}");
@@ -129,7 +129,7 @@ impl<'a> Executor<'a> {
             };
             match outcome {
                 // The output of a phase that went well would not explain a later failure.
-                Ok(()) if job.is_pending() => job.log.forget_last_output(),
+                Ok(()) if job.is_pending() => _ = job.log.take_last_output(),
                 Ok(()) => {}
                 Err(error) => {
                     job.stop(&error);
@@ -174,13 +174,23 @@ impl<'a> Executor<'a> {
             log::debug!("the tests of {job} have already run for another job");
             return Ok(());
         }
-        let command = test.join(" ");
+        self.run_tests(commands, &test, log)
+    }
+
+    /// Red tests are an error.
+    pub fn run_tests(
+        &self,
+        commands: &EngineCommands,
+        test: &[String],
+        log: &mut JobLog,
+    ) -> Result<(), RunError> {
+        let (job, command) = (&commands.name, test.join(" "));
         let progress = RunProgress::Testing { job: job.clone(), command: command.clone() };
         terminal::eprint_message(&progress);
 
         // A test runner would also find the copies of the tests in an engine's old output.
         reports::remove_old(self.project, &self.copy.root, commands)?;
-        let invocation = self.invocation(commands, &test);
+        let invocation = self.invocation(commands, test);
         let (exit, _) = self.run_command(&invocation, CommandProgress::new(), log)?;
         if exit != 0 {
             return Err(RunError::TestsRed { job: job.clone(), command, exit });
@@ -201,7 +211,7 @@ impl<'a> Executor<'a> {
         log.add(invocation.words, exit.as_ref().ok().copied(), &output, &copy);
         // A command that did not start, or that the user interrupted, explains nothing.
         if !matches!(exit, Ok(_) | Err(RunError::TimedOut)) {
-            log.forget_last_output();
+            log.take_last_output();
         }
         Ok((exit?, output::last_lines(&output)))
     }

@@ -20,7 +20,7 @@ pub struct JobLog {
     last_output: Option<LastOutput>,
 }
 
-struct LastOutput {
+pub struct LastOutput {
     last_lines: String,
     /// The line that most likely gives the cause of a failure.
     cause: Option<String>,
@@ -40,9 +40,13 @@ impl JobLog {
         self.last_output = Some(LastOutput { last_lines: output::last_lines(output), cause });
     }
 
-    /// Notes that the commands so far do not explain any later failure.
-    pub fn forget_last_output(&mut self) {
-        self.last_output = None;
+    /// After this call, the commands so far do not explain any failure.
+    pub fn take_last_output(&mut self) -> Option<LastOutput> {
+        self.last_output.take()
+    }
+
+    pub fn set_last_output(&mut self, output: Option<LastOutput>) {
+        self.last_output = output;
     }
 
     pub fn cause(&self) -> Option<&str> {

@@ -17,6 +17,7 @@ mod finished;
 mod generated;
 mod job;
 mod job_log;
+mod linked_files;
 mod listing;
 mod mutate;
 mod narrow;

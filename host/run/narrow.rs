@@ -143,7 +143,8 @@ pub fn choose(executor: &Executor, jobs: &mut [EngineJob]) {
         let Some(listing) = &mut job.record.listing else { continue };
         shards::divide_mutants(listing, executor.options.shard, job.engine_index);
         if let Some(retry) = executor.options.retry {
-            job.retry_notes = retry.keep_outcomes(job.engine.plugin, listing);
+            job.retry_notes =
+                retry.keep_outcomes(&job.engine.job_name(), job.engine.plugin, listing);
             for note in &job.retry_notes {
                 terminal::eprint_message(&RunProgress::Retrying(note.clone()));
             }

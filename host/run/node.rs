@@ -10,7 +10,7 @@ use crate::model::paths;
 pub const NO_WRITE_VARIABLES: [(&str, &str); 2] =
     [("COREPACK_ENABLE_NETWORK", "0"), ("pnpm_config_verify_deps_before_run", "false")];
 
-const MODULES_FOLDER: &str = "node_modules";
+pub const MODULES_FOLDER: &str = "node_modules";
 /// The folders in `node_modules` that tools write to.
 const CACHE_FOLDERS: &[&str] = &[".cache", ".tmp", ".vite", ".vite-temp", ".vitest"];
 

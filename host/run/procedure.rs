@@ -53,6 +53,12 @@ pub fn run_procedure<'p>(
             let command = plugin.name().into();
             return Err(RunError::TestsRed { job: job.clone(), command, exit });
         }
+        if meaning == Some(ExitMeaning::Broken) && !commands.test_left_to_engine.is_empty() {
+            // If the tests pass, the engine's own output is still the one to show.
+            let engines_output = log.take_last_output();
+            executor.run_tests(commands, &commands.test_left_to_engine, log)?;
+            log.set_last_output(engines_output);
+        }
         end = ProcedureEnd { exit, is_clean: meaning == Some(ExitMeaning::Clean) };
         if !end.has_succeeded() && number < procedure.steps.len() {
             let command = words.join(" ");

@@ -94,12 +94,17 @@ impl RunFolder {
     pub fn copy_root(&self, tree: &WorkingTree, parents: usize) -> PathBuf {
         let is_unsafe =
             |character: char| !character.is_alphanumeric() && !"-_.".contains(character);
-        let mut root = self.path.join("copy");
+        let mut root = self.around_copy();
         for folder in Vec::from_iter(tree.root.ancestors().take(parents + 1)).iter().rev() {
             let name = folder.file_name().unwrap_or("project".as_ref()).to_string_lossy();
             root.push(name.replace(is_unsafe, "_"));
         }
         root
+    }
+
+    /// The folder that contains the copy, and whatever the project needs from outside its own.
+    pub fn around_copy(&self) -> PathBuf {
+        self.path.join("copy")
     }
 
     /// Where the checkout's entry of kept builds is while the run uses it.

@@ -1,16 +1,17 @@
 //! Notices which files change during a run.
 
 use crate::project::{self, Project};
+use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::Path;
 use std::time::SystemTime;
 
 /// A file's stamp differs once the file has been written to.
-#[derive(PartialEq)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub struct FileStamp {
     size: u64,
-    modified: SystemTime,
+    pub modified: SystemTime,
 }
 
 impl FileStamp {

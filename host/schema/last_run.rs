@@ -58,6 +58,12 @@ pub enum FileState {
 
 impl LastRun {
     pub const RELEASE: &str = env!("CARGO_PKG_VERSION");
+
+    /// The id and the outcome of each mutant that has one.
+    pub fn outcomes(&self) -> impl Iterator<Item = (&String, &MutantOutcome)> {
+        let files = self.runs.iter().flat_map(|run| run.files.values()).flat_map(BTreeMap::values);
+        files.flat_map(|file| &file.outcomes)
+    }
 }
 
 impl TriedFile {

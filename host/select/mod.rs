@@ -93,7 +93,8 @@ impl Selector<'_> {
         for path in &paths {
             log::debug!("{path} is selected, because --target names it");
         }
-        let reason = SelectionReason::Targets { files: paths.len() };
+        let has_lines = changes.values().any(|change| change.hunks.is_some());
+        let reason = SelectionReason::Targets { files: paths.len(), has_lines };
         self.selection(SelectionMode::Selected, reason, paths, Changes::Targets(changes))
     }
 

@@ -1,7 +1,7 @@
 //! Notes the state of the working tree at a run, and finds what has changed since.
 
 use crate::files;
-use crate::model::{FileChange, Hunk, with_line_feeds};
+use crate::model::{FileChange, Hunk, paths, with_line_feeds};
 use crate::project::Project;
 use crate::schema::{FileState, Snapshot};
 use std::collections::BTreeSet;
@@ -64,6 +64,7 @@ fn state_now(project: &Project, path: &str) -> FileState {
     let classify = project.classify();
     let needs_text = classify.is_source(path)
         || classify.is_test(path)
+        || paths::is_prose(path)
         || project.settings_files.binary_search_by(|known| known.as_str().cmp(path)).is_ok();
     if metadata.len() > MAX_TEXT_BYTES || !metadata.is_file() {
         return FileState::Fingerprint(format!(

@@ -49,7 +49,14 @@ pub fn of_changes(changes: &BTreeMap<String, FileChange>) -> Vec<PathBuf> {
 }
 
 fn split_lines(target: &Path) -> Option<(&Path, LineRange)> {
-    let (file, lines) = target.to_str()?.rsplit_once(':')?;
+    let (mut file, mut lines) = target.to_str()?.rsplit_once(':')?;
+    // mutjury prints a survivor's place with its column.
+    if let Some((before, line)) = file.rsplit_once(':')
+        && line.parse::<u32>().is_ok()
+        && lines.parse::<u32>().is_ok()
+    {
+        (file, lines) = (before, line);
+    }
     let (first, last) = lines.split_once('-').unwrap_or((lines, lines));
     Some((Path::new(file), LineRange { first: first.parse().ok()?, last: last.parse().ok()? }))
 }

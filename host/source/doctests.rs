@@ -8,6 +8,19 @@ use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 const RUNNING_ATTRIBUTES: &[&str] =
     &["rust", "should_panic", "edition", "test_harness", "standalone_crate", "ignore-"];
 
+/// Whether a page of documentation no longer has an example that rustdoc or Python's doctest would
+/// run, if the project tells them to read that page.
+pub fn has_lost_example(old: &str, new: &str) -> bool {
+    let examples = |text: &str| {
+        let lines = Vec::from_iter(text.lines());
+        let prompts =
+            lines.split(|line| line.trim().is_empty()).map(|paragraph| paragraph.join("\n"));
+        Vec::from_iter(prompts.filter(|text| text.contains(">>> ")).chain(in_markdown(&lines)))
+    };
+    let remaining = examples(new);
+    examples(old).iter().any(|example| !remaining.contains(example))
+}
+
 /// The code blocks that rustdoc runs. `lines` are one doc comment's, without the comment signs.
 pub fn in_markdown(lines: &[&str]) -> Vec<String> {
     let text = without_common_indent(lines);

@@ -26,6 +26,7 @@ mod tests;
 mod token_diff;
 
 pub use code_changes::{ChangedSource, CodeChange, code_changes};
+pub use doctests::has_lost_example;
 pub use functions::Function;
 pub use languages::{allows_inline_tests, may_have_inline_tests};
 pub use markers::{MarkerEffect, Markers};

@@ -93,6 +93,18 @@ fn all_own_code_is_built_again_after_a_change_that_the_build_tool_might_miss() {
 }
 
 #[test]
+fn a_build_is_discarded_if_a_linked_file_is_replaced_by_an_older_one() {
+    let project = crate_with_script();
+    project.append("Cargo.toml", "\n[dependencies]\nlib.path = '../lib'");
+    project.write("../lib/Cargo.toml", "").write("../lib/a.rs", "one");
+    built(&project, "");
+    assert_eq!(built(project.write("../lib/a.rs", "two"), ""), ["lib.rs"]);
+    project.write("../lib/a.rs", "old").shell("touch -t 200001010000 ../lib/a.rs").exits(0);
+    assert_eq!(built(&project, ""), ALL);
+    assert_eq!(built(&project, ""), ["lib.rs"]);
+}
+
+#[test]
 fn a_build_that_ci_restored_is_used_only_as_far_as_it_is_whole() {
     let project = crate_with_script();
     // tar keeps only whole seconds, so the source must not be of the same second as its build.

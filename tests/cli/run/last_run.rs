@@ -38,6 +38,10 @@ fn explain_finds_a_survivor_of_the_last_run_by_any_of_its_names() {
     project.run("run --base main --lane web --collect ../out").exits(0);
     project.write_report(REPORT, &[("src/a.ts", "S")]).run("explain a.ts:1").exits(0);
     project.run(&format!("explain {id}")).exits(0);
+
+    project.write_report("../notes/report.json", &[("src/a.ts", "KKKK"), ("src/b.ts", "KK")]);
+    project.run_engines("--base main").scores(6, 6);
+    project.run(&format!("explain {id}")).is_usage_error("no survivor");
 }
 
 #[test]

@@ -58,7 +58,8 @@ fn a_target_with_lines_has_just_those_tried_whatever_the_command() {
     let project = package_with("[scope]\nmode = 'files'");
     answer(&project, "SKSSSSSKKK");
     for command in ["check", "run", "run --scope auto"] {
-        let arguments = format!("{command} --target a.ts:8-99 --target src/a.ts:2 --format json");
+        let arguments =
+            format!("{command} --target a.ts:8-99 --target src/a.ts:2:28 --format json");
         project.run(&arguments).json_result().passes().scores(4, 4).warns(&[]);
         assert_eq!(lines_tried(&project), [2, 8, 9, 10]);
     }

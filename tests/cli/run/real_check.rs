@@ -290,7 +290,10 @@ fn red_tests_are_found_by_the_engine(sample: &Sample) {
     project.replace(sample.edited, "weight + 1", "weight + 2");
     let outcome = project.run("check --format json");
     assert!(!outcome.stderr.contains("running the tests"));
-    outcome.json_result().is_indeterminate(&["tests-red"]);
+    let result = outcome.json_result().is_indeterminate(&["tests-red"]);
+    let message = result["reasons"][0]["message"].as_str().unwrap();
+    let (cause, _) = message.split_once("\": ").unwrap();
+    assert!(cause.contains("everything"), "the cause does not name the test: {cause}");
 }
 
 #[test]

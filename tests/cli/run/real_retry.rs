@@ -161,7 +161,8 @@ fn a_failing_test_is_noticed_in_a_crate_that_has_no_survivor() {
 #[test]
 #[ignore = "needs mutmut, so it is left to .ci/run"]
 fn mutmut_generates_its_mutants_once_and_sees_the_tests_as_they_are_now() {
-    let settings = "[tool.mutmut]\nsource_paths = ['fees']\ndo_not_mutate = ['*/test_*']";
+    let settings = "[tool.mutmut]\nsource_paths = ['fees']\ndo_not_mutate = ['*/test_*']\n\
+                    pytest_add_cli_args_test_selection = ['fees']";
     let project = with_dependencies(Project::with_files(&[("pyproject.toml", settings)]), "", "");
     let test = |assertion| format!("from fees import *\ndef test_it():\n    assert {assertion}\n");
     project.write("fees/__init__.py", "def is_free(total):\n    return total > 50\n");
@@ -171,4 +172,8 @@ fn mutmut_generates_its_mutants_once_and_sees_the_tests_as_they_are_now() {
     let log = format!("../.cache/mutjury/runs/{}/logs/mutmut.log", project.cached("runs")[0]);
     assert!(project.read(&log).contains("(0 files mutated, 2 ignored, 1 unmodified)"));
     project.remove("fees/test_new.py").retry("").scores(0, 2).notes(&["tests-edited"]);
+
+    // mutmut hides why pytest does not start.
+    let result = project.write("fees/conftest.py", "import nope").retry("");
+    result.is_indeterminate(&["tests-red"]).mentions("No module named 'nope'");
 }

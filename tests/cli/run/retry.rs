@@ -75,13 +75,14 @@ fn only_the_named_survivors_are_tried() {
 #[test]
 fn kills_are_tried_again_after_any_edit_that_could_weaken_the_tests() {
     type Edit = fn(&Project) -> &Project;
-    let edits: [(Edit, &str, &str); 9] = [
+    let edits: [(Edit, &str, &str); 10] = [
         (|project| project.replace(TESTS, ".toBe(true)", ""), "tests-edited", TESTS),
         (|project| project.remove(TESTS), "tests-edited", TESTS),
         (|project| project.rename(TESTS, "test/b.test.ts").commit(), "tests-edited", TESTS),
         (|project| project.write("vitest.config.ts", "f();"), "tests-edited", "vitest.config.ts"),
         (|project| project.append("src/helper.ts", "f();"), "other-files-edited", "src/helper.ts"),
         (|project| project.write("cases.json", "[]"), "other-files-edited", "cases.json"),
+        (|project| project.write("README.md", ">>> f()"), "other-files-edited", "README.md"),
         (|project| project.write("cases.json", ""), "other-files-edited", "cases.json"),
         (
             |project| project.write("stryker.config.json", r#"{"a": 1}"#),
@@ -96,7 +97,8 @@ fn kills_are_tried_again_after_any_edit_that_could_weaken_the_tests() {
     ];
     for (edit, code, path) in edits {
         let project = unchecked("[scope]\nexclude = ['src/helper.ts']\n");
-        project.write("src/helper.ts", "").write("cases.json", "[1]").check("");
+        project.write("src/helper.ts", "").write("cases.json", "[1]");
+        project.write("README.md", ">>> f()\n1").check("");
         let result = answer(edit(&project), "SSSKKKSSSS").retry("").scores(3, 4).notes(&[code]);
         assert!(result["retry"]["notes"][0]["message"].as_str().unwrap().contains(path), "{path}");
         assert_eq!(lines_tried(&project), [3, 4, 5, 6]);

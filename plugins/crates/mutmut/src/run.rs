@@ -59,6 +59,9 @@ impl Runner for Mutmut {
             Some(ExitMeaning::Clean)
         } else if RED_TESTS.iter().any(|message| output.contains(message)) {
             Some(ExitMeaning::TestsRed)
+        } else if output.contains("BadTestExecutionCommandsException") {
+            // pytest did not start, and mutmut hides what it printed.
+            Some(ExitMeaning::Broken)
         } else {
             None
         }
