@@ -138,7 +138,8 @@ impl Cache {
         section.path_in(&self.folder)
     }
 
-    /// The name of this checkout's entry of builds, and the start of the names of its other entries.
+    /// The name of this checkout's entry of builds, and the start of the names of its other
+    /// entries.
     pub fn entry_name(&self) -> String {
         format!("{}{}", entries::NAME_PREFIX, self.key)
     }

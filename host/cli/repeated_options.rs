@@ -1,4 +1,5 @@
-//! The options of a `check` or a `run` that are kept with the last run, so that `retry` repeats them.
+//! The options of a `check` or a `run` that are kept with the last run, so that `retry` repeats
+//! them.
 
 use super::GlobalArgs;
 use super::options::{GateArgs, JudgeArgs};

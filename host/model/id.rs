@@ -70,7 +70,8 @@ impl<'a> IdBuilder<'a> {
     /// Like [`Self::ids`], but no mutant on a new line gets one of the `reserved` ids. Identical
     /// mutants are told apart by their order, so a new line would take the id of one below it.
     ///
-    /// If the ids `may_be_recent`, one is reserved only where an identical mutant is on an old line.
+    /// If the ids `may_be_recent`, one is reserved only where an identical mutant is on an old
+    /// line.
     pub fn ids_reserving(
         &self,
         reserved: &HashSet<MutantId>,

@@ -13,7 +13,8 @@ pub struct ChangesSinceRun<'a> {
     project: &'a Project,
     /// False if the earlier working tree cannot be reconstructed. The lists are then empty.
     is_known: bool,
-    /// Every file that was added, changed or deleted, with how many of its first lines are the same.
+    /// Every file that was added, changed or deleted, with how many of its first lines are the
+    /// same.
     paths: BTreeMap<String, u32>,
     /// The files whose production code changed. Comments, formatting and inline tests do not count.
     code: BTreeSet<String>,
@@ -153,7 +154,7 @@ impl<'a> ChangesSinceRun<'a> {
     }
 
     /// Whether the engine would still list exactly these mutants, at the same places.
-    pub fn keep_listing_valid(&self, listing: &MutantListing) -> bool {
+    pub fn leave_listing_valid(&self, listing: &MutantListing) -> bool {
         let classify = self.project.classify();
         let keeps_listing = |(path, &same_lines): (&String, &u32)| {
             // A test that is added at the end of a production file moves no mutant.
@@ -176,7 +177,8 @@ impl<'a> ChangesSinceRun<'a> {
             || path == self.project.config.path
     }
 
-    /// A test may use a file from any folder, but not the source or the settings of another language.
+    /// A test may use a file from any folder, but not the source or the settings of another
+    /// language.
     fn is_only_for_other_engines(&self, plugin: &Plugin, path: &str) -> bool {
         !plugin.patterns.describes(path)
             && self.project.plugins.iter().any(|other| other.patterns.describes(path))

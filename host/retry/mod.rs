@@ -1,4 +1,5 @@
-//! Decides which outcomes of the last run still stand, so that a retry tries only the other mutants.
+//! Decides which outcomes of the last run still stand, so that a retry tries only the other
+//! mutants.
 //!
 //! Each outcome is compared with the working tree in which it was found, and not with that of the
 //! latest retry. So editing a test that was written after a kill does not undo that kill.
@@ -68,7 +69,7 @@ impl<'a> Retry<'a> {
                 && earlier.targets.keys().eq(job.targets.keys())
         };
         let listing = self.last.jobs.iter().find(is_same)?.listing.as_ref()?;
-        (!self.last.is_indeterminate && self.changes.last()?.keep_listing_valid(listing))
+        (!self.last.is_indeterminate && self.changes.last()?.leave_listing_valid(listing))
             .then_some(listing)
     }
 
@@ -91,13 +92,13 @@ impl<'a> Retry<'a> {
         for file in &mut listing.files {
             self.keep_in_file(plugin, &outdated_kills, file, &mut notes);
         }
-        self.have_tests_run(plugin, listing, &mut notes);
+        self.choose_kills_to_run_tests(plugin, listing, &mut notes);
         notes.finish(job)
     }
 
     /// An engine runs the unmutated tests only of the packages in which it has a mutant to try. So
     /// one kill is tried again in each other package whose tests may now fail.
-    fn have_tests_run(
+    fn choose_kills_to_run_tests(
         &self,
         plugin: &Plugin,
         listing: &mut MutantListing,

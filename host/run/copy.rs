@@ -61,7 +61,8 @@ impl<'a> WorkingCopy<'a> {
         Ok(copy)
     }
 
-    /// Puts a file from outside the project, or a link to a folder, in the same place beside the copy.
+    /// Puts a file from outside the project, or a link to a folder, in the same place beside the
+    /// copy.
     pub fn add_outside(&self, OutsidePath { levels, path }: &OutsidePath) -> io::Result<()> {
         let folder = self.root.ancestors().nth(*levels).unwrap_or(&self.root);
         let place = folder.join(path.file_name().unwrap_or_default());

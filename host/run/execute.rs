@@ -93,9 +93,10 @@ impl<'a> Executor<'a> {
             return self.run_phases(jobs);
         };
         let builds =
-            KeptBuilds::restore(self.project, cache, paths, self.run_folder, &mut self.copy)?;
+            KeptBuilds::restore(self.project, cache, paths, self.run_folder, &mut self.copy);
         let outcome = self.run_phases(jobs);
-        if let Err(error) = builds.keep(&self.copy) {
+        // If the cache fails, the run has built from scratch, or the next one will.
+        if let Err(error) = builds.and_then(|builds| builds.keep(&self.copy)) {
             log::debug!("the build is not kept: {error}");
         }
         outcome

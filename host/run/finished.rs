@@ -71,7 +71,8 @@ impl FinishedRun {
     }
 
     /// Keeps the logs in the cache. A run with a verdict also keeps its result and its reports, and
-    /// becomes the last run. A failure is only a warning, because the verdict does not depend on it.
+    /// becomes the last run. A failure is only a warning, because the verdict does not depend on
+    /// it.
     pub fn keep(&self, entry: &RunEntry, verdict: Option<(&ResultDocument, &LastRun)>) {
         let stored = entry.store(|folder| {
             for (job, log) in self.jobs().filter(|(_, log)| !log.text.is_empty()) {

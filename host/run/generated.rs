@@ -16,8 +16,9 @@ pub struct GeneratedFiles<'a> {
 }
 
 impl GeneratedFiles<'_> {
-    /// Copies the files whose source `is_wanted` accepts, between two folders that are laid out like
-    /// the project. The copies are newer than their source, which tells an engine to leave them be.
+    /// Copies the files whose source `is_wanted` accepts, between two folders that are laid out
+    /// like the project. The copies are newer than their source, which tells an engine to leave
+    /// them be.
     pub fn copy(&self, from: &Path, to: &Path, is_wanted: impl Fn(&str) -> bool) -> io::Result<()> {
         for folder in self.folders.iter().map(|folder| paths::join(self.root, folder)) {
             let mut files = reports::files_at(from, &folder);

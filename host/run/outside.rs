@@ -17,8 +17,8 @@ pub struct OutsidePath {
     pub path: PathBuf,
 }
 
-/// A folder counts only if it is a package, or if `mutjury.toml` names it. Any other may be one that
-/// a build writes to. The manifests of those packages are followed too.
+/// A folder counts only if it is a package, or if `mutjury.toml` names it. Any other may be one
+/// that a build writes to. The manifests of those packages are followed too.
 pub fn find(project: &Project) -> BTreeSet<OutsidePath> {
     let root = &project.tree.root;
     let config = root.join(&project.config.path);

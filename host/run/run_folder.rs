@@ -149,7 +149,8 @@ impl Drop for RunFolder {
             }
         }
         if fs::read_dir(&self.path).is_ok_and(|entries| entries.count() > 1) {
-            // A container may have left files of another user. The next run needs the folder's name.
+            // A container may have left files of another user. The next run needs the folder's
+            // name.
             log::debug!("{} cannot be emptied", self.path.display());
             let free_name = format!("{NAME_PREFIX}{}", jiff::Timestamp::now().as_nanosecond());
             _ = fs::rename(&self.path, self.path.with_file_name(free_name));

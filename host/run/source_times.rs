@@ -46,7 +46,8 @@ impl CopiedFiles {
 
         if let Some(SourceTimes(earlier)) = earlier {
             // A macro can read files without telling the build tool. So only edits of existing
-            // source are left to the tool, and anything else rebuilds all of the project's own code.
+            // source are left to the tool, and anything else rebuilds all of the project's own
+            // code.
             let is_known = |path: &String, now: &SourceFile| {
                 earlier.get(path).is_some_and(|then| {
                     let is_source =

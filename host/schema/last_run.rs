@@ -1,5 +1,5 @@
-//! What the cache keeps of a run for `explain`, `accept` and `retry`. Unlike the other formats, this
-//! one is read only by the release that wrote it.
+//! What the cache keeps of a run for `explain`, `accept` and `retry`. Unlike the other formats,
+//! this one is read only by the release that wrote it.
 
 use super::{JobRecord, MutantOutcome, Survivor};
 use serde::{Deserialize, Serialize};

@@ -131,7 +131,8 @@ pub struct Survivor<'a> {
     /// The function or method that contains the mutant.
     pub symbol: Option<Cow<'a, str>>,
     /// The `symbol` or, if the engine gives none, the name that mutjury found in the source.
-    // The first release did not write this key or `test_files`, so the schema does not require them.
+    // The first release did not write this key or `test_files`, so the schema does not require
+    // them.
     #[serde(default)]
     #[schemars(skip_serializing_if = "Option::is_none")]
     pub function: Option<Cow<'a, str>>,

@@ -6,8 +6,8 @@ use super::real_engines::with_dependencies;
 use super::*;
 use std::process::Stdio;
 
-/// `new_test` kills some survivors of the sample. `assertion` is a part of its older test, with what
-/// takes its place when that test is weakened.
+/// `new_test` kills some survivors of the sample. `assertion` is a part of its older test, with
+/// what takes its place when that test is weakened.
 fn the_loop_tries_only_what_it_must(sample: &Sample, new_test: &str, assertion: (&str, &str)) {
     let project = changed_project(sample);
     let tests = sample.files.last().unwrap().0;

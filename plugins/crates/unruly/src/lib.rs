@@ -103,12 +103,14 @@ fn exceed_limit(action: &str) {
         "allocate" => forever(|| std::mem::forget(black_box(Vec::<u8>::with_capacity(1 << 26)))),
         "trap" => panic!(),
         "flood" => {
-            let original = Some("x".repeat(1 << 16));
-            let mutant = Mutant { original, ..Mutant::new(Status::Killed) };
+            // The host does not hash this text, so it reaches the limit on size long before that on
+            // time.
+            let extra = vec![("unknown".into(), "x".repeat(1 << 16))];
+            let mutant = Mutant { extra, ..Mutant::new(Status::Killed) };
             let files = [File { mutants: vec![mutant; 16], ..File::without_path() }];
             forever(|| host::emit(&files))
         }
-        "declare" => forever(|| host::declare(&["x".repeat(4000)])),
+        "declare" => forever(|| host::declare(&vec!["x".repeat(4000); 4000])),
         "hoard" => {
             forever(|| std::mem::forget(host::InputFile::open(&host::input_files()[0], false)))
         }
