@@ -14,7 +14,6 @@ const MIN_SECRET_LENGTH: usize = 8;
 static CAUSES: LazyLock<RegexSet> = LazyLock::new(|| {
     let failed_test = [
         r"^FAILED \S+ - \S",
-        r"^AssertionError\b",
         r"^thread .* (panicked at |has overflowed its stack)",
         r"^note: test did not panic",
     ];
@@ -26,6 +25,7 @@ static CAUSES: LazyLock<RegexSet> = LazyLock::new(|| {
     ];
     let patterns = [
         &failed_test.join("|"),
+        r"^AssertionError\b",
         &error.join("|"),
         r"\b(ERROR|FAIL|FAILED|FATAL)\b|: (command )?not found$",
         r"(?i)\b(error|fail|failed|failure|cannot|could not)\b",
@@ -89,7 +89,7 @@ mod tests {
                 "test a ... FAILED\nthread 'a' panicked at /c/a.rs:1:2:\nno sum\nerror: test failed",
                 "thread 'a' panicked at a.rs:1:2: no sum",
             ),
-            ("E   KeyError: 1\nFAILED a.py::b - KeyError: 1", "FAILED a.py::b - KeyError: 1"),
+            ("AssertionError: 1\nFAILED a.py::b - assert 1", "FAILED a.py::b - assert 1"),
             ("Traceback:\n  File a\nImportError: no b\nfailed", "ImportError: no b"),
             ("FAIL a.test.ts\nAssertionError: expected 1\nbye", "AssertionError: expected 1"),
             ("0 errors\nsh: 1: vitest: not found\nbye", "sh: 1: vitest: not found"),
