@@ -2,14 +2,12 @@
 
 use crate::diagnostics::Error;
 use crate::files::WorkingTree;
-use crate::model::paths;
+use crate::model::{MutantId, paths};
 use crate::render::SurvivorLine;
 use crate::schema::Survivor;
 use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
-
-const ID_LENGTH: usize = 12;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum SurvivorName {
@@ -36,7 +34,7 @@ impl FromStr for SurvivorName {
                 None => Self::Place { file: rest.into(), line: last, column: None },
             });
         }
-        if (1..=ID_LENGTH).contains(&text.len())
+        if (1..=MutantId::DIGITS).contains(&text.len())
             && text.bytes().all(|byte| byte.is_ascii_hexdigit())
         {
             return Ok(Self::Id(text.to_lowercase()));

@@ -8,84 +8,32 @@ use std::{io, path::Path};
 #[derive(Clone, Debug, Template)]
 #[template(path = "messages/error.txt", escape = "none")]
 pub enum Error {
-    Folder {
-        path: String,
-        cause: String,
-    },
-    Config {
-        file: String,
-        error: ConfigError,
-    },
+    Folder { path: String, cause: String },
+    Config { file: String, error: ConfigError },
     BaseConfig(Box<Error>),
     NoBaseForConfig(SelectionReason),
-    UnknownEngine {
-        name: String,
-        known: Vec<String>,
-    },
-    Target {
-        given: String,
-        error: TargetError,
-    },
-    BadRoot {
-        given: String,
-    },
-    AmbiguousRoot {
-        input: String,
-        roots: Vec<String>,
-    },
-    Output {
-        path: String,
-        cause: String,
-    },
-    Threads {
-        cause: String,
-    },
-    PluginRuntime {
-        cause: String,
-    },
-    Plugin {
-        path: String,
-        error: PluginLoadError,
-    },
-    UnknownSurvivor {
-        name: String,
-    },
-    /// Each match is a survivor's id, place and change.
-    AmbiguousSurvivor {
-        name: String,
-        matches: Vec<String>,
-    },
-    NoLastRun {
-        lane: String,
-        other_lanes: Vec<String>,
-    },
-    ComparedResultReplaced {
-        path: String,
-    },
+    UnknownEngine { name: String, known: Vec<String> },
+    Target { given: String, error: TargetError },
+    BadRoot { given: String },
+    AmbiguousRoot { input: String, roots: Vec<String> },
+    Output { path: String, cause: String },
+    Threads { cause: String },
+    PluginRuntime { cause: String },
+    Plugin { path: String, error: PluginLoadError },
+    UnknownSurvivor { name: String },
+    // Each match is a survivor's id, place and change.
+    AmbiguousSurvivor { name: String, matches: Vec<String> },
+    NoLastRun { lane: String, other_lanes: Vec<String> },
+    ComparedResultReplaced { path: String },
     MaxNewWithoutCompare,
     NoCache(CacheUnavailable),
-    CacheSize {
-        given: String,
-    },
+    CacheSize { given: String },
     Address(AddressError),
-    TemporaryFolder {
-        folder: String,
-        cause: String,
-    },
-    TemporaryFolderInProject {
-        folder: String,
-    },
-    Ledger {
-        file: String,
-        error: LedgerError,
-    },
-    UnknownCommit {
-        revision: String,
-    },
-    OtherLane {
-        input: String,
-        lane: String,
-    },
+    TemporaryFolder { folder: String, cause: String },
+    TemporaryFolderInProject { folder: String },
+    Ledger { file: String, error: LedgerError },
+    UnknownCommit { revision: String },
+    OtherLane { input: String, lane: String },
     SampleOfWholeFiles,
     DryRunFormat,
 }
@@ -118,11 +66,8 @@ pub enum TargetError {
     Outside,
     Ambiguous(Vec<String>),
     NotProduction(String),
-    /// The file has `count` lines.
-    NoSuchLines {
-        path: String,
-        count: u32,
-    },
+    // The file has `count` lines.
+    NoSuchLines { path: String, count: u32 },
 }
 
 /// Why `publish` does not know where to post.

@@ -25,7 +25,8 @@ pub enum RetryCause {
     /// A file that the engine does not mutate was edited, and the tests may use it.
     OtherFilesEdited,
     SettingsChanged,
-    LostCommit,
+    /// Git cannot compare the working tree with the commit of the earlier run.
+    ChangesUnknown,
     /// The engine is started to show that the tests pass.
     RunsTests,
 }
@@ -38,7 +39,7 @@ impl RetryNote {
                 RetryCause::NoOutcome => "new-mutants",
                 RetryCause::SourceChanged => "source-changed",
                 RetryCause::OtherMutants => "mutants-changed",
-                RetryCause::LostCommit => "changes-unknown",
+                RetryCause::ChangesUnknown => "changes-unknown",
                 RetryCause::TestsEdited => "tests-edited",
                 RetryCause::OtherFilesEdited => "other-files-edited",
                 RetryCause::SettingsChanged => "settings-changed",

@@ -613,7 +613,7 @@ fn retry_notes() {
         TestsEdited,
         OtherFilesEdited,
         SettingsChanged,
-        LostCommit,
+        ChangesUnknown,
     ] {
         notes.push(RetryNote::Tried { job: job(), mutants: 3, cause, paths: files() });
     }

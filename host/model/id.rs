@@ -14,8 +14,10 @@ const MAX_DUPLICATES: u64 = 1000;
 pub struct MutantId(u64);
 
 impl MutantId {
+    pub const DIGITS: usize = 12;
+
     pub fn parse(text: &str) -> Option<Self> {
-        if text.len() != 12 || !text.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        if text.len() != Self::DIGITS || !text.bytes().all(|byte| byte.is_ascii_hexdigit()) {
             return None;
         }
         u64::from_str_radix(text, 16).ok().map(Self)

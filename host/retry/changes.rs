@@ -88,7 +88,7 @@ impl<'a> ChangesSinceRun<'a> {
     /// Why no outcome in this file stands, if none does.
     pub fn why_outcomes_are_outdated(&self, path: &str) -> Option<RetryCause> {
         if !self.is_known {
-            return Some(RetryCause::LostCommit);
+            return Some(RetryCause::ChangesUnknown);
         }
         self.code.contains(path).then_some(RetryCause::SourceChanged)
     }

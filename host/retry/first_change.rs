@@ -77,7 +77,7 @@ impl FirstChange {
         if let Some(base) = &self.base
             && self.is_in_base_of(project, &selection, last)
         {
-            // Later retries need not tell this again from files that have been edited since.
+            // The old base is stored, because later edits could hide that the change was committed.
             self.request = ChangeRequest::Base(base.clone());
             request = self.request();
             selection = select::select(project, &request, own_output)?;
@@ -96,7 +96,8 @@ impl FirstChange {
         if selection.base == self.base || !repository.is_ancestor(head, base) {
             return false;
         }
-        // If the change had no commit yet, only its files can tell.
+        // If the change had no commit yet, HEAD shows nothing. The change is then in the base if
+        // one of its files is there as the last run saw it, or no longer differs from the base.
         let is_committed = |(path, hash): (&String, &String)| {
             selection.change_to(path).is_none()
                 || select::text_at(project, base, path)

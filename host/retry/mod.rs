@@ -45,8 +45,8 @@ struct NoteBuilder {
     /// For each cause, how many mutants it makes the retry try, and the files that it is about.
     tried: BTreeMap<RetryCause, (u64, BTreeSet<String>)>,
     kept_kills: u64,
-    /// The other source files that have changed since the kept kills.
-    other_sources: BTreeSet<String>,
+    /// The indexes of the runs that the kept kills are from.
+    runs_with_kept_kills: BTreeSet<usize>,
 }
 
 impl<'a> Retry<'a> {
@@ -93,7 +93,10 @@ impl<'a> Retry<'a> {
             self.keep_in_file(plugin, &outdated_kills, file, &mut notes);
         }
         self.choose_kills_to_run_tests(plugin, listing, &mut notes);
-        notes.finish(job)
+        let runs = notes.runs_with_kept_kills.iter();
+        let other_sources =
+            runs.flat_map(|&run| self.changes[run].changed_sources_of(plugin)).collect();
+        notes.finish(job, other_sources)
     }
 
     /// An engine runs the unmutated tests only of the packages in which it has a mutant to try. So
@@ -163,9 +166,7 @@ impl<'a> Retry<'a> {
             } else {
                 if outcome.status.is_detected() {
                     notes.kept_kills += 1;
-                    notes
-                        .other_sources
-                        .extend(self.changes[earlier.run].changed_sources_of(plugin));
+                    notes.runs_with_kept_kills.insert(earlier.run);
                 }
                 (mutant.choice, mutant.outcome) = (MutantChoice::Kept, Some(outcome.clone()));
             }
@@ -194,7 +195,8 @@ impl NoteBuilder {
         all_paths.extend(paths);
     }
 
-    fn finish(self, job: &JobName) -> Vec<RetryNote> {
+    /// `other_sources` are the source files that have changed since the kept kills.
+    fn finish(self, job: &JobName, other_sources: BTreeSet<String>) -> Vec<RetryNote> {
         let mut notes = Vec::new();
         for (cause, (mutants, paths)) in self.tried {
             notes.push(RetryNote::Tried {
@@ -204,8 +206,8 @@ impl NoteBuilder {
                 paths: Vec::from_iter(paths),
             });
         }
-        if self.kept_kills > 0 && !self.other_sources.is_empty() {
-            let paths = Vec::from_iter(self.other_sources);
+        if self.kept_kills > 0 && !other_sources.is_empty() {
+            let paths = Vec::from_iter(other_sources);
             notes.push(RetryNote::KillsStand { job: job.clone(), kills: self.kept_kills, paths });
         }
         notes

@@ -67,7 +67,8 @@ impl JobLog {
 }
 
 /// Shows the last lines of each failed job's log. A CI job's files are gone afterwards, so there a
-/// failed job's whole log is shown, and every job's if the system can fold it.
+/// failed job's whole log is shown, and every job's if the system can fold it. Each log comes
+/// with whether its job failed.
 pub fn show(logs: &[(&JobLog, bool)]) {
     let is_ci = ci::is_ci();
     for (number, &(log, has_failed)) in logs.iter().enumerate() {
