@@ -59,6 +59,8 @@ pub struct Mutant {
     /// The function or method that contains the mutant.
     pub symbol: Option<StringId>,
     pub killed_by: Option<StringId>,
+    /// The path of the file in which the test `killed_by` is.
+    pub killer_file: Option<StringId>,
     /// The first few tests that reach the mutant, joined by [`TEST_SEPARATOR`].
     pub covering_tests: Option<StringId>,
     /// How many tests reach the mutant in all.
@@ -118,6 +120,7 @@ impl Mutant {
             description: None,
             symbol: None,
             killed_by: None,
+            killer_file: None,
             covering_tests: None,
             test_count: 0,
             test_files: None,

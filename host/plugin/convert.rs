@@ -78,8 +78,9 @@ fn mutant(mutant: &wit::Mutant, strings: &mut Strings) -> Mutant {
         [joined] => Some(strings.intern(joined)),
         _ => Some(strings.intern(&tests.join(TEST_SEPARATOR))),
     };
-    let [name, id_replacement, test_files] = ["name", "id-replacement", "test-files"]
-        .map(|key| Some(strings.intern(extras::value_of(&mutant.extra, key)?)));
+    let [name, id_replacement, test_files, killer_file] =
+        ["name", "id-replacement", "test-files", "killer-file"]
+            .map(|key| Some(strings.intern(extras::value_of(&mutant.extra, key)?)));
     let mut intern = |text: &Option<String>| Some(strings.intern(text.as_ref()?));
     Mutant {
         id: intern(&mutant.id),
@@ -94,6 +95,7 @@ fn mutant(mutant: &wit::Mutant, strings: &mut Strings) -> Mutant {
         description: intern(&mutant.description),
         symbol: intern(&mutant.symbol),
         killed_by: intern(&mutant.killed_by),
+        killer_file,
         covering_tests,
         test_count: mutant.covered_by_count.max(tests.len() as u32),
         test_files,

@@ -45,6 +45,7 @@ pub struct ListedMutant {
 pub struct MutantOutcome {
     pub status: Status,
     pub killed_by: Option<String>,
+    pub killer_file: Option<String>,
     pub covering_tests: Option<String>,
     pub test_count: u32,
     pub test_files: Option<String>,
@@ -153,6 +154,7 @@ impl ListedMutant {
             description: intern(&about.description),
             symbol: intern(&about.symbol),
             killed_by: None,
+            killer_file: None,
             covering_tests: None,
             test_count: 0,
             test_files: None,
@@ -166,6 +168,7 @@ impl MutantOutcome {
         Self {
             status: mutant.status,
             killed_by: text(mutant.killed_by),
+            killer_file: text(mutant.killer_file),
             covering_tests: text(mutant.covering_tests),
             test_count: mutant.test_count,
             test_files: text(mutant.test_files),
@@ -176,6 +179,7 @@ impl MutantOutcome {
         let mut intern = |text: &Option<String>| Some(strings.intern(text.as_ref()?));
         mutant.status = self.status;
         mutant.killed_by = intern(&self.killed_by);
+        mutant.killer_file = intern(&self.killer_file);
         mutant.covering_tests = intern(&self.covering_tests);
         mutant.test_count = self.test_count;
         mutant.test_files = intern(&self.test_files);

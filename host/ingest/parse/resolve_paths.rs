@@ -182,7 +182,8 @@ fn locate_test_files(
     locate: impl Fn(&str) -> Option<String>,
 ) {
     let mutants = files.iter_mut().flat_map(|file| &mut file.mutants);
-    translate_lists(mutants.map(|mutant| &mut mutant.test_files), strings, locate);
+    let lists = mutants.flat_map(|mutant| [&mut mutant.test_files, &mut mutant.killer_file]);
+    translate_lists(lists, strings, locate);
 }
 
 /// Many mutants have the same list, so each list is translated only once.
