@@ -128,6 +128,7 @@ pub fn run(run: wit::Run) -> ParsedRun {
             .own_gate
             .map(|(exit_code, percent)| EngineThreshold { exit_code, percent }),
         test_names: run.tests,
+        tests_by_file: extras::tests_by_file(&run.extra),
         warnings: run.warnings.into_iter().map(warning).collect(),
     }
 }
@@ -181,6 +182,7 @@ pub fn plan(plan: wit::Plan) -> RunPlan {
         install_hint: plan.remedy,
         program_folders: plan.programs,
         variables: plan.variables,
+        python_path: extras::value_of(&plan.extra, "python-path").map(String::from),
         runs_tests: extras::is_true(&plan.extra, "runs-tests"),
         build_folder: extras::value_of(&plan.extra, "build-folder").map(String::from),
         by_products: extras::values_of(&plan.extra, "by-product").map(String::from).collect(),

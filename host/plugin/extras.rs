@@ -1,7 +1,7 @@
 //! Reads the keys that `docs/plugins.md` and `schemas/plugin.wit` define for the `extra` fields.
 
 use super::wit;
-use crate::model::from_name;
+use crate::model::{TEST_SEPARATOR, from_name};
 use crate::source::{MarkerEffect, Markers, MutationRules};
 use serde::de::DeserializeOwned;
 
@@ -44,6 +44,17 @@ pub fn test_text(file: &wit::File) -> Option<&str> {
         wit::Seen::Text(text) if is_true(&file.extra, "is-test") => Some(text),
         _ => None,
     }
+}
+
+/// The path of each test file of a run, with the keys of its tests.
+pub fn tests_by_file(extra: &Extra) -> Vec<(String, Vec<String>)> {
+    let mut files = Vec::new();
+    for value in values_of(extra, "tests-in-file") {
+        if let Some((path, keys)) = value.split_once(TEST_SEPARATOR) {
+            files.push((path.into(), keys.split(TEST_SEPARATOR).map(String::from).collect()));
+        }
+    }
+    files
 }
 
 pub fn values_of<'a>(extra: &'a Extra, key: &str) -> impl Iterator<Item = &'a str> {

@@ -151,6 +151,8 @@ pub struct ParsedRun {
     pub engine_threshold: Option<EngineThreshold>,
     /// The key and the name of each test, if the mutants refer to their tests by key.
     pub test_names: Option<Vec<(String, String)>>,
+    /// The path of each test file, with the keys of its tests.
+    pub tests_by_file: Vec<(String, Vec<String>)>,
     pub warnings: Vec<PluginWarning>,
 }
 
@@ -218,7 +220,7 @@ pub struct RunPlan {
     pub command: Vec<String>,
     /// The arguments that make the engine mutate only the targets.
     pub args: Vec<String>,
-    /// The name and text of each file to write before the engine starts.
+    /// The path and text of each file to write before the engine starts.
     pub files: Vec<(String, String)>,
     /// Where `args` make the engine write its reports.
     pub reports: Vec<String>,
@@ -234,6 +236,8 @@ pub struct RunPlan {
     pub program_folders: Vec<String>,
     /// Environment variables for all of the job's commands. An empty value removes the variable.
     pub variables: Vec<(String, String)>,
+    /// The folder to add to the end of `PYTHONPATH`.
+    pub python_path: Option<String>,
     /// Whether the engine, given `args`, runs the unmutated tests itself and stops if they fail.
     pub runs_tests: bool,
     /// The folder that is kept for the next run, relative to the job's root.

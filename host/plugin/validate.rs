@@ -94,10 +94,8 @@ pub fn run(run: &wit::Run) -> Result<(), SandboxViolation> {
 }
 
 pub fn plan(plan: &wit::Plan) -> Result<(), SandboxViolation> {
-    for (name, _) in &plan.files {
-        let is_allowed =
-            name.starts_with(OWN_FILE_PREFIX) && stays_below(name) && !name.contains('/');
-        require(is_allowed, "file name", name)?;
+    for (path, _) in &plan.files {
+        require(path.starts_with(OWN_FILE_PREFIX) && stays_below(path), "file name", path)?;
     }
     for place in &plan.reports {
         require(stays_below(place), "place", place)?;

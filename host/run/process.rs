@@ -3,7 +3,7 @@
 use super::copy::WorkingCopy;
 use super::progress::CommandProgress;
 use super::run_folder::RunFolder;
-use super::{environment, output, process_tree};
+use super::{environment, output, process_tree, python};
 use crate::diagnostics::{JobName, RunError};
 use crate::plugin::{RunPlan, Step};
 use signal_hook::consts::TERM_SIGNALS;
@@ -119,6 +119,9 @@ impl<'a> ProcessRunner<'a> {
             command.env(name, self.run_folder.temporary_files());
         }
         environment::confine_to_copy(command, invocation.copy, &invocation.job.root);
+        if let Some(folder) = &invocation.plan.python_path {
+            python::extend_import_path(command, invocation.folder().join(folder));
+        }
         let own_variables = invocation.step.iter().flat_map(|step| &step.variables);
         for (name, value) in invocation.plan.variables.iter().chain(own_variables) {
             if value.is_empty() {

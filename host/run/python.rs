@@ -55,6 +55,19 @@ pub fn import_from_copy(command: &mut Command, copy: &WorkingCopy, root: &str) {
     }
 }
 
+/// Adds a folder to the end of the `PYTHONPATH` that the command has so far.
+pub fn extend_import_path(command: &mut Command, folder: PathBuf) {
+    let earlier = match command.get_envs().find(|(name, _)| *name == "PYTHONPATH") {
+        Some((_, value)) => value.unwrap_or_default().to_owned(),
+        None => env::var_os("PYTHONPATH").unwrap_or_default(),
+    };
+    // An empty value has one empty part, which Python would take for the working folder.
+    let folders = env::split_paths(&earlier).filter(|_| !earlier.is_empty());
+    if let Ok(value) = env::join_paths(folders.chain([folder])) {
+        command.env("PYTHONPATH", value);
+    }
+}
+
 /// The environments that a command in `root` may use: those in that folder or in one above it, and
 /// the active ones.
 fn environments_for(copy: &WorkingCopy, root: &str) -> Vec<PathBuf> {

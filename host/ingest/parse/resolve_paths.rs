@@ -61,6 +61,7 @@ pub fn place(
         plugin.check_reported_path(path)?;
     }
     if let Some(names) = &run.test_names {
+        add_killer_files(&mut files, &run.tests_by_file, &mut store.strings());
         name_tests(&mut files, names, &mut store.strings());
     }
     locate_test_files(&mut files, &mut store.strings(), |path| {
@@ -165,6 +166,29 @@ fn extensions(project: &Project, plugin: &Plugin, files: &[ParsedFile]) -> BTree
 
 fn is_in(language: &LanguagePatterns, file: &ParsedFile) -> bool {
     file.path.as_ref().is_some_and(|path| language.has_extension(paths::extension(path)))
+}
+
+/// Finds the file of each killer by its key. A key that several files have gives no file.
+fn add_killer_files(
+    files: &mut [ParsedFile],
+    tests_by_file: &[(String, Vec<String>)],
+    strings: &mut Strings,
+) {
+    let mut file_by_key = HashMap::default();
+    for (path, keys) in tests_by_file {
+        let path = Some(strings.intern(path));
+        for key in keys {
+            let known = file_by_key.entry(strings.intern(key)).or_insert(path);
+            if *known != path {
+                *known = None;
+            }
+        }
+    }
+    for mutant in files.iter_mut().flat_map(|file| &mut file.mutants) {
+        if let Some(file) = mutant.killed_by.and_then(|key| file_by_key.get(&key)) {
+            mutant.killer_file = *file;
+        }
+    }
 }
 
 /// Replaces the keys of tests by their names, and drops the keys that have no name.

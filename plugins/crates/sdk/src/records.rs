@@ -111,6 +111,15 @@ impl Mutant {
         self.extra.push(("name".into(), name.into()));
     }
 
+    /// Records the test that killed the mutant, and the path of its file from the report's root.
+    /// Leave out whichever is in doubt, because the host relies on both when that test is edited.
+    pub fn set_killer(&mut self, test: impl Into<String>, file: Option<&str>) {
+        self.killed_by = Some(test.into());
+        if let Some(file) = file {
+            self.extra.push(("killer-file".into(), file.into()));
+        }
+    }
+
     /// Records how many tests cover the mutant, and the first few of them.
     pub fn set_covering_tests(
         &mut self,
@@ -199,6 +208,13 @@ impl Run {
     /// Adds a warning. Programs read the code, so keep it stable. People read the message.
     pub fn warn(&mut self, code: &str, message: impl Into<String>) {
         self.warnings.push(Warning { code: code.into(), message: message.into() });
+    }
+
+    /// Records which of the [`tests`](Run::tests) a file has, by their keys. The host then knows
+    /// the file of each killer, even if the report lists its tests after its mutants.
+    pub fn add_test_file<'a>(&mut self, path: &'a str, keys: impl IntoIterator<Item = &'a str>) {
+        let items = Vec::from_iter(std::iter::once(path).chain(keys));
+        self.extra.push(("tests-in-file".into(), items.join("\0")));
     }
 
     /// Says why a finished run has pending mutants, and then what to do. The first cause is shown.

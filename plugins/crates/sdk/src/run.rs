@@ -144,6 +144,11 @@ impl Plan {
         self.extra.extend(by_products.iter().map(|path| ("by-product".into(), path.to_string())));
     }
 
+    /// Asks the host to add a folder below the job's root to the end of `PYTHONPATH`.
+    pub fn extend_python_path(&mut self, folder: &str) {
+        self.extra.push(("python-path".into(), folder.into()));
+    }
+
     /// Sets an environment variable for all of the plan's commands. An empty value removes it.
     pub fn set_variable(&mut self, name: &str, value: &str) {
         self.variables.push((name.into(), value.into()));
