@@ -85,6 +85,9 @@ pub struct CommonMutant<'a> {
     /// The engine's own words for the change.
     pub description: Option<&'a str>,
     pub killed_by: Option<&'a str>,
+    /// The file in which the test `killed_by` is written. Its path is like a file's `path`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub killer_file: Option<&'a str>,
     pub covering_tests: Option<Vec<&'a str>>,
     /// How many more tests reach the mutant than `covering_tests` lists.
     pub covering_tests_overflow: Option<u32>,

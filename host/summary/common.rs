@@ -128,6 +128,7 @@ fn common_mutant<'a>(mutant: &Mutant, id: MutantId, strings: &'a Strings) -> Com
         replacement: strings.get(mutant.replacement),
         description: strings.get(mutant.description),
         killed_by: strings.get(mutant.killed_by),
+        killer_file: strings.get(mutant.killer_file),
         covering_tests_overflow: Some(mutant.test_count.saturating_sub(tests.len() as u32)),
         covering_tests: Some(tests),
         test_files: mutant.test_files.map(|_| mutant.test_paths(strings).collect()),

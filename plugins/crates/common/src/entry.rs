@@ -33,6 +33,7 @@ struct MutantEntry {
     replacement: Option<String>,
     description: Option<String>,
     killed_by: Option<String>,
+    killer_file: Option<String>,
     covering_tests: Option<Vec<String>>,
     covering_tests_overflow: Option<u32>,
     test_files: Option<Vec<String>>,
@@ -108,9 +109,11 @@ impl From<MutantEntry> for Mutant {
             original: entry.original,
             replacement: entry.replacement,
             description: entry.description,
-            killed_by: entry.killed_by,
             ..Self::new(entry.status.into())
         };
+        if let Some(test) = entry.killed_by {
+            mutant.set_killer(test, entry.killer_file.as_deref());
+        }
         mutant.set_covering_tests(entry.covering_tests.unwrap_or_default());
         let unlisted_tests = entry.covering_tests_overflow.unwrap_or(0);
         mutant.covered_by_count = mutant.covered_by_count.saturating_add(unlisted_tests);
