@@ -32,13 +32,11 @@ pub struct BytecodeMutation {
     /// tests that cover it.
     #[serde(default, deserialize_with = "first_tests")]
     succeeding_tests: Vec<String>,
-    #[serde(
-        default,
-        rename = "killingTest",
-        alias = "killingTests",
-        deserialize_with = "has_text"
-    )]
-    has_killing_test: bool,
+    #[serde(default)]
+    killing_test: String,
+    /// With `fullMutationMatrix`, PIT writes this in place of `killingTest`.
+    #[serde(default, deserialize_with = "first_tests")]
+    killing_tests: Vec<String>,
 }
 
 #[derive(Deserialize, Default)]
@@ -51,10 +49,6 @@ fn first_tests<'de, D: Deserializer<'de>>(xml: D) -> Result<Vec<String>, D::Erro
     let list = String::deserialize(xml)?;
     let tests = list.split('|').map(str::trim).filter(|test| !test.is_empty());
     Ok(tests.take(MAX_TESTS_KEPT).map(Into::into).collect())
-}
-
-fn has_text<'de, D: Deserializer<'de>>(xml: D) -> Result<bool, D::Error> {
-    Ok(!String::deserialize(xml)?.trim().is_empty())
 }
 
 impl BytecodeMutation {
@@ -114,16 +108,21 @@ impl BytecodeMutation {
         self.status == "NOT_STARTED"
     }
 
+    fn killer(&self) -> Option<&str> {
+        let test = self.killing_tests.first().unwrap_or(&self.killing_test).trim();
+        (!test.is_empty()).then_some(test)
+    }
+
     /// Whether a test is named as the killer although none ran, as when PIT's history has the kill.
     pub fn is_kill_from_history(&self) -> bool {
-        self.status == "KILLED" && self.tests_run == Some(0) && self.has_killing_test
+        self.status == "KILLED" && self.tests_run == Some(0) && self.killer().is_some()
     }
 
     /// Whether the status is one that tests decide, although no test ran and none is named.
     pub fn lacks_test_run(&self) -> bool {
         matches!(self.status.as_str(), "KILLED" | "SURVIVED")
             && self.tests_run == Some(0)
-            && !self.has_killing_test
+            && self.killer().is_none()
     }
 
     /// Returns a key that sorts mutants in the order of the bytecode. PIT writes them in the order
@@ -152,6 +151,10 @@ impl BytecodeMutation {
         if mutant.status.is_survivor() {
             mutant.covered_by = self.succeeding_tests.clone();
             mutant.covered_by_count = self.tests_run.unwrap_or(0);
+        } else if status == Status::Killed
+            && let Some(test) = self.killer()
+        {
+            mutant.set_killer(test, None);
         }
         mutant
     }

@@ -12,6 +12,12 @@ use std::borrow::Cow;
 pub struct TestId<'a>(#[serde(borrow)] RawValue<'a>);
 
 impl<'a> TestId<'a> {
+    /// Returns the first id of a list, without parsing the others.
+    pub fn first_of(list: RawValue<'a>) -> Option<Self> {
+        let items = list.0.strip_prefix(b"[")?.trim_ascii_start();
+        if items.starts_with(b"]") { None } else { RawValue(items).parse() }
+    }
+
     fn unquoted_bytes(&self) -> &'a [u8] {
         let RawValue(bytes) = self.0;
         if let [b'"', contents @ .., b'"'] = bytes { contents } else { bytes }
@@ -59,5 +65,18 @@ impl CoveringTests {
             let files = tests.iter().filter_map(|test| self.files_by_test.get(&*test.key()));
             self.files = FxHashSet::from_iter(files).into_iter().cloned().collect();
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_id_of_a_list_is_a_string_or_a_number() {
+        let first = |list: &'static str| Some(TestId::first_of(RawValue(list.as_bytes()))?.key());
+        assert_eq!(first(r#"["a,]", "b"]"#).as_deref(), Some("a,]"));
+        assert_eq!(first("[\n 7\n]").as_deref(), Some("7"));
+        assert_eq!([first("[ ]"), first("7"), first("[")], [None, None, None]);
     }
 }

@@ -57,11 +57,21 @@ class Reporter {
   // The mutants that are to be tested, by id.
   mutants = new Map();
   tested = 0;
+  // The names of the tests whose id a test in another file has too.
+  ambiguousNames = new Set();
 
   // Stryker writes its own report only at the end, and exits at once on a signal.
   writePartialReport = () => {
     writeReport(partialReport.file, byFile(partialReport.sources, this.mutants.values()));
   };
+
+  onDryRunCompleted({ result }) {
+    const fileById = new Map();
+    for (const { id, name, fileName } of result.tests) {
+      if (fileById.has(id) && fileById.get(id) !== fileName) this.ambiguousNames.add(name);
+      fileById.set(id, fileName);
+    }
+  }
 
   onMutationTestingPlanReady({ mutantPlans }) {
     for (const { plan, mutant } of mutantPlans) {
@@ -77,8 +87,20 @@ class Reporter {
     console.log(`Mutants tested: ${this.tested} of ${this.mutants.size}`);
   }
 
-  onMutationTestReportReady() {
+  onMutationTestReportReady(report) {
     process.off("exit", this.writePartialReport);
+    this.markAmbiguousTests(report);
+  }
+
+  // Jest and Mocha know a test by its name alone. Of tests with the same name, Stryker reports only
+  // the last, whichever of them killed a mutant. Listing it without a file as well keeps mutjury
+  // from taking its file for the killer's.
+  markAmbiguousTests(report) {
+    if (this.ambiguousNames.size === 0) return;
+    const { "": withoutFile, ...files } = report.testFiles;
+    const tests = Object.values(files).flatMap((file) => file.tests);
+    const ambiguous = tests.filter(({ name }) => this.ambiguousNames.has(name));
+    report.testFiles = { "": { tests: [...(withoutFile?.tests ?? []), ...ambiguous] }, ...files };
   }
 }
 

@@ -31,6 +31,8 @@ struct MutantResult<'a> {
     /// These lists make up most of a large report, so they are parsed only for survivors.
     #[serde(borrow)]
     covered_by: Option<RawValue<'a>>,
+    #[serde(borrow)]
+    killed_by: Option<RawValue<'a>>,
 }
 
 #[derive(Deserialize)]
@@ -132,7 +134,11 @@ impl FileReader {
                 self.files_with_untested_survivors.insert(path.into());
             }
             let covered_by = result.covered_by.filter(|_| status.is_survivor());
+            let killed_by = result.killed_by.filter(|_| status == Status::Killed);
             let mut mutant = result.into_mutant(status);
+            if let Some(test) = killed_by.and_then(TestId::first_of) {
+                mutant.set_killer(test.key(), None);
+            }
             if let Some(list) = covered_by {
                 self.covering_tests.add_to(&mut mutant, list);
             }

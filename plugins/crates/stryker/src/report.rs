@@ -83,7 +83,7 @@ pub fn read(stream: &mut Stream, mut reader: FileReader) -> Result<Run> {
                 let root: Option<String> = stream.value()?;
                 run.project_root = root.as_deref().map(path::with_forward_slashes);
             }
-            "testFiles" => run.tests = Some(test_files::read(stream)?),
+            "testFiles" => test_files::read(stream, &mut run)?,
             "config" => config = stream.value()?,
             "framework" => framework = stream.value()?,
             _ => stream.skip()?,

@@ -76,7 +76,8 @@ const config = {
   // Stryker copies its configuration into the report, where mutjury reads this key.
   mutjury_comment: { mutate, settled },
   appendPlugins: [...(projectConfig.appendPlugins ?? []), "./mutjury.hooks.mjs"],
-  reporters: ["json", "mutjury"],
+  // mutjury's reporter adds to the report before the other one writes it.
+  reporters: ["mutjury", "json"],
   jsonReporter: { fileName: job.report },
   thresholds: { ...projectConfig.thresholds, break: null },
   incremental: false,

@@ -1,15 +1,19 @@
-//! Reads a report's `testFiles`: the name of each test, and the source of each file.
+//! Reads a report's `testFiles`: the name and the file of each test, and the source of each file.
 
 use crate::covering_tests::TestId;
 use crate::report::{is_in_partition, skip_to_key};
 use mutjury_sdk::json::{LossyStr, RawValue, Stream};
-use mutjury_sdk::{File, Result, emit, input, partition, path};
+use mutjury_sdk::{File, Result, Run, emit, input, partition, path};
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 /// Stryker writes `testFiles` after the mutants, so finding it first takes an extra pass over the
 /// report. That pass gives up after this many bytes.
 const MAX_BYTES_TO_SEARCH: usize = 16 << 20;
+
+/// The command runner knows no single tests. It reports the whole command as one test with this
+/// name and without a file.
+const WHOLE_COMMAND: &str = "All tests";
 
 /// The path of each test's file, by the test's key.
 pub type FilesByTest = FxHashMap<String, String>;
@@ -31,13 +35,11 @@ struct TestDefinition<'a> {
     name: LossyStr<'a>,
 }
 
-/// Emits the test files of this call's partition, and returns the key and the name of every test.
-/// A value that is not an object has no tests.
-pub fn read(stream: &mut Stream) -> Result<Vec<(String, String)>> {
-    let mut tests = Vec::new();
+/// Emits the test files of this call's partition, and adds every test to the run. A value that is
+/// not an object has no tests.
+pub fn read(stream: &mut Stream, run: &mut Run) -> Result<()> {
     if stream.begin_object().is_err() {
-        stream.skip()?;
-        return Ok(tests);
+        return stream.skip();
     }
     let partition = partition();
     while let Some(key) = stream.next_key()? {
@@ -52,11 +54,16 @@ pub fn read(stream: &mut Stream) -> Result<Vec<(String, String)>> {
         {
             emit([File::test(&path, source.into())]);
         }
+        let mut tests: Vec<(String, String)> = Vec::new();
         for test in file.tests {
-            tests.push((test.id.key().into(), test.name.into()));
+            if !path.is_empty() || *test.name != *WHOLE_COMMAND {
+                tests.push((test.id.key().into(), test.name.into()));
+            }
         }
+        run.add_test_file(&path, tests.iter().map(|(key, _)| key.as_str()));
+        run.tests.get_or_insert_default().extend(tests);
     }
-    Ok(tests)
+    Ok(())
 }
 
 /// Finds the file of each test in a JSON report. Fails if the report is too large or is damaged.
