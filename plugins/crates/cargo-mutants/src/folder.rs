@@ -3,6 +3,7 @@
 
 use crate::baseline::{self, TestRuns, TestedPackages};
 use crate::excerpt::ExcerptsByPath;
+use crate::killer::KillerSearch;
 use crate::mutant::{self, LineColumn, RustMutant};
 use crate::{name, narrow};
 use mutjury_sdk::json::{Head, Stream};
@@ -45,6 +46,9 @@ struct ScenarioOutcome {
     scenario: Scenario,
     summary: Option<String>,
     diff_path: Option<String>,
+    /// Before version 24.11, this path is absolute.
+    #[serde(default)]
+    log_path: Value,
     #[serde(default)]
     phase_results: Vec<PhaseResult>,
 }
@@ -129,7 +133,8 @@ pub fn read_with_outcomes(outcomes: &str) -> Result<Run> {
     }
     reader.mutants.extend(untested);
     reader.add_previously_caught();
-    mutant::emit_all(reader.mutants, reader.excerpts);
+    let mut search = KillerSearch::default();
+    mutant::emit_with_killers(reader.mutants, reader.excerpts, |mutant| search.killer_of(mutant));
     Ok(reader.run)
 }
 
@@ -229,7 +234,13 @@ impl FolderReader {
         if needs_diff_file && let Some(diff_path) = outcome.diff_path {
             record.diff = input::text(&path::with_forward_slashes(&diff_path)).ok();
         }
-        let mutant = self.convert(*record, status);
+        let mut mutant = self.convert(*record, status);
+        if status == Status::Killed
+            && let Some(log_path) = outcome.log_path.as_str()
+        {
+            let log_path = path::with_forward_slashes(log_path);
+            mutant.log_path = Some(path::join("log", path::file_name(&log_path)));
+        }
         self.mutants.push(mutant);
         Ok(())
     }

@@ -5,14 +5,18 @@ mod baseline;
 mod config;
 mod console;
 mod excerpt;
+mod failures;
 mod folder;
 mod globs;
+mod killer;
 mod lists;
 mod log;
+mod modules;
 mod mutant;
 mod name;
 mod narrow;
 mod run;
+mod targets;
 mod test_settings;
 mod workspace;
 

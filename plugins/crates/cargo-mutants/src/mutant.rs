@@ -36,6 +36,15 @@ pub struct RustMutant {
     pub function: Option<String>,
     /// Whether the result comes from an earlier run, which may have tested different source.
     pub is_from_earlier_run: bool,
+    /// For a caught mutant, the path of its log in the output folder.
+    pub log_path: Option<String>,
+    pub killer: Option<Killer>,
+}
+
+/// The test that killed a mutant.
+pub struct Killer {
+    pub name: String,
+    pub file: Option<String>,
 }
 
 impl RustMutant {
@@ -53,6 +62,8 @@ impl RustMutant {
             description: None,
             function: None,
             is_from_earlier_run: false,
+            log_path: None,
+            killer: None,
         }
     }
 
@@ -139,6 +150,9 @@ impl RustMutant {
         if let Some(name) = self.name {
             mutant.set_name(name);
         }
+        if let Some(Killer { name, file }) = self.killer {
+            mutant.set_killer(name, file.as_deref());
+        }
         mutant
     }
 }
@@ -179,6 +193,9 @@ fn merge_crates(mutants: Vec<RustMutant>) -> Vec<RustMutant> {
         if (mutant.status as u8) < first.status as u8 {
             first.status = mutant.status;
         }
+        if first.killer.is_none() {
+            first.killer = mutant.killer;
+        }
         if let (Some(names), Some(name)) = (&mut first.name, mutant.name)
             && !names.lines().any(|known| known == name)
         {
@@ -189,7 +206,16 @@ fn merge_crates(mutants: Vec<RustMutant>) -> Vec<RustMutant> {
 }
 
 /// Groups the mutants by file, compares each file with its current source, and emits it.
-pub fn emit_all(mutants: Vec<RustMutant>, mut excerpts: ExcerptsByPath) {
+pub fn emit_all(mutants: Vec<RustMutant>, excerpts: ExcerptsByPath) {
+    emit_with_killers(mutants, excerpts, |_| None);
+}
+
+/// Does what [`emit_all`] does. `find_killer` may read source, as the files are declared first.
+pub fn emit_with_killers(
+    mutants: Vec<RustMutant>,
+    mut excerpts: ExcerptsByPath,
+    mut find_killer: impl FnMut(&RustMutant) -> Option<Killer>,
+) {
     let mut files: BTreeMap<String, Vec<RustMutant>> = BTreeMap::new();
     for mutant in mutants {
         files.entry(path::normalise(&mutant.file)).or_default().push(mutant);
@@ -201,6 +227,9 @@ pub fn emit_all(mutants: Vec<RustMutant>, mut excerpts: ExcerptsByPath) {
         if let Some(source) = &source {
             // The code that an earlier run mutated may have changed since.
             mutants.retain(|mutant| !mutant.is_from_earlier_run || mutant.matches(source));
+        }
+        for mutant in &mut mutants {
+            mutant.killer = find_killer(mutant);
         }
         if !mutants.is_empty() {
             let excerpt = excerpts.remove(&path).unwrap_or_default();

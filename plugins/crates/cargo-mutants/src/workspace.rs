@@ -10,6 +10,15 @@ pub fn read_manifest(folder: &str) -> Option<Value> {
     source::read(&path::join(folder, "Cargo.toml")).map(|text| parse_toml(&text))
 }
 
+/// Reads a Rust file or a manifest whose path comes from a log or from the project's own files. The
+/// host would stop a plugin that asked for another kind of file, or for one outside the workspace.
+pub fn read_file(file: &str) -> Option<String> {
+    let name = path::file_name(file);
+    let is_known_kind = name == "Cargo.toml" || (name.ends_with(".rs") && !name.starts_with('.'));
+    let is_inside = !file.starts_with('/') && !file.contains("..") && !file.contains([':', '\\']);
+    if is_known_kind && is_inside { source::read(file) } else { None }
+}
+
 /// Returns the folder of the workspace that contains a file, or of the file's package if that is in
 /// no workspace. Returns `None` if the nearest manifest does not describe a package.
 pub fn root_of<M: Borrow<Value>>(
