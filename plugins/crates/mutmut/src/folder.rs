@@ -2,6 +2,7 @@
 //! copy `a.py`, and the results of its mutants in `a.py.meta`.
 
 use crate::config::Settings;
+use crate::killers::Killers;
 use crate::mutated_copy::{self, MutatedCopy, VERSION_SEPARATOR};
 use mutjury_sdk::json::Stream;
 use mutjury_sdk::python::Module;
@@ -24,6 +25,12 @@ type ExitCodes = BTreeMap<String, Option<i64>>;
 /// The tests that cover each function. The keys are names such as `shop.fee.x_fee`.
 type TestsByFunction = BTreeMap<String, Vec<String>>;
 
+/// What the folder says about the tests.
+struct Tests {
+    by_function: TestsByFunction,
+    killers: Killers,
+}
+
 /// Reads the folder that is the current input, and emits its mutants. Only a listing needs their
 /// names.
 pub fn read(with_names: bool) -> Result<Run> {
@@ -32,7 +39,8 @@ pub fn read(with_names: bool) -> Result<Run> {
     if paths.is_empty() {
         return Err("the folder has no .py.meta files; keep the complete `mutants` folder".into());
     }
-    let tests = read_covering_tests().map_err(|cause| format!("{STATS_FILE}: {cause}"))?;
+    let by_function = read_covering_tests().map_err(|cause| format!("{STATS_FILE}: {cause}"))?;
+    let tests = Tests { by_function, killers: Killers::read() };
     check_for_missing_results(&files, &paths)?;
     declare(&paths);
     let has_any_source = paths.iter().any(|path| source::read(path).is_some());
@@ -130,7 +138,7 @@ fn read_file(
     path: &str,
     results: &ExitCodes,
     source: Option<&str>,
-    tests: &TestsByFunction,
+    tests: &Tests,
     with_names: bool,
 ) -> Result<FileOutcome> {
     let copy_text = input::text(path)
@@ -173,7 +181,7 @@ fn read_file(
 fn convert_results(
     results: &ExitCodes,
     copy: &MutatedCopy,
-    tests: &TestsByFunction,
+    tests: &Tests,
     with_names: bool,
 ) -> Vec<Mutant> {
     let mut mutants = Vec::new();
@@ -182,11 +190,16 @@ fn convert_results(
         let mangled = function.rsplit('.').next().unwrap_or(function);
         let Some(mut mutant) = copy.mutant(mangled, number, status_of(exit_code)) else { continue };
         if mutant.status.is_survivor()
-            && let Some(tests) = tests.get(function)
+            && let Some(tests) = tests.by_function.get(function)
         {
             mutant.set_covering_tests(tests);
             // pytest names a test like `tests/test_fee.py::test_free`.
             mutant.set_test_files(tests.iter().filter_map(|test| Some(test.split_once("::")?.0)));
+        }
+        if mutant.status == Status::Killed
+            && let Some(killer) = tests.killers.of(name)
+        {
+            mutant.set_killer(&killer.test, killer.file.as_deref());
         }
         if with_names {
             mutant.set_name(name);

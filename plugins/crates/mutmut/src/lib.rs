@@ -5,6 +5,7 @@ mod config;
 mod folder;
 mod ini;
 mod junit;
+mod killers;
 mod mutated_copy;
 mod narrow;
 mod run;
@@ -43,6 +44,7 @@ impl Plugin for Mutmut {
             report_files: strings(&[
                 "*.{py,py.meta,xml}",
                 folder::STATS_FILE,
+                killers::FILE,
                 "pyproject.toml",
                 "setup.cfg",
             ]),

@@ -1,10 +1,10 @@
 //! Makes mutmut 3 try only some mutants.
 
-use crate::Mutmut;
 use crate::config::Settings;
 use crate::folder::STATS_FILE;
 use crate::mutated_copy::VERSION_SEPARATOR;
 use crate::run::{exact_pattern, output_folder, with_jobs};
+use crate::{Mutmut, killers};
 use mutjury_sdk::narrow::{Choice, Narrower, Procedure, Progress, Step};
 use mutjury_sdk::run::Job;
 use mutjury_sdk::{Result, path, strings};
@@ -54,6 +54,9 @@ impl Narrower for Mutmut {
         let folder = output_folder(job);
         let mut procedure = Procedure::new(args, &folder);
         procedure.reports.push(path::join(&folder, STATS_FILE));
+        procedure.files = killers::pytest_plugin();
+        // The pytest plugin only appends, so the host must remove the killers of an earlier trial.
+        procedure.reports.push(path::join(&folder, killers::FILE));
         Ok(procedure)
     }
 

@@ -1,7 +1,7 @@
 //! Tells `mutjury run` how to start mutmut 3.
 
-use crate::Mutmut;
 use crate::config::Settings;
+use crate::{Mutmut, killers};
 use mutjury_sdk::python::project::PACKAGE_MANIFESTS;
 use mutjury_sdk::run::{self, Job, Plan, Runner, Setup};
 use mutjury_sdk::{ExitMeaning, Result, glob, manifest, path, source, strings};
@@ -41,6 +41,8 @@ impl Runner for Mutmut {
         let mut plan = Plan::new(&["mutmut", "run"], args, &output_folder(job));
         plan.engine_runs_tests();
         plan.lists_every_file = true;
+        plan.files = killers::pytest_plugin();
+        plan.extend_python_path(killers::PLUGIN_FOLDER);
 
         plan.test = strings(&["python3", "-m", "pytest"]);
         plan.test.extend(settings.pytest_args().map(String::from));
