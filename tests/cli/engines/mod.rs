@@ -5,6 +5,7 @@ mod cargo_mutants_settings;
 mod cosmic_ray;
 mod gremlins;
 mod infection;
+mod killers;
 mod mutasaurus;
 mod mutmut;
 mod mutmut_settings;
@@ -26,6 +27,21 @@ fn survivor_fields(result: &JsonResult, keys: &[&str]) -> Value {
         rows.push(Value::from_iter(keys.iter().map(|key| survivor[key].clone())));
     }
     rows.into()
+}
+
+/// Returns the killer and its file for each killed mutant of a common report.
+fn killers(report: &Value) -> Vec<Value> {
+    let mut rows = Vec::new();
+    for file in report["files"].as_array().unwrap() {
+        for mutant in file["mutants"].as_array().unwrap() {
+            if mutant["status"] == "killed" {
+                rows.push(json!([mutant["killed_by"], mutant["killer_file"]]));
+            } else {
+                assert!(mutant["killed_by"].is_null() && mutant.get("killer_file").is_none());
+            }
+        }
+    }
+    rows
 }
 
 /// Wherever a report is cut off, it must not be skipped as an unrelated file among artifacts.

@@ -93,3 +93,14 @@ fn a_generated_file_without_results_is_no_leftover() {
     add_without_mutants(&project, "src/_version.py", "version = '1.0'\n");
     project.judge("").passes().warns(&[]);
 }
+
+#[test]
+fn only_a_killed_mutant_has_the_killer_that_the_pytest_plugin_wrote_down() {
+    let (test, file) = ("tests/test_fee.py::test_fee[a::b]", "tests/test_fee.py");
+    let line = json!({"mutant": "fee.x_fee__mutmut_1", "test": test, "file": file});
+    for (exit_code, expected) in [(1, vec![json!([test, file])]), (36, vec![])] {
+        let project = project_with("", json!(exit_code));
+        project.write(file, "").write("mutants/mutjury-killers.jsonl", format!("{line}\n{{\"mut"));
+        assert_eq!(super::killers(&project.export("common", "")), expected);
+    }
+}

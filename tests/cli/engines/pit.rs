@@ -368,3 +368,18 @@ fn the_plugin_passes_the_check() {
         .write(XML, report(&[fee("KILLED", 1), fee("SURVIVED", 2)]))
         .passes_plugin_check("pit", XML);
 }
+
+#[test]
+fn the_killing_test_is_the_killer_and_has_no_file() {
+    let killed_by = |element, index| fee("KILLED", index).replace("<killingTest/>", element);
+    let mutations = [
+        killed_by("<killingTest>A.a(x|y)</killingTest>", 1),
+        killed_by("<killingTests>B.b()|C.c()</killingTests>", 2),
+        fee("KILLED", 3),
+    ];
+    let export = modules().write(XML, report(&mutations)).export("common", "");
+    assert_eq!(
+        super::killers(&export),
+        [json!(["A.a(x|y)", null]), json!(["B.b()", null]), json!([null, null])]
+    );
+}

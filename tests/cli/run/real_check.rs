@@ -10,6 +10,8 @@ use std::process::Stdio;
 pub struct Sample {
     /// The last file has the tests.
     pub files: &'static [(&'static str, &'static str)],
+    /// The name of the only test.
+    killer: &'static str,
     /// A file with an odd name, a condition over several lines, a tested function and a function
     /// that moves.
     pub edited: &'static str,
@@ -69,6 +71,7 @@ test('everything', () => {
 ",
         ),
     ],
+    killer: "everything",
     edited: "packages/[web]/src/a, $b é.js",
     condition: ("items < 10", "items < 12"),
     untested: ("  return fee;", "  fee = fee + (weight > 100 ? weight - 100 : 0);\n"),
@@ -131,6 +134,7 @@ fn everything() {
 "#,
         ),
     ],
+    killer: "everything",
     edited: "crates/fees/src/[a], b é.rs",
     condition: ("items < 10", "items < 12"),
     untested: ("    fee\n", "    let fee = fee + if weight == 100 { weight - 90 } else { 0 };\n"),
@@ -177,6 +181,7 @@ def test_everything():
 ",
         ),
     ],
+    killer: "tests/test_all.py::test_everything",
     edited: "py/src/a-[b] é.py",
     condition: ("items < 10", "items < 12"),
     untested: ("    return fee\n", "    fee = fee + (weight - 100 if weight > 100 else 0)\n"),
@@ -229,6 +234,16 @@ fn count_with_status(mutants: &[(String, Value)], statuses: &[&str]) -> usize {
     mutants.iter().filter(|(_, mutant)| statuses.iter().any(|own| mutant["status"] == *own)).count()
 }
 
+#[track_caller]
+fn assert_kills_name_the_test(mutants: &[(String, Value)], sample: &Sample) {
+    assert!(count_with_status(mutants, &["killed"]) > 0);
+    let killer = json!([sample.killer, sample.files.last().unwrap().0]);
+    for (_, mutant) in mutants {
+        let expected = if mutant["status"] == "killed" { &killer } else { &json!([null, null]) };
+        assert_eq!(&json!([mutant["killed_by"], mutant["killer_file"]]), expected, "{mutant}");
+    }
+}
+
 fn check_gives_what_a_whole_run_gives(sample: &Sample) {
     let project = changed_project(sample);
     project.write("../whole.toml", "");
@@ -241,6 +256,7 @@ fn check_gives_what_a_whole_run_gives(sample: &Sample) {
     }
     project.run("run --scope all --collect ../whole --config ../whole.toml").exits(0);
     let whole = mutants_of(&project.export("common", "../whole"));
+    assert_kills_name_the_test(&whole, sample);
     take_mutants_met(&project);
 
     // The expected mutants are worked out here, and not by mutjury's own scope.
@@ -257,7 +273,9 @@ fn check_gives_what_a_whole_run_gives(sample: &Sample) {
     let reached = count_with_status(&expected, &["killed", "survived"]);
 
     project.check("--out common=../check.json").fails(&["below-threshold"]);
-    assert_eq!(mutants_of(&project.parse_json("../check.json")), expected);
+    let checked = mutants_of(&project.parse_json("../check.json"));
+    assert_kills_name_the_test(&checked, sample);
+    assert_eq!(checked, expected);
     assert_eq!(take_mutants_met(&project), reached);
 
     let planned = project.dry_run("");

@@ -1,0 +1,6 @@
+#[cfg(test)]
+mod tests;
+
+pub fn is_taxed() -> bool {
+    true
+}

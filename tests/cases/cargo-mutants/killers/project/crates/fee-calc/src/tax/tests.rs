@@ -1,0 +1,4 @@
+#[test]
+fn taxes() {
+    assert!(super::is_taxed());
+}

@@ -1,0 +1,5 @@
+mod orders;
+
+fn expect(condition: bool) {
+    assert!(condition);
+}

@@ -1,0 +1,4 @@
+#[test]
+fn integrates() {
+    crate::expect(fee_calc::is_integrated());
+}
