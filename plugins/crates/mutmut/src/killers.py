@@ -3,11 +3,15 @@
 mutmut runs pytest once for each mutant, in its output folder, and keeps only the exit code.
 """
 
+from __future__ import annotations
+
 import json
 import os
 
+import pytest
 
-def pytest_configure(config):
+
+def pytest_configure(config: pytest.Config) -> None:
     mutant = os.environ.get("MUTANT_UNDER_TEST", "")
     folder = os.getcwd()
     # A test or pytest-xdist may start another pytest, whose failures do not decide the outcome.
@@ -22,32 +26,32 @@ def pytest_configure(config):
 
 
 class KillerRecorder:
-    def __init__(self, mutant, folder, has_paths_from_folder):
+    def __init__(self, mutant: str, folder: str, has_paths_from_folder: bool) -> None:
         self.mutant = mutant
         self.folder = folder
         self.has_paths_from_folder = has_paths_from_folder
-        self.failure = None
+        self.failure: pytest.TestReport | None = None
 
-    def pytest_runtest_logreport(self, report):
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         # A fixture that several tests share is torn down with whichever of them runs last.
         if self.failure is None and report.failed and report.when != "teardown":
             self.failure = report
 
-    def pytest_unconfigure(self):
+    def pytest_unconfigure(self) -> None:
         """Writes only after the last test, because a test may replace the functions for files."""
         if self.failure is None:
             return
         try:
-            self.write_killer()
+            self.write_killer(self.failure)
         except Exception:
             # An error here would change pytest's exit code, and with it the mutant's outcome.
             pass
 
-    def write_killer(self):
-        test = str(self.failure.nodeid)
-        file = test.partition("::")[0]
+    def write_killer(self, failure: pytest.TestReport) -> None:
+        test = str(failure.nodeid)
+        file: str | None = test.partition("::")[0]
         # An inherited or imported test is written in another file than the one that collects it.
-        written_in = self.failure.location[0].replace(os.sep, "/")
+        written_in = failure.location[0].replace(os.sep, "/")
         if written_in != file or not self.has_paths_from_folder:
             file = None
         line = json.dumps({"mutant": self.mutant, "test": test, "file": file}) + "\n"
