@@ -1,6 +1,6 @@
 //! One verdict on mutation tests. The product is the command, and [`main`] is the only public item.
 //!
-//! Start reading at `pipeline.rs`. `docs/architecture.md` gives each module's job and its layer.
+//! Start reading at `pipeline/mod.rs`. `docs/architecture.md` gives each module's job and its layer.
 
 // Only `terminal` prints, so that all output is escaped and a closed pipe causes no panic.
 #![deny(clippy::print_stdout, clippy::print_stderr)]
@@ -18,10 +18,14 @@ mod git;
 mod hints;
 mod ingest;
 mod model;
+mod pairing;
 mod pipeline;
 mod plugin;
 mod project;
 mod publish;
+mod recheck;
+mod records;
+mod regression;
 mod render;
 mod retry;
 mod run;

@@ -1,11 +1,13 @@
 //! Decides which mutants count: all of them, those of the changed files, or those on changed lines.
 
 use crate::ingest::Evidence;
-use crate::model::{Counts, FileResults, LineSet, Mutant, ScopeMode, SelectionMode, paths};
+use crate::model::{
+    Counts, FileResults, LineSet, Mutant, Recheck, ScopeMode, SelectionMode, paths,
+};
 use crate::project::Project;
 use crate::select::Selection;
 use rayon::prelude::*;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// The files and mutants that are judged.
 pub struct Scope<'a> {
@@ -37,6 +39,10 @@ pub struct ScopedFile<'a> {
     pub is_changed: bool,
     /// The lines in scope, or `None` if the whole file is in scope.
     pub lines: Option<LineSet>,
+    /// The mutants that edited tests had killed and that were tried again, in scope or not.
+    pub rechecks: Vec<Recheck>,
+    /// How many survivors are listed although they are not in `counts`.
+    pub unscored: u64,
 }
 
 /// `requested` is `None` for `--scope auto`.
@@ -128,7 +134,52 @@ fn files_it_may_belong_to<'a>(
     candidates
 }
 
-impl Scope<'_> {
+impl<'a> Scope<'a> {
+    /// Adds the rechecks, which are given by the index of their file in the evidence. No count
+    /// changes, so a mutant that is killed again cannot raise the score.
+    pub fn with_rechecks(
+        mut self,
+        evidence: &'a Evidence,
+        by_file: &BTreeMap<usize, Vec<Recheck>>,
+    ) -> Self {
+        for (&index, rechecks) in by_file {
+            let file = &evidence.files[index];
+            let place = self.files.partition_point(|scoped| scoped.file.key() < file.key());
+            if self.files.get(place).is_none_or(|scoped| scoped.file.key() != file.key()) {
+                let path = file.path.as_deref().unwrap_or_default();
+                let no_lines = ScopedFile::with_path(file, path, false, Some(LineSet::default()));
+                self.files.insert(place, ScopedFile { uncertain: Counts::default(), ..no_lines });
+            }
+            let scoped = &mut self.files[place];
+            let survivors = rechecks.iter().filter(|one| one.outcome.is_new_survivor().is_some());
+            scoped.unscored =
+                survivors.filter(|one| !scoped.includes(&file.mutants[one.index])).count() as u64;
+            scoped.rechecks = rechecks.clone();
+        }
+        self
+    }
+
+    /// Takes the old survivors out of the counts. `is_old` gets the index of a file in `files`, and
+    /// that of a mutant in the file.
+    pub fn without_old_survivors(mut self, is_old: impl Fn(usize, usize) -> bool) -> Self {
+        for (file_index, scoped) in self.files.iter_mut().enumerate() {
+            for (index, mutant) in scoped.file.mutants.iter().enumerate() {
+                if mutant.status.is_survivor()
+                    && scoped.includes(mutant)
+                    && is_old(file_index, index)
+                {
+                    scoped.unscored += 1;
+                    scoped.counts.remove_survivor(mutant.status);
+                    let own_lines = scoped.lines.as_ref().zip(mutant.lines());
+                    if own_lines.is_none_or(|(in_scope, lines)| in_scope.covers(lines)) {
+                        scoped.wholly_in_scope.remove_survivor(mutant.status);
+                    }
+                }
+            }
+        }
+        self
+    }
+
     /// Whether any engine's results for this file are in scope.
     pub fn has_results_for(&self, path: &str) -> bool {
         self.files.binary_search_by_key(&Some(path), |scoped| scoped.file.path.as_deref()).is_ok()
@@ -163,7 +214,18 @@ impl<'a> ScopedFile<'a> {
             counts = file.counts();
             wholly_in_scope = counts;
         }
-        Self { file, counts, wholly_in_scope, uncertain, paths: vec![path], is_changed, lines }
+        let (paths, rechecks) = (vec![path], Vec::new());
+        Self {
+            file,
+            counts,
+            wholly_in_scope,
+            uncertain,
+            paths,
+            is_changed,
+            lines,
+            rechecks,
+            unscored: 0,
+        }
     }
 
     /// Mutants without a path count under `--scope all`. In any other scope they are uncertain if
@@ -182,7 +244,17 @@ impl<'a> ScopedFile<'a> {
             return None;
         };
         let (wholly_in_scope, paths) = (counts, candidates);
-        Some(Self { file, counts, wholly_in_scope, uncertain, paths, is_changed, lines: None })
+        Some(Self {
+            file,
+            counts,
+            wholly_in_scope,
+            uncertain,
+            paths,
+            is_changed,
+            lines: None,
+            rechecks: Vec::new(),
+            unscored: 0,
+        })
     }
 
     /// Whether this mutant of the file is in scope.
@@ -191,6 +263,27 @@ impl<'a> ScopedFile<'a> {
             Some(lines) => mutant.lines().is_some_and(|own_lines| lines.touches(own_lines)),
             None => true,
         }
+    }
+
+    pub fn recheck_of(&self, index: usize) -> Option<&Recheck> {
+        let place = self.rechecks.binary_search_by_key(&index, |recheck| recheck.index).ok()?;
+        Some(&self.rechecks[place])
+    }
+
+    /// Whether the mutant at this index is a survivor that the result lists.
+    pub fn lists(&self, index: usize) -> bool {
+        let mutant = &self.file.mutants[index];
+        mutant.status.is_survivor() && (self.includes(mutant) || self.recheck_of(index).is_some())
+    }
+
+    /// How many survivors there are, whether or not they count.
+    pub fn survivor_count(&self) -> u64 {
+        self.counts.survivors() + self.unscored
+    }
+
+    /// Whether the file is in scope only because of its rechecks.
+    pub fn is_only_rechecked(&self) -> bool {
+        !self.is_changed && !self.rechecks.is_empty()
     }
 }
 

@@ -38,17 +38,19 @@ pub fn check(
     warnings
 }
 
-/// A test may have killed a mutant in any file, so only the scope `all` judges what it killed.
+/// A test may have killed a mutant in any file, so only the scope `all` or a recheck judges what
+/// it killed.
 fn tests_not_rechecked(input: &CheckInput) -> Option<Warning> {
     if input.scope.mode == ScopeMode::All {
         return None;
     }
-    let edited = select::edited_tests(input.project, input.selection);
+    let mut edited = select::edited_tests(input.project, input.selection);
+    edited.retain(|tests| !input.rechecked_tests.contains(&tests.path));
     if edited.is_empty() {
         return None;
     }
     let (paths, names) =
-        edited.into_iter().map(|EditedTests { path, names }| (path, names)).unzip();
+        edited.into_iter().map(|EditedTests { path, names, .. }| (path, names)).unzip();
     Some(Warning::TestsNotRechecked { paths, names })
 }
 

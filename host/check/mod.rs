@@ -50,6 +50,8 @@ struct CheckInput<'a> {
     scope: &'a Scope<'a>,
     /// `--unmeasured allow`.
     allow_unmeasured: bool,
+    /// The files with edited tests whose kills were tried again.
+    rechecked_tests: &'a [String],
 }
 
 /// What one check found.
@@ -65,8 +67,10 @@ pub fn check(
     evidence: &Evidence,
     scope: &Scope,
     allow_unmeasured: bool,
+    rechecked_tests: &[String],
 ) -> CheckResult {
-    let input = &CheckInput { project, selection, evidence, scope, allow_unmeasured };
+    let input =
+        &CheckInput { project, selection, evidence, scope, allow_unmeasured, rechecked_tests };
 
     let unusable_diff = unusable_diff(input);
     let changed_code = selection.changed_code(project);

@@ -8,6 +8,7 @@ mod cache;
 mod completions;
 mod exit;
 mod explain;
+mod history;
 mod ledger;
 mod options;
 mod output;
@@ -100,6 +101,9 @@ enum Command {
     /// Post a saved result to GitHub, GitLab or Gitea
     #[command(subcommand, after_help = publish::after_help(publish::COMMENT_EXAMPLES))]
     Publish(publish::PublishCommand),
+    /// Push, show or prune the records, which keep the outcomes of each commit in the repository
+    #[command(subcommand, after_help = history::EXAMPLES)]
+    History(history::HistoryCommand),
     /// Set or show the baseline, which is the commit of the last good nightly run
     #[command(subcommand, after_help = baseline::EXAMPLES)]
     Baseline(baseline::BaselineCommand),
@@ -150,6 +154,7 @@ fn execute(Cli { global, command }: Cli) -> Result<Exit, Error> {
         Command::Accept(args) => accept::execute(&global, args),
         Command::Cache(command) => cache::execute(command),
         Command::Publish(command) => publish::execute(command),
+        Command::History(command) => history::execute(command),
         Command::Baseline(command) => baseline::execute(command),
         Command::Ledger(args) => ledger::execute(args),
         Command::Plugin(command) => plugin::execute(&global, command),

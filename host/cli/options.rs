@@ -2,7 +2,8 @@
 
 use super::output::OutputArgs;
 use super::values;
-use crate::model::{DEFAULT_LANE, Gate, Percent, ScopeChoice};
+use crate::diagnostics::Error;
+use crate::model::{DEFAULT_LANE, Gate, Percent, ScopeChoice, ScopeMode};
 use crate::pipeline::JudgeOptions;
 use crate::schema::ChangeRequest;
 use crate::select;
@@ -24,6 +25,9 @@ pub struct ChangeArgs {
     /// Use the changes since this lane's baseline, the commit of its last good nightly run
     #[arg(long, group = "source")]
     since_baseline: bool,
+    /// Use the changes since the newest commit in the history of HEAD that has a record
+    #[arg(long, group = "source")]
+    since_record: bool,
     /// Treat this file as changed, or only its lines :LINE or :FIRST-LAST; give its path, or an end
     /// of its path that is unique (repeatable)
     #[arg(long, value_name = "PATH[:LINES]", group = "source")]
@@ -40,8 +44,8 @@ pub struct ChangeArgs {
 
 #[derive(Args)]
 pub struct LaneArg {
-    /// The name of this check, if the project has several; each lane has its own comment, issue
-    /// and baseline [default: default]
+    /// The name of this check, if the project has several; each lane has its own comment, issue,
+    /// baseline and records [default: default]
     #[arg(long = "lane", id = "lane", value_name = "NAME", value_parser = values::lane)]
     pub given: Option<String>,
 }
@@ -53,6 +57,9 @@ pub struct JudgeArgs {
     /// Which mutants to judge [default: change for check, and otherwise auto]
     #[arg(long, value_parser = values::scope())]
     scope: Option<ScopeChoice>,
+    /// Store the outcomes as the record of HEAD, for `mutjury history push` to share
+    #[arg(long)]
+    pub record: bool,
 
     #[command(flatten)]
     pub gates: GateArgs,
@@ -73,11 +80,15 @@ pub struct GateArgs {
     #[arg(long, value_name = "N")]
     max_survivors: Option<u64>,
     /// The largest number of new survivors that passes
-    #[arg(long, value_name = "N", requires = "compare")]
+    #[arg(long, value_name = "N")]
     pub max_new: Option<u64>,
     /// Compare with this earlier JSON result, to tell which survivors are new
     #[arg(long, value_name = "RESULT")]
     pub compare: Option<PathBuf>,
+    /// Compare with the record of the base, or of its nearest recorded ancestor [default under
+    /// --scope change, if there is a record]
+    #[arg(long, conflicts_with = "compare")]
+    pub compare_base: bool,
     /// Exit 0 if the verdict is fail; an indeterminate verdict still exits 3
     #[arg(long)]
     pub advisory: bool,
@@ -101,6 +112,8 @@ impl ChangeArgs {
             select::read_diff_file(file)
         } else if self.since_baseline {
             ChangeRequest::NightlyBase { lane: self.lane.name().into(), commit: None }
+        } else if self.since_record {
+            ChangeRequest::SinceRecord { lane: self.lane.name().into(), commit: None }
         } else if !self.target.is_empty() {
             ChangeRequest::Targets(self.target.clone())
         } else {
@@ -138,9 +151,20 @@ impl GateArgs {
         JudgeOptions {
             gate: Gate { threshold, file_threshold, max_survivors, max_new, ..Gate::default() },
             compare: self.compare.as_deref(),
+            compare_base: self.compare_base,
             allow_unmeasured: self.unmeasured == Some(UnmeasuredPolicy::Allow),
             ..JudgeOptions::default()
         }
+    }
+
+    /// Fails if `--max-new` has nothing to compare with. `scope` is `None` for `--scope auto`.
+    pub fn check_max_new(&self, scope: Option<ScopeMode>) -> Result<(), Error> {
+        let is_compared =
+            self.compare.is_some() || self.compare_base || scope == Some(ScopeMode::Change);
+        if self.max_new.is_some() && !is_compared {
+            return Err(Error::MaxNewWithoutCompare);
+        }
+        Ok(())
     }
 
     /// Takes each option that was not given from `defaults`.
@@ -150,7 +174,8 @@ impl GateArgs {
             file_threshold: self.file_threshold.or(defaults.file_threshold),
             max_survivors: self.max_survivors.or(defaults.max_survivors),
             max_new: self.max_new.or(defaults.max_new),
-            compare: self.compare.or(defaults.compare),
+            compare_base: self.compare_base || (defaults.compare_base && self.compare.is_none()),
+            compare: self.compare.or(defaults.compare.filter(|_| !self.compare_base)),
             advisory: self.advisory || defaults.advisory,
             unmeasured: self.unmeasured.or(defaults.unmeasured),
         }

@@ -4,7 +4,9 @@ use super::options::JudgeArgs;
 use super::{Exit, GlobalArgs, values};
 use crate::diagnostics::Error;
 use crate::ingest::{IngestOptions, Keyed};
-use crate::pipeline;
+use crate::pipeline::{self, RecordOptions, Recording};
+use crate::records::RemoteAccess;
+use crate::regression::Rechecks;
 use clap::Args;
 use std::path::PathBuf;
 
@@ -53,7 +55,24 @@ pub fn execute(global: &GlobalArgs, args: &ReportArgs) -> Result<Exit, Error> {
     let (selection, evidence) = pipeline::read_reports(project, change, &options)?;
     // Freeing a million mutants would only delay the exit.
     let evidence = Box::leak(Box::new(evidence));
-    let analysis = pipeline::analyse(project, &selection, evidence, &args.judge.options())?;
+    let mut judge = args.judge.options();
+    let record_options = RecordOptions {
+        lane: pipeline::lane(evidence, judge.lane),
+        scope: pipeline::requested_scope(project, evidence, judge.scope),
+        compare_base: judge.compare_base,
+        stores: args.judge.record,
+        access: RemoteAccess::Fetch,
+        own_output: options.own_output,
+    };
+    args.judge.gates.check_max_new(record_options.scope)?;
+    let recording = Recording::start(project, &selection, record_options);
+    let rechecks = recording
+        .plan(project, &selection)
+        .map(|plan| Rechecks::find(project, &selection, &plan, evidence).without_trying(evidence));
+    (judge.recording, judge.rechecks) = (Some(&recording), rechecks.as_ref());
+
+    let mut analysis = pipeline::analyse(project, &selection, evidence, &judge)?;
+    recording.finish(&mut analysis);
     args.judge.output.write(&analysis)?;
     Ok(Exit::of_verdict(analysis.judgement.verdict, args.judge.gates.advisory))
 }

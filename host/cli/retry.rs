@@ -9,12 +9,13 @@ use super::survivor_name::{self, SurvivorName};
 use super::{Exit, GlobalArgs};
 use crate::cache::{self, Cache, RunEntry};
 use crate::diagnostics::Error;
+use crate::pipeline::{RecordOptions, Recording};
 use crate::project::{self, Project};
+use crate::records::RemoteAccess;
 use crate::retry::Retry;
 use crate::run::RunOptions;
 use crate::schema::{LastRun, Shard};
 use clap::Args;
-use clap::builder::Resettable;
 use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 
@@ -28,8 +29,6 @@ Examples:
   mutjury retry --max-survivors 0     # with a stricter gate";
 
 #[derive(Args)]
-// The last run may have had `--compare`.
-#[command(mut_arg("max_new", |arg| arg.requires(Resettable::Reset)))]
 pub struct RetryArgs {
     /// The survivors to try, each as an id, the start of an id, or FILE:LINE [default: all]
     #[arg(value_name = "ID")]
@@ -66,6 +65,17 @@ pub fn execute(global: &GlobalArgs, args: &RetryArgs) -> Result<Exit, Error> {
     let named = named_ids(project, &last, &args.survivors)?;
     let retry = Retry::new(project, folder, &last, named, &own_output);
     let entry = RunEntry::new(&cache, lane);
+    let record_options = RecordOptions {
+        lane,
+        scope: repeated.scope,
+        compare_base: gates.compare_base,
+        stores: false,
+        // The last run has fetched the record, and a retry should start at once.
+        access: RemoteAccess::Offline,
+        own_output: &own_output,
+    };
+    let recording = Recording::start(project, &selection, record_options);
+    let plan = recording.plan(project, &selection);
     let options = RunOptions {
         change,
         scope: repeated.scope,
@@ -81,8 +91,9 @@ pub fn execute(global: &GlobalArgs, args: &RetryArgs) -> Result<Exit, Error> {
         entry: Some(&entry),
         keeps_builds: repeated.keeps_builds && !args.running.no_cache,
         retry: Some(&retry),
+        rechecks: plan.as_ref(),
     };
-    run_and_keep(project, &selection, options, &repeated, &gates, &output)
+    run_and_keep(project, &selection, options, &recording, &repeated, &gates, &output)
 }
 
 fn read_last_run(cache: &Cache, lane: &str) -> Result<(PathBuf, LastRun, RepeatedOptions), Error> {
@@ -105,9 +116,7 @@ fn gates(given: &GateArgs, repeated: &RepeatedOptions) -> Result<GateArgs, Error
         return Err(Error::ComparedResultReplaced { path: compared.display().to_string() });
     }
     let gates = given.clone().or(repeated.gates.clone());
-    if gates.max_new.is_some() && gates.compare.is_none() {
-        return Err(Error::MaxNewWithoutCompare);
-    }
+    gates.check_max_new(repeated.scope)?;
     Ok(gates)
 }
 

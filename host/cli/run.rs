@@ -9,7 +9,9 @@ use super::{Exit, GlobalArgs, exit, values};
 use crate::cache::{Cache, RunEntry};
 use crate::diagnostics::{Error, Reason, RunProgress};
 use crate::model::{ScopeChoice, ScopeMode};
+use crate::pipeline::{RecordOptions, Recording};
 use crate::project::Project;
+use crate::records::RemoteAccess;
 use crate::run::{self, RunOptions};
 use crate::schema::{self, ChangeRequest, JobOutcome, Shard};
 use crate::select::{self, Selection};
@@ -39,7 +41,7 @@ pub enum Defaults {
 }
 
 #[derive(Args)]
-#[command(group = ArgGroup::new("no_verdict").args(["collect", "dry_run"]))]
+#[command(group = ArgGroup::new("no_verdict").args(["collect", "dry_run"]).conflicts_with("record"))]
 pub struct RunArgs {
     #[command(flatten)]
     judge: JudgeArgs,
@@ -94,15 +96,33 @@ pub fn execute(global: &GlobalArgs, args: &RunArgs, defaults: Defaults) -> Resul
     if args.dry_run && !matches!(output.format(), Format::Text | Format::Json) {
         return Err(Error::DryRunFormat);
     }
-    let selection = select::select(project, &options.change, &output.own_output(&project.tree))?;
+    gates.check_max_new(options.scope)?;
+    let own_output = &output.own_output(&project.tree);
+    let selection = select::select(project, &options.change, own_output)?;
+    let record_options = RecordOptions {
+        lane: options.lane,
+        scope: options.scope,
+        compare_base: gates.compare_base,
+        stores: args.judge.record,
+        access: RemoteAccess::Fetch,
+        own_output,
+    };
+    let recording = Recording::start(project, &selection, record_options);
+    // Two shards could find different records, so the first does all rechecks.
+    let plan = recording.plan(project, &selection).filter(|_| options.shard.index == 0);
+    let options = RunOptions { rechecks: plan.as_ref(), ..options };
     if args.dry_run {
-        dry_run(project, &selection, options, output.format())
-    } else if let Some(folder) = &args.collect {
-        collect(project, &selection, options, folder)
-    } else {
-        let repeated = RepeatedOptions::new(global, &args.judge, &options, project, &selection);
-        run_and_keep(project, &selection, options, &repeated, gates, output)
+        return dry_run(project, &selection, options, output.format());
     }
+    if let Some(folder) = &args.collect {
+        return collect(project, &selection, options, folder);
+    }
+    // A whole run can take hours, so the user is told now.
+    if let Some(warning) = recording.early_warning().filter(|_| !selection.is_diff_unavailable()) {
+        terminal::eprint_warning(&warning);
+    }
+    let repeated = RepeatedOptions::new(global, &args.judge, &options, project, &selection);
+    run_and_keep(project, &selection, options, &recording, &repeated, gates, output)
 }
 
 fn run_options<'a>(
@@ -140,6 +160,7 @@ fn run_options<'a>(
         // A dry run builds nothing.
         keeps_builds: !args.running.no_cache && !args.dry_run,
         retry: None,
+        rechecks: None,
     })
 }
 

@@ -7,24 +7,39 @@ use super::output::OutputArgs;
 use super::repeated_options::RepeatedOptions;
 use crate::diagnostics::{Error, RunProgress};
 use crate::model::Verdict;
+use crate::pipeline::{JudgeOptions, Recording};
 use crate::project::Project;
+use crate::regression::Rechecks;
 use crate::run::RunOptions;
 use crate::select::{Selection, snapshot};
 use crate::summary::{self, SurvivorList};
 use crate::{ci, pipeline, terminal};
+use std::time::Instant;
 
 pub fn run_and_keep(
     project: &Project,
     selection: &Selection,
     options: RunOptions,
+    recording: &Recording,
     repeated: &RepeatedOptions,
     gates: &GateArgs,
     output: &OutputArgs,
 ) -> Result<Exit, Error> {
     let (entry, earlier) = (options.entry, options.retry.map(|retry| retry.last));
     let snapshot = entry.map(|_| snapshot::take(project));
-    let (evidence, run) = pipeline::run_engines(project, selection, options)?;
-    let mut analysis = pipeline::analyse(project, selection, &evidence, &gates.options())?;
+    let start = Instant::now();
+    let (evidence, mut run) = pipeline::run_engines(project, selection, options.clone())?;
+    let mut rechecks = Rechecks::default();
+    if let Some(plan) = options.rechecks {
+        rechecks = Rechecks::find(project, selection, plan, &evidence);
+        let timeout = options.timeout.map(|timeout| timeout.saturating_sub(start.elapsed()));
+        let options = RunOptions { timeout, ..options };
+        pipeline::try_at_base(project, selection, (&evidence, &mut run), options, &mut rechecks);
+    }
+    let judge =
+        JudgeOptions { recording: Some(recording), rechecks: Some(&rechecks), ..gates.options() };
+    let mut analysis = pipeline::analyse(project, selection, &evidence, &judge)?;
+    recording.finish(&mut analysis);
     analysis.retry = earlier.map(|earlier| summary::retry(&analysis, &run, earlier));
 
     // A mistake such as a misspelt base must not replace the last run.

@@ -3,7 +3,10 @@
 use super::Exit;
 use crate::config::Config;
 use crate::diagnostics::Error;
-use crate::schema::{CommonReport, DryRunDocument, ResultDocument, SelectionDocument, to_json};
+use crate::schema::{
+    CommonReport, DryRunDocument, HistoryDocument, RecordPart, ResultDocument, SelectionDocument,
+    to_json,
+};
 use crate::{plugin, terminal};
 use clap::ValueEnum;
 use schemars::generate::SchemaSettings;
@@ -24,6 +27,10 @@ pub enum SchemaName {
     Config,
     /// The common report, which any script can write
     Common,
+    /// The files of a record
+    Record,
+    /// The JSON that `history show` prints
+    History,
     /// The plugin interface, in WIT
     Plugin,
 }
@@ -35,6 +42,8 @@ pub fn execute(name: SchemaName) -> Result<Exit, Error> {
         SchemaName::DryRun => output_schema::<DryRunDocument>(),
         SchemaName::Config => to_json(&schema_for!(Config)),
         SchemaName::Common => to_json(&schema_for!(CommonReport)),
+        SchemaName::Record => to_json(&schema_for!(RecordPart)),
+        SchemaName::History => output_schema::<HistoryDocument>(),
         SchemaName::Plugin => plugin::INTERFACE.into(),
     };
     terminal::print(&text)?;

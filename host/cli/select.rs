@@ -3,6 +3,7 @@
 use super::options::ChangeArgs;
 use super::{Exit, GlobalArgs, exit};
 use crate::diagnostics::{Error, Reason};
+use crate::model::SelectionMode;
 use crate::{render, schema, select, summary, terminal};
 use clap::{Args, ValueEnum};
 
@@ -35,9 +36,9 @@ pub fn execute(global: &GlobalArgs, args: &SelectArgs) -> Result<Exit, Error> {
         return Ok(exit::show_problems(&project.plugin_failures));
     }
     let selection = select::select(project, &change, &[])?;
-    // A missing base usually selects every file, which is safe. A missing baseline selects no file,
-    // and that must not look like a night without changes.
-    if selection.since_baseline && selection.is_diff_unavailable() {
+    // A missing base usually selects every file, which is safe. A missing baseline or record
+    // selects no file, and that must not look as if nothing had changed.
+    if selection.mode == SelectionMode::Skip && selection.is_diff_unavailable() {
         return Ok(exit::show_problems(&[Reason::DiffUnavailable(selection.reason)]));
     }
     for warning in selection.warnings() {

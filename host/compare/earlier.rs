@@ -1,15 +1,20 @@
-//! What an earlier result lists, and what follows if it does not list a survivor.
+//! What an earlier result or a record lists, and what follows if it does not list a survivor.
 
-use crate::model::{ScopeMode, Verdict, paths};
-use crate::schema::{FileScore, ResultDocument, Survivor};
+use crate::model::{Counts, ScopeMode, Verdict, paths};
+use crate::pairing::EarlierMutant;
+use crate::schema::{RecordedFile, ResultDocument};
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-type SurvivorsByEngine<'a> = BTreeMap<&'a str, Vec<&'a Survivor<'a>>>;
+type SurvivorsByEngine<'a> = BTreeMap<&'a str, Vec<EarlierMutant<'a>>>;
 
-/// An earlier result, indexed by file.
+/// An earlier result or a record, indexed by file.
+#[derive(Default)]
 pub struct EarlierResult<'a> {
-    document: &'a ResultDocument<'a>,
-    files: BTreeMap<&'a str, &'a FileScore<'a>>,
+    /// Whether all files were in scope.
+    has_all_files: bool,
+    /// Whether any file may lack survivors.
+    is_partial: bool,
+    files: BTreeMap<&'a str, EarlierFileCounts<'a>>,
     survivors_by_path: BTreeMap<Option<&'a str>, SurvivorsByEngine<'a>>,
     unmeasured: HashSet<&'a str>,
     /// The roots of each engine's reports. A root that is unknown is given as `.`.
@@ -17,6 +22,14 @@ pub struct EarlierResult<'a> {
     /// Whether the result counts mutants of no known file, as it does for the files that a log does
     /// not name because they have no survivors.
     has_mutants_without_file: bool,
+}
+
+#[derive(Default)]
+struct EarlierFileCounts<'a> {
+    engines: Vec<&'a str>,
+    counts: Counts,
+    /// Whether some of the file's mutants were never tried.
+    is_partial: bool,
 }
 
 /// How completely the earlier result lists one engine's survivors in one file.
@@ -37,7 +50,7 @@ impl<'a> EarlierResult<'a> {
         let mut survivors_by_path: BTreeMap<_, SurvivorsByEngine> = BTreeMap::new();
         for survivor in &document.survivors {
             let by_engine = survivors_by_path.entry(survivor.file.as_deref()).or_default();
-            by_engine.entry(&survivor.engine).or_default().push(survivor);
+            by_engine.entry(&survivor.engine).or_default().push(survivor.into());
         }
         let mut roots_by_engine: HashMap<_, HashSet<_>> = HashMap::new();
         for report in &document.inputs {
@@ -46,14 +59,36 @@ impl<'a> EarlierResult<'a> {
         }
         let kills_in_files =
             document.files.iter().map(|file| file.counts.killed).fold(0, u64::saturating_add);
+        let files = document.files.iter().map(|file| {
+            let engines = file.engines.iter().map(AsRef::as_ref).collect();
+            (&*file.path, EarlierFileCounts { engines, counts: file.counts, is_partial: false })
+        });
         Self {
-            document,
-            files: document.files.iter().map(|file| (&*file.path, file)).collect(),
+            has_all_files: document.scope.mode == ScopeMode::All,
+            is_partial: document.scope.mode.is_by_line()
+                || document.verdict == Verdict::Indeterminate,
+            files: files.collect(),
             survivors_by_path,
             unmeasured: document.unmeasured.iter().map(String::as_str).collect(),
             roots_by_engine,
             has_mutants_without_file: kills_in_files < document.counts.killed,
         }
+    }
+
+    pub fn of_record(files: &'a [RecordedFile]) -> Self {
+        let mut earlier = Self { has_all_files: true, ..Self::default() };
+        for file in files {
+            let (of_path, counts) = (earlier.files.entry(&file.path).or_default(), file.counts());
+            of_path.engines.push(&file.engine);
+            of_path.counts += counts;
+            of_path.is_partial |= file.needs_listing || counts.pending > 0;
+            for survivor in file.mutants.iter().filter(|mutant| mutant.status.is_survivor()) {
+                let by_engine = earlier.survivors_by_path.entry(Some(&file.path)).or_default();
+                by_engine.entry(&file.engine).or_default().push(survivor.into());
+            }
+            earlier.roots_by_engine.entry(&file.engine).or_default().insert(".");
+        }
+        earlier
     }
 
     pub fn has_file(&self, path: &str) -> bool {
@@ -70,27 +105,26 @@ impl<'a> EarlierResult<'a> {
         self.survivors_by_path.keys().flatten().copied()
     }
 
-    pub fn survivors<'s>(&'s self, path: Option<&'s str>, engine: &str) -> &'s [&'s Survivor<'s>] {
+    pub fn survivors<'s>(&'s self, path: Option<&'s str>, engine: &str) -> &'s [EarlierMutant<'s>] {
         // The keys' lifetime is shortened to that of `path`, so that `path` can be looked up.
         let by_path: &BTreeMap<Option<&'s str>, SurvivorsByEngine<'s>> = &self.survivors_by_path;
         by_path.get(&path).and_then(|by_engine| by_engine.get(engine)).map_or(&[], Vec::as_slice)
     }
 
     pub fn completeness(&self, path: Option<&str>, engine: &str) -> Completeness {
-        let ResultDocument { scope, verdict, .. } = self.document;
         let file = path.and_then(|path| self.files.get(path));
 
-        let was_in_scope = scope.mode == ScopeMode::All
+        let was_in_scope = self.has_all_files
             || file.is_some()
             || path.is_some_and(|path| self.unmeasured.contains(path));
         if !was_in_scope {
             return Completeness::OutOfScope;
         }
-        if scope.mode.is_by_line() || *verdict == Verdict::Indeterminate {
+        if self.is_partial || file.is_some_and(|file| file.is_partial) {
             return Completeness::Partial;
         }
         if let Some(file) = file
-            && file.engines.iter().any(|other| other == engine)
+            && file.engines.contains(&engine)
         {
             let counted = file.counts.survived.saturating_add(file.counts.no_coverage);
             let lists_all = self.listed_survivors(path) >= counted;

@@ -2,9 +2,9 @@
 
 use super::ChangesByPath;
 use super::earlier::EarlierResult;
-use super::pairing::{self, CurrentFile, Edits};
 use super::renames::VanishedFiles;
 use crate::model::{FileResults, IdBuilder, Status, Strings};
+use crate::pairing::{self, CurrentFile, Edits};
 use crate::scope::ScopedFile;
 
 /// How the mutants of one file relate to an earlier result. The counts cover the mutants in scope.
@@ -35,12 +35,15 @@ impl<'a> HistoryBuilder<'a> {
         let (old_path, edits) = self.old_path_and_edits(file, ids);
         let current = CurrentFile { results: file, strings: self.strings, old_path, lines, edits };
         let earlier_survivors = self.earlier.survivors(old_path, &file.engine);
-        let was_survivor = pairing::pair(&current, earlier_survivors);
+        let partners = pairing::pair(&current, earlier_survivors);
         let completeness = self.earlier.completeness(old_path, &file.engine);
 
         let mut history = History::default();
-        for (mutant, was_survivor) in file.mutants.iter().zip(was_survivor) {
-            let is_new = if was_survivor {
+        for (index, (mutant, partner)) in file.mutants.iter().zip(partners).enumerate() {
+            let by_recheck = scoped.recheck_of(index).and_then(|it| it.outcome.is_new_survivor());
+            let is_new = if by_recheck.is_some() {
+                by_recheck
+            } else if partner.is_some() {
                 Some(false)
             } else if completeness.proves_new(edits.touches(mutant)) {
                 Some(true)
@@ -48,7 +51,7 @@ impl<'a> HistoryBuilder<'a> {
                 None
             };
             history.is_new.push(is_new);
-            if scoped.includes(mutant) {
+            if scoped.includes(mutant) || by_recheck.is_some() {
                 match is_new {
                     Some(true) if mutant.status.is_survivor() => history.new += 1,
                     Some(false) if mutant.status.is_survivor() => history.known += 1,

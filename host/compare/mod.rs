@@ -1,10 +1,8 @@
-//! Compares the mutants in scope with an earlier result: which survivors are new, which are known,
-//! and which have been fixed.
+//! Compares the mutants in scope with an earlier result or a record: which survivors are new, which
+//! are known, and which have been fixed.
 
 mod earlier;
 mod history;
-mod identical;
-mod pairing;
 mod renames;
 
 pub use history::History;
@@ -13,6 +11,7 @@ use crate::diagnostics::{Reason, Warning};
 use crate::ingest::Evidence;
 use crate::model::FileChange;
 use crate::project::Project;
+use crate::records::BaseRecord;
 use crate::schema::read_result;
 use crate::scope::Scope;
 use crate::select::Selection;
@@ -40,23 +39,22 @@ impl Comparison {
     pub fn history(&self, index: usize) -> Option<&History> {
         self.histories.as_ref()?.get(index)
     }
+
+    /// Whether the mutant at `index` of that file survived before.
+    pub fn is_old(&self, file_index: usize, index: usize) -> bool {
+        self.history(file_index).is_some_and(|history| history.is_new[index] == Some(false))
+    }
 }
 
-/// `result` is the file that contains the earlier result, if one was given.
-pub fn compare(
+/// Compares with the earlier result in a file.
+pub fn with_result(
     project: &Project,
     selection: &Selection,
     evidence: &Evidence,
     scope: &Scope,
-    result: Option<&Path>,
+    result: &Path,
 ) -> Comparison {
     let mut comparison = Comparison::default();
-    let Some(result) = result else {
-        if project.config.has_max_new() {
-            comparison.warnings.push(Warning::UnusedMaxNew);
-        }
-        return comparison;
-    };
     let input = project.tree.label(result);
     let document = match read_result(result) {
         Ok(document) => document,
@@ -77,18 +75,42 @@ pub fn compare(
         since_other_commit = changes_since(project, commit);
     }
     let changes = changes_by_path(since_other_commit.as_deref(), selection);
+    let histories = histories(project, evidence, scope, &EarlierResult::new(&document), changes);
+    Comparison { histories: Some(histories), ..comparison }
+}
 
-    let earlier = EarlierResult::new(&document);
-    let vanished = VanishedFiles::find(project, scope, &earlier, changes.as_ref());
-    let mut builder =
-        HistoryBuilder { earlier: &earlier, strings: &evidence.strings, changes, vanished };
+pub fn with_record(
+    project: &Project,
+    selection: &Selection,
+    evidence: &Evidence,
+    scope: &Scope,
+    record: &BaseRecord,
+) -> Comparison {
+    let earlier = EarlierResult::of_record(&record.mutants.files);
+    let changes = changes_by_path(Some(&record.mutants.changes), selection);
+    let histories = Some(histories(project, evidence, scope, &earlier, changes));
+    let other_base = selection.base.clone().filter(|base| *base != record.commit);
+    let warning =
+        other_base.map(|base| Warning::RecordOfOlderCommit { commit: record.commit.clone(), base });
+    Comparison { histories, problems: Vec::new(), warnings: Vec::from_iter(warning) }
+}
+
+fn histories<'a>(
+    project: &Project,
+    evidence: &'a Evidence,
+    scope: &Scope,
+    earlier: &'a EarlierResult<'a>,
+    changes: Option<ChangesByPath<'a>>,
+) -> Vec<History> {
+    let vanished = VanishedFiles::find(project, scope, earlier, changes.as_ref());
+    let mut builder = HistoryBuilder { earlier, strings: &evidence.strings, changes, vanished };
     let mut histories = Vec::new();
     for scoped in &scope.files {
         let source = project.tree.source_of(scoped.file).unwrap_or_default();
         let lines: Vec<_> = source.lines().collect();
         histories.push(builder.history(scoped, &lines));
     }
-    Comparison { histories: Some(histories), ..comparison }
+    histories
 }
 
 /// Returns `None` if git cannot tell, as when a shallow clone lacks the commit.

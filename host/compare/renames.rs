@@ -105,7 +105,7 @@ fn shared_survivors(
         return None;
     }
     let survivor_ids: HashSet<_> =
-        survivors.iter().filter_map(|survivor| MutantId::parse(&survivor.id)).collect();
+        survivors.iter().filter_map(|survivor| MutantId::parse(survivor.id)).collect();
     let mut shared = 0;
     let mut shared_lines = HashSet::new();
     for (mutant, id) in file.mutants.iter().zip(ids.at(Some(old_path)).ids()) {

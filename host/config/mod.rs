@@ -22,9 +22,10 @@ pub const TARGETS: &str = "{targets}";
 /// In a command, stands for the number of mutants to try at once.
 pub const JOBS: &str = "{jobs}";
 const DEFAULT_THRESHOLD: Percent = Percent::whole(80);
+const DEFAULT_MAX_RECHECKS: usize = 100;
 
 /// The configuration of mutjury. A flag overrides the key of the same name.
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Config {
     /// The lowest score that passes. The default is 80, unless a flag or a top-level key sets
@@ -34,11 +35,15 @@ pub struct Config {
     pub file_threshold: Option<Percent>,
     /// The largest number of survivors that passes.
     pub max_survivors: Option<u64>,
-    /// The largest number of new survivors that passes. This gate applies only with `--compare`.
+    /// The largest number of new survivors that passes. This gate applies only with `--compare` or
+    /// a record.
     pub max_new: Option<u64>,
     /// The largest number of mutants to try, under the scopes `change` and `lines`. If more are in
     /// scope, a sample is tried.
     pub max_mutants: Option<NonZeroUsize>,
+    /// The largest number of recorded kills to try again because of edited tests. The default is
+    /// 100, and 0 switches rechecks off.
+    pub max_rechecks: Option<usize>,
     pub scope: ScopeConfig,
     pub rule: Vec<Gate>,
     pub equivalent: Vec<Equivalent>,
@@ -51,7 +56,7 @@ pub struct Config {
 }
 
 /// Which files and mutants are judged.
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[schemars(rename = "Scope")]
 pub struct ScopeConfig {
@@ -69,7 +74,7 @@ pub struct ScopeConfig {
 
 /// Accepts survivors that no test can kill, named by `id`, or by `paths` and `pattern`. An accepted
 /// survivor counts as ignored.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Clone, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Equivalent {
     pub id: Option<String>,
@@ -80,12 +85,12 @@ pub struct Equivalent {
 
 /// A regular expression that is searched for in `ORIGINAL -> REPLACEMENT` and in the engine's
 /// description of a mutant.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Clone, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
 pub struct Pattern(#[schemars(with = "String")] pub Regex);
 
 /// An engine that the project runs. If the engine has files in scope, it must have a report.
-#[derive(Debug, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Engine")]
 pub struct EngineConfig {
@@ -106,7 +111,7 @@ pub struct EngineConfig {
 }
 
 /// What goes into the disposable copy that `run` works in.
-#[derive(Default, Deserialize, JsonSchema)]
+#[derive(Clone, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 #[schemars(rename = "Run")]
 pub struct RunConfig {
@@ -118,7 +123,7 @@ pub struct RunConfig {
 }
 
 /// A third-party plugin.
-#[derive(Debug, PartialEq, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "Plugin")]
 pub struct PluginConfig {
@@ -200,6 +205,10 @@ impl Config {
         self.equivalent.iter().any(|entry| entry.mutant_id() == Some(id))
     }
 
+    pub fn max_rechecks(&self) -> usize {
+        self.max_rechecks.unwrap_or(DEFAULT_MAX_RECHECKS)
+    }
+
     pub fn has_max_new(&self) -> bool {
         self.max_new.is_some() || self.rule.iter().any(|rule| rule.max_new.is_some())
     }
@@ -250,6 +259,11 @@ impl TryFrom<String> for Pattern {
 }
 
 impl EngineConfig {
+    /// Whether the plugin's arguments reach the engine.
+    pub fn takes_args(&self) -> bool {
+        self.command.as_ref().is_none_or(|command| command.iter().any(|word| word == ARGS))
+    }
+
     /// A placeholder becomes several arguments, so it cannot be part of a longer argument.
     fn validate(&self) -> Result<(), ConfigError> {
         if self.command.as_ref().is_some_and(Vec::is_empty) {

@@ -36,6 +36,7 @@ pub enum Error {
     OtherLane { input: String, lane: String },
     SampleOfWholeFiles,
     DryRunFormat,
+    UnknownPackage { name: String, known: Vec<String> },
 }
 
 impl Error {

@@ -13,6 +13,7 @@ mod plugin;
 mod progress;
 mod publish;
 mod reason;
+mod record;
 mod retry;
 mod run;
 mod selection;
@@ -25,7 +26,8 @@ pub use input::{InputError, ManifestError, SavedResultError, SizeLimit, Unreadab
 pub use plugin::{PluginLoadError, SandboxViolation};
 pub use progress::{Activity, RunProgress};
 pub use publish::{NightlyBaseUpdate, NightlyBaseUpdateError, PostError, Posted, SkipReason};
-pub use reason::{GateSubject, LogPlace, Reason, ReportKind, ScopePart};
+pub use reason::{GateSubject, LogPlace, LostKills, REGRESSED, Reason, ReportKind, ScopePart};
+pub use record::{HistoryError, HistoryUpdate, NotRecorded, RecordError};
 pub use retry::{RetryCause, RetryNote};
 pub use run::{JobName, NarrowingError, RunError};
 pub use selection::{BaseError, DiffError, NightlyBaseError, OtherOwner, SelectionReason, Trigger};

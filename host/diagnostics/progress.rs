@@ -33,6 +33,7 @@ pub enum RunProgress {
     WarmBuild { folder: String },
     BuildTooLarge { size: String, limit: String },
     Retrying(RetryNote),
+    TryingAtBase { count: u64, base: String },
     LogEntry { command: String, exit: Option<i32>, output: String },
     LogTitle { job: JobName },
     LastLines { job: JobName, tail: String },

@@ -1,10 +1,16 @@
 //! The reasons for a verdict, and their codes.
 
 use super::{
-    InputError, ManifestError, SandboxViolation, SavedResultError, SelectionReason, filters,
+    InputError, ManifestError, RecordError, SandboxViolation, SavedResultError, SelectionReason,
+    filters,
 };
-use crate::model::{Counts, Percent, StopKind};
+use crate::model::{Counts, KillingTest, Percent, Recheck, StopKind};
 use askama::Template;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+/// The code of the reason that mutants which were killed at the base now survive.
+pub const REGRESSED: &str = "regressed";
 
 /// Why the verdict is not `pass`.
 ///
@@ -24,6 +30,7 @@ pub enum Reason {
     EngineWithoutReport { engine: String, root: String },
     BadResult { input: String, error: SavedResultError },
     DiffUnavailable(SelectionReason),
+    GateNeedsRecord(RecordError),
     PassWithoutBase(SelectionReason),
     PluginFailed { input: String, plugin: String, violation: SandboxViolation },
     PluginLoadFailed { path: String, violation: SandboxViolation },
@@ -67,6 +74,8 @@ pub enum Reason {
     BelowFileThreshold { subject: GateSubject, files: Vec<(String, Counts)>, threshold: Percent },
     TooManySurvivors { subject: GateSubject, survivors: u64, allowed: u64 },
     TooManyNew { subject: GateSubject, new: u64, allowed: u64 },
+    // `id` is that of one of the mutants.
+    Regressed { count: u64, by_test: Vec<LostKills>, id: String, paths: Vec<String> },
 }
 
 impl Reason {
@@ -81,6 +90,9 @@ impl Reason {
             | Self::BadResult { .. }
             | Self::DiffUnavailable(SelectionReason::BadDiff { .. }) => "bad-input",
             Self::DiffUnavailable(SelectionReason::NoBaseline { .. }) => "no-baseline",
+            Self::DiffUnavailable(SelectionReason::NoRecord(_)) | Self::GateNeedsRecord(_) => {
+                "no-record"
+            }
             Self::DiffUnavailable(_) | Self::PassWithoutBase(_) => "no-base",
             Self::PluginFailed { .. } | Self::PluginLoadFailed { .. } => "plugin-failed",
             Self::TestsRed { .. } => "tests-red",
@@ -116,6 +128,15 @@ impl Reason {
             Self::BelowFileThreshold { .. } => "below-file-threshold",
             Self::TooManySurvivors { .. } => "too-many-survivors",
             Self::TooManyNew { .. } => "too-many-new",
+            Self::Regressed { .. } => REGRESSED,
+        }
+    }
+
+    /// Whether the reason is that Ctrl-C or `--timeout` stopped a run.
+    pub fn is_stop_by_user(&self) -> bool {
+        match self {
+            Self::WithLog { problem, .. } => problem.is_stop_by_user(),
+            _ => matches!(self, Self::JobStopped { kind: StopKind::Incomplete, .. }),
         }
     }
 
@@ -150,10 +171,33 @@ impl Reason {
             | Self::UncoveredCode { paths, .. }
             | Self::NarrowedExport { paths, .. }
             | Self::NotChosen { paths, .. }
+            | Self::Regressed { paths, .. }
             | Self::LinesNotMutated { paths, .. } => paths,
             Self::WithLog { problem, .. } => problem.paths(),
             _ => &[],
         }
+    }
+}
+
+/// How many of the mutants that one test used to kill now survive.
+#[derive(Clone, Debug, Template)]
+#[template(path = "messages/lost-kills.txt", escape = "none")]
+pub struct LostKills {
+    pub test: KillingTest,
+    pub count: u64,
+}
+
+impl LostKills {
+    /// Groups the mutants by their killers, from the one that killed the most.
+    pub fn by_test(lost: Vec<&Recheck>) -> Vec<Self> {
+        let mut counts: BTreeMap<_, u64> = BTreeMap::new();
+        for recheck in lost {
+            *counts.entry(recheck.killer.clone()).or_default() += 1;
+        }
+        let mut by_test =
+            Vec::from_iter(counts.into_iter().map(|(test, count)| Self { test, count }));
+        by_test.sort_by_key(|kills| Reverse(kills.count));
+        by_test
     }
 }
 

@@ -1,6 +1,6 @@
 //! Why certain files were selected, or why the change could not be found.
 
-use super::{UnreadableFormat, filters};
+use super::{RecordError, UnreadableFormat, filters};
 use askama::Template;
 
 /// Why a selection or a scope contains the files that it does.
@@ -19,6 +19,7 @@ pub enum SelectionReason {
     AllRequested,
     NoBase { base: String, error: BaseError },
     NoBaseline { lane: String, error: NightlyBaseError },
+    NoRecord(RecordError),
     BadDiff { file: String, error: DiffError },
 }
 

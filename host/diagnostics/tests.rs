@@ -1,7 +1,7 @@
 //! Shows every message in a snapshot, so that a reviewer sees each change of wording in a diff.
 
 use super::*;
-use crate::model::{Counts, Percent, StopKind};
+use crate::model::{Counts, KillingTest, Percent, StopKind};
 use regex::Regex;
 use std::fmt::{Debug, Display};
 use std::{fs, path::Path};
@@ -81,6 +81,16 @@ fn cause() -> String {
 
 fn job() -> JobName {
     JobName { engine: engine(), root: "web".into() }
+}
+
+fn lost_kills() -> Vec<LostKills> {
+    let test =
+        KillingTest { name: Some("cart adds tax".into()), file: Some("web/cart.test.ts".into()) };
+    vec![LostKills { test, count: 2 }, LostKills { test: KillingTest::default(), count: 1 }]
+}
+
+fn no_record() -> RecordError {
+    RecordError::Missing { lane: "default".into() }
 }
 
 fn violations() -> Vec<SandboxViolation> {
@@ -237,6 +247,8 @@ fn reasons_about_mutants() -> Vec<Reason> {
         BelowFileThreshold { subject: all(), files: below, threshold },
         TooManySurvivors { subject: all(), survivors: 3, allowed: 1 },
         TooManyNew { subject: all(), new: 1, allowed: 0 },
+        GateNeedsRecord(no_record()),
+        Regressed { count: 3, by_test: lost_kills(), id: "0e1dabf9314d".into(), paths: files() },
     ]
 }
 
@@ -307,6 +319,13 @@ fn warnings() {
         NoSummary { cause: cause() },
         ResultOfOtherCommit { input: "main.json".into(), commit: commit(), base: "0a46fd3".into() },
         GateChanged { path: "web/src/cart.ts".into(), lines: vec![3, 40] },
+        SampledRechecks { sample: 100, affected: 250 },
+        MaybeRegressed { count: 3, by_test: lost_kills(), paths: files() },
+        NotTriedAtBase { count: 2, cause: Some(cause()) },
+        NoRecord(no_record()),
+        SkippedRecords(RecordError::TooNew { tree: commit() }),
+        RecordOfOlderCommit { commit: commit(), base: "0a46fd36c30".into() },
+        NotRecorded(super::NotRecorded::Indeterminate),
         TestsNotRechecked {
             paths: strings(&["src/lib.rs", "tests/prices.json"]),
             names: vec![strings(&["rounds_up", "helper"]), vec![]],
@@ -415,6 +434,7 @@ fn selection_reasons() {
     ] {
         reasons.push(NoBaseline { lane: lane(), error });
     }
+    reasons.push(NoRecord(no_record()));
     for error in [
         DiffError::Unreadable(cause()),
         DiffError::NotADiff,
@@ -493,6 +513,7 @@ fn errors() {
             error: ConfigError::OldTextUnknown,
         })),
         DryRunFormat,
+        UnknownPackage { name: "wbe".into(), known: strings(&["billing", "web"]) },
     ];
     for error in [
         ConfigError::Unreadable(cause()),
@@ -582,6 +603,7 @@ fn progress() {
         RunProgress::Linking { folder: "FOLDER".into() },
         RunProgress::WarmBuild { folder: "target".into() },
         RunProgress::BuildTooLarge { size: "12.0 GB".into(), limit: "10.0 GB".into() },
+        RunProgress::TryingAtBase { count: 2, base: commit() },
         RunProgress::Retrying(RetryNote::WholeFiles { job: job() }),
         RunProgress::LogEntry { command: "npm test".into(), exit: Some(1), output: "ONE".into() },
         RunProgress::LogEntry { command: "npm test".into(), exit: None, output: String::new() },
@@ -700,4 +722,47 @@ fn baseline_updates() {
         samples.add("error", &error);
     }
     samples.check(&["baseline-update", "baseline-update-error", "skip-reason"]);
+}
+
+#[test]
+fn records() {
+    let errors = [
+        RecordError::NoRepository,
+        RecordError::NoBase,
+        RecordError::Missing { lane: lane() },
+        RecordError::Unreachable { cause: cause() },
+        RecordError::Damaged { lane: lane(), tree: commit(), cause: cause() },
+        RecordError::TooNew { tree: commit() },
+    ];
+    let mut samples = Samples::of("no record", errors);
+    for why in [
+        NotRecorded::NoCommit,
+        NotRecorded::Uncommitted { paths: files() },
+        NotRecorded::Indeterminate,
+        NotRecorded::MutantsNotListed,
+        NotRecorded::NoEarlierRecord(no_record()),
+        NotRecorded::OnlyOlderRecord { base: "0a46fd36c30".into(), commit: commit() },
+        NotRecorded::Failed { cause: cause() },
+    ] {
+        samples.add("not recorded", &why);
+    }
+    for update in [
+        HistoryUpdate::Recorded { commit: commit(), mutants: 295, carried_over: 280 },
+        HistoryUpdate::Pushed { records: 0, remote: "origin".into() },
+        HistoryUpdate::Pushed { records: 1, remote: "origin".into() },
+        HistoryUpdate::Pruned { deleted: 3, kept: 40, is_dry_run: false },
+        HistoryUpdate::Pruned { deleted: 3, kept: 40, is_dry_run: true },
+    ] {
+        samples.add("done", &update);
+    }
+    for error in [
+        HistoryError::Record(no_record()),
+        HistoryError::NoRemote,
+        HistoryError::NotPushed { remote: "origin".into(), cause: cause() },
+        HistoryError::NoSuchRecord { revision: "HEAD~2".into() },
+        HistoryError::NotPruned { cause: cause() },
+    ] {
+        samples.add("error", &error);
+    }
+    samples.check(&["record-error", "not-recorded", "history-update", "history-error"]);
 }

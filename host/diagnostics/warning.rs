@@ -1,6 +1,6 @@
 //! Warnings and their codes.
 
-use super::{JobName, SelectionReason, filters};
+use super::{JobName, LostKills, NotRecorded, RecordError, SelectionReason, filters};
 use crate::model::{Context, Counts};
 use askama::Template;
 
@@ -126,6 +126,28 @@ pub enum Warning {
         paths: Vec<String>,
         names: Vec<Vec<String>>,
     },
+    SampledRechecks {
+        sample: u64,
+        affected: u64,
+    },
+    /// The reports have survivors that the record has as kills, and `report` cannot try them.
+    MaybeRegressed {
+        count: u64,
+        by_test: Vec<LostKills>,
+        paths: Vec<String>,
+    },
+    /// `cause` is the first problem of the run at the base, if that run had one.
+    NotTriedAtBase {
+        count: u64,
+        cause: Option<String>,
+    },
+    NoRecord(RecordError),
+    SkippedRecords(RecordError),
+    RecordOfOlderCommit {
+        commit: String,
+        base: String,
+    },
+    NotRecorded(NotRecorded),
     MostlyUntested {
         engine: String,
         counts: Counts,
@@ -207,6 +229,8 @@ pub fn is_about_unjudged_change(code: &str) -> bool {
         "unmutated-code"
             | GATE_CHANGED
             | "tests-not-rechecked"
+            | "sampled-rechecks"
+            | "maybe-regressed"
             | "mostly-untested"
             | "behind-link"
             | "changed-submodule"
@@ -242,7 +266,7 @@ impl Warning {
             Self::TreeChanged { .. } => "tree-changed",
             Self::NoComment { .. } => "no-comment",
             Self::NoSummary { .. } => "no-summary",
-            Self::ResultOfOtherCommit { .. } => "not-of-base",
+            Self::ResultOfOtherCommit { .. } | Self::RecordOfOlderCommit { .. } => "not-of-base",
             Self::UnmutatedCode { .. } => "unmutated-code",
             Self::GateChanged { .. }
             | Self::ConfigLoosened { .. }
@@ -251,6 +275,11 @@ impl Warning {
             Self::ChangedSubmodule { .. } => "changed-submodule",
             Self::OlderRuns { .. } => "older-runs",
             Self::TestsNotRechecked { .. } => "tests-not-rechecked",
+            Self::SampledRechecks { .. } => "sampled-rechecks",
+            Self::MaybeRegressed { .. } => "maybe-regressed",
+            Self::NotTriedAtBase { .. } => "not-tried-at-base",
+            Self::NoRecord(_) | Self::SkippedRecords(_) => "no-record",
+            Self::NotRecorded(_) => "not-recorded",
             Self::MostlyUntested { .. } | Self::OnlyErrors { .. } => "mostly-untested",
             Self::Sampled { .. } => SAMPLED,
             Self::NoMutantOnChangedLines => "no-mutant-on-changed-lines",
@@ -266,6 +295,7 @@ impl Warning {
             | Self::ConfigLoosened { path, .. }
             | Self::EngineSettingsChanged { path, .. } => std::slice::from_ref(path),
             Self::TestsNotRechecked { paths, .. }
+            | Self::MaybeRegressed { paths, .. }
             | Self::BehindLink { paths }
             | Self::ChangedSubmodule { paths }
             | Self::OnlyErrors { paths } => paths,

@@ -7,9 +7,9 @@ use regex::Regex;
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::sync::LazyLock;
 use std::time::Duration;
 use wait_timeout::ChildExt;
@@ -47,17 +47,24 @@ const PLAIN_DIFF: &[&str] = &[
 ];
 
 /// The `git` program in one repository. Each error is one line of text without credentials.
+#[derive(Clone)]
 pub struct GitProgram {
     root: PathBuf,
     /// The options that come before every command.
     options: Vec<OsString>,
     /// The environment variables that git must not see.
     hidden_variables: Vec<String>,
+    time_limit: Duration,
 }
 
 impl GitProgram {
     pub fn at(root: &Path) -> Self {
-        Self { root: root.into(), options: Vec::new(), hidden_variables: Vec::new() }
+        let (options, hidden_variables) = Default::default();
+        Self { root: root.into(), options, hidden_variables, time_limit: TIME_LIMIT }
+    }
+
+    pub fn with_time_limit(&self, time_limit: Duration) -> Self {
+        Self { time_limit, ..self.clone() }
     }
 
     /// Like [`Self::at`], but git accepts the repository whoever owns it.
@@ -81,7 +88,7 @@ impl GitProgram {
     pub fn refuses_owner(&self) -> bool {
         // git's message names this setting in every language.
         matches!(
-            self.spawn_and_wait(&["rev-parse", "--git-dir"]),
+            self.spawn_and_wait(&["rev-parse", "--git-dir"], ""),
             Ok(GitOutput::Failure { stderr }) if stderr.contains("safe.directory")
         )
     }
@@ -114,7 +121,7 @@ impl GitProgram {
     }
 
     pub fn file_at(&self, commit: &str, path: &str) -> Result<Vec<u8>, String> {
-        self.run_for_bytes(&["cat-file", "blob", &format!("{commit}:{path}")])
+        self.run_with_input(&["cat-file", "blob", &format!("{commit}:{path}")], "")
     }
 
     /// The commit object as git stores it: a header, a blank line and the message.
@@ -188,10 +195,17 @@ impl GitProgram {
     }
 
     /// Skips the pre-push hook, which is meant for what people push and not for mutjury's refs.
-    pub fn push(&self, remote: &str, refspec: &str) -> Result<(), String> {
+    pub fn push(
+        &self,
+        options: &[String],
+        remote: &str,
+        refspecs: &[String],
+    ) -> Result<(), String> {
         let mut arguments =
             vec!["push", "--quiet", "--no-verify", "--no-follow-tags", "--recurse-submodules=no"];
-        arguments.extend(["--", remote, refspec]);
+        arguments.extend(options.iter().map(String::as_str));
+        arguments.extend(["--", remote]);
+        arguments.extend(refspecs.iter().map(String::as_str));
         self.run(&arguments)?;
         Ok(())
     }
@@ -202,18 +216,21 @@ impl GitProgram {
 
     /// Returns git's standard output.
     pub fn run(&self, arguments: &[&str]) -> Result<String, String> {
-        Ok(String::from_utf8_lossy(&self.run_for_bytes(arguments)?).into_owned())
+        Ok(String::from_utf8_lossy(&self.run_with_input(arguments, "")?).into_owned())
     }
 
-    fn run_for_bytes(&self, arguments: &[&str]) -> Result<Vec<u8>, String> {
-        match self.spawn_and_wait(arguments) {
+    pub fn run_with_input(&self, arguments: &[&str], input: &str) -> Result<Vec<u8>, String> {
+        match self.spawn_and_wait(arguments, input) {
             Ok(GitOutput::Success { stdout }) => Ok(stdout),
             Ok(GitOutput::Failure { stderr }) => Err(error_message(&stderr)),
             Err(error) => Err(format!("git: {error}")),
         }
     }
 
-    fn spawn_and_wait(&self, arguments: &[&str]) -> io::Result<GitOutput> {
+    fn spawn_and_wait(&self, arguments: &[&str], input: &str) -> io::Result<GitOutput> {
+        let mut stdin = tempfile::tempfile()?;
+        stdin.write_all(input.as_bytes())?;
+        stdin.rewind()?;
         // The output goes to files, because a pipe could fill up or be held open by a credential
         // helper.
         let stdout = tempfile::tempfile()?;
@@ -228,11 +245,11 @@ impl GitProgram {
             .args(arguments)
             .envs(NO_PROMPTS)
             .env("GIT_OPTIONAL_LOCKS", "0")
-            .stdin(Stdio::null())
+            .stdin(stdin)
             .stdout(stdout.try_clone()?)
             .stderr(stderr.try_clone()?)
             .spawn()?;
-        let Some(status) = child.wait_timeout(TIME_LIMIT)? else {
+        let Some(status) = child.wait_timeout(self.time_limit)? else {
             child.kill()?;
             child.wait()?;
             return Err(io::ErrorKind::TimedOut.into());

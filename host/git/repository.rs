@@ -208,7 +208,7 @@ impl Repository {
 
     /// The push is forced, because a baseline has to follow a history that was rewritten.
     pub fn push_baseline(&self, lane: &str, commit: &str, remote: &str) -> Result<(), String> {
-        self.program.push(remote, &format!("+{commit}:{}", refs::baseline_ref(lane)))
+        self.program.push(&[], remote, &[format!("+{commit}:{}", refs::baseline_ref(lane))])
     }
 
     /// The merge base of HEAD and a revision, if the history in this clone reaches it.

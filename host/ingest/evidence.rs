@@ -4,7 +4,7 @@ use super::CollectedRuns;
 use super::ReportSummary;
 use super::report_index::ReportIndex;
 use crate::diagnostics::{Error, Reason, SAMPLED, Warning};
-use crate::model::{FileResults, Strings};
+use crate::model::{FileResults, LineRange, Strings};
 use crate::schema::Sweep;
 use std::collections::BTreeMap;
 
@@ -69,6 +69,15 @@ impl Evidence {
         }
         let Some(path) = &file.path else { return false };
         self.reports_of(file).any(|report| report.mutated_lines(path).is_some())
+    }
+
+    /// The lines that a file's reports were limited to. Returns `None` if any report was not limited.
+    pub fn mutated_lines(&self, file: &FileResults) -> Option<Vec<LineRange>> {
+        let mut lines = Vec::new();
+        for report in self.reports_of(file) {
+            lines.extend_from_slice(report.mutated_lines(file.path.as_deref()?)?);
+        }
+        Some(lines)
     }
 
     /// Whether any engine's results for this file are measured.

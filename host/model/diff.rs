@@ -95,6 +95,18 @@ impl FileChange {
         u32::try_from(i64::from(line) - growth).ok()
     }
 
+    /// The change that undoes this one.
+    pub fn reversed(&self) -> Self {
+        let mut growth = 0;
+        let reverse = |hunk: &Hunk| {
+            let start = u32::try_from(i64::from(hunk.start) - growth).unwrap_or(1);
+            growth += hunk.growth();
+            Hunk { start, added: hunk.removed.clone(), removed: hunk.added.clone() }
+        };
+        let hunks = self.hunks.as_ref().map(|hunks| hunks.iter().map(reverse).collect());
+        Self { old: self.new.clone(), new: self.old.clone(), hunks }
+    }
+
     /// Whether `text` has the added lines where the change puts them.
     pub fn matches_new_text(&self, text: &str) -> bool {
         let lines: Vec<_> = text.lines().collect();
@@ -199,6 +211,14 @@ mod tests {
     #[test]
     fn undoing_a_change_gives_the_old_text() {
         assert_eq!(change().old_text(NEW), OLD);
+    }
+
+    #[test]
+    fn a_reversed_change_leads_from_the_new_text_to_the_old() {
+        let reversed = change().reversed();
+        let new: Vec<_> = (1..=5).map(|line| reversed.old_line(line)).collect();
+        assert_eq!(new, [Some(1), None, Some(4), None, Some(5)]);
+        assert_eq!((reversed.old_text(OLD).as_str(), reversed.reversed()), (NEW, change()));
     }
 
     #[test]

@@ -6,3 +6,5 @@ pub const MAX_INPUT_BYTES: u64 = 8 << 30;
 pub const MAX_TEXT_BYTES: u64 = 256 << 20;
 /// The most mutants in all reports together.
 pub const MAX_MUTANTS: u64 = 10_000_000;
+/// The largest record, with all its files together. It is read into memory at once.
+pub const MAX_RECORD_BYTES: u64 = 2 << 30;

@@ -1,6 +1,6 @@
 //! One mutant and its status.
 
-use super::{LineRange, StringId, Strings};
+use super::{KillingTest, LineRange, StringId, Strings};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::num::NonZeroU32;
@@ -85,6 +85,13 @@ impl Mutant {
     /// The paths of the files of the tests that reach the mutant.
     pub fn test_paths<'a>(&self, strings: &'a Strings) -> impl Iterator<Item = &'a str> + use<'a> {
         strings.get(self.test_files).into_iter().flat_map(|files| files.split(TEST_SEPARATOR))
+    }
+
+    /// The test that killed the mutant, if the engine tells anything about it.
+    pub fn killer(&self, strings: &Strings) -> Option<KillingTest> {
+        let [name, file] =
+            [self.killed_by, self.killer_file].map(|id| strings.get(id).map(Into::into));
+        (name.is_some() || file.is_some()).then_some(KillingTest { name, file })
     }
 
     /// The lines of the mutated text, if the engine gave a position.

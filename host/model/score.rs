@@ -33,6 +33,15 @@ impl Counts {
         }
     }
 
+    /// Stops counting one survivor that has this status.
+    pub fn remove_survivor(&mut self, status: Status) {
+        if status == Status::NoCoverage {
+            self.no_coverage -= 1;
+        } else {
+            self.survived -= 1;
+        }
+    }
+
     pub fn by_status(&self) -> impl Iterator<Item = (Status, u64)> + use<> {
         [
             (Status::Killed, self.killed),
@@ -167,6 +176,12 @@ impl TryFrom<f64> for Percent {
     }
 }
 
+impl From<Percent> for f64 {
+    fn from(percent: Percent) -> Self {
+        percent.0 as f64 / Percent::ONE as f64
+    }
+}
+
 impl fmt::Display for Percent {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let text = format!("{}.{:06}", self.0 / Self::ONE, self.0 % Self::ONE);
@@ -179,7 +194,7 @@ impl Serialize for Percent {
         if self.0.is_multiple_of(Self::ONE) {
             serializer.serialize_u64(self.0 / Self::ONE)
         } else {
-            serializer.serialize_f64(self.0 as f64 / Self::ONE as f64)
+            serializer.serialize_f64((*self).into())
         }
     }
 }

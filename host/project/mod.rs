@@ -15,15 +15,15 @@ pub use mutability::mutability;
 
 use crate::config::{Config, EngineConfig};
 use crate::diagnostics::{Activity, BaseError, ConfigError, Error, Reason};
-use crate::files::WorkingTree;
+use crate::files::{self, WorkingTree};
 use crate::git::{self, Repository};
-use crate::model::paths;
+use crate::model::{FileChange, paths, with_line_feeds};
 use crate::plugin::{self, Plugin};
 use crate::source::{Markers, MutationRules};
 use crate::terminal::ProgressIndicator;
 use declared_tests::DeclaredTests;
 use packages::PackageFolders;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, OnceLock};
 
@@ -44,6 +44,11 @@ pub struct Project {
     pub only_engine: Option<String>,
     /// The manifests, and the files that configure an engine or a test runner, sorted.
     pub settings_files: Vec<String>,
+    /// For the project at an earlier commit, the files that differ from those on the disk. A file
+    /// without bytes did not exist then.
+    pub earlier_files: BTreeMap<String, Option<Vec<u8>>>,
+    /// The values of `--plugin`.
+    plugin_files: Vec<PathBuf>,
     /// The files and folders that some configuration names as source.
     configured_sources: OnceLock<HashSet<String>>,
     packages: PackageFolders,
@@ -68,14 +73,54 @@ impl Project {
         let config = load_config(&tree)?;
         let (plugins, plugin_failures) =
             plugin::load(built_in?, &tree, &config.plugin, plugin_files)?;
-        let project =
-            Self { plugin_failures, only_engine, ..Self::new(repository, tree, config, plugins) };
+        let project = Self {
+            plugin_failures,
+            only_engine,
+            plugin_files: plugin_files.into(),
+            ..Self::new(repository, tree, config, plugins)
+        };
         // The name and the languages of a plugin that failed are unknown, so nothing can be checked
         // against them.
         if project.plugin_failures.is_empty() {
             project.check_config()?;
         }
         Ok(project)
+    }
+
+    /// The project as it was at a commit. `changes` lead from that commit to the working tree. The
+    /// files that git ignores, such as installed packages, stay as they are now.
+    pub fn at_commit(
+        &self,
+        commit: &str,
+        changes: &[FileChange],
+        config: Config,
+    ) -> Result<Self, Error> {
+        let (repository, tree) = open_working_tree()?;
+        let mut earlier_files = BTreeMap::new();
+        for path in changes.iter().flat_map(FileChange::paths) {
+            // Links and submodules stay as they are too.
+            let is_other_kind =
+                tree.root.join(path).symlink_metadata().is_ok_and(|it| !it.is_file());
+            if !is_other_kind && !self.generated_files.contains(path) {
+                let bytes = repository.as_ref().ok().and_then(|git| git.file_at(commit, path));
+                earlier_files.insert(path.to_owned(), bytes);
+            }
+        }
+        let text =
+            |bytes: &[u8]| with_line_feeds(&files::decode_all(bytes).unwrap_or_default()).into();
+        let texts =
+            earlier_files.iter().map(|(path, bytes)| (path.clone(), bytes.as_deref().map(text)));
+        let tree = tree.with_texts(texts.collect());
+
+        let built_in = plugin::load_built_in_plugins(&tree.root)?;
+        let (plugins, plugin_failures) =
+            plugin::load(built_in, &tree, &self.config.plugin, &self.plugin_files)?;
+        Ok(Self {
+            plugin_failures,
+            only_engine: self.only_engine.clone(),
+            earlier_files,
+            ..Self::new(repository, tree, config, plugins)
+        })
     }
 
     /// Opens the project without its configuration, and with only the plugin that is in this file
@@ -133,6 +178,8 @@ impl Project {
             plugins,
             plugin_failures: Vec::new(),
             only_engine: None,
+            earlier_files: BTreeMap::new(),
+            plugin_files: Vec::new(),
         }
     }
 
@@ -221,6 +268,21 @@ impl Project {
         self.tree.files().filter(is_dropped).map(String::from).collect()
     }
 
+    /// Whether a file is source, a test or settings.
+    pub fn may_affect_outcomes(&self, path: &str) -> bool {
+        self.classify().is_source(path)
+            || self.classify().is_test(path)
+            || path == self.config.path
+            || self.plugins.iter().any(|plugin| plugin.patterns.has_settings(path))
+    }
+
+    /// Whether a file is source or settings of other engines, and not of this one. A test may use
+    /// a file from any folder, but not such a file.
+    pub fn is_only_for_other_engines(&self, plugin: &Plugin, path: &str) -> bool {
+        !plugin.patterns.describes(path)
+            && self.plugins.iter().any(|other| other.patterns.describes(path))
+    }
+
     /// The comments and attributes that switch any engine's mutation off or on in this file.
     pub fn markers_for(&self, path: &str) -> &Markers {
         static NONE: Markers = Markers::none();
@@ -254,9 +316,27 @@ impl Project {
             .collect()
     }
 
+    /// Whether an engine can be limited to single mutants of a file.
+    pub fn can_narrow(&self, engine: &str, path: &str) -> bool {
+        let entries = self.config.engine.iter();
+        let entries =
+            entries.filter(|entry| entry.name == engine && paths::contains(&entry.root, path));
+        self.plugin_named(engine).is_some_and(|plugin| plugin.narrower().is_some())
+            && entries.max_by_key(|entry| entry.root.len()).is_none_or(EngineConfig::takes_args)
+    }
+
     /// A plugin is wanted unless `--engine` names another.
     pub fn wants(&self, plugin: &Plugin) -> bool {
         self.only_engine.as_ref().is_none_or(|name| name == plugin.name())
+    }
+
+    /// Whether the mutants of the engine with this name are wanted. An engine without a plugin of
+    /// its own writes a language-agnostic report.
+    pub fn wants_engine(&self, name: &str) -> bool {
+        match self.plugin_named(name) {
+            Some(plugin) => self.wants(plugin),
+            None => self.wanted_plugins().any(|plugin| plugin.patterns.is_language_agnostic()),
+        }
     }
 
     /// Whether the plugin's reports may have wanted mutants. A language-agnostic report may contain

@@ -1,6 +1,7 @@
 //! The format for a program that writes tests next: one headline and one JSON block.
 
 use super::{filters, finish};
+use crate::diagnostics::REGRESSED;
 use crate::model::{Counts, Percent, Verdict};
 use crate::schema::{ResultDocument, Survivor, write_json};
 use askama::Template;
@@ -70,6 +71,10 @@ pub fn write(output: &mut dyn Write, result: &ResultDocument) -> io::Result<()> 
         Verdict::NotApplicable => "not-applicable",
     };
     let (score, reason) = match result.verdict {
+        // The score does not show why such a change fails.
+        Verdict::Fail if result.reasons.iter().any(|reason| reason.code == REGRESSED) => {
+            (result.score, Some(joined_reasons(result)))
+        }
         Verdict::Pass | Verdict::Fail => (result.score, None),
         Verdict::Indeterminate | Verdict::NotApplicable => (None, Some(joined_reasons(result))),
     };

@@ -21,6 +21,17 @@ pub struct Terminal;
 #[derive(Clone, Copy)]
 pub struct Markdown;
 
+/// The escaper that `askama.toml` applies to every value in a `.svg` template. XML has no way to
+/// write a control character, so those are made visible first.
+#[derive(Clone, Copy)]
+pub struct Xml;
+
+impl Escaper for Xml {
+    fn write_escaped_str<W: Write>(&self, out: W, text: &str) -> fmt::Result {
+        askama::filters::Html.write_escaped_str(out, &visible(text))
+    }
+}
+
 impl Escaper for Terminal {
     fn write_escaped_str<W: Write>(&self, mut out: W, text: &str) -> fmt::Result {
         out.write_str(&visible(text))

@@ -47,7 +47,7 @@ pub fn render(result: &ResultDocument, limit: Option<usize>) -> String {
         .collect();
     let shown: u64 = entries.iter().map(SurvivorEntry::survivors).sum();
 
-    let mut output = verdict_annotation(result, result.counts.survivors() - shown);
+    let mut output = verdict_annotation(result, result.survivor_count() - shown);
     output.extend(entries.iter().map(survivor_annotation));
     output
 }

@@ -152,7 +152,7 @@ fn sections<'a>(
         }
     }
 
-    let only_tallied = result.counts.survivors().saturating_sub(result.survivors.len() as u64);
+    let only_tallied = result.survivor_count().saturating_sub(result.survivors.len() as u64);
     if are_all_open {
         open.unshown += only_tallied;
     } else {

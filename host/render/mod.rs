@@ -2,10 +2,13 @@
 //! and its words are in `templates/`.
 
 pub mod agent;
+pub mod badge;
+pub mod chart;
 pub mod dry_run;
 pub mod explanation;
 pub mod github;
 pub mod gitlab;
+pub mod history;
 pub mod markdown;
 pub mod plugin_list;
 pub mod sarif;

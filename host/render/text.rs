@@ -63,6 +63,6 @@ impl TextReport<'_> {
 
     /// How many survivors have no entry.
     fn unshown(&self) -> u64 {
-        self.view.result.counts.survivors() - self.entries.len() as u64
+        self.view.result.survivor_count() - self.entries.len() as u64
     }
 }

@@ -96,7 +96,7 @@ impl<'a> ChangesSinceRun<'a> {
     /// Why no kill of this engine stands, if none does, with the files that are the cause.
     pub fn why_kills_are_outdated(&self, plugin: &Plugin) -> Option<(RetryCause, Vec<String>)> {
         let mut tests = self.edited_tests.clone();
-        tests.retain(|path| !self.is_only_for_other_engines(plugin, path));
+        tests.retain(|path| !self.project.is_only_for_other_engines(plugin, path));
         let mut settings = self.settings.clone();
         settings.retain(|(_, engine)| engine.is_none_or(|name| name == plugin.name()));
         let causes = [
@@ -112,7 +112,7 @@ impl<'a> ChangesSinceRun<'a> {
     fn possible_test_inputs_of(&self, plugin: &Plugin) -> Vec<String> {
         let classify = self.project.classify();
         let mut edited = self.edited_files.clone();
-        edited.retain(|path| !self.is_only_for_other_engines(plugin, path));
+        edited.retain(|path| !self.project.is_only_for_other_engines(plugin, path));
         let (production, mut others): (Vec<_>, Vec<_>) = edited.into_iter().partition(|path| {
             classify.would_be_production(path) && plugin.patterns.is_source(path)
         });
@@ -145,7 +145,7 @@ impl<'a> ChangesSinceRun<'a> {
             }
         };
         let mut paths =
-            self.paths.keys().filter(|path| !self.is_only_for_other_engines(plugin, path));
+            self.paths.keys().filter(|path| !self.project.is_only_for_other_engines(plugin, path));
         !self.is_known || paths.any(may_break)
     }
 
@@ -175,12 +175,5 @@ impl<'a> ChangesSinceRun<'a> {
         (classify.is_test(path) && !classify.is_test_settings(path))
             || paths::is_prose(path)
             || path == self.project.config.path
-    }
-
-    /// A test may use a file from any folder, but not the source or the settings of another
-    /// language.
-    fn is_only_for_other_engines(&self, plugin: &Plugin, path: &str) -> bool {
-        !plugin.patterns.describes(path)
-            && self.project.plugins.iter().any(|other| other.patterns.describes(path))
     }
 }

@@ -1,11 +1,11 @@
 //! Decides which engine gets which of the selected files, and from which root folder.
 
-use super::commands::has_word;
-use crate::config::{ARGS, EngineConfig};
+use crate::config::EngineConfig;
 use crate::diagnostics::{JobName, Reason};
 use crate::model::{ScopeMode, SelectionMode, paths};
 use crate::plugin::{Narrower, Plugin};
 use crate::project::Project;
+use crate::recheck::RecheckPlan;
 use crate::schema::EngineAssignment;
 use crate::select::Selection;
 use std::collections::{BTreeSet, HashSet};
@@ -24,6 +24,11 @@ pub struct AssignedEngine<'a> {
     pub assignment: EngineAssignment,
     pub plugin: &'a Plugin,
     pub origin: EngineOrigin<'a>,
+    /// The files outside the scope that the engine gets because of the record. They are not part of
+    /// the assignment, on which all jobs of a matrix have to agree.
+    pub extra_files: Vec<String>,
+    /// Further such files, which the engine gets only if it can list their mutants.
+    pub files_to_list: Vec<String>,
 }
 
 /// How mutjury learnt that the project uses an engine.
@@ -42,6 +47,7 @@ pub fn assign<'a>(
     project: &'a Project,
     selection: &Selection,
     scope: Option<ScopeMode>,
+    rechecks: Option<&RecheckPlan>,
 ) -> Assignments<'a> {
     if selection.is_diff_unavailable() || !project.plugin_failures.is_empty() {
         log::debug!("no engine gets a file, because the change is unknown or a plugin failed");
@@ -54,24 +60,31 @@ pub fn assign<'a>(
         None => selection.mode == SelectionMode::Full,
     };
     let mode = scope.unwrap_or(ScopeMode::Files);
-    let in_scope: Vec<_> = project
-        .tree
-        .files()
-        .filter(|path| is_full || selection.is_changed_in(project, mode, path))
-        .collect();
+    let is_in_scope = |path: &str| is_full || selection.is_changed_in(project, mode, path);
+    let is_wanted =
+        |path: &&str| is_in_scope(path) || rechecks.is_some_and(|plan| plan.has_file(path));
+    let wanted: Vec<_> = project.tree.files().filter(is_wanted).collect();
     let production: BTreeSet<_> =
-        in_scope.iter().copied().filter(|path| project.classify().is_production(path)).collect();
+        wanted.iter().copied().filter(|path| project.classify().is_production(path)).collect();
 
-    let mut engines = configured_engines(project, &in_scope, &production);
+    let mut engines = configured_engines(project, &wanted, &production);
     let remaining = files_without_engine(&production, &engines);
     for plugin in project.wanted_plugins() {
         if production.iter().any(|path| plugin.patterns.is_source(path)) {
             engines.extend(detected_engines(project, plugin, &remaining));
         }
     }
+    let unassigned = files_without_engine(&production, &engines).into_iter();
     let without_engine: Vec<_> =
-        files_without_engine(&production, &engines).into_iter().map(String::from).collect();
+        unassigned.filter(|path| is_in_scope(path)).map(String::from).collect();
     log_assignments(&engines, &without_engine);
+    if let Some(plan) = rechecks {
+        for engine in &mut engines {
+            let outside = engine.assignment.files.extract_if(.., |path| !is_in_scope(path));
+            (engine.extra_files, engine.files_to_list) =
+                outside.partition(|path| plan.files_to_try.contains(path));
+        }
+    }
     Assignments { engines, without_engine, is_full }
 }
 
@@ -79,7 +92,7 @@ pub fn assign<'a>(
 /// of one engine are nested, the nearest root gets the file.
 fn configured_engines<'a>(
     project: &'a Project,
-    in_scope: &[&str],
+    wanted: &[&str],
     production: &BTreeSet<&str>,
 ) -> Vec<AssignedEngine<'a>> {
     let mut engines = Vec::new();
@@ -88,7 +101,7 @@ fn configured_engines<'a>(
         longer_roots.retain(|root| root.len() > entry.root.len());
 
         let mut files = Vec::new();
-        for &path in in_scope {
+        for &path in wanted {
             let can_mutate = if plugin.patterns.is_language_agnostic() {
                 project.classify().would_be_production(path)
             } else {
@@ -173,14 +186,14 @@ fn log_assignments(engines: &[AssignedEngine], without_engine: &[String]) {
 impl<'a> AssignedEngine<'a> {
     fn new(plugin: &'a Plugin, root: &str, files: Vec<String>, origin: EngineOrigin<'a>) -> Self {
         let assignment = EngineAssignment { name: plugin.name().into(), root: root.into(), files };
-        Self { assignment, plugin, origin }
+        Self { assignment, plugin, origin, extra_files: Vec::new(), files_to_list: Vec::new() }
     }
 
     /// The plugin's way to limit the engine to chosen mutants. `None` if the plugin has none, or if
     /// the configured command does not take the plugin's arguments.
     pub fn narrower(&self) -> Option<Narrower<'a>> {
-        if let EngineOrigin::Configured(EngineConfig { command: Some(command), .. }) = &self.origin
-            && !has_word(command, ARGS)
+        if let EngineOrigin::Configured(entry) = &self.origin
+            && !entry.takes_args()
         {
             return None;
         }

@@ -187,7 +187,7 @@ fn nearby_files(project: &Project, plugin: &Plugin, root: &str) -> Vec<String> {
     found
 }
 
-pub fn has_word(command: &[String], word: &str) -> bool {
+fn has_word(command: &[String], word: &str) -> bool {
     command.iter().any(|other| other == word)
 }
 

@@ -9,6 +9,7 @@ use crate::diagnostics::{RunError, RunProgress};
 use crate::model::paths;
 use crate::project::Project;
 use crate::{files, terminal};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 use walkdir::{DirEntry, WalkDir};
@@ -55,6 +56,11 @@ impl<'a> WorkingCopy<'a> {
                 Err(error) => return Err(RunError::Disk { cause: format!("{path}: {error}") }),
             }
         }
+        copy.stamps.retain(|(path, _)| !project.earlier_files.contains_key(&files::slashed(path)));
+        for path in project.earlier_files.keys() {
+            copy.put_earlier_file(path)?;
+            copy.stamps.push((path.into(), FileStamp::of(&copy.root.join(path))));
+        }
         if let Ok(repository) = &project.repository {
             repository.mirror_into(&copy.root);
         }
@@ -85,7 +91,12 @@ impl<'a> WorkingCopy<'a> {
     pub fn restore(&self) -> io::Result<()> {
         for (path, stamp) in &self.stamps {
             let file = self.root.join(path);
-            if FileStamp::of(&file) != *stamp {
+            if FileStamp::of(&file) == *stamp {
+                continue;
+            }
+            if self.project.earlier_files.contains_key(&files::slashed(path)) {
+                self.put_earlier_file(&files::slashed(path))?;
+            } else {
                 _ = fs::remove_file(&file);
                 fs::create_dir_all(file.parent().unwrap_or(&self.root))?;
                 // With the original's time, a build of the changed file would seem up to date.
@@ -93,6 +104,19 @@ impl<'a> WorkingCopy<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Gives a file the contents that it had at the project's commit, or removes it.
+    fn put_earlier_file(&self, path: &str) -> io::Result<()> {
+        // This also replaces any link on the way, so that nothing outside the copy is touched.
+        let mut file = self.create_file("", path)?;
+        let Some(Some(bytes)) = self.project.earlier_files.get(path) else {
+            return fs::remove_file(self.root.join(path));
+        };
+        if let Ok(metadata) = self.project.tree.root.join(path).metadata() {
+            file.set_permissions(metadata.permissions())?;
+        }
+        file.write_all(bytes)
     }
 
     /// The place in the copy that corresponds to an absolute path in the user's working tree.

@@ -62,6 +62,18 @@ impl FinishedRun {
         problems
     }
 
+    /// Moves the output out of the checkout's folder in the cache, so that another run can use that
+    /// folder and its build. If this fails, that run builds from scratch.
+    pub fn release_cached_folder(&mut self, project: &Project) {
+        if self.run_folder.is_in_cache
+            && let Ok(other) = RunFolder::create(&project.tree, None, false)
+            && reports::save_run(&self.folder(), &other.results()).is_ok()
+            && reports::save_run(&self.run_folder.generated(), &other.generated()).is_ok()
+        {
+            self.run_folder = other;
+        }
+    }
+
     /// Saves the run as a collected run below `parent`, and returns its folder.
     pub fn save_in(&self, parent: &Path) -> Result<PathBuf, Error> {
         let folder = parent.join(self.manifest.folder_name());

@@ -40,7 +40,9 @@ pub fn create_jobs<'a>(
     for (engine_index, (engine, files_in_shard)) in engines.iter().zip(files_by_engine).enumerate()
     {
         let name = &engine.assignment.name;
-        if engine.assignment.files.is_empty() {
+        let all_files =
+            [&engine.assignment.files[..], &engine.extra_files, &engine.files_to_list].concat();
+        if all_files.is_empty() {
             continue;
         }
         if options.engine.as_ref().is_some_and(|only| only != name) {
@@ -67,11 +69,11 @@ pub fn create_jobs<'a>(
             listing_places: Vec::new(),
             engine_index,
             engine,
-            files_in_shard,
+            files_in_shard: [files_in_shard, engine.extra_files.clone()].concat(),
         };
         if options.lists_mutants() && engine.narrower().is_some() {
             // Every shard lists all files, and then tries its own part of their mutants.
-            job.set_targets(project, &engine.assignment.files, options);
+            job.set_targets(project, &all_files, options);
         } else {
             job.use_whole_files(project, options, &NarrowingError::Unsupported);
         }

@@ -133,17 +133,7 @@ impl<'a> Wanted<'a> {
         let mut listing = earlier.clone();
         for file in &mut listing.files {
             let mut strings = Strings::default();
-            let mutants = file.mutants.iter().map(|listed| {
-                let is_excluded = listed.choice == MutantChoice::Excluded;
-                let status = if is_excluded { Status::Ignored } else { Status::Pending };
-                listed.to_mutant(status, &mut strings)
-            });
-            let results = FileResults {
-                path: Some(file.path.clone()),
-                engine: job.engine.clone(),
-                mutants: mutants.collect(),
-                ..FileResults::default()
-            };
+            let results = file.to_results(&job.engine, &mut strings);
             file.mutants = self.classify(&file.path, results, &strings);
         }
         listing
@@ -181,12 +171,12 @@ impl<'a> Wanted<'a> {
         for (mutant, Acceptance { id, entries }) in results.mutants.iter().zip(answers) {
             let choice = if mutant.status == Status::Ignored {
                 MutantChoice::Excluded
-            } else if let (Some(in_scope), Some(lines)) = (&self.targets[path], mutant.lines())
-                && !in_scope.touches(lines)
-            {
-                MutantChoice::OutOfScope
             } else if !entries.is_empty() {
                 MutantChoice::Accepted
+            } else if let Some(in_scope) = &self.targets[path]
+                && mutant.lines().map_or(in_scope.is_empty(), |lines| !in_scope.touches(lines))
+            {
+                MutantChoice::OutOfScope
             } else {
                 MutantChoice::Chosen
             };

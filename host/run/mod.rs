@@ -43,6 +43,7 @@ use crate::cache::{Cache, RunEntry};
 use crate::diagnostics::{Error, RunProgress};
 use crate::model::{ScopeMode, SelectionMode, paths};
 use crate::project::Project;
+use crate::recheck::RecheckPlan;
 use crate::retry::Retry;
 use crate::schema::{ChangeRequest, MANIFEST_FILE, RunManifest, Shard, to_json};
 use crate::select::Selection;
@@ -58,6 +59,7 @@ use std::time::Duration;
 use watch::TreeSnapshot;
 
 /// The options of `mutjury run` that affect the run itself, and not how it is judged.
+#[derive(Clone)]
 pub struct RunOptions<'a> {
     pub change: ChangeRequest,
     /// `None` for `--scope auto`.
@@ -82,6 +84,8 @@ pub struct RunOptions<'a> {
     /// Whether to use the builds of earlier runs, and to keep this run's.
     pub keeps_builds: bool,
     pub retry: Option<&'a Retry<'a>>,
+    /// What to try outside the scope, because of the base's record.
+    pub rechecks: Option<&'a RecheckPlan<'a>>,
 }
 
 impl RunOptions<'_> {
@@ -118,7 +122,7 @@ pub fn run(
     {
         terminal::eprint_message(&RunProgress::Widened(selection.reason.clone()));
     }
-    let assignments = assign::assign(project, selection, options.scope);
+    let assignments = assign::assign(project, selection, options.scope, options.rechecks);
     let mut jobs = job::create_jobs(project, &assignments.engines, &options);
     let keeps_build = options.keeps_builds && BuildPaths::of_jobs(&jobs).has_folder();
     let run_folder = RunFolder::create(&project.tree, options.cache(), keeps_build)?;

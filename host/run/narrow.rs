@@ -126,8 +126,8 @@ fn wanted<'a>(executor: &'a Executor, record: &'a JobRecord) -> Wanted<'a> {
     }
 }
 
-/// Takes the sample over all jobs together, and then this shard's part of each job. In a retry,
-/// the outcomes that stand are kept. A job with no mutant left is finished.
+/// Takes the sample over all jobs together, then this shard's part of each job, and adds the
+/// rechecks. In a retry, the outcomes that stand are kept. A job with no mutant left is finished.
 pub fn choose(executor: &Executor, jobs: &mut [EngineJob]) {
     if let Some(size) = executor.options.max_mutants {
         let mut files = Vec::new();
@@ -139,9 +139,17 @@ pub fn choose(executor: &Executor, jobs: &mut [EngineJob]) {
         }
         sample::take(files, size.get());
     }
-    for job in jobs {
+    for job in jobs.iter_mut() {
         let Some(listing) = &mut job.record.listing else { continue };
         shards::divide_mutants(listing, executor.options.shard, job.engine_index);
+    }
+    if let Some(plan) = executor.options.rechecks {
+        let records = jobs.iter_mut().map(|job| &mut job.record);
+        let listings = records.filter_map(|job| Some((job.engine.as_str(), job.listing.as_mut()?)));
+        plan.choose_in(executor.project, listings.collect());
+    }
+    for job in jobs {
+        let Some(listing) = &mut job.record.listing else { continue };
         if let Some(retry) = executor.options.retry {
             job.retry_notes =
                 retry.keep_outcomes(&job.engine.job_name(), job.engine.plugin, listing);
@@ -191,5 +199,10 @@ pub fn prepare_trial(
 }
 
 fn lines_in_scope(executor: &Executor, path: &str) -> Option<LineSet> {
-    executor.selection.lines_in_scope(executor.project, executor.options.scope?, path)
+    let Executor { project, selection, options, .. } = executor;
+    if options.is_by_line() && selection.change_to(path).is_none() {
+        // The file is a target only because of the record.
+        return Some(LineSet::default());
+    }
+    selection.lines_in_scope(project, options.scope?, path)
 }

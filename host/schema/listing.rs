@@ -1,6 +1,6 @@
 //! The part of a manifest that records which mutants an engine listed, and which it was to try.
 
-use crate::model::{Mutant, MutantId, Position, Status, Strings};
+use crate::model::{FileResults, Mutant, MutantId, Position, Status, Strings};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -38,6 +38,9 @@ pub struct ListedMutant {
     /// The outcome of an earlier run, for a mutant whose choice is `kept`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub outcome: Option<MutantOutcome>,
+    /// Whether the mutant is outside the scope, and was chosen for a recheck or for the record.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_extra: bool,
 }
 
 /// What an engine found when it tried a mutant. The fields are those of [`Mutant`].
@@ -94,6 +97,22 @@ impl MutantListing {
     }
 }
 
+impl ListedFile {
+    /// The mutants as this engine listed them, without any outcome.
+    pub fn to_results(&self, engine: &str, strings: &mut Strings) -> FileResults {
+        let mutants = self.mutants.iter().map(|listed| {
+            let is_excluded = listed.choice == MutantChoice::Excluded;
+            listed.to_mutant(if is_excluded { Status::Ignored } else { Status::Pending }, strings)
+        });
+        FileResults {
+            path: Some(self.path.clone()),
+            engine: engine.into(),
+            mutants: mutants.collect(),
+            ..FileResults::default()
+        }
+    }
+}
+
 impl MutantDescription {
     fn new(mutant: &Mutant, id: MutantId, strings: &Strings) -> Self {
         let text = |text| strings.get(text).map(String::from);
@@ -127,6 +146,7 @@ impl ListedMutant {
             id_replacement: strings.get(mutant.id_replacement).map(String::from),
             about: MutantDescription::new(mutant, id, strings),
             outcome: None,
+            is_extra: false,
         }
     }
 

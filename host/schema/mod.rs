@@ -3,11 +3,13 @@
 
 mod common;
 mod dry_run;
+mod history;
 mod json;
 mod last_run;
 mod lazy_lists;
 mod listing;
 mod plugin_list;
+mod record;
 mod result;
 mod run_manifest;
 mod saved_result;
@@ -15,6 +17,7 @@ mod selection;
 
 pub use common::{COMMON_VERSION, CommonFile, CommonMutant, CommonReport};
 pub use dry_run::{DryRunDocument, PlannedFile, PlannedMutant};
+pub use history::{HISTORY_VERSION, HistoryDocument, HistoryEntry, HistoryFigures};
 pub use json::{to_json, write_json};
 pub use last_run::{FileState, LastRun, RunOutcomes, Snapshot, TriedFile};
 pub use lazy_lists::{LazyList, StreamedArray};
@@ -22,9 +25,13 @@ pub use listing::{
     ListedFile, ListedMutant, MutantChoice, MutantDescription, MutantListing, MutantOutcome,
 };
 pub use plugin_list::PluginEntry;
+pub use record::{
+    RECORD_VERSION, Record, RecordHeader, RecordPart, RecordTotals, RecordedFile, RecordedMutant,
+    RunStamp,
+};
 pub use result::{
-    FileScore, Message, PackageScore, RESULT_VERSION, ResultDocument, ResultInput, ResultScope,
-    RetrySummary, Survivor, Sweep,
+    FileScore, Message, PackageScore, RESULT_VERSION, RecheckSummary, RecordSummary,
+    ResultDocument, ResultInput, ResultScope, RetrySummary, Survivor, Sweep,
 };
 pub use run_manifest::{
     ChangeRequest, DiffText, EngineAssignment, ExitCoverage, JobOutcome, JobRecord, MANIFEST_FILE,

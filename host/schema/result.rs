@@ -2,7 +2,7 @@
 //! comments on these types are the descriptions in `schemas/result.schema.json`.
 
 use crate::diagnostics::{self, Reason, RetryNote, Warning};
-use crate::model::{Counts, Percent, ScopeMode, Status, Verdict};
+use crate::model::{Counts, KillingTest, Percent, ScopeMode, Status, Verdict};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
@@ -30,9 +30,9 @@ pub struct ResultDocument<'a, Survivors = Vec<Survivor<'a>>> {
     pub valid: u64,
     /// How many more mutants must be killed to meet the gate that is missed by the most.
     pub kills_needed: u64,
-    /// How many survivors are new since the earlier result. Null without `--compare`.
+    /// How many survivors are new since the earlier result or the record. Null without either.
     pub new: Option<u64>,
-    /// How many survivors of the earlier result are now killed. Null without `--compare`.
+    /// How many survivors of the earlier result or the record are now killed. Null without either.
     pub fixed: Option<u64>,
     pub counts: Counts,
     pub files: Vec<FileScore<'a>>,
@@ -46,6 +46,44 @@ pub struct ResultDocument<'a, Survivors = Vec<Survivor<'a>>> {
     /// Only the result of `mutjury retry` has this key.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub retry: Option<RetrySummary>,
+    /// Only a result that was compared with a record has this key.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub record: Option<RecordSummary>,
+    /// The result has this key only if the change edits tests, and those were rechecked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rechecks: Option<RecheckSummary>,
+    /// How many of `survivors` are not in `counts` or the score, because a record shows that they
+    /// are old or because only a recheck found them. The key is left out if there are none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unscored: Option<u64>,
+}
+
+/// The record that the change was compared with.
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "Record")]
+pub struct RecordSummary {
+    /// The base, or its nearest recorded ancestor.
+    pub commit: String,
+    /// The score of the whole project in that record.
+    pub score_before: Option<Percent>,
+    /// The score of the whole project with the outcomes of this run. Null if those are unusable.
+    pub score_after: Option<Percent>,
+}
+
+/// What became of the mutants that the edited tests may have killed.
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "Rechecks")]
+pub struct RecheckSummary {
+    /// How many of the record's kills the edited tests may have made.
+    pub affected: u64,
+    /// How many of those were tried again.
+    pub tried: u64,
+    /// How many are still killed, or now time out.
+    pub held: u64,
+    /// How many survive now, and did not at the base.
+    pub regressed: u64,
+    /// How many survive now and at the base too, so that the record was wrong.
+    pub old: u64,
 }
 
 /// How a retry's result differs from that of the run before it.
@@ -151,9 +189,12 @@ pub struct Survivor<'a> {
     pub test_files: Vec<Cow<'a, str>>,
     /// Whether the mutant touches an added or changed line. Null without a diff.
     pub changed: Option<bool>,
-    /// Whether the survivor is new since the earlier result. Null without `--compare`, or if the
-    /// earlier result cannot tell.
+    /// Whether the survivor is new since the earlier result or the record. Null without either, or
+    /// if that cannot tell.
     pub new: Option<bool>,
+    /// The test that killed the mutant at the base. Only a survivor that has regressed has this key.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub regressed: Option<KillingTest>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -203,6 +244,13 @@ impl From<&RetryNote> for Message {
     }
 }
 
+impl ResultDocument<'_> {
+    /// How many survivors there are, whether or not they count.
+    pub fn survivor_count(&self) -> u64 {
+        self.counts.survivors().saturating_add(self.unscored.unwrap_or(0))
+    }
+}
+
 impl Message {
     /// Whether this warning says that part of the change was not judged.
     pub fn is_about_unjudged_change(&self) -> bool {
@@ -234,11 +282,16 @@ impl Survivor<'_> {
             test_files: self.test_files.into_iter().map(owned).collect(),
             changed: self.changed,
             new: self.new,
+            regressed: self.regressed,
         }
     }
 
     pub fn is_new(&self) -> bool {
         self.new == Some(true)
+    }
+
+    pub fn is_old(&self) -> bool {
+        self.new == Some(false)
     }
 
     pub fn is_uncovered(&self) -> bool {

@@ -49,6 +49,8 @@ pub enum ChangeRequest {
     /// `--since-baseline`. In a manifest, `commit` is where the baseline was when the engines ran.
     #[serde(rename = "baseline")]
     NightlyBase { lane: String, commit: Option<String> },
+    /// `--since-record`. In a manifest, `commit` is the one whose record the run found.
+    SinceRecord { lane: String, commit: Option<String> },
     /// `--diff`.
     Diff { file: String, text: DiffText },
     /// `--target`.
@@ -207,7 +209,10 @@ impl RunManifest {
     /// 1 must refuse a narrowed run, which it would take for a whole one.
     pub fn needed_version(&self) -> u32 {
         let is_new = self.scope == Some(ScopeMode::Change)
-            || self.selection == ChangeRequest::CurrentBranch
+            || matches!(
+                self.selection,
+                ChangeRequest::CurrentBranch | ChangeRequest::SinceRecord { .. }
+            )
             || self.jobs.iter().any(|job| job.listing.is_some());
         if is_new { LATEST_VERSION } else { 1 }
     }
@@ -233,7 +238,7 @@ pub fn run_warnings<'a>(manifests: impl IntoIterator<Item = &'a RunManifest>) ->
                 warnings.push(Warning::NotNarrowed { job, cause });
             }
             if let Some(listing) = &job.listing {
-                sample += listing.mutants().filter(|mutant| mutant.is_judged()).count();
+                sample += listing.mutants().filter(|one| one.is_judged() && !one.is_extra).count();
                 sample += listing.count(MutantChoice::OtherShard);
                 left_out += listing.count(MutantChoice::NotSampled);
             }

@@ -6,6 +6,7 @@ use crate::files;
 use crate::git::{self, Repository};
 use crate::model::FileChange;
 use crate::project::{self, Project};
+use crate::records::{self, RemoteAccess};
 use crate::schema::{ChangeRequest, DiffText};
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, HashSet};
@@ -88,6 +89,21 @@ pub fn since_baseline(
         }
         Err(error) => Err(SelectionReason::NoBase { base: baseline.commit, error }),
     }
+}
+
+/// The changes since the newest ancestor of HEAD that has a record. `known` is that commit if a
+/// collected run has noted it.
+pub fn since_record(
+    project: &Project,
+    lane: &str,
+    known: Option<&str>,
+) -> Result<ChangesSince, SelectionReason> {
+    let base = match known {
+        Some(commit) => commit.into(),
+        None => records::nearest_commit(project, lane, "HEAD", RemoteAccess::Fetch)
+            .map_err(SelectionReason::NoRecord)?,
+    };
+    since_revision(project, &base).map_err(|error| SelectionReason::NoBase { base, error })
 }
 
 fn repository(project: &Project) -> Result<&Repository, BaseError> {

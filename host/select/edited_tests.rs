@@ -5,7 +5,7 @@ use super::versions::{self, Versions};
 use super::{Selection, SettingsOwner};
 use crate::model::FileChange;
 use crate::project::Project;
-use crate::source::{self, TestChange, TestExtent};
+use crate::source::{self, EditedCases, TestChange, TestExtent};
 use rayon::prelude::*;
 
 /// A file whose tests were edited, so that a mutant which they killed may now survive.
@@ -14,6 +14,10 @@ pub struct EditedTests {
     pub path: String,
     /// The names of the cases and helpers that were edited or deleted, where they are known.
     pub names: Vec<String>,
+    /// The path before the change, which differs from `path` if the file was renamed.
+    pub old_path: String,
+    /// `None` if the edit may affect the cases of other files.
+    pub cases: Option<EditedCases>,
 }
 
 /// The production files whose own tests or doctests were edited.
@@ -22,15 +26,21 @@ pub fn in_production_files(
     changes: &[FileChange],
     base: Option<&str>,
 ) -> Vec<EditedTests> {
-    let classify = project.classify();
-    let may_have_tests = |change: &&FileChange| {
-        change.paths().any(source::allows_inline_tests)
-            && !change.has_same_text()
-            && change.paths().any(|path| classify.would_be_production(path))
-            && !change.paths().any(|path| classify.is_test(path))
+    let edits = |change| edited(change, inline_change(project, change, base)?);
+    changes.par_iter().filter_map(edits).collect()
+}
+
+/// The files to which the change may have added a test or an assertion.
+pub fn new_or_changed_tests(project: &Project, selection: &Selection) -> Vec<String> {
+    let has_changed_tests = |(path, change): &(&String, &FileChange)| {
+        if project.classify().is_test(path) {
+            return test_file_change(project, selection, change) != TestChange::Unchanged;
+        }
+        inline_change(project, change, selection.base.as_deref())
+            .is_some_and(|found| found != TestChange::Unchanged)
     };
-    let candidates = changes.par_iter().filter(may_have_tests);
-    candidates.filter_map(|change| edited(change, inline_change(project, change, base)?)).collect()
+    let changes = selection.diff().into_iter().flatten();
+    changes.filter(has_changed_tests).map(|(path, _)| path.clone()).collect()
 }
 
 /// Every file with edited tests, sorted. A file in a language that `--engine` leaves out is skipped.
@@ -47,7 +57,8 @@ pub fn edited_tests(project: &Project, selection: &Selection) -> Vec<EditedTests
         if settings.owner == SettingsOwner::TestRunner
             && (!settings.old.is_empty() || has_older_tests(project, selection, &settings.path))
         {
-            found.push(EditedTests { path: settings.path.clone(), names: Vec::new() });
+            let (path, old_path) = (settings.path.clone(), settings.path.clone());
+            found.push(EditedTests { path, names: Vec::new(), old_path, cases: None });
         }
     }
     found.retain(|tests| {
@@ -61,17 +72,27 @@ pub fn edited_tests(project: &Project, selection: &Selection) -> Vec<EditedTests
 
 fn edited(change: &FileChange, test_change: TestChange) -> Option<EditedTests> {
     let path = change.paths().next()?;
-    let (words, names) = match test_change {
+    let (words, edit) = match test_change {
         TestChange::Unchanged => ("left the tests as they were", None),
         TestChange::Added { .. } => ("only added tests", None),
-        TestChange::Edited { names } => ("edited tests", Some(names)),
+        TestChange::Edited { names, cases } => ("edited tests", Some((names, cases))),
     };
     log::debug!("in {path}, the change {words}");
-    Some(EditedTests { path: path.into(), names: names? })
+    let (names, cases) = edit?;
+    let old_path = change.old.as_deref().unwrap_or(path).into();
+    Some(EditedTests { path: path.into(), names, old_path, cases })
 }
 
-/// Returns `None` without parsing the file if neither version can contain a test.
+/// Returns `None` without parsing the file unless it is a production file that can contain a test.
 fn inline_change(project: &Project, change: &FileChange, base: Option<&str>) -> Option<TestChange> {
+    let classify = project.classify();
+    if !change.paths().any(source::allows_inline_tests)
+        || change.has_same_text()
+        || !change.paths().any(|path| classify.would_be_production(path))
+        || change.paths().any(|path| classify.is_test(path))
+    {
+        return None;
+    }
     let Versions { old, new } = versions::read(project, change, base);
     let may_have_tests =
         |text: &String| change.paths().any(|path| source::may_have_inline_tests(path, text));

@@ -18,7 +18,7 @@ mod versions;
 pub use changed_code::ChangedCode;
 pub use changed_settings::{ChangedSettings, SettingsOwner};
 pub use changes::read_diff_file;
-pub use edited_tests::{EditedTests, edited_tests};
+pub use edited_tests::{EditedTests, edited_tests, new_or_changed_tests};
 pub use equivalents::{Acceptance, Equivalents};
 pub use selection::{Changes, Selection};
 pub use targets::has_lines as target_has_lines;
@@ -32,7 +32,7 @@ use crate::schema::{ChangeRequest, DiffText, Snapshot};
 use crate::terminal::ProgressIndicator;
 use changes::ChangesSince;
 use links::HiddenChanges;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::OnceLock;
 
 /// `own_output` are the files that this very command writes, which do not count as a change.
@@ -48,6 +48,7 @@ pub fn select(
         ChangeRequest::Diff { file, text } => selector.for_diff_file(file, text),
         ChangeRequest::Base(revision) => selector.for_revision(revision),
         ChangeRequest::NightlyBase { lane, commit } => selector.for_nightly_delta(lane, commit),
+        ChangeRequest::SinceRecord { lane, commit } => selector.for_last_record(lane, commit),
         ChangeRequest::FromCi => match ci::pull_request() {
             Some(pull_request) => selector.for_pull_request(&pull_request),
             None => selector.for_no_change(),
@@ -67,6 +68,23 @@ pub fn since_snapshot(
 ) -> Option<Selection> {
     let changes = snapshot::changes_since(project, snapshot)?;
     Some(Selector { project, own_output }.for_changes(changes, None, FullRun::Never))
+}
+
+/// The selection for a change that touches no file.
+pub fn nothing(project: &Project) -> Selection {
+    Selector { project, own_output: &[] }.for_changes(Vec::new(), None, FullRun::Never)
+}
+
+/// The files in which the checkout differs from HEAD, apart from output and from untracked files
+/// that are neither source, tests nor settings.
+pub fn uncommitted(project: &Project, head: &str, own_output: &[String]) -> Vec<String> {
+    let Ok(repository) = &project.repository else { return Vec::new() };
+    let all = repository.changes(head, |_| false).unwrap_or_else(|_| vec![FileChange::added(".")]);
+    let untracked: HashSet<_> = repository.status.untracked.iter().map(String::as_str).collect();
+    let changes = changes::without_output(project, all, own_output);
+    let paths = changes.iter().flat_map(FileChange::paths);
+    let paths = paths.filter(|path| !untracked.contains(path) || project.may_affect_outcomes(path));
+    Vec::from_iter(BTreeSet::from_iter(paths.map(String::from)))
 }
 
 /// Makes the selection for each way in which a change can be given.
@@ -171,6 +189,17 @@ impl Selector<'_> {
         };
         selection.since_baseline = true;
         selection
+    }
+
+    /// Neither a changed test nor a missing record turns this into a run of everything.
+    fn for_last_record(&self, lane: &str, commit: &Option<String>) -> Selection {
+        log::debug!("the change is everything since the last record of the lane {lane}");
+        match changes::since_record(self.project, lane, commit.as_deref()) {
+            Ok(found) => self.for_changes_since(found, FullRun::Never),
+            Err(reason) => {
+                self.selection(SelectionMode::Skip, reason, Vec::new(), Changes::Unavailable)
+            }
+        }
     }
 
     fn for_changes_since(&self, found: ChangesSince, full_run: FullRun) -> Selection {

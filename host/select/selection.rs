@@ -154,6 +154,9 @@ impl Selection {
             (ChangeRequest::NightlyBase { lane, .. }, _, commit) => {
                 ChangeRequest::NightlyBase { lane, commit }
             }
+            (ChangeRequest::SinceRecord { lane, .. }, _, commit) => {
+                ChangeRequest::SinceRecord { lane, commit }
+            }
             (_, Changes::Targets(files), _) => ChangeRequest::Targets(targets::of_changes(files)),
             (_, _, Some(base)) => ChangeRequest::Base(base),
             (ChangeRequest::FromCi, Changes::NotRequested, None) => ChangeRequest::NoDiff,

@@ -19,11 +19,11 @@ pub fn test_file_change(
     change: &FileChange,
 ) -> TestChange {
     let added = TestChange::Added { fixtures: Vec::new() };
-    let edited = TestChange::Edited { names: Vec::new() };
+    let edited = TestChange::UNKNOWN_EDIT;
     // Whether a test runs, and with which fixtures, depends on its path.
-    let Some(path) = change.new.as_deref() else { return edited };
+    let Some(path) = change.new.as_deref() else { return removal(project, selection, change) };
     if change.old.as_ref().is_some_and(|old| old != path) {
-        return edited;
+        return removal(project, selection, change);
     }
     if change.has_same_text() {
         return TestChange::Unchanged;
@@ -45,7 +45,7 @@ pub fn test_file_change(
         let found = source::test_change(old.as_ref(), new.as_ref(), TestExtent::WholeFile);
         let TestChange::Added { fixtures } = found else { return found };
         let names = used_before(project, selection, path, fixtures);
-        return if names.is_empty() { added } else { TestChange::Edited { names } };
+        return if names.is_empty() { added } else { TestChange::Edited { names, cases: None } };
     }
     if change.old.is_some() {
         let only_gained_entries = paths::extension(path) == "snap" && keeps_snapshots(&read());
@@ -55,6 +55,19 @@ pub fn test_file_change(
         && (paths::is_hidden(paths::file_name(path))
             || SETTINGS_EXTENSIONS.contains(&paths::extension(path)));
     if may_be_settings { edited } else { added }
+}
+
+/// The edit that it is to delete or to rename a test file.
+fn removal(project: &Project, selection: &Selection, change: &FileChange) -> TestChange {
+    let Versions { old, new } = versions::read(project, change, selection.base.as_deref());
+    let change_to = |new| source::test_change(old.as_ref(), new, TestExtent::WholeFile);
+    let cases = match (change_to(None), change_to(new.as_ref())) {
+        // The file was renamed, and a helper in it was edited too.
+        (_, TestChange::Edited { cases: None, .. }) => None,
+        (TestChange::Edited { cases, .. }, _) => cases,
+        _ => None,
+    };
+    TestChange::Edited { names: Vec::new(), cases }
 }
 
 /// Whether the package of a file of settings had any test before the change. A production file

@@ -34,6 +34,6 @@ pub use moved_lines::moved_lines;
 pub use mutability::MutationRules;
 pub use outline::{FileVersion, Outline};
 pub use parse::Detail;
-pub use test_changes::{TestChange, test_change};
+pub use test_changes::{EditedCases, TestChange, test_change};
 pub use test_files::{PackageTests, declared_test_paths, may_be_declared_test};
 pub use test_statements::TestExtent;

@@ -20,7 +20,31 @@ pub enum TestChange {
     /// `names` are those of the cases and helpers that were edited or deleted, where they have any.
     Edited {
         names: Vec<String>,
+        /// `None` if the edit may affect the cases of other files, as that of a helper may.
+        cases: Option<EditedCases>,
     },
+}
+
+/// The names of the cases that a file had before an edit.
+#[derive(Clone, Debug, PartialEq)]
+pub struct EditedCases {
+    /// The cases that were edited or deleted, or that the edit may affect.
+    pub edited: Vec<String>,
+    pub unchanged: Vec<String>,
+}
+
+/// Which tests an edit may affect. Later values include the earlier ones.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum EditExtent {
+    #[default]
+    NamedCases,
+    File,
+    OtherFiles,
+}
+
+impl TestChange {
+    /// An edit of which nothing more is known.
+    pub const UNKNOWN_EDIT: Self = Self::Edited { names: Vec::new(), cases: None };
 }
 
 /// The differences that have been found so far.
@@ -28,7 +52,10 @@ pub enum TestChange {
 struct Differences {
     has_additions: bool,
     has_edits: bool,
+    extent: EditExtent,
     edited_names: Vec<String>,
+    /// The names of new cases that replace something of the same name.
+    replacing_cases: Vec<String>,
     new_fixtures: Vec<String>,
 }
 
@@ -43,14 +70,16 @@ pub fn test_change(
         None => Some(Outline::default()),
     };
     let (Some(old_outline), Some(new_outline)) = (read(old), read(new)) else {
-        return TestChange::Edited { names: Vec::new() };
+        return TestChange::UNKNOWN_EDIT;
     };
     let old_file = test_statements::of_file(&old_outline, extent);
     let new_file = test_statements::of_file(&new_outline, extent);
 
     let mut found = Differences::default();
     if old.is_some() {
-        found.has_edits = old_file.code != new_file.code;
+        if old_file.code != new_file.code {
+            found.widen(EditExtent::File);
+        }
         found.compare_group(&old_file, &new_file, true);
     } else if !new_file.children.is_empty() {
         found.note_addition(&new_file, is_harmless_new_group(&new_file));
@@ -58,7 +87,15 @@ pub fn test_change(
     found.compare_doctests(&old_outline.doctests, &new_outline.doctests);
 
     if found.has_edits {
-        TestChange::Edited { names: found.edited_names }
+        let mut all_cases = Vec::new();
+        add_names_of_cases(&old_file, &mut all_cases);
+        if all_cases.is_empty() && old_outline.doctests.is_empty() {
+            found.extent = EditExtent::OtherFiles;
+        } else if new.is_none() {
+            // A test that still used a helper of a deleted file would fail.
+            found.extent = EditExtent::File;
+        }
+        TestChange::Edited { cases: found.divide(all_cases), names: found.edited_names }
     } else if found.has_additions {
         TestChange::Added { fixtures: found.new_fixtures }
     } else {
@@ -99,14 +136,30 @@ impl Differences {
 
     fn compare_doctests(&mut self, old: &[String], new: &[String]) {
         let (old, new): (HashSet<_>, HashSet<_>) = (old.iter().collect(), new.iter().collect());
-        self.has_edits |= !old.is_subset(&new);
+        if !old.is_subset(&new) {
+            self.widen(EditExtent::File);
+        }
         self.has_additions |= !new.is_subset(&old);
     }
 
     fn note_edit(&mut self, statement: &TestStatement) {
+        self.widen(extent_of(statement));
+        self.edited_names.extend(plain_name(statement));
+    }
+
+    fn widen(&mut self, extent: EditExtent) {
         self.has_edits = true;
-        let name = statement.name.map(|name| name.trim_matches(['"', '\'', '`']));
-        self.edited_names.extend(name.map(String::from));
+        self.extent = self.extent.max(extent);
+    }
+
+    /// Sorts the old file's cases into those that the edits may affect and the others.
+    fn divide(&self, all_cases: Vec<String>) -> Option<EditedCases> {
+        let (edited, unchanged) = all_cases.into_iter().partition(|name| {
+            self.extent == EditExtent::File
+                || self.edited_names.contains(name)
+                || self.replacing_cases.contains(name)
+        });
+        (self.extent != EditExtent::OtherFiles).then_some(EditedCases { edited, unchanged })
     }
 
     fn note_addition(&mut self, statement: &TestStatement, is_harmless: bool) {
@@ -117,7 +170,38 @@ impl Differences {
         let fixtures = declared.filter(|each| each.role == Some(TestRole::Fixture));
         self.new_fixtures.extend(fixtures.filter_map(|fixture| fixture.name).map(String::from));
         self.has_additions = true;
-        self.has_edits |= !is_harmless;
+        if !is_harmless {
+            self.widen(extent_of(statement));
+            self.replacing_cases.extend(plain_name(statement));
+        }
+    }
+}
+
+/// Which tests can be affected by an edit of this statement.
+fn extent_of(statement: &TestStatement) -> EditExtent {
+    // The test runner fills in such a name, so it cannot be found among the names of tests.
+    let is_template = |name: &str| name.contains(['%', '$', '{', '\\']);
+    match statement.role {
+        Some(TestRole::Helper | TestRole::Fixture) => EditExtent::OtherFiles,
+        Some(TestRole::Case)
+            if !statement.affects_others && !statement.name.is_none_or(is_template) =>
+        {
+            EditExtent::NamedCases
+        }
+        _ => EditExtent::File,
+    }
+}
+
+fn plain_name(statement: &TestStatement) -> Option<String> {
+    Some(statement.name?.trim_matches(['"', '\'', '`']).into())
+}
+
+fn add_names_of_cases(group: &TestStatement, names: &mut Vec<String>) {
+    for statement in &group.children {
+        if statement.role == Some(TestRole::Case) {
+            names.extend(plain_name(statement));
+        }
+        add_names_of_cases(statement, names);
     }
 }
 

@@ -3,8 +3,7 @@
 use super::Analysis;
 use crate::ingest::Evidence;
 use crate::model::{
-    CleanTestRun, Counts, FileResults, IdBuilder, LineRange, Mutant, MutantId, Status, Strings,
-    Verdict,
+    CleanTestRun, Counts, FileResults, IdBuilder, Mutant, MutantId, Status, Strings, Verdict,
 };
 use crate::schema::{COMMON_VERSION, CommonFile, CommonMutant, CommonReport, LazyList};
 use crate::scope::ScopedFile;
@@ -21,7 +20,9 @@ pub enum IncludedSource {
 
 pub fn common_report<'a>(analysis: &'a Analysis, included: IncludedSource) -> CommonReport<'a> {
     let Analysis { project, evidence, scope, checks, judgement, .. } = analysis;
-    let judged: &[_] = if checks.has_nothing_to_judge { &[] } else { &scope.files };
+    let is_judged =
+        |scoped: &&ScopedFile| !checks.has_nothing_to_judge && !scoped.is_only_rechecked();
+    let judged = Vec::from_iter(scope.files.iter().filter(is_judged));
     let files = LazyList::new(judged.len() + checks.exempt.len(), move |index| {
         if let Some(scoped) = judged.get(index) {
             return common_file(analysis, scoped, included);
@@ -74,7 +75,7 @@ fn common_file<'a>(
     let unlisted = if changed_lines.is_some() { scoped.uncertain } else { file.tally };
     let mut lines = None;
     if file.has_mutants()
-        && let Some(ranges) = changed_lines.or_else(|| mutated_lines(evidence, file))
+        && let Some(ranges) = changed_lines.or_else(|| evidence.mutated_lines(file))
     {
         lines = Some(ranges.iter().map(|range| (range.first, range.last)).collect());
     }
@@ -89,15 +90,6 @@ fn common_file<'a>(
         mutants: mutants.map(|(mutant, id)| common_mutant(mutant, id, &evidence.strings)).collect(),
         tally: tally(unlisted),
     }
-}
-
-/// The lines that the file's reports were limited to. Returns `None` if any report was not limited.
-fn mutated_lines(evidence: &Evidence, file: &FileResults) -> Option<Vec<LineRange>> {
-    let mut lines = Vec::new();
-    for report in evidence.reports_of(file) {
-        lines.extend_from_slice(report.mutated_lines(file.path.as_deref()?)?);
-    }
-    Some(lines)
 }
 
 fn is_carried_over(evidence: &Evidence, file: &FileResults) -> bool {

@@ -3,8 +3,10 @@
 
 mod common;
 mod dry_run;
+mod history;
 mod last_run;
 mod plugin_list;
+mod record;
 mod result;
 mod retry;
 mod selection;
@@ -12,8 +14,10 @@ mod survivors;
 
 pub use common::{IncludedSource, common_report};
 pub use dry_run::dry_run;
+pub use history::history;
 pub use last_run::last_run;
 pub use plugin_list::plugin_entry;
+pub use record::{record, record_summary};
 pub use result::{result, streamed_result};
 pub use retry::retry;
 pub use selection::selection;
@@ -24,7 +28,7 @@ use crate::compare::Comparison;
 use crate::ingest::Evidence;
 use crate::model::Gate;
 use crate::project::Project;
-use crate::schema::RetrySummary;
+use crate::schema::{RecheckSummary, RecordSummary, RetrySummary};
 use crate::scope::Scope;
 use crate::select::Selection;
 use crate::verdict::Judgement;
@@ -41,4 +45,6 @@ pub struct Analysis<'a> {
     pub judgement: Judgement,
     pub lane: &'a str,
     pub retry: Option<RetrySummary>,
+    pub record: Option<RecordSummary>,
+    pub rechecks: Option<RecheckSummary>,
 }

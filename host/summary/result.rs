@@ -60,6 +60,10 @@ fn result_with<'a, S>(analysis: &'a Analysis, survivors: S) -> ResultDocument<'a
         inputs: evidence.reports.iter().map(input).collect(),
         sweeps: evidence.sweeps.clone(),
         retry: analysis.retry.clone(),
+        record: analysis.record.clone(),
+        rechecks: analysis.rechecks.clone(),
+        unscored: Some(scope.files.iter().map(|scoped| scoped.unscored).sum())
+            .filter(|sum| *sum > 0),
     }
 }
 
@@ -87,7 +91,7 @@ fn source_url(analysis: &Analysis) -> Option<String> {
     let uncommitted: HashSet<_> = changes.into_iter().filter_map(|change| change.new).collect();
     for scoped in &analysis.scope.files {
         if let Some(path) = &scoped.file.path
-            && scoped.counts.survivors() > 0
+            && scoped.survivor_count() > 0
             && (!analysis.project.tree.has_file(path) || uncommitted.contains(path))
         {
             return None;

@@ -28,8 +28,11 @@ pub fn retry(analysis: &Analysis, run: &FinishedRun, earlier: &LastRun) -> Retry
     for scoped in &analysis.scope.files {
         let mutants =
             ids_of(analysis, &equivalents, scoped.file).into_iter().zip(&scoped.file.mutants);
-        let in_scope = mutants.filter(|(_, mutant)| scoped.includes(mutant));
-        statuses.extend(in_scope.map(|(id, mutant)| (id, mutant.status)));
+        for (index, (id, mutant)) in mutants.enumerate() {
+            if scoped.includes(mutant) || scoped.recheck_of(index).is_some() {
+                statuses.insert(id, mutant.status);
+            }
+        }
     }
     for survivor in &earlier.survivors {
         match statuses.get(&survivor.id) {

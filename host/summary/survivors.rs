@@ -4,7 +4,7 @@
 use super::Analysis;
 use crate::diagnostics::Activity;
 use crate::hints::Hint;
-use crate::model::IdBuilder;
+use crate::model::{IdBuilder, RecheckOutcome};
 use crate::schema::Survivor;
 use crate::terminal::ProgressIndicator;
 use rayon::prelude::*;
@@ -59,7 +59,7 @@ fn describe_in_batches<'a>(
     shows_progress: bool,
 ) -> impl Iterator<Item = Survivor<'a>> {
     let scoped = &analysis.scope.files;
-    files.retain(|&index| scoped[index].counts.survivors() > 0);
+    files.retain(|&index| scoped[index].survivor_count() > 0);
     let by_path = files.chunk_by(|&one, &next| scoped[one].file.path == scoped[next].file.path);
     let by_path: Vec<Vec<usize>> = by_path.map(Vec::from).collect();
 
@@ -132,9 +132,7 @@ fn survivors_in_scope(
     let change = diff.zip(path).and_then(|(diff, path)| diff.get(path));
 
     let mutants = scoped.file.mutants.iter().enumerate();
-    let survivors =
-        mutants.filter(|(_, mutant)| mutant.status.is_survivor() && scoped.includes(mutant));
-    survivors.map(move |(index, mutant)| {
+    mutants.filter(|(index, _)| scoped.lists(*index)).map(move |(index, mutant)| {
         let changed = match mutant.lines() {
             Some(lines) if is_change_known => {
                 Some(change.is_some_and(|change| change.touches(lines)))
@@ -146,7 +144,8 @@ fn survivors_in_scope(
 }
 
 fn describe_survivors<'a>(analysis: &'a Analysis, file_index: usize) -> Vec<Survivor<'a>> {
-    let file = analysis.scope.files[file_index].file;
+    let scoped = &analysis.scope.files[file_index];
+    let file = scoped.file;
     let strings = &analysis.evidence.strings;
     let source = analysis.project.tree.source_of(file).unwrap_or_default();
     let lines: Vec<_> = source.lines().collect();
@@ -180,6 +179,10 @@ fn describe_survivors<'a>(analysis: &'a Analysis, file_index: usize) -> Vec<Surv
             test_files: mutant.test_paths(strings).map(Into::into).collect(),
             changed,
             new,
+            regressed: scoped
+                .recheck_of(index)
+                .filter(|recheck| recheck.outcome == RecheckOutcome::Regressed)
+                .map(|recheck| recheck.killer.clone()),
         });
     }
     survivors

@@ -52,7 +52,8 @@ fn find_in(
         // Each of many shards may have only a few timeouts.
         let all_reports = reports.iter().map(|report| report.counts).sum();
         let mut timed_out = reports.iter().map(|report| report.counts).chain([all_reports]);
-        if counts.timeout > 0
+        let has_rechecks = files.iter().any(|file| !file.scoped.rechecks.is_empty());
+        if (counts.timeout > 0 || has_rechecks)
             && let Some(counts) = timed_out.find(|counts| has_only_timeouts(*counts))
         {
             found

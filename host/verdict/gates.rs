@@ -91,7 +91,7 @@ impl<'a> Gates<'a> {
                 continue;
             }
             let of_known_age = history.map_or(0, |history| history.new + history.known);
-            let unknown = scoped.counts.survivors() - of_known_age;
+            let unknown = scoped.survivor_count() - of_known_age;
             if unknown > 0 {
                 count += unknown;
                 paths.extend(scoped.file.path.clone());
@@ -240,6 +240,7 @@ pub fn kills_needed(miss: &Reason) -> u64 {
         }
         Reason::TooManySurvivors { survivors, allowed, .. } => survivors - allowed,
         Reason::TooManyNew { new, allowed, .. } => new - allowed,
+        Reason::Regressed { count, .. } => *count,
         _ => 0,
     }
 }

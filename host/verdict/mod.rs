@@ -10,9 +10,10 @@ pub use packages::PackageVerdict;
 
 use crate::check::CheckResult;
 use crate::compare::{Comparison, History};
-use crate::diagnostics::{Reason, SandboxViolation, SelectionReason, Warning};
+use crate::diagnostics::{LostKills, Reason, SandboxViolation, SelectionReason, Warning};
 use crate::ingest::{Evidence, ReportSummary};
-use crate::model::{Counts, Gate, ScopeMode, Verdict};
+use crate::model::{Counts, Gate, RecheckOutcome, ScopeMode, Verdict};
+use crate::regression::Rechecks;
 use crate::scope::{Scope, ScopedFile};
 use gates::{Gates, Timeouts};
 use std::collections::BTreeSet;
@@ -40,17 +41,14 @@ pub fn judge(
     scope: &Scope,
     checks: &CheckResult,
     comparison: &Comparison,
+    rechecks: &Rechecks,
     gates: &[Gate],
 ) -> Judgement {
-    if checks.has_nothing_to_judge {
-        let reason = match checks.scope_reason {
-            SelectionReason::NoCodeChanged => Reason::NoCodeChanged,
-            _ => Reason::NothingChanged { has_production_files: !checks.unmeasured.is_empty() },
-        };
+    if checks.has_nothing_to_judge && !rechecks.has_started_engines {
         return Judgement {
             verdict: Verdict::NotApplicable,
-            reasons: vec![reason],
-            warnings: [&checks.warnings[..], &comparison.warnings].concat(),
+            reasons: vec![nothing_changed(checks)],
+            warnings: [&checks.warnings[..], &comparison.warnings, &rechecks.warnings].concat(),
             counts: Counts::default(),
             kills_needed: 0,
             packages: Vec::new(),
@@ -58,7 +56,11 @@ pub fn judge(
     }
 
     let gates = Gates::new(gates, scope);
-    let problems = [&evidence.problems[..], &checks.problems, &comparison.problems].concat();
+    let mut problems = evidence.problems.clone();
+    if !checks.has_nothing_to_judge {
+        problems.extend([&checks.problems[..], &comparison.problems].concat());
+    }
+    problems.extend_from_slice(&rechecks.problems);
     let mut files = Vec::with_capacity(scope.files.len());
     for (index, scoped) in scope.files.iter().enumerate() {
         files.push(JudgedFile { scoped, history: comparison.history(index) });
@@ -70,18 +72,30 @@ pub fn judge(
     );
     judgement.packages = packages;
     // The mutants that the sample left out may well be valid, and may all survive.
-    if judgement.verdict == Verdict::NotApplicable && evidence.is_sampled() {
+    let is_green = matches!(judgement.verdict, Verdict::Pass | Verdict::NotApplicable);
+    if is_green && judgement.counts.valid() == 0 && evidence.is_sampled() {
         judgement.verdict = Verdict::Indeterminate;
         judgement.reasons = vec![Reason::EmptySample];
+    }
+    if judgement.verdict == Verdict::NotApplicable && checks.has_nothing_to_judge {
+        judgement.reasons = vec![nothing_changed(checks)];
     }
     if checks.judges_all_for_lost_base {
         withhold_pass(&mut judgement, &checks.scope_reason);
     }
     drop_repeated_timeouts(&mut judgement.reasons);
-    for warnings in [&evidence.warnings, &checks.warnings, &comparison.warnings] {
+    for warnings in [&evidence.warnings, &checks.warnings, &comparison.warnings, &rechecks.warnings]
+    {
         judgement.warnings.extend_from_slice(warnings);
     }
     judgement
+}
+
+fn nothing_changed(checks: &CheckResult) -> Reason {
+    match checks.scope_reason {
+        SelectionReason::NoCodeChanged => Reason::NoCodeChanged,
+        _ => Reason::NothingChanged { has_production_files: !checks.unmeasured.is_empty() },
+    }
 }
 
 /// Without the base, the old kills of the project or of a package may outweigh the survivors of the
@@ -118,15 +132,16 @@ fn judge_files(
     problems.extend(gates.survivors_of_unknown_age(files));
 
     let counts: Counts = files.iter().map(|file| file.scoped.counts).sum();
-    let misses = gates.misses(files, Timeouts::AreKills);
+    let mut misses = Vec::from_iter(regressed(files));
+    misses.extend(gates.misses(files, Timeouts::AreKills));
     let kills_needed = misses.iter().map(gates::kills_needed).max().unwrap_or(0);
 
     let (verdict, reasons) = if !problems.is_empty() {
         (Verdict::Indeterminate, problems)
-    } else if counts.valid() == 0 {
-        (Verdict::NotApplicable, vec![Reason::NoMutants])
     } else if !misses.is_empty() {
         (Verdict::Fail, misses)
+    } else if counts.valid() == 0 && !files.iter().any(has_unscored_outcome) {
+        (Verdict::NotApplicable, vec![Reason::NoMutants])
     } else {
         (Verdict::Pass, Vec::new())
     };
@@ -136,17 +151,43 @@ fn judge_files(
         warnings.push(Warning::DependsOnTimeouts { timeouts: counts.timeout });
     }
     let wholly_in_scope: Counts = files.iter().map(|file| file.scoped.wholly_in_scope).sum();
-    if verdict == Verdict::Pass && scope.mode == ScopeMode::Change && wholly_in_scope.valid() == 0 {
+    if verdict == Verdict::Pass
+        && scope.mode == ScopeMode::Change
+        && wholly_in_scope.valid() == 0
+        && files.iter().any(|file| file.scoped.is_changed)
+    {
         warnings.push(Warning::NoMutantOnChangedLines);
     }
     Judgement { verdict, reasons, warnings, counts, kills_needed, packages: Vec::new() }
 }
 
-/// A problem for each report that left mutants in scope untried. A report whose run failed is left
-/// out, because that failure is already a problem and explains the pending mutants.
+/// The reason for the mutants that the tests of the base kill and those of the change do not.
+fn regressed(files: &[JudgedFile]) -> Option<Reason> {
+    let (mut lost, mut paths) = (Vec::new(), Vec::new());
+    for JudgedFile { scoped, .. } in files {
+        for recheck in scoped.rechecks.iter().filter(|one| one.outcome == RecheckOutcome::Regressed)
+        {
+            lost.push(recheck);
+            paths.extend(scoped.file.path.clone());
+        }
+    }
+    paths.dedup();
+    let (count, id) = (lost.len() as u64, lost.first()?.id.clone());
+    Some(Reason::Regressed { count, by_test: LostKills::by_test(lost), id, paths })
+}
+
+/// Whether a file has an old survivor or a recheck that held. Either allows a pass without a score.
+fn has_unscored_outcome(JudgedFile { scoped, .. }: &JudgedFile) -> bool {
+    scoped.unscored > 0 || scoped.rechecks.iter().any(|one| one.outcome == RecheckOutcome::Held)
+}
+
+/// A problem for each report that left mutants in scope or rechecks untried. A report whose run
+/// failed is left out, because that failure is already a problem and explains the pending mutants.
 fn pending_mutants(files: &[JudgedFile], evidence: &Evidence) -> Vec<Reason> {
-    let unfinished =
-        files.iter().filter(|file| file.scoped.counts.pending + file.scoped.uncertain.pending > 0);
+    let unfinished = files.iter().filter(|JudgedFile { scoped, .. }| {
+        scoped.counts.pending + scoped.uncertain.pending > 0
+            || scoped.rechecks.iter().any(|one| one.outcome == RecheckOutcome::Pending)
+    });
     let mut problems = Vec::new();
     for report in reports_of(unfinished, evidence) {
         if report.counts.pending > 0 && report.ended_well() {

@@ -66,7 +66,7 @@ impl Case {
             scope_reason: SelectionReason::AllRequested,
         };
         let comparison = Comparison { histories: self.histories, ..Comparison::default() };
-        judge(&evidence, &scope, &checks, &comparison, gates)
+        judge(&evidence, &scope, &checks, &comparison, &Rechecks::default(), gates)
     }
 }
 

@@ -10,6 +10,7 @@ mod output;
 mod plugins;
 mod properties;
 mod publish;
+mod records;
 mod released;
 mod run;
 mod select;

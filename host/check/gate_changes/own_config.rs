@@ -41,6 +41,9 @@ fn loosenings(project: &Project, old: &Config, new: &Config) -> Vec<GateChange> 
     changes.extend(loosened_limit("max_mutants", old.max_mutants, new.max_mutants, |old, new| {
         new.is_some() && (old.is_none() || new < old)
     }));
+    let [old_rechecks, new_rechecks] = [old, new].map(|config| Some(config.max_rechecks()));
+    changes
+        .extend(loosened_limit("max_rechecks", old_rechecks, new_rechecks, |old, new| new < old));
     let mode = |config: &Config| config.scope.mode.map(|mode| format!("{mode:?}").to_lowercase());
     // A wider scope is no stricter, because old kills can then outweigh the change's survivors.
     changes.extend(loosened_limit("mode", mode(old), mode(new), |old, new| old != new));

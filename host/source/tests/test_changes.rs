@@ -95,11 +95,35 @@ fn anything_that_may_weaken_a_javascript_test_is_an_edit() {
 
 #[test]
 fn an_edit_names_the_cases_and_helpers_that_it_touched() {
-    let names = |names: &[&str]| TestChange::Edited {
-        names: names.iter().map(|name| name.to_string()).collect(),
+    let names = |from, to| match VITEST.after(from, to) {
+        TestChange::Edited { names, .. } => names,
+        other => panic!("{other:?}"),
     };
-    assert_eq!(VITEST.after("check(total(cart));", ""), names(&["adds"]));
-    assert_eq!(VITEST.after("toBe(1)", "toBe(a)"), names(&["check"]));
+    assert_eq!(names("check(total(cart));", ""), ["adds"]);
+    assert_eq!(names("toBe(1)", "toBe(a)"), ["check"]);
+}
+
+#[test]
+fn an_edit_affects_its_own_case_all_cases_of_the_file_or_other_files_too() {
+    let cases = |from: &str, to: &str| {
+        let old = "import { a } from 'a';\nconst helper = () => 1;\nbeforeEach(() => a(0));\n\
+                   it('one', () => a(1));\ndescribe('g', () => { it('two', () => a(2)); });\n\
+                   it.each([3])('is %d', (n) => a(n));\n";
+        assert!(old.contains(from));
+        let new = old.replace(from, to);
+        let [old, new] = [old, &new].map(|text| valid_version("a.test.ts", text));
+        match test_change(old.as_ref(), new.as_ref(), WholeFile) {
+            TestChange::Edited { cases, .. } => cases.map(|cases| cases.edited.join(", ")),
+            other => panic!("{other:?}"),
+        }
+    };
+    assert_eq!(cases("a(2)", "0").as_deref(), Some("two"));
+    assert_eq!(cases("it('one', () => a(1));", "").as_deref(), Some("one"));
+    for (from, to) in [("a(0)", "0"), ("'a'", "'b'"), ("it('one'", "it.only('one'"), ("a(n)", "n")]
+    {
+        assert_eq!(cases(from, to).as_deref(), Some("one, two, is %d"), "{from}");
+    }
+    assert_eq!(cases("=> 1", "=> 2"), None);
 }
 
 #[test]
@@ -112,10 +136,7 @@ fn a_new_file_of_hooks_without_cases_is_for_other_tests() {
 fn a_test_file_without_an_outline_counts_as_edited() {
     for (path, text) in [("a.test.ts", "it('a', () => {"), ("a_spec.rb", "it 'a'")] {
         let new = version(path, text);
-        assert_eq!(
-            test_change(None, new.as_ref(), WholeFile),
-            TestChange::Edited { names: vec![] }
-        );
+        assert_eq!(test_change(None, new.as_ref(), WholeFile), TestChange::UNKNOWN_EDIT);
     }
 }
 

@@ -44,10 +44,11 @@ fn the_help_of_every_command_matches_its_snapshot() {
 fn every_example_in_the_help_works() {
     let forge = FakeForge::github();
     let shop = forge.ci(&Project::shop());
-    shop.write(".git/info/exclude", "*.json\nmutjury.toml");
+    shop.write(".git/info/exclude", "*.json\n*.svg\nmutjury.toml");
     shop.write("main.json", shop.run("report --format json").stdout);
     let engines = shop.replay_config("sh");
-    shop.git(&["remote", "add", "origin", "."]);
+    shop.git(&["clone", "--bare", ".", "../origin"]);
+    shop.git(&["remote", "add", "origin", "../origin"]);
     let define_mutjury = format!("mutjury() {{ '{}' \"$@\"; }}", env!("CARGO_BIN_EXE_mutjury"));
 
     for Help { command, text } in every_help() {

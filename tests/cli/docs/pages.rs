@@ -70,7 +70,7 @@ fn the_workflows_page_links_to_each_example() {
 
 #[test]
 fn the_schema_files_are_what_the_schema_command_prints() {
-    for name in ["result", "selection", "dry-run", "config", "common"] {
+    for name in ["result", "selection", "dry-run", "config", "common", "record", "history"] {
         let file = format!("schemas/{name}.schema.json");
         let printed = Project::folder().run(&format!("schema {name}")).stdout;
         let schema: Value = serde_json::from_str(&printed).unwrap();

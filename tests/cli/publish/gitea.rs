@@ -158,3 +158,55 @@ fn three_pushes_leave_one_comment() {
     assert!(matches!(&bodies.as_array().unwrap()[..], [theirs, ours]
         if theirs == quote && ours.as_str().unwrap().contains("pass, 100%")));
 }
+
+#[test]
+#[ignore = "needs a Gitea server, so it is left to .ci/run"]
+fn records_are_pushed_joined_fetched_and_pruned() {
+    let gitea = Gitea::account("GITEA_TEST_BOT");
+    let developer = gitea.create_repository("records");
+    let checkout = |name: &str| {
+        developer.git(&["clone", "--depth=1", &format!("{}/bot/records.git", gitea.origin), name]);
+        developer.in_folder(name)
+    };
+    let on_remote =
+        || developer.git(&["ls-remote", "origin", "refs/mutjury-records/*"]).lines().count();
+    developer.write_report(REPORT, &[("src/a.ts", "KS"), ("src/b.ts", "KS")]);
+    developer.judge("--record").warns(&[]);
+    developer.run("history push").exits(0);
+    for line in ["f();", "g();"] {
+        developer.append("src/a.ts", line).commit().git(&["push", "origin", "HEAD:main"]);
+    }
+
+    // Each job finds one kill that the other lacks, and both push at once.
+    let (whole, change) = (checkout("../whole"), checkout("../change"));
+    whole
+        .write_report(REPORT, &[("src/a.ts", "KS"), ("src/b.ts", "KK")])
+        .judge("--record")
+        .warns(&[]);
+    change.write_report(REPORT, &[("src/a.ts", "KK")]).judge("--since-record --record").warns(&[]);
+    let pushes =
+        [&whole, &change].map(|job| job.mutjury().args(["history", "push"]).spawn().unwrap());
+    for mut push in pushes {
+        assert!(push.wait().unwrap().success());
+    }
+
+    // An account that may only read, as in the build of a fork's pull request.
+    let reader = checkout("../reader");
+    let credentials =
+        format!("Authorization: Bearer {}", Gitea::account("GITEA_TEST_PERSON").token);
+    reader.git(&["config", "--add", "http.extraheader", ""]);
+    reader.git(&["config", "--add", "http.extraheader", &credentials]);
+    reader.append("src/a.ts", "h();").commit().write_report(REPORT, &[("src/a.ts", "KS")]);
+    let result = reader.judge("--base HEAD^ --compare-base --record").warns(&[]);
+    assert_eq!((&result["new"], &result["record"]["score_before"]), (&json!(1), &json!(100)));
+    assert_eq!(reader.git(&["for-each-ref", "refs/mutjury-fetched"]).lines().count(), 1);
+    reader.run("history push").exits(3);
+    assert_eq!(on_remote(), 2);
+
+    let history: Value =
+        serde_json::from_str(&change.run("history show --format json").stdout).unwrap();
+    assert_eq!(pluck(&history["records"], "score"), json!([50, 100]));
+    change.run("history prune --older-than 0").exits(0);
+    assert_eq!(on_remote(), 1);
+    assert_eq!(pluck(&gitea.list("repos/bot/records/branches").into(), "name"), json!(["main"]));
+}

@@ -15,6 +15,7 @@ mod logs;
 mod narrowing;
 mod real_check;
 mod real_engines;
+mod real_records;
 mod real_retry;
 mod retry;
 mod stryker;

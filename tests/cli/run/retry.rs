@@ -215,7 +215,7 @@ fn the_gates_and_formats_are_those_of_the_last_check_unless_they_are_given() {
 fn a_comparison_is_repeated_unless_the_last_run_replaced_its_result() {
     let project = unchecked("");
     project.check("--out json=../base.json");
-    project.run("retry --max-new 0").is_usage_error("--compare");
+    project.retry("--max-new 0").is_indeterminate(&["no-record"]);
     project.check("--compare ../base.json");
     project.retry("--max-new 0").passes();
     project.check("--compare ../base.json --out json=../base.json");

@@ -161,6 +161,20 @@ fn the_first_night_asks_for_a_baseline_and_the_next_closes_that_issue() {
 }
 
 #[test]
+fn the_records_of_the_main_branch_start_with_a_whole_run_and_reach_pull_requests() {
+    let world = World::new(FakeForge::github(), Change::Test);
+    let push = || Actions::on(&world, "push", json!({})).run("record.yml").unwrap();
+    push().result().is_indeterminate(&["no-record"]);
+    assert!(scheduled(&world).run("record.yml").unwrap().is_green);
+    let job = pull_request(&world, "acme/shop").run("pull-request.yml").unwrap();
+    assert_eq!(job.result()["record"]["commit"], world.origin.commit_id("main"));
+
+    world.merge();
+    assert!(push().is_green);
+    assert_eq!(world.origin.git(&["for-each-ref", "refs/mutjury-records"]).lines().count(), 2);
+}
+
+#[test]
 fn the_merge_request_gate_judges_comments_and_reports_quality() {
     for (change, figures) in CHANGES {
         let world = World::new(FakeForge::gitlab(), change);
