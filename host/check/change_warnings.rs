@@ -41,11 +41,10 @@ pub fn check(
 /// A test may have killed a mutant in any file, so only the scope `all` or a recheck judges what
 /// it killed.
 fn tests_not_rechecked(input: &CheckInput) -> Option<Warning> {
-    if input.scope.mode == ScopeMode::All {
+    if input.scope.mode == ScopeMode::All || input.is_rechecked {
         return None;
     }
-    let mut edited = select::edited_tests(input.project, input.selection);
-    edited.retain(|tests| !input.rechecked_tests.contains(&tests.path));
+    let edited = select::edited_tests(input.project, input.selection);
     if edited.is_empty() {
         return None;
     }

@@ -50,8 +50,8 @@ struct CheckInput<'a> {
     scope: &'a Scope<'a>,
     /// `--unmeasured allow`.
     allow_unmeasured: bool,
-    /// The files with edited tests whose kills were tried again.
-    rechecked_tests: &'a [String],
+    /// Whether the kills of the edited tests were tried again.
+    is_rechecked: bool,
 }
 
 /// What one check found.
@@ -67,10 +67,9 @@ pub fn check(
     evidence: &Evidence,
     scope: &Scope,
     allow_unmeasured: bool,
-    rechecked_tests: &[String],
+    is_rechecked: bool,
 ) -> CheckResult {
-    let input =
-        &CheckInput { project, selection, evidence, scope, allow_unmeasured, rechecked_tests };
+    let input = &CheckInput { project, selection, evidence, scope, allow_unmeasured, is_rechecked };
 
     let unusable_diff = unusable_diff(input);
     let changed_code = selection.changed_code(project);

@@ -6,7 +6,7 @@ use super::options::GateArgs;
 use super::output::OutputArgs;
 use super::repeated_options::RepeatedOptions;
 use crate::diagnostics::{Error, RunProgress};
-use crate::model::Verdict;
+use crate::model::{RecheckOutcome, Verdict};
 use crate::pipeline::{JudgeOptions, Recording};
 use crate::project::Project;
 use crate::regression::Rechecks;
@@ -29,12 +29,13 @@ pub fn run_and_keep(
     let snapshot = entry.map(|_| snapshot::take(project));
     let start = Instant::now();
     let (evidence, mut run) = pipeline::run_engines(project, selection, options.clone())?;
-    let mut rechecks = Rechecks::default();
-    if let Some(plan) = options.rechecks {
-        rechecks = Rechecks::find(project, selection, plan, &evidence);
+    let find = |plan| Rechecks::find(project, selection, plan, &evidence);
+    let mut rechecks = options.rechecks.map(find).unwrap_or_default();
+    if rechecks.count(RecheckOutcome::Regressed) > 0 && evidence.problems.is_empty() {
+        run.release_cached_folder(project);
         let timeout = options.timeout.map(|timeout| timeout.saturating_sub(start.elapsed()));
         let options = RunOptions { timeout, ..options };
-        pipeline::try_at_base(project, selection, (&evidence, &mut run), options, &mut rechecks);
+        pipeline::try_at_base(project, selection, &evidence, options, &mut rechecks);
     }
     let judge =
         JudgeOptions { recording: Some(recording), rechecks: Some(&rechecks), ..gates.options() };

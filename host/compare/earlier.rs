@@ -19,9 +19,9 @@ pub struct EarlierResult<'a> {
     unmeasured: HashSet<&'a str>,
     /// The roots of each engine's reports. A root that is unknown is given as `.`.
     roots_by_engine: HashMap<&'a str, HashSet<&'a str>>,
-    /// Whether the result counts mutants of no known file, as it does for the files that a log does
-    /// not name because they have no survivors.
-    has_mutants_without_file: bool,
+    /// Whether a file that is not named had no survivors. That holds for a record, and for a log,
+    /// which only counts the mutants of such files.
+    omits_files_without_survivors: bool,
 }
 
 #[derive(Default)]
@@ -71,12 +71,13 @@ impl<'a> EarlierResult<'a> {
             survivors_by_path,
             unmeasured: document.unmeasured.iter().map(String::as_str).collect(),
             roots_by_engine,
-            has_mutants_without_file: kills_in_files < document.counts.killed,
+            omits_files_without_survivors: kills_in_files < document.counts.killed,
         }
     }
 
     pub fn of_record(files: &'a [RecordedFile]) -> Self {
-        let mut earlier = Self { has_all_files: true, ..Self::default() };
+        let mut earlier =
+            Self { has_all_files: true, omits_files_without_survivors: true, ..Self::default() };
         for file in files {
             let (of_path, counts) = (earlier.files.entry(&file.path).or_default(), file.counts());
             of_path.engines.push(&file.engine);
@@ -133,7 +134,7 @@ impl<'a> EarlierResult<'a> {
 
         if !self.engine_ran_over(path, engine) {
             Completeness::Partial
-        } else if self.has_mutants_without_file || path.is_none() {
+        } else if self.omits_files_without_survivors || path.is_none() {
             Completeness::Complete
         } else {
             Completeness::NotMentioned

@@ -32,6 +32,17 @@ pub enum NotRecorded {
     Failed { cause: String },
 }
 
+/// Why the rechecks may have missed a kill of the edited tests.
+#[derive(Clone, Copy, Debug, Template)]
+#[template(path = "messages/recheck-gap.txt", escape = "none")]
+pub enum RecheckGap {
+    OlderRecord,
+    UntriedMutants,
+    ReformattedCode,
+    Untestable,
+    NoEngine,
+}
+
 /// What `--record`, `history push` or `history prune` did.
 #[derive(Debug, Template)]
 #[template(path = "messages/history-update.txt", escape = "none")]

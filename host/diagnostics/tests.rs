@@ -322,6 +322,8 @@ fn warnings() {
         SampledRechecks { sample: 100, affected: 250 },
         MaybeRegressed { count: 3, by_test: lost_kills(), paths: files() },
         NotTriedAtBase { count: 2, cause: Some(cause()) },
+        BaseNotRestored { count: 1, paths: strings(&["tests/data"]) },
+        PartlyRechecked { paths: strings(&["web/cart.test.ts"]), gap: RecheckGap::OlderRecord },
         NoRecord(no_record()),
         SkippedRecords(RecordError::TooNew { tree: commit() }),
         RecordOfOlderCommit { commit: commit(), base: "0a46fd36c30".into() },
@@ -764,5 +766,15 @@ fn records() {
     ] {
         samples.add("error", &error);
     }
-    samples.check(&["record-error", "not-recorded", "history-update", "history-error"]);
+    use RecheckGap::*;
+    for gap in [OlderRecord, UntriedMutants, ReformattedCode, Untestable, NoEngine] {
+        samples.add("partly rechecked", &gap);
+    }
+    samples.check(&[
+        "record-error",
+        "recheck-gap",
+        "not-recorded",
+        "history-update",
+        "history-error",
+    ]);
 }

@@ -1,6 +1,6 @@
 //! Warnings and their codes.
 
-use super::{JobName, LostKills, NotRecorded, RecordError, SelectionReason, filters};
+use super::{JobName, LostKills, NotRecorded, RecheckGap, RecordError, SelectionReason, filters};
 use crate::model::{Context, Counts};
 use askama::Template;
 
@@ -126,6 +126,10 @@ pub enum Warning {
         paths: Vec<String>,
         names: Vec<Vec<String>>,
     },
+    PartlyRechecked {
+        paths: Vec<String>,
+        gap: RecheckGap,
+    },
     SampledRechecks {
         sample: u64,
         affected: u64,
@@ -140,6 +144,11 @@ pub enum Warning {
     NotTriedAtBase {
         count: u64,
         cause: Option<String>,
+    },
+    /// `paths` are the links and submodules that the change edits.
+    BaseNotRestored {
+        count: u64,
+        paths: Vec<String>,
     },
     NoRecord(RecordError),
     SkippedRecords(RecordError),
@@ -274,10 +283,10 @@ impl Warning {
             Self::BehindLink { .. } => "behind-link",
             Self::ChangedSubmodule { .. } => "changed-submodule",
             Self::OlderRuns { .. } => "older-runs",
-            Self::TestsNotRechecked { .. } => "tests-not-rechecked",
+            Self::TestsNotRechecked { .. } | Self::PartlyRechecked { .. } => "tests-not-rechecked",
             Self::SampledRechecks { .. } => "sampled-rechecks",
             Self::MaybeRegressed { .. } => "maybe-regressed",
-            Self::NotTriedAtBase { .. } => "not-tried-at-base",
+            Self::NotTriedAtBase { .. } | Self::BaseNotRestored { .. } => "not-tried-at-base",
             Self::NoRecord(_) | Self::SkippedRecords(_) => "no-record",
             Self::NotRecorded(_) => "not-recorded",
             Self::MostlyUntested { .. } | Self::OnlyErrors { .. } => "mostly-untested",
@@ -295,6 +304,7 @@ impl Warning {
             | Self::ConfigLoosened { path, .. }
             | Self::EngineSettingsChanged { path, .. } => std::slice::from_ref(path),
             Self::TestsNotRechecked { paths, .. }
+            | Self::PartlyRechecked { paths, .. }
             | Self::MaybeRegressed { paths, .. }
             | Self::BehindLink { paths }
             | Self::ChangedSubmodule { paths }

@@ -95,6 +95,17 @@ impl FileChange {
         u32::try_from(i64::from(line) - growth).ok()
     }
 
+    /// Whether a line of the old file was removed or changed.
+    pub fn removes(&self, old_line: u32) -> bool {
+        let Some(hunks) = &self.hunks else { return true };
+        let mut growth = 0;
+        hunks.iter().any(|hunk| {
+            let old_start = i64::from(hunk.start) - growth;
+            growth += hunk.growth();
+            (old_start..old_start + hunk.removed.len() as i64).contains(&old_line.into())
+        })
+    }
+
     /// The change that undoes this one.
     pub fn reversed(&self) -> Self {
         let mut growth = 0;
@@ -211,6 +222,11 @@ mod tests {
     #[test]
     fn undoing_a_change_gives_the_old_text() {
         assert_eq!(change().old_text(NEW), OLD);
+    }
+
+    #[test]
+    fn only_the_old_lines_of_a_hunk_are_removed() {
+        assert_eq!(Vec::from_iter((1..=5).filter(|&line| change().removes(line))), [2, 4]);
     }
 
     #[test]

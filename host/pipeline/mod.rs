@@ -106,14 +106,8 @@ pub fn analyse<'a>(
     let rechecks = options.rechecks.unwrap_or(&no_rechecks);
     let requested = requested_scope(project, evidence, options.scope);
     let scope = scope::scope(project, selection, evidence, requested);
-    let checks = check::check(
-        project,
-        selection,
-        evidence,
-        &scope,
-        options.allow_unmeasured,
-        &rechecks.rechecked_tests,
-    );
+    let (allow_unmeasured, is_rechecked) = (options.allow_unmeasured, rechecks.are_done());
+    let checks = check::check(project, selection, evidence, &scope, allow_unmeasured, is_rechecked);
     if let Some(error) = &evidence.usage_error
         && !checks.has_nothing_to_judge
     {

@@ -1,9 +1,9 @@
 //! Decides whether a recorded kill may have been made by a test that the change edits.
 
-use crate::model::paths;
+use crate::model::{KillingTest, paths};
 use crate::project::Project;
-use crate::schema::RecordedMutant;
 use crate::select::{EditedTests, Selection};
+use crate::source::EditedCases;
 use std::collections::HashMap;
 
 /// What links a kill to an edit, from the closest link to the loosest.
@@ -13,7 +13,7 @@ pub enum KillLink {
     Case,
     /// The killer is in the edited file.
     File,
-    /// The killer's file names the edited helper, or that helper's file.
+    /// The killer's file names the edited helper or class, or the helper's file.
     Mention,
     Package,
     /// The mutant is in a package inside that of the edit.
@@ -55,10 +55,9 @@ impl<'a> EditedKillers<'a> {
         &mut self,
         path: &str,
         engine: &str,
-        mutant: &'a RecordedMutant,
+        killer: Option<&'a KillingTest>,
     ) -> Option<KillLink> {
         let Self { project, selection, edits, texts } = self;
-        let killer = mutant.killed_by.as_ref();
         let test = killer.and_then(|killer| killer.name.as_deref()).unwrap_or_default();
         let test_file = killer.and_then(|killer| killer.file.as_deref()).and_then(|file| {
             let text = texts.entry(file).or_insert_with(|| selection.old_text(project, file));
@@ -72,31 +71,43 @@ impl<'a> EditedKillers<'a> {
 
 impl Kill<'_> {
     fn link_to(&self, project: &Project, edit: &EditedTests) -> Option<KillLink> {
-        let is_among = |cases: &[String]| cases.iter().any(|case| is_case(self.test, case));
-        match (&edit.cases, self.test_file) {
-            (Some(cases), Some((file, _))) if file == edit.old_path => {
-                if is_among(&cases.edited) {
-                    return Some(KillLink::Case);
-                }
-                // A kill is left alone only if its killer is known to be as it was.
-                (!is_among(&cases.unchanged)).then_some(KillLink::File)
-            }
-            (Some(cases), Some((_, text))) => {
-                // A class in another file may have inherited the case.
-                let is_inherited = |case: &String| is_case(self.test, case) && !text.contains(case);
-                cases.edited.iter().any(is_inherited).then_some(KillLink::Case)
-            }
-            (None, Some((file, _))) if file == edit.old_path => {
-                Some(if is_among(&edit.names) { KillLink::Case } else { KillLink::File })
-            }
-            (None, Some((_, text))) if mentions(text, edit) => {
-                self.package_link(project, edit).map(|_| KillLink::Mention)
-            }
-            (_, None) if is_among(&edit.names) => {
-                self.package_link(project, edit).map(|_| KillLink::Case)
-            }
-            (None, Some(_)) | (_, None) => self.package_link(project, edit),
+        let Some((file, text)) = self.test_file else {
+            let link = self.package_link(project, edit)?;
+            return Some(if self.is_by_one_of(&edit.names) { KillLink::Case } else { link });
+        };
+        if file == edit.old_path {
+            self.link_in_edited_file(edit)
+        } else if let Some(cases) = &edit.cases {
+            self.link_by_inheritance(cases, text)
+        } else if imports_from_other_package(project, text, edit) {
+            Some(KillLink::Mention)
+        } else {
+            let link = self.package_link(project, edit)?;
+            Some(if mentions(text, edit) { KillLink::Mention } else { link })
         }
+    }
+
+    /// A kill is left alone only if its killer is known to be as it was.
+    fn link_in_edited_file(&self, edit: &EditedTests) -> Option<KillLink> {
+        let edited = edit.cases.as_ref().map_or(&edit.names, |cases| &cases.edited);
+        if self.is_by_one_of(edited) {
+            return Some(KillLink::Case);
+        }
+        let is_unchanged =
+            edit.cases.as_ref().is_some_and(|cases| self.is_by_one_of(&cases.unchanged));
+        (!is_unchanged).then_some(KillLink::File)
+    }
+
+    /// A class in the killer's file, which has this `text`, may inherit from an edited one.
+    fn link_by_inheritance(&self, cases: &EditedCases, text: &str) -> Option<KillLink> {
+        if cases.edited.iter().any(|case| is_case(self.test, case) && !text.contains(case)) {
+            return Some(KillLink::Case);
+        }
+        cases.classes.iter().any(|class| text.contains(class)).then_some(KillLink::Mention)
+    }
+
+    fn is_by_one_of(&self, cases: &[String]) -> bool {
+        cases.iter().any(|case| is_case(self.test, case))
     }
 
     /// Returns `None` unless the mutant or its killer is in or below the edit's package.
@@ -113,6 +124,15 @@ impl Kill<'_> {
         };
         files.filter(|file| paths::contains(package, file)).map(link).min()
     }
+}
+
+/// Whether a text has the path of the edited file, from the name of its package's folder onwards.
+fn imports_from_other_package(project: &Project, text: &str, edit: &EditedTests) -> bool {
+    let package = project.classify().package_of(&edit.old_path);
+    let path = paths::relative(paths::parent(package), &edit.old_path).unwrap_or(&edit.old_path);
+    let module =
+        path.rsplit_once('.').map_or(path, |(module, _)| module).trim_end_matches("/index");
+    text.contains(module) || text.contains(&module.replace('/', "."))
 }
 
 fn mentions(text: &str, edit: &EditedTests) -> bool {

@@ -4,10 +4,11 @@
 mod edited_killers;
 mod sample;
 
+use crate::diagnostics::RecheckGap;
 use crate::model::{Status, Strings, paths};
 use crate::project::Project;
 use crate::records::{BaseRecord, RecordedProject};
-use crate::schema::{MutantChoice, MutantListing, RecordedMutant};
+use crate::schema::{MutantChoice, MutantListing};
 use crate::select::{self, Selection, SettingsOwner};
 use edited_killers::EditedKillers;
 use sample::Candidate;
@@ -16,10 +17,14 @@ use std::collections::{BTreeSet, HashSet};
 /// Each mutant is given by its id in the record.
 pub struct RecheckPlan<'a> {
     pub recorded: &'a RecordedProject,
-    /// The files with edited tests of which the record can tell what they killed.
-    pub rechecked_tests: Vec<String>,
-    /// The kills that the edited tests may have made.
+    /// The files whose edited tests are rechecked.
+    pub edited_tests: Vec<String>,
+    /// Why the record may not know all that those tests killed.
+    pub gap: Option<RecheckGap>,
+    /// The kills that those tests may have made.
     pub affected: HashSet<&'a str>,
+    /// Those of `affected` whose lines are removed, so that they exist only if the lines have moved.
+    pub likely_gone: HashSet<&'a str>,
     /// The mutants to try.
     pub chosen: HashSet<&'a str>,
     /// How many mutants without a recorded outcome may be tried too.
@@ -38,48 +43,61 @@ impl<'a> RecheckPlan<'a> {
         if edits.is_empty() || project.config.max_rechecks() == 0 {
             return plan;
         }
-        // A record that is older than the base does not know the tests that were added in between.
-        let old_text = |commit, path| select::text_at(project, commit, path);
+        plan.edited_tests = edits.iter().map(|edit| edit.path.clone()).collect();
+        let text = |commit, path| select::text_at(project, commit, path);
         let base = selection.base.as_deref().unwrap_or_default();
-        for edit in &edits {
-            if old_text(&record.commit, &edit.old_path) == old_text(base, &edit.old_path) {
-                plan.rechecked_tests.push(edit.path.clone());
-            }
+        if edits
+            .iter()
+            .any(|edit| text(&record.commit, &edit.old_path) != text(base, &edit.old_path))
+        {
+            plan.gap = Some(RecheckGap::OlderRecord);
         }
 
+        let recorded = &record.mutants;
         let mut killers = EditedKillers::new(project, selection, &edits);
         let mut candidates = Vec::new();
-        for (path, file) in record.mutants.current_files(project) {
-            let undo = record.mutants.change_to(file).map(|change| change.reversed());
+        for (path, file) in recorded.current_files(project).chain(recorded.deleted_files()) {
+            let is_incomplete = file.needs_listing || file.counts().pending > 0;
+            if is_incomplete && killers.link(path, &file.engine, None).is_some() {
+                plan.gap = Some(RecheckGap::UntriedMutants);
+            }
             for mutant in file.mutants.iter().filter(|mutant| mutant.status == Status::Killed) {
-                let Some(link) = killers.link(path, &file.engine, mutant) else { continue };
-                // A mutant whose own line was edited is most likely gone.
-                let may_be_gone = undo
-                    .as_ref()
-                    .zip(mutant.line)
-                    .is_some_and(|(undo, line)| undo.old_line(line).is_none());
+                let Some(link) = killers.link(path, &file.engine, mutant.killed_by.as_ref()) else {
+                    continue;
+                };
+                let is_likely_gone = recorded.is_line_removed(file, mutant);
                 plan.affected.insert(&mutant.id);
-                candidates.push(Candidate { rank: (may_be_gone, link), path, file, mutant });
+                plan.likely_gone.extend(is_likely_gone.then_some(mutant.id.as_str()));
+                candidates.push(Candidate { rank: (is_likely_gone, link), path, file, mutant });
             }
         }
-        plan.choose(sample::take(project, candidates));
+        plan.choose(project, sample::take(project, candidates));
         plan
     }
 
     /// The plan to try all of these mutants, and no others.
     pub fn of_all(project: &'a Project, recorded: &'a RecordedProject) -> Self {
         let mut plan = Self::empty(recorded);
-        for (path, file) in recorded.current_files(project) {
-            plan.choose(file.mutants.iter().map(|mutant| (path, mutant)).collect());
+        let mut all = Vec::new();
+        for (path, file) in recorded.current_files(project).chain(recorded.deleted_files()) {
+            all.extend(file.mutants.iter().map(|mutant| Candidate {
+                rank: (),
+                path,
+                file,
+                mutant,
+            }));
         }
+        plan.choose(project, all);
         plan
     }
 
     fn empty(recorded: &'a RecordedProject) -> Self {
         Self {
             recorded,
-            rechecked_tests: Vec::new(),
+            edited_tests: Vec::new(),
+            gap: None,
             affected: HashSet::new(),
+            likely_gone: HashSet::new(),
             chosen: HashSet::new(),
             max_unrecorded: 0,
             files_to_try: BTreeSet::new(),
@@ -132,13 +150,22 @@ impl<'a> RecheckPlan<'a> {
                 }
             }
         }
-        self.choose(sample::take(project, candidates));
+        self.choose(project, sample::take(project, candidates));
     }
 
-    fn choose(&mut self, mutants: Vec<(&str, &'a RecordedMutant)>) {
-        for (path, mutant) in mutants {
+    fn choose<Rank>(&mut self, project: &Project, candidates: Vec<Candidate<'a, Rank>>) {
+        let mut may_have_moved = !self.likely_gone.is_empty();
+        for Candidate { path, file, mutant, .. } in candidates {
             self.chosen.insert(&mutant.id);
-            self.files_to_try.insert(path.into());
+            if self.recorded.is_line_removed(file, mutant) {
+                may_have_moved = true;
+            } else {
+                self.files_to_try.insert(path.into());
+            }
+        }
+        if may_have_moved {
+            self.files_to_try
+                .extend(self.recorded.files_with_added_lines(project).map(String::from));
         }
     }
 

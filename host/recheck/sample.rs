@@ -13,18 +13,18 @@ pub struct Candidate<'a, Rank> {
     pub mutant: &'a RecordedMutant,
 }
 
-/// Returns each mutant of the sample with its path. Ids are hashes, so their order serves as a
-/// random one.
+/// Ids are hashes, so their order serves as a random one.
 pub fn take<'a, Rank: Ord>(
     project: &Project,
     mut candidates: Vec<Candidate<'a, Rank>>,
-) -> Vec<(&'a str, &'a RecordedMutant)> {
+) -> Vec<Candidate<'a, Rank>> {
     candidates
         .sort_by(|one, other| (&one.rank, &one.mutant.id).cmp(&(&other.rank, &other.mutant.id)));
     let mut room = project.config.max_rechecks();
     let mut whole_files = HashSet::new();
     let mut sample = Vec::new();
-    for Candidate { path, file, mutant, .. } in candidates {
+    for candidate in candidates {
+        let Candidate { path, file, .. } = candidate;
         if !whole_files.contains(&file.key()) {
             if room == 0 {
                 continue;
@@ -37,7 +37,7 @@ pub fn take<'a, Rank: Ord>(
                 whole_files.insert(file.key());
             }
         }
-        sample.push((path, mutant));
+        sample.push(candidate);
     }
     sample
 }

@@ -31,6 +31,8 @@ pub struct EditedCases {
     /// The cases that were edited or deleted, or that the edit may affect.
     pub edited: Vec<String>,
     pub unchanged: Vec<String>,
+    /// The classes of which more than a case may have been edited, such as a hook.
+    pub classes: Vec<String>,
 }
 
 /// Which tests an edit may affect. Later values include the earlier ones.
@@ -87,15 +89,13 @@ pub fn test_change(
     found.compare_doctests(&old_outline.doctests, &new_outline.doctests);
 
     if found.has_edits {
-        let mut all_cases = Vec::new();
-        add_names_of_cases(&old_file, &mut all_cases);
-        if all_cases.is_empty() && old_outline.doctests.is_empty() {
+        if with_role(&old_file, TestRole::Case).is_empty() && old_outline.doctests.is_empty() {
             found.extent = EditExtent::OtherFiles;
         } else if new.is_none() {
             // A test that still used a helper of a deleted file would fail.
             found.extent = EditExtent::File;
         }
-        TestChange::Edited { cases: found.divide(all_cases), names: found.edited_names }
+        TestChange::Edited { cases: found.divide(&old_file), names: found.edited_names }
     } else if found.has_additions {
         TestChange::Added { fixtures: found.new_fixtures }
     } else {
@@ -153,13 +153,20 @@ impl Differences {
     }
 
     /// Sorts the old file's cases into those that the edits may affect and the others.
-    fn divide(&self, all_cases: Vec<String>) -> Option<EditedCases> {
-        let (edited, unchanged) = all_cases.into_iter().partition(|name| {
-            self.extent == EditExtent::File
-                || self.edited_names.contains(name)
-                || self.replacing_cases.contains(name)
+    fn divide(&self, old_file: &TestStatement) -> Option<EditedCases> {
+        if self.extent == EditExtent::OtherFiles {
+            return None;
+        }
+        let is_whole_file = self.extent == EditExtent::File;
+        let cases = with_role(old_file, TestRole::Case).into_iter().filter_map(plain_name);
+        let (edited, unchanged) = cases.partition(|name| {
+            is_whole_file || self.edited_names.contains(name) || self.replacing_cases.contains(name)
         });
-        (self.extent != EditExtent::OtherFiles).then_some(EditedCases { edited, unchanged })
+        // Other groups are modules, or have a string for a name.
+        let groups =
+            with_role(old_file, TestRole::Group).into_iter().filter_map(|group| group.name);
+        let classes = groups.filter(|name| is_whole_file && name.starts_with(char::is_uppercase));
+        Some(EditedCases { edited, unchanged, classes: classes.map(String::from).collect() })
     }
 
     fn note_addition(&mut self, statement: &TestStatement, is_harmless: bool) {
@@ -196,13 +203,14 @@ fn plain_name(statement: &TestStatement) -> Option<String> {
     Some(statement.name?.trim_matches(['"', '\'', '`']).into())
 }
 
-fn add_names_of_cases(group: &TestStatement, names: &mut Vec<String>) {
+/// The statements with a role that are in a group, at any depth.
+fn with_role<'a>(group: &'a TestStatement, role: TestRole) -> Vec<&'a TestStatement<'a>> {
+    let mut found = Vec::new();
     for statement in &group.children {
-        if statement.role == Some(TestRole::Case) {
-            names.extend(plain_name(statement));
-        }
-        add_names_of_cases(statement, names);
+        found.extend(Some(statement).filter(|statement| statement.role == Some(role)));
+        found.extend(with_role(statement, role));
     }
+    found
 }
 
 /// Whether a new statement leaves the tests around it as they are.

@@ -104,3 +104,11 @@ fn a_missing_record_is_a_warning_if_it_was_asked_for_and_a_problem_if_a_gate_nee
     project.replace("src/a.ts", "< 1", "< 11").check("").passes().warns(&["unused-max-new"]);
     project.check("--compare-base").is_indeterminate(&["no-record"]);
 }
+
+#[test]
+fn the_survivors_of_a_file_that_becomes_production_code_are_new() {
+    let project = unrecorded("");
+    record_whole(project.write("test/c.ts", typescript("c", 2)).commit_to_main());
+    let result = project.rename("test/c.ts", "src/c.ts").commit().check("--max-new 0");
+    assert_eq!(result.fails(&["too-many-new"])["new"], 2);
+}

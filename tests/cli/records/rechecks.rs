@@ -123,6 +123,17 @@ fn the_sample_is_repeatable_and_starts_with_the_kills_of_the_edited_case() {
 }
 
 #[test]
+fn kills_in_the_scope_count_as_part_of_the_sample() {
+    let project = unrecorded("max_rechecks = 1");
+    let (first, second) = ("  x = b1 < 1;\n  x = b1 < 2;\n", "  one();\n  two();\n  three();\n");
+    let function = |one: &str, other: &str| format!("export function b1(x) {{\n{one}{other}}}\n");
+    record_whole(project.write("src/b.ts", function(first, second)).commit_to_main());
+    // Lines that move within a function are in scope, and their mutants keep their ids.
+    project.write("src/b.ts", function(second, first)).replace("test/b.test.ts", "check(b3);", "");
+    assert_eq!(rechecks(&project.check("").passes().warns(&[])), [2, 2, 2, 0, 0]);
+}
+
+#[test]
 fn timeouts_are_not_rechecked_and_a_mutant_that_is_gone_is_dropped() {
     let project = unrecorded("");
     project.replace("src/b.ts", "< 1;", "< 1; // slow").commit_to_main();
@@ -131,7 +142,7 @@ fn timeouts_are_not_rechecked_and_a_mutant_that_is_gone_is_dropped() {
     let result = project.check("").fails(&["regressed"]).warns(&[]);
     assert_eq!(
         (rechecks(&result), result.pluck("survivors", "line")),
-        ([2, 1, 0, 1, 0], json!([2]))
+        ([1, 1, 0, 1, 0], json!([2]))
     );
 }
 
@@ -145,6 +156,117 @@ fn a_mutant_is_followed_to_the_base_through_moved_lines_and_a_renamed_file() {
         (result.pluck("survivors", "file"), result.pluck("survivors", "line")),
         (json!(["src/c.ts"]), json!([3]))
     );
+}
+
+#[test]
+fn a_mutant_is_followed_into_another_file_even_if_its_own_is_deleted() {
+    let project = recorded("");
+    let moved = "export const a3 = (x) => x < 3;\n";
+    project.replace("src/a.ts", moved, "").append("src/b.ts", moved).replace(
+        TESTS,
+        "check(a3);",
+        "",
+    );
+    let result = project.check("").fails(&["regressed"]).warns(&[]);
+    assert_eq!(
+        (rechecks(&result), result.pluck("survivors", "file")),
+        ([1, 1, 0, 1, 0], json!(["src/b.ts"]))
+    );
+
+    project.append("src/b.ts", &project.read("src/a.ts")).remove("src/a.ts");
+    assert_eq!(rechecks(&project.check("").fails(&["regressed"]).warns(&[])), [1, 1, 0, 1, 0]);
+}
+
+#[test]
+fn code_that_is_deleted_with_its_tests_costs_nothing() {
+    let project = recorded("max_rechecks = 1");
+    project.remove("src/b.ts").remove("test/b.test.ts").take_calls();
+    let result = project.check("").is_not_applicable("nothing-changed").warns(&[]);
+    assert!(rechecks(&result) == [0; 5] && project.take_calls().is_empty());
+}
+
+#[test]
+fn the_warning_stays_if_a_kill_may_have_been_missed() {
+    let project = recorded("");
+    project.replace(TESTS, "check(a3);", "").replace("src/a.ts", "x < 3", "x <  3");
+    project.check("").warns(&["tests-not-rechecked"]).mentions("was reformatted");
+
+    project.git(&["checkout", "src"]);
+    project.install_script("stryker", &STRYKER.replace(r#": "Survived""#, r#": "RuntimeError""#));
+    project.check("").warns(&["tests-not-rechecked"]).mentions("fail to build or to run");
+
+    project.git(&["checkout", "test"]);
+    project
+        .install_script("stryker", STRYKER)
+        .write("src/c.ts", typescript("c", 2))
+        .commit_to_main();
+    project.check("--since-record --record --max-mutants 1");
+    let result = project.replace(TESTS, "'second'", "'other'").check("").passes();
+    result.warns(&["tests-not-rechecked"]).mentions("no outcome for some mutants");
+}
+
+#[test]
+fn a_base_that_cannot_be_restored_does_not_make_a_lost_kill_old() {
+    let project = unrecorded("");
+    project
+        .rename("test/helper.ts", "docs/strict.txt")
+        .write("docs/lax.txt", "export const check = () => {};\n");
+    project.shell("ln -s ../docs/strict.txt test/helper.ts").exits(0);
+    record_whole(project.commit_to_main());
+    project.shell("ln -sf ../docs/lax.txt test/helper.ts").exits(0);
+    project
+        .check("")
+        .fails(&["regressed"])
+        .warns(&["not-tried-at-base"])
+        .mentions("test/helper.ts");
+}
+
+#[test]
+fn a_helper_or_a_base_class_concerns_the_files_that_use_it_and_no_other_package() {
+    let base_class = "class TestBase:\n    def setup_method(self):\n        self.all = [1, 2]\n    def test_a(self):\n        pass\n";
+    let mut files = vec![
+        ("a/tests/common.py", "def same(x, y):\n    assert x == y\n"),
+        ("a/tests/test_base.py", base_class),
+    ];
+    let users = [
+        (
+            "a",
+            "a/tests/test_it.py",
+            "class TestIt(TestBase):\n    def test_it(self):\n        pass\n",
+        ),
+        ("b", "b/tests/test_it.py", "from a.tests.common import same\n"),
+        ("c", "c/tests/test_it.py", "from common import same\n"),
+    ];
+    files.extend(users.map(|(_, path, text)| (path, text)));
+    let project = Project::with_files(&files);
+    for (package, ..) in users {
+        project
+            .write(&format!("{package}/pyproject.toml"), "")
+            .write(&format!("{package}/src/m.py"), "X = 1\n");
+    }
+    let judge = |status: &str, arguments: &str| {
+        let files = users.map(|(package, test, _)| {
+            let mutant =
+                json!({"status": status, "line": 1, "killed_by": "test_it", "killer_file": test});
+            json!({"path": format!("{package}/src/m.py"), "source": "X = 1\n", "mutants": [mutant]})
+        });
+        project
+            .write_common_report("../report.json", json!(files))
+            .judge(&format!("../report.json {arguments}"))
+    };
+    project.commit_to_main();
+    judge("killed", "--record").warns(&[]);
+    for (file, old, expected) in [
+        ("a/tests/common.py", "assert x == y", json!(["a/src/m.py", "b/src/m.py"])),
+        ("a/tests/test_base.py", "self.all = [1, 2]", json!(["a/src/m.py"])),
+    ] {
+        project.replace(file, old, "pass");
+        assert_eq!(
+            judge("survived", "--base main --scope change")["warnings"][1]["paths"],
+            expected
+        );
+        project.git(&["checkout", "."]);
+    }
 }
 
 #[test]
@@ -201,12 +323,12 @@ fn without_a_record_or_with_one_that_lacks_the_test_the_warning_stays() {
     result
         .is_not_applicable("nothing-changed")
         .warns(&["tests-not-rechecked"])
-        .mentions("has a record");
+        .mentions("mutjury run --scope all --record");
 
     record_whole(project.commit_to_main());
     project.append(TESTS, "test('third', () => { check(a4); });\n").commit_to_main();
     let result = project.replace(TESTS, "check(a4);", "").check("");
-    result.is_not_applicable("nothing-changed").warns(&["tests-not-rechecked", "not-of-base"]);
+    result.is_not_applicable("nothing-changed").warns(&["not-of-base", "tests-not-rechecked"]);
 }
 
 #[test]

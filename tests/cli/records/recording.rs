@@ -36,11 +36,13 @@ fn a_change_costs_only_its_own_mutants_and_the_rest_carries_over() {
 #[test]
 fn the_record_follows_edits_that_leave_nothing_to_judge() {
     let project = recorded("");
-    let edits: [(&dyn Fn() -> _, &[usize]); 7] = [
+    let moved = "export const b1 = (x) => x < 1;\n";
+    let edits: [(&dyn Fn() -> _, &[usize]); 8] = [
         (&|| project.write("src/a.ts", format!("// New.\n{}", project.read("src/a.ts"))), &[]),
         (&|| project.replace("src/a.ts", "export const a2 = (x) => x < 2;\n", ""), &[]),
         (&|| project.rename("src/a.ts", "src/c.ts"), &[]),
         (&|| project.replace("src/c.ts", "< 3;", "< 3; // A comment changes the id."), &[1]),
+        (&|| project.replace("src/b.ts", moved, "").append("src/c.ts", moved), &[]),
         (&|| project.write("README.md", "Words."), &[]),
         (&|| project.write("src/b.ts", "export {};\n"), &[]),
         (&|| project.remove("src/b.ts"), &[]),
