@@ -1,6 +1,7 @@
 //! One verdict on mutation tests. The product is the command, and [`main`] is the only public item.
 //!
-//! Start reading at `pipeline/mod.rs`. `docs/architecture.md` gives each module's job and its layer.
+//! Start reading at `pipeline/mod.rs`. `docs/architecture.md` gives each module's job and its
+//! layer.
 
 // Only `terminal` prints, so that all output is escaped and a closed pipe causes no panic.
 #![deny(clippy::print_stdout, clippy::print_stderr)]

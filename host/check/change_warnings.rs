@@ -149,8 +149,8 @@ fn may_be_in(input: &CheckInput, mutant: &Mutant, function: &Function) -> bool {
     name.split(['.', ':']).any(|part| part == own_name)
 }
 
-/// Whether the results list every mutant of the file, at the lines that the file has now. Where they
-/// do not, another check says so.
+/// Whether the results list every mutant of the file, at the lines that the file has now. Where
+/// they do not, another check says so.
 fn shows_every_mutant<'a>(
     input: &CheckInput,
     path: &str,

@@ -71,7 +71,8 @@ impl Evidence {
         self.reports_of(file).any(|report| report.mutated_lines(path).is_some())
     }
 
-    /// The lines that a file's reports were limited to. Returns `None` if any report was not limited.
+    /// The lines that a file's reports were limited to. Returns `None` if any report was not
+    /// limited.
     pub fn mutated_lines(&self, file: &FileResults) -> Option<Vec<LineRange>> {
         let mut lines = Vec::new();
         for report in self.reports_of(file) {

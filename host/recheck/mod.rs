@@ -23,7 +23,8 @@ pub struct RecheckPlan<'a> {
     pub gap: Option<RecheckGap>,
     /// The kills that those tests may have made.
     pub affected: HashSet<&'a str>,
-    /// Those of `affected` whose lines are removed, so that they exist only if the lines have moved.
+    /// Those of `affected` whose lines are removed, so that they exist only if the lines have
+    /// moved.
     pub likely_gone: HashSet<&'a str>,
     /// The mutants to try.
     pub chosen: HashSet<&'a str>,

@@ -114,7 +114,8 @@ impl<'a> RecordStore<'a> {
         Ok(())
     }
 
-    /// Reads a record that has been fetched. If this clone has its own version too, both are joined.
+    /// Reads a record that has been fetched. If this clone has its own version too, both are
+    /// joined.
     pub fn read(&self, name: &RecordName) -> Result<Record, RecordError> {
         let mut records = Vec::new();
         for object in self.versions(name) {

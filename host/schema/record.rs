@@ -68,7 +68,7 @@ pub struct RecordedFile {
     pub path: String,
     pub engine: String,
     pub package: String,
-    /// Whether the file has changed since an engine listed its mutants, so that some may be missing.
+    /// Whether the file changed after an engine listed its mutants, so that some may be missing.
     pub needs_listing: bool,
     /// Sorted by position.
     pub mutants: Vec<RecordedMutant>,

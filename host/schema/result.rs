@@ -192,7 +192,7 @@ pub struct Survivor<'a> {
     /// Whether the survivor is new since the earlier result or the record. Null without either, or
     /// if that cannot tell.
     pub new: Option<bool>,
-    /// The test that killed the mutant at the base. Only a survivor that has regressed has this key.
+    /// The test that killed the mutant at the base. Only a regressed survivor has this key.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub regressed: Option<KillingTest>,
 }
