@@ -21,7 +21,7 @@ Json = dict[str, Any]
 
 MUTANTS_PER_FILE = 50
 FILES_PER_PACKAGE = 50
-# The size of so many of the last records is measured, and each time is the median of so many runs.
+# The number of records whose size is measured, and the number of runs of which each time is the median.
 ROUNDS = 9
 
 

@@ -219,34 +219,44 @@ def print_table(results: list[Result]) -> None:
         print(f"\nMedian of check ÷ engine alone: {median:.2f} ({len(ratios)} of {len(results)} commits).")
 
 
-def parse_options() -> argparse.Namespace:
-    def path(text: str) -> Path:
-        return Path(text).resolve()
+def absolute_path(text: str) -> Path:
+    return Path(text).resolve()
 
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("repository", metavar="REPO", nargs="?", type=path)
-    parser.add_argument("commits", metavar="COMMIT", nargs="*", help="each is compared with its first parent")
-    parser.add_argument("--mutjury", metavar="BIN", type=path, help="the program to time")
+
+def add_clone_options(parser: argparse.ArgumentParser) -> None:
+    """Adds the options that say how a `Clone` is set up, and where."""
     parser.add_argument(
         "--setup",
         metavar="SCRIPT",
-        type=path,
+        type=absolute_path,
         help="an executable that runs in the scratch clone after each checkout, to install the dependencies and "
         f"configure the engine; of its earlier work, only these folders are kept: {', '.join(DEPENDENCIES)}",
     )
-    parser.add_argument("--results", metavar="FILE", type=path, default="replay.jsonl", help="default: %(default)s")
+    parser.add_argument(
+        "--folder",
+        type=absolute_path,
+        default=str(Path(tempfile.gettempdir()) / "mutjury-replay"),
+        help="where to keep the scratch clones; default: %(default)s",
+    )
+
+
+def parse_options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("repository", metavar="REPO", nargs="?", type=absolute_path)
+    parser.add_argument("commits", metavar="COMMIT", nargs="*", help="each is compared with its first parent")
+    parser.add_argument("--mutjury", metavar="BIN", type=absolute_path, help="the program to time")
+    add_clone_options(parser)
+    parser.add_argument(
+        "--results", metavar="FILE", type=absolute_path, default="replay.jsonl", help="default: %(default)s"
+    )
     parser.add_argument(
         "--with-run",
         action="store_true",
         help=f"also count the project's mutants, and time `mutjury run` if there are {MIN_MUTANTS_FOR_RUN} or more",
     )
     parser.add_argument(
-        "--folder",
-        type=path,
-        default=str(Path(tempfile.gettempdir()) / "mutjury-replay"),
-        help="where to keep the scratch clones; default: %(default)s",
+        "--table", metavar="FILE", type=absolute_path, help="print a results file as a table; measure nothing"
     )
-    parser.add_argument("--table", metavar="FILE", type=path, help="print a results file as a table; measure nothing")
     options = parser.parse_args()
     if not options.table and not (options.mutjury and options.commits):
         parser.error("nothing to measure; pass --mutjury, a repository and at least one commit, or pass --table")

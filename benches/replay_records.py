@@ -8,12 +8,11 @@ The commits are checked out in a scratch clone, as for replay.py. The first gets
 import argparse
 import json
 import sys
-import tempfile
 from pathlib import Path
 from typing import Any
 
 from engines_alone import MeasurementError, execute
-from replay import VERDICT_CODES, Clone, git
+from replay import VERDICT_CODES, Clone, absolute_path, add_clone_options, git
 
 Json = dict[str, Any]
 
@@ -73,17 +72,12 @@ def replay(mutjury: Path, clone: Clone, revision: str, count: int) -> None:
 
 
 def main() -> None:
-    def path(text: str) -> Path:
-        return Path(text).resolve()
-
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("repository", metavar="REPO", type=path)
+    parser.add_argument("repository", metavar="REPO", type=absolute_path)
     parser.add_argument("commit", metavar="COMMIT", help="the last commit of the series")
-    parser.add_argument("--mutjury", metavar="BIN", type=path, required=True, help="the program to run")
-    parser.add_argument("--setup", metavar="SCRIPT", type=path, help="as for replay.py")
+    parser.add_argument("--mutjury", metavar="BIN", type=absolute_path, required=True, help="the program to run")
+    add_clone_options(parser)
     parser.add_argument("--count", type=int, default=30, help="how many commits follow the first; default: 30")
-    default_folder = str(Path(tempfile.gettempdir()) / "mutjury-replay")
-    parser.add_argument("--folder", type=path, default=default_folder, help="as for replay.py")
     options = parser.parse_args()
     try:
         replay(options.mutjury, Clone(options.repository, options.folder, options.setup), options.commit, options.count)

@@ -16,7 +16,7 @@ from typing import Any
 
 from engines_alone import ENGINES, CargoMutants, MeasurementError, Mutant, execute
 from inputs import PLAIN_GIT
-from replay import Clone, git
+from replay import Clone, absolute_path, add_clone_options, git
 
 Json = dict[str, Any]
 
@@ -102,17 +102,12 @@ def measure(program: Path, clone: Clone, revision: str, rounds: int) -> str:
 
 
 def main() -> None:
-    def path(text: str) -> Path:
-        return Path(text).resolve()
-
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("repository", metavar="REPO", type=path)
+    parser.add_argument("repository", metavar="REPO", type=absolute_path)
     parser.add_argument("commits", metavar="COMMIT", nargs="+", help="each is compared with its first parent")
-    parser.add_argument("--mutjury", metavar="BIN", type=path, required=True, help="the program to time")
-    parser.add_argument("--setup", metavar="SCRIPT", type=path, help="as for replay.py")
+    parser.add_argument("--mutjury", metavar="BIN", type=absolute_path, required=True, help="the program to time")
+    add_clone_options(parser)
     parser.add_argument("--rounds", type=int, default=5, help="each time is the median of so many; default: 5")
-    default_folder = str(Path(tempfile.gettempdir()) / "mutjury-replay")
-    parser.add_argument("--folder", type=path, default=default_folder, help="as for replay.py")
     options = parser.parse_args()
 
     clone = Clone(options.repository, options.folder, options.setup)

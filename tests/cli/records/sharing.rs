@@ -24,17 +24,23 @@ fn record_and_push(project: &Project) {
     project.run("history push").exits(0);
 }
 
+/// Like [`published`], with `count` more commits that each have a record.
+fn published_with_recorded_edits(count: usize) -> (Project, Project) {
+    let (project, origin) = published();
+    for number in 5..5 + count {
+        push_edit(&project, number);
+        record_and_push(&project);
+    }
+    (project, origin)
+}
+
 fn fetched_count(project: &Project) -> usize {
     project.git(&["for-each-ref", "refs/mutjury-fetched"]).lines().count()
 }
 
 #[test]
 fn a_clone_of_any_kind_fetches_just_the_record_that_it_needs() {
-    let (project, origin) = published();
-    for number in 5..8 {
-        push_edit(&project, number);
-        record_and_push(&project);
-    }
+    let (_project, origin) = published_with_recorded_edits(3);
     origin.git(&["config", "uploadpack.allowFilter", "true"]);
     for option in ["--depth=1", "--filter=blob:none", "--no-tags"] {
         let clone = origin.clone_with(&[option]);
@@ -146,11 +152,7 @@ fn a_branchs_record_serves_its_squash_and_other_merges_start_from_mains_record()
 
 #[test]
 fn prune_deletes_old_records_everywhere_and_keeps_the_one_that_the_next_starts_from() {
-    let (project, origin) = published();
-    for number in 5..7 {
-        push_edit(&project, number);
-        record_and_push(&project);
-    }
+    let (project, origin) = published_with_recorded_edits(2);
     let clone = origin.clone_with(&["--depth=1"]);
     assert_eq!(clone.run("history prune").exits(0).stdout, "deleted 0 records, and kept 3\n");
     assert!(
