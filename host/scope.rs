@@ -147,8 +147,7 @@ impl<'a> Scope<'a> {
             let place = self.files.partition_point(|scoped| scoped.file.key() < file.key());
             if self.files.get(place).is_none_or(|scoped| scoped.file.key() != file.key()) {
                 let path = file.path.as_deref().unwrap_or_default();
-                let no_lines = ScopedFile::with_path(file, path, false, Some(LineSet::default()));
-                self.files.insert(place, ScopedFile { uncertain: Counts::default(), ..no_lines });
+                self.files.insert(place, ScopedFile::empty(file, vec![path]));
             }
             let scoped = &mut self.files[place];
             let survivors = rechecks.iter().filter(|one| one.outcome.is_new_survivor().is_some());
@@ -214,18 +213,8 @@ impl<'a> ScopedFile<'a> {
             counts = file.counts();
             wholly_in_scope = counts;
         }
-        let (paths, rechecks) = (vec![path], Vec::new());
-        Self {
-            file,
-            counts,
-            wholly_in_scope,
-            uncertain,
-            paths,
-            is_changed,
-            lines,
-            rechecks,
-            unscored: 0,
-        }
+        let empty = Self::empty(file, vec![path]);
+        Self { counts, wholly_in_scope, uncertain, is_changed, lines, ..empty }
     }
 
     /// Mutants without a path count under `--scope all`. In any other scope they are uncertain if
@@ -243,18 +232,23 @@ impl<'a> ScopedFile<'a> {
         } else {
             return None;
         };
-        let (wholly_in_scope, paths) = (counts, candidates);
-        Some(Self {
+        let empty = Self::empty(file, candidates);
+        Some(Self { counts, wholly_in_scope: counts, uncertain, is_changed, lines: None, ..empty })
+    }
+
+    /// An unchanged file of which no line is in scope.
+    fn empty(file: &'a FileResults, paths: Vec<&'a str>) -> Self {
+        Self {
             file,
-            counts,
-            wholly_in_scope,
-            uncertain,
+            counts: Counts::default(),
+            wholly_in_scope: Counts::default(),
+            uncertain: Counts::default(),
             paths,
-            is_changed,
-            lines: None,
+            is_changed: false,
+            lines: Some(LineSet::default()),
             rechecks: Vec::new(),
             unscored: 0,
-        })
+        }
     }
 
     /// Whether this mutant of the file is in scope.

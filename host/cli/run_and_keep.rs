@@ -35,7 +35,8 @@ pub fn run_and_keep(
         run.release_cached_folder(project);
         let timeout = options.timeout.map(|timeout| timeout.saturating_sub(start.elapsed()));
         let options = RunOptions { timeout, ..options };
-        pipeline::try_at_base(project, selection, &evidence, options, &mut rechecks);
+        let tried = pipeline::try_at_base(project, selection, &evidence, options, &mut rechecks);
+        rechecks.warnings.extend(tried.err());
     }
     let judge =
         JudgeOptions { recording: Some(recording), rechecks: Some(&rechecks), ..gates.options() };

@@ -79,10 +79,10 @@ impl<'a> EarlierResult<'a> {
         let mut earlier =
             Self { has_all_files: true, omits_files_without_survivors: true, ..Self::default() };
         for file in files {
-            let (of_path, counts) = (earlier.files.entry(&file.path).or_default(), file.counts());
+            let of_path = earlier.files.entry(&file.path).or_default();
             of_path.engines.push(&file.engine);
-            of_path.counts += counts;
-            of_path.is_partial |= file.needs_listing || counts.pending > 0;
+            of_path.counts += file.counts();
+            of_path.is_partial |= file.is_incomplete();
             for survivor in file.mutants.iter().filter(|mutant| mutant.status.is_survivor()) {
                 let by_engine = earlier.survivors_by_path.entry(Some(&file.path)).or_default();
                 by_engine.entry(&file.engine).or_default().push(survivor.into());

@@ -258,10 +258,15 @@ impl TryFrom<String> for Pattern {
     }
 }
 
+/// Whether one of a command's arguments is exactly this word, such as [`ARGS`].
+pub fn has_word(command: &[String], word: &str) -> bool {
+    command.iter().any(|other| other == word)
+}
+
 impl EngineConfig {
     /// Whether the plugin's arguments reach the engine.
     pub fn takes_args(&self) -> bool {
-        self.command.as_ref().is_none_or(|command| command.iter().any(|word| word == ARGS))
+        self.command.as_ref().is_none_or(|command| has_word(command, ARGS))
     }
 
     /// A placeholder becomes several arguments, so it cannot be part of a longer argument.

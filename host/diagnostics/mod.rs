@@ -27,7 +27,7 @@ pub use plugin::{PluginLoadError, SandboxViolation};
 pub use progress::{Activity, RunProgress};
 pub use publish::{NightlyBaseUpdate, NightlyBaseUpdateError, PostError, Posted, SkipReason};
 pub use reason::{GateSubject, LogPlace, LostKills, REGRESSED, Reason, ReportKind, ScopePart};
-pub use record::{HistoryError, HistoryUpdate, NotRecorded, RecheckGap, RecordError};
+pub use record::{HistoryError, HistoryUpdate, NotRecorded, PartialRecheckCause, RecordError};
 pub use retry::{RetryCause, RetryNote};
 pub use run::{JobName, NarrowingError, RunError};
 pub use selection::{BaseError, DiffError, NightlyBaseError, OtherOwner, SelectionReason, Trigger};

@@ -34,8 +34,8 @@ pub enum NotRecorded {
 
 /// Why the rechecks may have missed a kill of the edited tests.
 #[derive(Clone, Copy, Debug, Template)]
-#[template(path = "messages/recheck-gap.txt", escape = "none")]
-pub enum RecheckGap {
+#[template(path = "messages/partial-recheck-cause.txt", escape = "none")]
+pub enum PartialRecheckCause {
     OlderRecord,
     UntriedMutants,
     ReformattedCode,

@@ -323,7 +323,10 @@ fn warnings() {
         MaybeRegressed { count: 3, by_test: lost_kills(), paths: files() },
         NotTriedAtBase { count: 2, cause: Some(cause()) },
         BaseNotRestored { count: 1, paths: strings(&["tests/data"]) },
-        PartlyRechecked { paths: strings(&["web/cart.test.ts"]), gap: RecheckGap::OlderRecord },
+        PartlyRechecked {
+            paths: strings(&["web/cart.test.ts"]),
+            cause: PartialRecheckCause::OlderRecord,
+        },
         NoRecord(no_record()),
         SkippedRecords(RecordError::TooNew { tree: commit() }),
         RecordOfOlderCommit { commit: commit(), base: "0a46fd36c30".into() },
@@ -766,13 +769,13 @@ fn records() {
     ] {
         samples.add("error", &error);
     }
-    use RecheckGap::*;
-    for gap in [OlderRecord, UntriedMutants, ReformattedCode, Untestable, NoEngine] {
-        samples.add("partly rechecked", &gap);
+    use PartialRecheckCause::*;
+    for cause in [OlderRecord, UntriedMutants, ReformattedCode, Untestable, NoEngine] {
+        samples.add("partly rechecked", &cause);
     }
     samples.check(&[
         "record-error",
-        "recheck-gap",
+        "partial-recheck-cause",
         "not-recorded",
         "history-update",
         "history-error",

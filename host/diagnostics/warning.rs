@@ -1,6 +1,8 @@
 //! Warnings and their codes.
 
-use super::{JobName, LostKills, NotRecorded, RecheckGap, RecordError, SelectionReason, filters};
+use super::{
+    JobName, LostKills, NotRecorded, PartialRecheckCause, RecordError, SelectionReason, filters,
+};
 use crate::model::{Context, Counts};
 use askama::Template;
 
@@ -128,7 +130,7 @@ pub enum Warning {
     },
     PartlyRechecked {
         paths: Vec<String>,
-        gap: RecheckGap,
+        cause: PartialRecheckCause,
     },
     SampledRechecks {
         sample: u64,

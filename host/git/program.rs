@@ -59,8 +59,12 @@ pub struct GitProgram {
 
 impl GitProgram {
     pub fn at(root: &Path) -> Self {
-        let (options, hidden_variables) = Default::default();
-        Self { root: root.into(), options, hidden_variables, time_limit: TIME_LIMIT }
+        Self {
+            root: root.into(),
+            options: Vec::new(),
+            hidden_variables: Vec::new(),
+            time_limit: TIME_LIMIT,
+        }
     }
 
     pub fn with_time_limit(&self, time_limit: Duration) -> Self {

@@ -12,14 +12,13 @@ pub use recording::{RecordOptions, Recording};
 
 use crate::compare::Comparison;
 use crate::config::Config;
-use crate::diagnostics::{Error, Reason, Warning};
+use crate::diagnostics::{Error, Reason, RecordError, Warning};
 use crate::ingest::{self, Evidence, IngestOptions};
 use crate::model::{DEFAULT_LANE, Gate, ScopeChoice, ScopeMode};
 use crate::project::Project;
 use crate::regression::Rechecks;
 use crate::run::{self, FinishedRun, RunOptions};
 use crate::schema::ChangeRequest;
-use crate::scope::Scope;
 use crate::select::{self, Selection};
 use crate::summary::{self, Analysis};
 use crate::{check, compare, scope, verdict};
@@ -116,14 +115,16 @@ pub fn analyse<'a>(
 
     let mut scope = scope.with_rechecks(evidence, &rechecks.by_file);
     let wants_record = options.compare_base || scope.mode == ScopeMode::Change;
-    let record = options.recording.filter(|_| wants_record).and_then(Recording::base_record);
+    let recording = options.recording.filter(|_| wants_record);
+    let record = recording.and_then(Recording::base_record);
     let mut comparison = match (options.compare, record) {
         (Some(result), _) => compare::with_result(project, selection, evidence, &scope, result),
         (None, Some(record)) => compare::with_record(project, selection, evidence, &scope, record),
         (None, None) => Comparison::default(),
     };
     if record.is_none() {
-        explain_missing_record(project, &scope, options, &mut comparison);
+        let error = recording.and_then(Recording::error);
+        explain_missing_record(project, error, options, &mut comparison);
     } else if options.compare.is_none() && scope.mode == ScopeMode::Change {
         scope = scope.without_old_survivors(|file, index| comparison.is_old(file, index));
     }
@@ -148,7 +149,7 @@ pub fn analyse<'a>(
         record: None,
         rechecks: rechecks.summary(),
     };
-    if let Some((record, recording)) = record.zip(options.recording) {
+    if let Some((record, recording)) = record.zip(recording) {
         analysis.record = Some(summary::record_summary(&analysis, record, &recording.run));
     }
     Ok(analysis)
@@ -175,12 +176,10 @@ pub fn lane<'a>(evidence: &'a Evidence, given: Option<&'a str>) -> &'a str {
 /// is a problem only if a gate needs it.
 fn explain_missing_record(
     project: &Project,
-    scope: &Scope,
+    error: Option<&RecordError>,
     options: &JudgeOptions,
     comparison: &mut Comparison,
 ) {
-    let wants_record = options.compare_base || scope.mode == ScopeMode::Change;
-    let error = options.recording.filter(|_| wants_record).and_then(Recording::error);
     let is_expected = options.compare_base || error.is_some_and(|error| error.is_fault());
     let has_max_new = project.config.has_max_new();
     let is_needed = options.compare.is_none()

@@ -4,7 +4,7 @@
 mod edited_killers;
 mod sample;
 
-use crate::diagnostics::RecheckGap;
+use crate::diagnostics::PartialRecheckCause;
 use crate::model::{Status, Strings, paths};
 use crate::project::Project;
 use crate::records::{BaseRecord, RecordedProject};
@@ -20,7 +20,7 @@ pub struct RecheckPlan<'a> {
     /// The files whose edited tests are rechecked.
     pub edited_tests: Vec<String>,
     /// Why the record may not know all that those tests killed.
-    pub gap: Option<RecheckGap>,
+    pub why_partial: Option<PartialRecheckCause>,
     /// The kills that those tests may have made.
     pub affected: HashSet<&'a str>,
     /// Those of `affected` whose lines are removed, so that they exist only if the lines have
@@ -45,22 +45,20 @@ impl<'a> RecheckPlan<'a> {
             return plan;
         }
         plan.edited_tests = edits.iter().map(|edit| edit.path.clone()).collect();
-        let text = |commit, path| select::text_at(project, commit, path);
         let base = selection.base.as_deref().unwrap_or_default();
-        if edits
-            .iter()
-            .any(|edit| text(&record.commit, &edit.old_path) != text(base, &edit.old_path))
-        {
-            plan.gap = Some(RecheckGap::OlderRecord);
+        let differs_from_base = |path: &str| {
+            select::text_at(project, &record.commit, path) != select::text_at(project, base, path)
+        };
+        if record.commit != base && edits.iter().any(|edit| differs_from_base(&edit.old_path)) {
+            plan.why_partial = Some(PartialRecheckCause::OlderRecord);
         }
 
         let recorded = &record.mutants;
         let mut killers = EditedKillers::new(project, selection, &edits);
         let mut candidates = Vec::new();
         for (path, file) in recorded.current_files(project).chain(recorded.deleted_files()) {
-            let is_incomplete = file.needs_listing || file.counts().pending > 0;
-            if is_incomplete && killers.link(path, &file.engine, None).is_some() {
-                plan.gap = Some(RecheckGap::UntriedMutants);
+            if file.is_incomplete() && killers.link(path, &file.engine, None).is_some() {
+                plan.why_partial = Some(PartialRecheckCause::UntriedMutants);
             }
             for mutant in file.mutants.iter().filter(|mutant| mutant.status == Status::Killed) {
                 let Some(link) = killers.link(path, &file.engine, mutant.killed_by.as_ref()) else {
@@ -96,7 +94,7 @@ impl<'a> RecheckPlan<'a> {
         Self {
             recorded,
             edited_tests: Vec::new(),
-            gap: None,
+            why_partial: None,
             affected: HashSet::new(),
             likely_gone: HashSet::new(),
             chosen: HashSet::new(),
@@ -115,7 +113,7 @@ impl<'a> RecheckPlan<'a> {
         self.files_to_try.extend(changed.map(String::from));
 
         for (path, file) in self.recorded.current_files(project) {
-            if file.needs_listing || file.counts().pending > 0 {
+            if file.is_incomplete() {
                 self.files_to_list.insert(path.into());
             }
         }
@@ -128,8 +126,8 @@ impl<'a> RecheckPlan<'a> {
         self.choose_survivors(project, &select::new_or_changed_tests(project, selection));
     }
 
-    /// Chooses recorded survivors that these test files may now kill. Those come first in whose
-    /// files the tests already kill, and then those that have waited longest.
+    /// Chooses recorded survivors that these test files may now kill. The files in which those
+    /// tests already kill a mutant come first. After that, the oldest outcome comes first.
     fn choose_survivors(&mut self, project: &'a Project, tests: &[String]) {
         let mut candidates = Vec::new();
         for (path, file) in self.recorded.current_files(project) {

@@ -10,7 +10,7 @@ use std::thread;
 use std::time::Duration;
 
 /// How often a push is tried although the remote's records have not changed since the last attempt.
-/// While they do change, some other job is getting through, and this one's turn will come.
+/// A change means that another job's push succeeded, so the attempts are then counted afresh.
 const MAX_ATTEMPTS_WITHOUT_CHANGE: u32 = 3;
 const PAUSE: Duration = Duration::from_millis(300);
 

@@ -1,9 +1,9 @@
-//! Finds out what became of the kills that were rechecked, and which of them the change has lost.
+//! Finds out what became of the kills that were rechecked, and which of them have regressed.
 
 pub mod base;
 mod outcomes;
 
-use crate::diagnostics::{LostKills, Reason, RecheckGap, Warning};
+use crate::diagnostics::{LostKills, PartialRecheckCause, Reason, Warning};
 use crate::ingest::Evidence;
 use crate::model::{Recheck, RecheckOutcome};
 use crate::project::Project;
@@ -20,7 +20,8 @@ pub struct Rechecks {
     pub by_file: BTreeMap<usize, Vec<Recheck>>,
     /// How many kills the edited tests may have made. `None` unless those were rechecked.
     affected: Option<u64>,
-    gap: Option<RecheckGap>,
+    /// Why the rechecks may have missed a kill.
+    why_partial: Option<PartialRecheckCause>,
     /// Whether engines ran because of the record. If they failed, that counts even if the scope is
     /// empty.
     pub has_started_engines: bool,
@@ -64,17 +65,19 @@ impl Rechecks {
             file.mutants.iter().any(|mutant| is_wanted_in_place(mutant.id.as_str()))
                 && evidence.runs.coverage(path).next().is_none()
         });
-        found.gap = if lacks_engine {
-            Some(RecheckGap::NoEngine)
+        found.why_partial = if lacks_engine {
+            Some(PartialRecheckCause::NoEngine)
         } else if found.count(RecheckOutcome::Untestable) > 0 {
-            Some(RecheckGap::Untestable)
+            Some(PartialRecheckCause::Untestable)
         } else if has_reformatted_code && existing.len() < plan.affected.len() {
-            Some(RecheckGap::ReformattedCode)
+            Some(PartialRecheckCause::ReformattedCode)
         } else {
-            plan.gap
+            plan.why_partial
         };
-        if let Some(gap) = found.gap {
-            found.warnings.push(Warning::PartlyRechecked { paths: plan.edited_tests.clone(), gap });
+        if let Some(cause) = found.why_partial {
+            found
+                .warnings
+                .push(Warning::PartlyRechecked { paths: plan.edited_tests.clone(), cause });
         }
         found
     }
@@ -83,7 +86,8 @@ impl Rechecks {
     /// rechecks of collected runs stand if they all hold.
     pub fn without_trying(self, evidence: &Evidence) -> Self {
         let mut all = self.by_file.values().flatten();
-        if self.gap.is_none() && all.all(|recheck| recheck.outcome == RecheckOutcome::Held) {
+        if self.why_partial.is_none() && all.all(|recheck| recheck.outcome == RecheckOutcome::Held)
+        {
             return self;
         }
         let (mut lost, mut paths) = (Vec::new(), Vec::new());

@@ -13,7 +13,7 @@ const HEIGHT: f64 = 130.0;
 const TOPS: [f64; 2] = [84.0, 262.0];
 /// More lines could not be told apart. `chart.svg` has a colour for each.
 const MAX_PACKAGES: usize = 5;
-/// Each axis has so many steps, or fewer.
+/// The largest number of intervals on an axis.
 const MAX_STEPS: f64 = 4.0;
 
 #[derive(Template)]

@@ -3,7 +3,7 @@
 
 use super::RunOptions;
 use super::assign::{AssignedEngine, EngineOrigin};
-use crate::config::{ARGS, JOBS, TARGETS};
+use crate::config::{ARGS, JOBS, TARGETS, has_word};
 use crate::diagnostics::{JobName, RunError};
 use crate::model::{Mutability, paths};
 use crate::plugin::{Crash, JobRequest, Plugin, Preparation, RunPlan, Step};
@@ -185,10 +185,6 @@ fn nearby_files(project: &Project, plugin: &Plugin, root: &str) -> Vec<String> {
         }
     }
     found
-}
-
-fn has_word(command: &[String], word: &str) -> bool {
-    command.iter().any(|other| other == word)
 }
 
 /// A command with a placeholder is limited to the targets, so its exit says something about them.

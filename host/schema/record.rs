@@ -74,7 +74,7 @@ pub struct RecordedFile {
     pub mutants: Vec<RecordedMutant>,
 }
 
-/// The keys that a survivor in a result has too mean the same here.
+/// A key that is also in a result's survivors has the same meaning as there.
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[schemars(rename = "Mutant")]
 pub struct RecordedMutant {
@@ -147,6 +147,11 @@ impl RecordedFile {
 
     pub fn counts(&self) -> Counts {
         self.mutants.iter().map(|mutant| mutant.status).collect()
+    }
+
+    /// Whether the file may have mutants for which the record has no outcome.
+    pub fn is_incomplete(&self) -> bool {
+        self.needs_listing || self.mutants.iter().any(|mutant| mutant.status == Status::Pending)
     }
 }
 

@@ -57,7 +57,7 @@ pub fn test_file_change(
     if may_be_settings { edited } else { added }
 }
 
-/// The edit that it is to delete or to rename a test file.
+/// Deleting or renaming a test file counts as an edit. This finds the cases that it affects.
 fn removal(project: &Project, selection: &Selection, change: &FileChange) -> TestChange {
     let Versions { old, new } = versions::read(project, change, selection.base.as_deref());
     let change_to = |new| source::test_change(old.as_ref(), new, TestExtent::WholeFile);
