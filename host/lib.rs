@@ -19,6 +19,7 @@ mod git;
 mod hints;
 mod ingest;
 mod model;
+mod noise;
 mod pairing;
 mod pipeline;
 mod plugin;

@@ -7,7 +7,7 @@ use crate::diagnostics::{FunctionPlace, UnmutatedCause, Warning};
 use crate::ingest::ReportSummary;
 use crate::model::{FileResults, LineRange, Mutant, ScopeMode, SeenSource};
 use crate::select::{self, ChangedCode, EditedTests};
-use crate::source::{Function, MutationRules};
+use crate::source::{FunctionOutline, MutationRules};
 use std::cell::LazyCell;
 use std::collections::HashMap;
 
@@ -79,7 +79,7 @@ fn engines_that_looked<'a>(statuses: &[EngineStatuses<'a>]) -> HashMap<&'a str, 
 fn unmutated_code(
     input: &CheckInput,
     path: &str,
-    changed_functions: &[Function],
+    changed_functions: &[FunctionOutline],
     engine: &str,
 ) -> Vec<Warning> {
     let rules = input.project.mutation_rules(engine, path);
@@ -91,14 +91,14 @@ fn unmutated_code(
     }
 
     let mut warnings = Vec::new();
-    let cause_of = |function: &Function| match rules.reason_to_skip(function) {
+    let cause_of = |function: &FunctionOutline| match rules.reason_to_skip(function) {
         Some(context) => UnmutatedCause::SkippedByEngine(context),
         None if is_known_to_be_current(input, path, results) => UnmutatedCause::Filtered,
         None => UnmutatedCause::OldOrFiltered,
     };
     while let Some(cause) = unmutated.first().map(|function| cause_of(function)) {
         let functions = unmutated.extract_if(.., |function| cause_of(function) == cause);
-        let place = |function: &Function| FunctionPlace {
+        let place = |function: &FunctionOutline| FunctionPlace {
             name: function.name.clone(),
             line: function.line,
         };
@@ -115,16 +115,16 @@ fn unmutated_code(
 /// A function inside one that is returned is left out, since it has the same cause.
 fn unmutated_functions<'a>(
     input: &CheckInput,
-    functions: &'a [Function],
+    functions: &'a [FunctionOutline],
     rules: &MutationRules,
     results: &[FileResults],
-) -> Vec<&'a Function> {
+) -> Vec<&'a FunctionOutline> {
     let mutants = || results.iter().flat_map(|file| &file.mutants);
     let mut lines: Vec<_> = mutants().filter_map(|mutant| Some(mutant.lines()?.first)).collect();
     lines.sort_unstable();
     let without_line: Vec<_> = mutants().filter(|mutant| mutant.lines().is_none()).collect();
 
-    let mut unmutated: Vec<&Function> = Vec::new();
+    let mut unmutated: Vec<&FunctionOutline> = Vec::new();
     for function in functions {
         let LineRange { first, last } = function.lines;
         let next_mutant = lines.get(lines.partition_point(|line| *line < first));
@@ -139,7 +139,7 @@ fn unmutated_functions<'a>(
 }
 
 /// A mutant without a line may be in any function, unless its symbol names another one.
-fn may_be_in(input: &CheckInput, mutant: &Mutant, function: &Function) -> bool {
+fn may_be_in(input: &CheckInput, mutant: &Mutant, function: &FunctionOutline) -> bool {
     let (Some(symbol), Some(name)) = (input.evidence.strings.get(mutant.symbol), &function.name)
     else {
         return true;

@@ -77,9 +77,10 @@ fn statuses<'a>(input: &CheckInput<'a>, engine: &CheckedEngine<'a>) -> EngineSta
         plugin_failure = asked.err().map(|crash| crash.into_reason(first_path.into()));
     }
 
+    let first_without_engine = files.iter().find(|(path, _)| without_engine.contains(path));
     EngineStatuses {
         engine: engine.plugin.name(),
-        can_be_detected: engine.plugin.can_be_detected(),
+        setup_hint: first_without_engine.and_then(|(path, _)| engine.plugin.setup_hint(path)),
         files: files.into_iter().map(|(path, facts)| (path, file_status(&facts))).collect(),
         plugin_failure,
     }

@@ -75,8 +75,8 @@ pub enum FileStatus {
 /// The statuses of the files in scope for one engine.
 pub struct EngineStatuses<'a> {
     pub engine: &'a str,
-    /// Whether `run` can find this engine without an `[[engine]]` entry.
-    pub can_be_detected: bool,
+    /// How to set the engine up for the first file that has no engine, if the plugin says.
+    pub setup_hint: Option<&'a str>,
     /// Sorted by path.
     pub files: Vec<(&'a str, FileStatus)>,
     /// The cause of each [`FileStatus::PluginFailed`].

@@ -37,12 +37,7 @@ pub fn statuses_by_report<'a>(input: &CheckInput<'a>) -> Vec<EngineStatuses<'a>>
             files.push((path, file_status(&facts)));
         }
         let engine = &report.engine;
-        statuses.push(EngineStatuses {
-            engine,
-            can_be_detected: false,
-            files,
-            plugin_failure: None,
-        });
+        statuses.push(EngineStatuses { engine, setup_hint: None, files, plugin_failure: None });
     }
     statuses
 }

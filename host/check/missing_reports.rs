@@ -123,7 +123,7 @@ fn of_all_engines(
     // `run` started no engine. That is the cause only if no status or unknown change explains it.
     let started_nothing = run.engines.iter().all(|engine| engine.files.is_empty());
     if started_nothing && is_change_known && !all_statuses().any(|status| status.is_problem()) {
-        return Some(Reason::NoRunner { paths: run.without_engine.clone(), usual_engine: None });
+        return Some(Reason::NoRunner { paths: run.without_engine.clone(), setup_hint: None });
     }
     None
 }

@@ -101,7 +101,7 @@ pub fn check(
     findings.problems.extend(outdated_tests::check(input));
     findings.add(line_ranges::check(input));
     findings.problems.extend(uncovered_code::check(input, &statuses));
-    findings.add(status_findings::check(&statuses, evidence));
+    findings.add(status_findings::check(&statuses, selection, evidence));
     findings.warnings.extend(selection.warnings_unless_judged(|path| scope.has_results_for(path)));
     let is_base_lost =
         scope.mode == ScopeMode::All && matches!(selection.changes, Changes::BaseNotFound);

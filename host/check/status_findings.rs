@@ -5,6 +5,7 @@ use super::Findings;
 use super::file_status::{CoveringExit, EngineStatuses, FileStatus};
 use crate::diagnostics::{Reason, ReportKind, Warning};
 use crate::ingest::Evidence;
+use crate::select::Selection;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 /// A file for which an engine has no mutants and needs none. The common report lists such a file
@@ -15,18 +16,18 @@ pub struct ExemptFile {
     pub engine: String,
 }
 
-pub fn check(engines: &[EngineStatuses], evidence: &Evidence) -> Findings {
+pub fn check(engines: &[EngineStatuses], selection: &Selection, evidence: &Evidence) -> Findings {
     let mut warnings = whole_root_warnings(engines, evidence);
     warnings.extend(unchanged_unmeasured_warning(engines, evidence));
-    Findings { problems: problems(engines), warnings }
+    Findings { problems: problems(engines, |path| selection.change_to(path).is_some()), warnings }
 }
 
-fn problems(engines: &[EngineStatuses]) -> Vec<Reason> {
+fn problems(engines: &[EngineStatuses], is_changed: impl Fn(&str) -> bool) -> Vec<Reason> {
     // A file that has no runner or no report at all is named once, with the first engine.
     let (mut named_without_runner, mut named_without_report) = (HashSet::new(), HashSet::new());
     let mut problems = Vec::new();
     for engine in engines {
-        let mut without_runner = Vec::new();
+        let mut without_runner: Vec<String> = Vec::new();
         let mut gaps: BTreeMap<ReportKind, Vec<String>> = BTreeMap::new();
         for &(path, status) in &engine.files {
             if status == FileStatus::NoRunner && named_without_runner.insert(path) {
@@ -40,8 +41,10 @@ fn problems(engines: &[EngineStatuses]) -> Vec<Reason> {
         }
 
         if !without_runner.is_empty() {
-            let usual_engine = engine.can_be_detected.then(|| engine.engine.into());
-            problems.push(Reason::NoRunner { paths: without_runner, usual_engine });
+            // A message names only the first few files, and the changed ones matter most.
+            without_runner.sort_by_key(|path| !is_changed(path));
+            let setup_hint = engine.setup_hint.map(String::from);
+            problems.push(Reason::NoRunner { paths: without_runner, setup_hint });
         }
         for (report, paths) in gaps {
             problems.push(Reason::Gap { engine: engine.engine.into(), paths, report });
@@ -138,13 +141,13 @@ mod tests {
     use FileStatus::*;
 
     fn engine<'a>(engine: &'a str, files: &[(&'a str, FileStatus)]) -> EngineStatuses<'a> {
-        EngineStatuses { engine, can_be_detected: true, files: files.into(), plugin_failure: None }
+        EngineStatuses { engine, setup_hint: None, files: files.into(), plugin_failure: None }
     }
 
     /// Each problem as its code and its files.
     fn summary(engines: &[EngineStatuses]) -> Vec<String> {
         let line = |problem: &Reason| format!("{} {}", problem.code(), problem.paths().join(" "));
-        problems(engines).iter().map(line).collect()
+        problems(engines, |_| true).iter().map(line).collect()
     }
 
     #[test]

@@ -52,10 +52,10 @@ pub fn execute(global: &GlobalArgs, args: &ReportArgs) -> Result<Exit, Error> {
         own_output: &args.judge.output.own_output(&project.tree),
         labels_from: None,
     };
-    let (selection, evidence) = pipeline::read_reports(project, change, &options)?;
+    let mut judge = args.judge.options();
+    let (selection, evidence) = pipeline::read_reports(project, change, judge.scope, &options)?;
     // Freeing a million mutants would only delay the exit.
     let evidence = Box::leak(Box::new(evidence));
-    let mut judge = args.judge.options();
     let record_options = RecordOptions {
         lane: pipeline::lane(evidence, judge.lane),
         scope: pipeline::requested_scope(project, evidence, judge.scope),

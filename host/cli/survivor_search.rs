@@ -88,10 +88,11 @@ impl SurvivorSearch {
         shows_problems: bool,
     ) -> Result<Vec<Survivor<'static>>, Error> {
         let reports = IngestOptions { inputs, roots: &self.root, ..Default::default() };
+        let scope = Some(ScopeChoice::Auto);
         let (selection, evidence) =
-            pipeline::read_reports(project, ChangeRequest::NoDiff, &reports)?;
+            pipeline::read_reports(project, ChangeRequest::NoDiff, scope, &reports)?;
         let options = JudgeOptions {
-            scope: Some(ScopeChoice::Auto),
+            scope,
             skip_gates: true,
             allow_unmeasured: true,
             ..JudgeOptions::default()

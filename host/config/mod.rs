@@ -2,8 +2,10 @@
 //! `schemas/config.schema.json`.
 
 mod edit;
+mod noise;
 
 pub use edit::{NewEquivalent, add_equivalent};
+pub use noise::{CallPattern, NoiseConfig};
 
 use crate::diagnostics::{ConfigError, Error};
 use crate::files::{self, WorkingTree};
@@ -45,6 +47,7 @@ pub struct Config {
     /// 100, and 0 switches rechecks off.
     pub max_rechecks: Option<usize>,
     pub scope: ScopeConfig,
+    pub noise: NoiseConfig,
     pub rule: Vec<Gate>,
     pub equivalent: Vec<Equivalent>,
     pub engine: Vec<EngineConfig>,

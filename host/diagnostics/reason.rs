@@ -45,7 +45,7 @@ pub enum Reason {
     MissingShard { sweep: String, seen: u64, expected: u64, missing: Vec<u64>, copies: Vec<u64> },
     MissingRun { engines: Vec<String>, shards: Vec<String>, paths: Vec<String> },
     JobStopped { kind: StopKind, cause: String, paths: Vec<String> },
-    NoRunner { paths: Vec<String>, usual_engine: Option<String> },
+    NoRunner { paths: Vec<String>, setup_hint: Option<String> },
     MostlyBroken { subject: GateSubject, counts: Counts },
     OnlyTimeouts { engine: String, timeouts: u64 },
     // A problem of a job that mutjury ran, with the line of the job's log that gives the cause.

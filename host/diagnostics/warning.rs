@@ -208,6 +208,10 @@ pub enum GateChange {
         pattern: String,
         paths: Vec<String>,
     },
+    /// `names` are those of the rules, the calls and the mutators that were added.
+    Noise {
+        names: Vec<String>,
+    },
     NoFullRun {
         glob: String,
     },

@@ -95,6 +95,18 @@ impl WorkingTree {
             .filter(move |path| paths::folder_before(path, suffix).is_some())
     }
 
+    /// The files below a folder that have this name, sorted.
+    pub fn files_named<'a>(&'a self, name: &str, folder: &str) -> impl Iterator<Item = &'a str> {
+        let same_name = self
+            .by_name
+            .get_or_init(|| self.index_by_name())
+            .get(name)
+            .map_or(&[][..], Vec::as_slice);
+        let prefix = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let from_folder = &same_name[same_name.partition_point(|path| *path < prefix)..];
+        from_folder.iter().map(String::as_str).take_while(move |path| path.starts_with(&prefix))
+    }
+
     /// Turns a path that the user gave into a path from the root. `None` if it is outside the root.
     pub fn relative(&self, path: &Path) -> Option<String> {
         let absolute = std::path::absolute(path).ok()?;

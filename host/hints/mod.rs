@@ -1,132 +1,121 @@
 //! Says which test a survivor lacks. A hint is only advice, and never affects a verdict.
 //!
-//! A mutant is first turned into an edit of one statement, so that one set of rules serves every
-//! engine. The rules find the missing check, and `templates/messages/hint.txt` has its words.
+//! A mutant is first turned into an edit of one node, so that one set of `rules` serves every
+//! engine. A rule finds the case that tells the two versions apart, `flow` and `effects` find what
+//! a test can see of that, and `reach` finds how a test gets there. `sentence` puts those together.
 
 mod advice;
-mod edit;
+mod consistency;
+mod effects;
 mod facts;
-mod header;
+mod flow;
+mod neighbours;
 mod quote;
+mod reach;
+mod relation;
 mod rules;
-mod site;
-mod surroundings;
-#[cfg(test)]
-mod tests;
+mod sentence;
+mod variables;
 
-use crate::model::{Mutant, Status, Strings};
-use crate::source::fragment::{Language, SourceLines, TokenList};
-use advice::{Advice, MissingCheck};
-use edit::Edit;
-use facts::{Fact, Relation};
-use site::Site;
-use surroundings::Surroundings;
+use crate::model::{FileResults, Mutant, Status, Strings};
+use crate::schema::Cause;
+use crate::source::parsed::{Edit, Function, MutatedText, ParsedSource, SourceText};
+use neighbours::Neighbours;
+use sentence::Sentence;
 
-/// A hint of more characters drops the facts that it can do without.
-const MAX_HINT_LENGTH: usize = 110;
-
-/// The hint for one survivor. `to_string` gives its sentence.
-#[derive(askama::Template)]
-#[template(path = "messages/hint.txt", escape = "none")]
-pub struct Hint {
-    /// Whether any test reaches the mutant.
-    is_covered: bool,
-    check: MissingCheck,
-    /// What must be true in the test.
-    facts: Vec<Fact>,
-    /// The name of the function that contains the mutant.
-    pub function: Option<String>,
-    /// Whether a `return` at the mutant is known to return from `function`.
-    returns_from_function: bool,
+/// Makes the hints for one engine's mutants of one file.
+pub struct FileHints<'a> {
+    path: &'a str,
+    text: &'a SourceText<'a>,
+    parsed: Option<&'a ParsedSource>,
+    strings: &'a Strings,
+    neighbours: Neighbours,
 }
 
-impl Hint {
-    /// `lines` are the lines of the file at `path`, and are empty if the file is missing.
-    pub fn new(mutant: &Mutant, strings: &Strings, path: Option<&str>, lines: &[&str]) -> Self {
-        let language = Language::of(path);
-        let source = SourceLines { lines, language };
-        let original = strings.get(mutant.original);
-        let replacement = strings.get(mutant.replacement);
-        let description = strings.get(mutant.description);
-        let symbol = strings.get(mutant.symbol);
+pub struct Hint {
+    pub text: String,
+    /// The full name of the function that contains the mutant.
+    pub function: Option<String>,
+    pub cause: Option<Cause>,
+}
 
-        let site = match (original, replacement) {
-            (Some(original), Some(_)) => Site::find(source, mutant, original)
-                .unwrap_or_else(|| Site::without_source(original)),
-            (None, Some(_)) => Site::without_source(""),
-            (_, None) => {
-                Site::of_line(source, mutant, original).unwrap_or_else(|| Site::without_source(""))
-            }
-        };
-        let mut surroundings = Surroundings::new(source, &site);
-        if let Some(symbol) = symbol {
-            surroundings.use_symbol(symbol);
-        }
-
-        let mut advice = None;
-        match (original, replacement) {
-            (Some(_), Some(replacement)) => {
-                if let Some(edit) = Edit::new(&site, replacement, language) {
-                    if let Some(facts) = facts::for_ternary_side(&edit.code, &edit.changed_tokens())
-                    {
-                        surroundings.branch = facts;
-                    }
-                    advice = rules::for_edit(&edit, &surroundings);
-                }
-            }
-            (None, Some(replacement)) => {
-                if let Some(function) = symbol {
-                    surroundings.returns_from_function = true;
-                    let replacement = site::abridged(replacement);
-                    let replacement = TokenList::new(&replacement, language);
-                    advice = rules::for_replacement(&replacement, function, description);
-                }
-            }
-            (_, None) => {
-                if let Some(description) = description {
-                    let statement = TokenList::new(&site.text, language);
-                    advice = rules::for_description(description, &statement);
-                }
-            }
-        }
-        let advice = advice.unwrap_or(MissingCheck::Unknown.into());
-        Self::with_facts_that_fit(advice, surroundings, mutant.status != Status::NoCoverage)
+impl<'a> FileHints<'a> {
+    /// `text` is empty if the file is missing.
+    pub fn new(
+        file: &'a FileResults,
+        strings: &'a Strings,
+        text: &'a SourceText<'a>,
+        parsed: Option<&'a ParsedSource>,
+    ) -> Self {
+        let neighbours = Neighbours::new(&file.mutants, text);
+        Self { path: file.path.as_deref().unwrap_or_default(), text, parsed, strings, neighbours }
     }
 
-    /// As far as there is room, the hint also says how to reach the mutant and what the rest of its
-    /// condition must be.
-    fn with_facts_that_fit(advice: Advice, surroundings: Surroundings, is_covered: bool) -> Self {
-        let Advice { check, facts, rest_of_condition } = advice;
-        let Surroundings { function, returns_from_function, branch, guard, .. } = surroundings;
-        let is_case = matches!(check, MissingCheck::Case);
+    pub fn of(&self, mutant: &Mutant) -> Hint {
+        self.in_file(mutant).unwrap_or_else(|| {
+            let text = self.sentence_without_file(mutant).to_string();
+            Hint { text, function: None, cause: None }
+        })
+    }
 
-        let mut to_reach = if is_covered && is_case {
-            Vec::new()
-        } else if is_covered || !branch.is_empty() {
-            branch
+    /// Returns `None` unless the mutant is found in the parsed file.
+    fn in_file(&self, mutant: &Mutant) -> Option<Hint> {
+        let parsed = self.parsed?;
+        let mut sentence = self.bare_sentence(mutant);
+        let (code, advice) = if mutant.original.is_some() && mutant.replacement.is_some() {
+            let edit = Edit::new(parsed, &self.text.mutated(mutant, self.strings)?)?;
+            sentence = sentence.about(&edit);
+            (edit.code, rules::for_edit(&edit))
         } else {
-            guard
+            rules::for_description(
+                self.strings.get(mutant.description)?,
+                parsed,
+                &self.text.line_of(mutant)?,
+            )?
         };
-        to_reach.retain(|fact| !facts.contains(fact));
-        // If no test reaches the mutant, how to reach it matters more than which value would hide
-        // the change.
-        let essential =
-            if is_covered || is_case || to_reach.is_empty() { &facts } else { &to_reach };
-        let decides: &[Fact] = if rest_of_condition.is_empty() { &[] } else { &[Fact::Decides] };
+        let steps = reach::steps_to(code);
+        let cause = self.neighbours.cause_at(code, &steps);
+        let sentence = sentence.with_advice(advice, code, &steps, &self.neighbours, cause.as_ref());
+        Some(Hint {
+            text: sentence.to_string(),
+            function: Function::named_around(code).map(quote::name_of),
+            cause,
+        })
+    }
 
-        let longest_first: [&[&[Fact]]; 3] = [
-            &[&to_reach, &facts, &rest_of_condition],
-            &[essential, &rest_of_condition],
-            &[essential, decides],
-        ];
-        let mut hint =
-            Self { is_covered, check, facts: Vec::new(), function, returns_from_function };
-        for lists in longest_first {
-            hint.facts = lists.concat();
-            if hint.facts == *essential || hint.to_string().chars().count() <= MAX_HINT_LENGTH {
-                return hint;
+    /// The mutant's lines, or at least its own text, may still have a condition that can be read.
+    fn sentence_without_file(&self, mutant: &Mutant) -> Sentence {
+        let sentence = self.bare_sentence(mutant);
+        let [original, replacement, description] =
+            [mutant.original, mutant.replacement, mutant.description]
+                .map(|text| self.strings.get(text));
+        let (Some(original), Some(replacement)) = (original, replacement) else {
+            let value = description
+                .and_then(|it| rules::returned_value(it, self.strings.get(mutant.symbol)));
+            return sentence.with_returned_value(value);
+        };
+        let (code, bytes) = match self.text.mutated(mutant, self.strings) {
+            Some(MutatedText { bytes, .. }) if !original.contains(char::is_alphanumeric) => {
+                let lines = self.text.whole_lines(&bytes);
+                (&self.text.text[lines.clone()], bytes.start - lines.start..bytes.end - lines.start)
             }
-        }
-        Self { facts: essential.clone(), ..hint }
+            _ => (original, 0..original.len()),
+        };
+        let fragment = ParsedSource::of_fragment(self.path, code);
+        let mutated = MutatedText { bytes, replacement };
+        let edit = fragment.as_ref().and_then(|fragment| Edit::new(fragment, &mutated));
+        sentence.with_case(edit.map(|edit| rules::case_of_condition(&edit)).unwrap_or_default())
+    }
+
+    fn bare_sentence(&self, mutant: &Mutant) -> Sentence {
+        let text = |id| self.strings.get(id).map(quote::quote_text);
+        let [original, replacement, description] =
+            [mutant.original, mutant.replacement, mutant.description].map(text);
+        Sentence::bare(
+            text(mutant.symbol),
+            original.zip(replacement),
+            description,
+            mutant.status != Status::NoCoverage,
+        )
     }
 }

@@ -10,6 +10,7 @@ mod evidence;
 mod exit_codes;
 mod logs;
 mod merge;
+mod noise;
 mod options;
 mod parse;
 mod parsed_report;
@@ -23,6 +24,7 @@ pub use collected::jobs::JobCoverage;
 pub use collected::{CollectedRuns, RunMismatch};
 pub use equivalents::accept as accept_equivalents;
 pub use evidence::Evidence;
+pub use noise::ignore as ignore_noise;
 pub use options::{IngestOptions, Keyed};
 pub use report_summary::ReportSummary;
 

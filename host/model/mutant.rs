@@ -1,6 +1,6 @@
 //! One mutant and its status.
 
-use super::{KillingTest, LineRange, StringId, Strings};
+use super::{KillingTest, LineRange, Noise, StringId, Strings};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::num::NonZeroU32;
@@ -45,6 +45,8 @@ pub struct Mutant {
     /// In a listing, the name by which the plugin can make its engine try this mutant.
     pub name: Option<StringId>,
     pub status: Status,
+    /// Set if the status is `ignored` because of a noise rule.
+    pub noise: Option<Noise>,
     pub start: Position,
     /// The position just past the mutated text.
     pub end: Position,
@@ -118,6 +120,7 @@ impl Mutant {
             id: None,
             name: None,
             status,
+            noise: None,
             start: Position::at(line, 0),
             end: Position::default(),
             mutator: None,

@@ -241,7 +241,7 @@ impl<'a> MutantIndex<'a> {
     }
 
     fn function_at(&self, lines: &[&str], line: Option<u32>) -> Option<String> {
-        source::fragment::function_at(self.file.old_path, lines, line?)
+        source::function_at(self.file.old_path, lines, line?)
     }
 }
 

@@ -63,6 +63,7 @@ pub fn config_of_base(
 pub fn read_reports(
     project: &Project,
     change: ChangeRequest,
+    scope: Option<ScopeChoice>,
     options: &IngestOptions,
 ) -> Result<(Selection, Evidence), Error> {
     let evidence = ingest::ingest(project, options)?;
@@ -72,7 +73,7 @@ pub fn read_reports(
         _ => &change,
     };
     let selection = select::select(project, change, options.own_output)?;
-    let evidence = ingest::accept_equivalents(project, &selection, evidence);
+    let evidence = apply_exclusions(project, &selection, scope, evidence);
     Ok((selection, evidence))
 }
 
@@ -88,10 +89,22 @@ pub fn run_engines(
     let output =
         IngestOptions { inputs: &folder, labels_from: Some(&folder[0]), ..Default::default() };
     let mut evidence =
-        ingest::accept_equivalents(project, selection, ingest::ingest(project, &output)?);
+        apply_exclusions(project, selection, None, ingest::ingest(project, &output)?);
     run.show_logs(|job| evidence.runs.failed_jobs.contains(&job.folder));
     evidence.problems = evidence.problems.into_iter().map(|found| run.with_log(found)).collect();
     Ok((evidence, run))
+}
+
+/// Marks the accepted survivors and the noise as ignored. `scope` is the value of `--scope`.
+fn apply_exclusions(
+    project: &Project,
+    selection: &Selection,
+    scope: Option<ScopeChoice>,
+    evidence: Evidence,
+) -> Evidence {
+    let scope = requested_scope(project, &evidence, scope);
+    let evidence = ingest::accept_equivalents(project, selection, evidence);
+    ingest::ignore_noise(project, selection, scope, evidence)
 }
 
 /// Judges the evidence. `summary` turns the analysis into the documents that `render` prints.

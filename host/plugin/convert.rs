@@ -36,6 +36,7 @@ fn language(language: wit::Language) -> LanguageDescription {
         tooling,
         test_settings,
         top_tests: extras::values_of(&extra, "top-test").map(String::from).collect(),
+        setup_hint: extras::value_of(&extra, "setup-hint").map(validate::shortened),
         mutation_rules,
         markers,
     }
@@ -83,6 +84,7 @@ fn mutant(mutant: &wit::Mutant, strings: &mut Strings) -> Mutant {
             .map(|key| Some(strings.intern(extras::value_of(&mutant.extra, key)?)));
     let mut intern = |text: &Option<String>| Some(strings.intern(text.as_ref()?));
     Mutant {
+        noise: None,
         id: intern(&mutant.id),
         name,
         status: status(mutant.status),

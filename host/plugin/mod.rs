@@ -196,6 +196,14 @@ impl Plugin {
         Ok(convert::settings(settings, paths::parent(path)))
     }
 
+    /// How to set the engine up for a file in one of its languages.
+    pub fn setup_hint(&self, path: &str) -> Option<&str> {
+        let extension = crate::model::paths::extension(path);
+        let language =
+            self.about.languages.iter().find(|it| it.extensions.iter().any(|own| own == extension));
+        language?.setup_hint.as_deref()
+    }
+
     /// Whether the plugin is ever asked to `detect` its engine.
     pub fn can_be_detected(&self) -> bool {
         self.trusted_runner().is_some()

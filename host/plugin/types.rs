@@ -40,6 +40,8 @@ pub struct LanguageDescription {
     pub test_settings: Vec<String>,
     /// The names of the files that are tests if they are directly in the folder of a package.
     pub top_tests: Vec<String>,
+    /// How to set the engine up for a package that lacks it, as a clause for the user.
+    pub setup_hint: Option<String>,
     /// `None` if the plugin does not say what its engine mutates.
     pub mutation_rules: Option<MutationRules>,
     pub markers: Markers,

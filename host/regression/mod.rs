@@ -44,10 +44,10 @@ impl Rechecks {
             return found;
         }
 
-        let Outcomes { by_file, listed, tried, has_reformatted_code } =
+        let Outcomes { by_file, listed, tried, noise, has_reformatted_code } =
             outcomes::find(project, selection, plan, evidence);
         found.by_file = by_file;
-        let mut existing = plan.affected.clone();
+        let mut existing = &plan.affected - &noise;
         existing.retain(|id| !plan.likely_gone.contains(id) || listed.contains(id));
         let is_in_sample = |id: &str| plan.chosen.contains(id) || tried.contains(id);
         let affected = existing.len() as u64;
@@ -69,7 +69,7 @@ impl Rechecks {
             Some(PartialRecheckCause::NoEngine)
         } else if found.count(RecheckOutcome::Untestable) > 0 {
             Some(PartialRecheckCause::Untestable)
-        } else if has_reformatted_code && existing.len() < plan.affected.len() {
+        } else if has_reformatted_code && existing.len() + noise.len() < plan.affected.len() {
             Some(PartialRecheckCause::ReformattedCode)
         } else {
             plan.why_partial

@@ -16,6 +16,8 @@ pub struct Outcomes<'a> {
     pub listed: HashSet<&'a str>,
     /// Those of `listed` that were tried. The scope can have some that the sample lacks.
     pub tried: HashSet<&'a str>,
+    /// The recorded ids of the affected kills that a noise rule leaves out. They are not `listed`.
+    pub noise: HashSet<&'a str>,
     /// Whether an added line outside the scope has a mutant that is not in the record. The line was
     /// then reformatted, which changes the ids of its mutants.
     pub has_reformatted_code: bool,
@@ -50,6 +52,10 @@ pub fn find<'a>(
             let is_new_code =
                 is_in_scope(mutant) && !own_mutants.iter().any(|own| own.id == recorded.id);
             if !is_affected(recorded) || is_new_code {
+                continue;
+            }
+            if mutant.noise.is_some() {
+                found.noise.insert(&recorded.id);
                 continue;
             }
             found.listed.insert(&recorded.id);

@@ -3,6 +3,7 @@
 pub use crate::diagnostics::filters::*;
 
 use super::escape;
+use crate::terminal::escape::visible;
 use askama::filters::Safe;
 use askama::{Result, Values};
 use std::fmt::Display;
@@ -17,4 +18,11 @@ pub fn code(text: impl Display, _: &dyn Values) -> Result<Safe<String>> {
 #[askama::filter_fn]
 pub fn cell(text: impl Display, _: &dyn Values) -> Result<Safe<String>> {
     Ok(Safe(escape::cell(&text.to_string())))
+}
+
+/// Text for one line of a fenced code block. The template must put a sign before it, so that the
+/// text cannot close the block.
+#[askama::filter_fn]
+pub fn fenced(text: impl Display, _: &dyn Values) -> Result<Safe<String>> {
+    Ok(Safe(visible(&text.to_string()).to_string()))
 }

@@ -1,15 +1,13 @@
 //! The body of a pull-request comment or of an issue.
 
-use super::order::{self, SurvivorsOfLine};
 use super::short_lists::{ResultView, ShortList};
-use super::survivor_entry::SurvivorEntry;
+use super::survivor_lists::SurvivorLists;
 use super::{escape, filters, finish};
 use crate::diagnostics::GATE_CHANGED;
 use crate::model::Verdict;
-use crate::schema::{Message, ResultDocument, Survivor};
+use crate::schema::{CauseKind, Message, ResultDocument, Survivor};
 use askama::Template;
 use regex::Regex;
-use std::collections::HashMap;
 use std::sync::LazyLock;
 
 /// The largest body that every forge accepts.
@@ -32,10 +30,7 @@ struct MarkdownReport<'a> {
     /// The view's own lists do not have the `gate_warnings`.
     view: ResultView<'a>,
     gate_warnings: ShortList<&'a Message>,
-    /// The survivors that the change's author should look at.
-    open: SurvivorSection<'a>,
-    /// The other survivors, which are hidden until the reader unfolds them.
-    folded: SurvivorSection<'a>,
+    lists: SurvivorLists<'a>,
     kind: PostKind<'a>,
 }
 
@@ -55,18 +50,11 @@ struct IssueTitle<'a> {
     lane: &'a str,
 }
 
-#[derive(Default)]
-struct SurvivorSection<'a> {
-    entries: Vec<SurvivorEntry<'a>>,
-    /// How many of the section's survivors have no entry that stands for them.
-    unshown: u64,
-}
-
 pub fn issue_title(lane: &str) -> String {
     IssueTitle { lane }.to_string()
 }
 
-/// `limit` is the most source lines whose survivors are listed.
+/// `limit` is the most entries that the lists of survivors have.
 pub fn comment(result: &ResultDocument, limit: Option<usize>) -> String {
     render(result, limit, PostKind::Comment)
 }
@@ -99,22 +87,21 @@ pub fn commit_named_in(body: &str) -> Option<&str> {
 /// Shortens the lists until the body is small enough for a forge. The warnings about the gate are
 /// shortened only when nothing else is left.
 fn render(result: &ResultDocument, limit: Option<usize>, kind: PostKind) -> String {
-    let lines = order::by_line(&result.survivors);
     let about_change = result.warnings.iter().filter(|warning| warning.is_about_unjudged_change());
     let (about_gate, about_code): (Vec<_>, Vec<_>) =
         about_change.partition(|warning| warning.code == GATE_CHANGED);
     let limit = limit.unwrap_or(DEFAULT_LIMIT).min(MAX_LIMIT);
-    let mut survivor_limit = limit.min(lines.len());
+    let mut survivor_limit = limit.min(result.survivors.len());
     let mut other_limit = limit.max(DEFAULT_LIMIT);
     let mut gate_limit = about_gate.len().min(MAX_LIMIT);
     loop {
-        let [open, folded] = sections(result, &lines, survivor_limit);
+        let lists = SurvivorLists::new(result, survivor_limit, MAX_PER_FILE);
         let view = ResultView {
             change_warnings: ShortList::new(about_code.iter().copied(), other_limit),
             ..ResultView::new(result, other_limit)
         };
         let gate_warnings = ShortList::new(about_gate.iter().copied(), gate_limit);
-        let body = finish(&MarkdownReport { view, gate_warnings, open, folded, kind });
+        let body = finish(&MarkdownReport { view, gate_warnings, lists, kind });
         if body.len() <= MAX_BYTES {
             return body;
         }
@@ -129,38 +116,6 @@ fn render(result: &ResultDocument, limit: Option<usize>, kind: PostKind) -> Stri
     }
 }
 
-/// The open section and the folded one, with at most `limit` entries between them.
-fn sections<'a>(
-    result: &ResultDocument,
-    lines: &[SurvivorsOfLine<'a>],
-    limit: usize,
-) -> [SurvivorSection<'a>; 2] {
-    // If the gate fails and no survivor is new, the author may have to kill any of them.
-    let are_all_open = result.verdict == Verdict::Fail && result.new.unwrap_or(0) == 0;
-    let mut open = SurvivorSection::default();
-    let mut folded = SurvivorSection::default();
-    let mut entries_by_file: HashMap<_, usize> = HashMap::new();
-    for &SurvivorsOfLine { first, more } in lines {
-        let has_room = open.entries.len() + folded.entries.len() < limit;
-        let section = if are_all_open || first.is_new() { &mut open } else { &mut folded };
-        let entries_of_file = entries_by_file.entry(&first.file).or_default();
-        if has_room && (*entries_of_file < MAX_PER_FILE || first.file.is_none()) {
-            *entries_of_file += 1;
-            section.entries.push(SurvivorEntry::new(first, more));
-        } else {
-            section.unshown += 1 + more as u64;
-        }
-    }
-
-    let only_tallied = result.survivor_count().saturating_sub(result.survivors.len() as u64);
-    if are_all_open {
-        open.unshown += only_tallied;
-    } else {
-        folded.unshown += only_tallied;
-    }
-    [open, folded]
-}
-
 impl MarkdownReport<'_> {
     /// The address of the survivor's line on the forge.
     fn link(&self, survivor: &Survivor) -> Option<String> {
@@ -172,17 +127,17 @@ impl MarkdownReport<'_> {
         }
     }
 
-    /// Whether the only reason is the missed threshold, which the headline already gives.
-    fn headline_gives_only_reason(&self) -> bool {
+    /// If nothing tells which survivors are the author's, they matter only if the gate fails.
+    fn folds_all(&self) -> bool {
+        let result = self.view.result;
+        result.verdict != Verdict::Fail && result.changed_lines.is_none() && result.new.is_none()
+    }
+
+    /// Whether the only reason is the missed threshold, which the score already gives.
+    fn score_gives_only_reason(&self) -> bool {
         let result = self.view.result;
         let misses_threshold =
             result.score.zip(result.threshold).is_some_and(|(score, threshold)| score < threshold);
         result.verdict == Verdict::Fail && result.reasons.len() == 1 && misses_threshold
-    }
-}
-
-impl SurvivorSection<'_> {
-    fn total(&self) -> u64 {
-        self.unshown + self.entries.iter().map(SurvivorEntry::survivors).sum::<u64>()
     }
 }

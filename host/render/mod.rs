@@ -22,6 +22,7 @@ pub mod filters;
 mod order;
 mod short_lists;
 mod survivor_entry;
+mod survivor_lists;
 mod viewer_lines;
 
 pub use survivor_entry::SurvivorLine;

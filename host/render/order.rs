@@ -2,7 +2,7 @@
 //! enough survivors for a short list.
 
 use crate::schema::Survivor;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 /// The survivors of one source line.
 pub struct SurvivorsOfLine<'a> {
@@ -41,23 +41,6 @@ pub fn by_line<'a>(survivors: &'a [Survivor<'a>]) -> Vec<SurvivorsOfLine<'a>> {
         lines.push(SurvivorsOfLine { first: survivor, more: 0 });
     }
     lines
-}
-
-/// Chooses `limit` survivors and returns them in ranked order. New survivors are chosen before all
-/// others. Apart from that, no source line is shown twice while another is not shown at all.
-pub fn varied<'a>(survivors: &'a [Survivor<'a>], limit: usize) -> Vec<&'a Survivor<'a>> {
-    let ranked = ranked(survivors);
-    let mut seen_lines = HashSet::new();
-    let mut repeats_line = Vec::with_capacity(ranked.len());
-    for survivor in &ranked {
-        repeats_line.push(!seen_lines.insert((&survivor.file, survivor.line)));
-    }
-
-    let mut chosen: Vec<_> = (0..ranked.len()).collect();
-    chosen.sort_by_key(|&rank| (!ranked[rank].is_new(), repeats_line[rank]));
-    chosen.truncate(limit);
-    chosen.sort();
-    chosen.into_iter().map(|rank| ranked[rank]).collect()
 }
 
 #[cfg(test)]
@@ -99,19 +82,5 @@ mod tests {
         let lines = by_line(&survivors);
         let lines: Vec<_> = lines.iter().map(|line| (line.first.id.as_str(), line.more)).collect();
         assert_eq!(lines, [("d", 1), ("a", 0), ("b", 0)]);
-    }
-
-    #[test]
-    fn a_short_list_repeats_a_line_only_when_every_line_is_shown() {
-        let survivors = [survivor("a", 1), survivor("b", 1), survivor("c", 1), survivor("d", 2)];
-        assert_eq!(ids(varied(&survivors, 2)), ["a", "d"]);
-        assert_eq!(ids(varied(&survivors, 3)), ["a", "b", "d"]);
-    }
-
-    #[test]
-    fn a_short_list_prefers_a_new_survivor_to_another_line() {
-        let new = |id| Survivor { new: Some(true), ..survivor(id, 2) };
-        let survivors = [survivor("a", 1), new("b"), new("c")];
-        assert_eq!(ids(varied(&survivors, 2)), ["b", "c"]);
     }
 }

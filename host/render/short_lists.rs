@@ -1,6 +1,7 @@
 //! Shortens a result's lists for people to read. `order.rs` does the same for its survivors.
 
-use crate::schema::{FileScore, Message, PackageScore, ResultDocument};
+use crate::model::Verdict;
+use crate::schema::{ChangedLines, FileScore, Message, PackageScore, ResultDocument};
 use std::cmp::Reverse;
 
 /// The table of packages is meant to be read at a glance.
@@ -52,6 +53,14 @@ impl<'a> ResultView<'a> {
             packages: ShortList::new(packages.into_iter(), limit.min(MAX_PACKAGES)),
             files: ShortList::new(files.into_iter(), limit),
         }
+    }
+
+    /// The figures for a headline about the change, if the verdict rests on any mutant.
+    pub fn changed_lines(&self) -> Option<ChangedLines> {
+        let result = self.result;
+        result
+            .changed_lines
+            .filter(|_| result.verdict != Verdict::Indeterminate && result.valid > 0)
     }
 }
 

@@ -1,7 +1,7 @@
 //! One survivor as a list shows it, with its code cut down to short excerpts.
 
 use super::filters;
-use crate::schema::Survivor;
+use crate::schema::{Cause, Survivor};
 
 /// The most characters in an excerpt of code.
 const MAX_CODE_WIDTH: usize = 60;
@@ -17,6 +17,8 @@ pub struct SurvivorEntry<'a> {
     pub change: ChangeExcerpt,
     /// How many other survivors of the same source line this entry stands for.
     pub more_on_line: usize,
+    /// How many other survivors with the same cause this entry stands for.
+    pub same_cause: usize,
 }
 
 /// What a mutant changes, cut down to fit in a list.
@@ -51,14 +53,38 @@ struct Cuts {
 impl<'a> SurvivorEntry<'a> {
     pub fn new(survivor: &'a Survivor<'a>, more_on_line: usize) -> Self {
         let description = survivor.description.as_deref().or(survivor.mutator.as_deref());
-        let (original, replacement) = (&survivor.original, &survivor.replacement);
-        let change = ChangeExcerpt::new(original.as_deref(), replacement.as_deref(), description);
-        Self { survivor, change, more_on_line }
+        let (original, replacement) =
+            (survivor.original.as_deref(), survivor.replacement.as_deref());
+        // The engine may quote no more than an operator, which says little without its line.
+        let is_bare =
+            original.is_some_and(|code| !code.contains(char::is_alphabetic) || code.contains('\n'));
+        let change = match survivor.diff.as_ref().filter(|_| is_bare) {
+            Some(diff) => ChangeExcerpt::new(Some(&diff.before), Some(&diff.after), description),
+            None => ChangeExcerpt::new(original, replacement, description),
+        };
+        Self { survivor, change, more_on_line, same_cause: 0 }
+    }
+
+    pub fn with_same_cause(self, same_cause: usize) -> Self {
+        Self { same_cause, ..self }
     }
 
     /// How many survivors the entry stands for, including its own.
     pub fn survivors(&self) -> u64 {
-        1 + self.more_on_line as u64
+        (1 + self.more_on_line + self.same_cause) as u64
+    }
+
+    /// The cause, if the entry stands for several survivors that have it.
+    pub fn cause(&self) -> Option<&Cause> {
+        self.survivor.cause.as_ref().filter(|_| self.same_cause > 0)
+    }
+
+    /// The code before and after the mutation. Without the source, it is what the engine quotes.
+    pub fn diff(&self) -> Option<(&str, &str)> {
+        match &self.survivor.diff {
+            Some(diff) => Some((&diff.before, &diff.after)),
+            None => self.change.original.as_deref().zip(self.change.replacement.as_deref()),
+        }
     }
 }
 

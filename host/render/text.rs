@@ -2,9 +2,10 @@
 
 use super::short_lists::ResultView;
 use super::survivor_entry::SurvivorEntry;
-use super::{filters, finish, order};
+use super::survivor_lists::SurvivorLists;
+use super::{filters, finish};
 use crate::model::Verdict;
-use crate::schema::ResultDocument;
+use crate::schema::{CauseKind, ResultDocument};
 use anstyle::{AnsiColor, Style};
 use askama::Template;
 
@@ -19,17 +20,19 @@ const MAX_PATH_WIDTH: usize = 80;
 #[template(path = "report.txt")]
 struct TextReport<'a> {
     view: ResultView<'a>,
-    entries: Vec<SurvivorEntry<'a>>,
+    lists: SurvivorLists<'a>,
     /// The first of the earlier survivors that a retry has killed.
     killed: Vec<SurvivorEntry<'a>>,
     verdict_style: Style,
     bold: Style,
     dim: Style,
+    removed: Style,
+    added: Style,
     /// The escape sequence that ends any style.
     reset: String,
 }
 
-/// `limit` is the most survivors that are shown.
+/// `limit` is the most entries that the lists of survivors have.
 pub fn render(result: &ResultDocument, limit: usize, has_colour: bool) -> String {
     let verdict_colour = match result.verdict {
         Verdict::Pass => AnsiColor::Green,
@@ -37,20 +40,22 @@ pub fn render(result: &ResultDocument, limit: usize, has_colour: bool) -> String
         Verdict::Indeterminate => AnsiColor::Yellow,
         Verdict::NotApplicable => AnsiColor::Cyan,
     };
-    let [verdict_style, bold, dim] = if has_colour {
-        [verdict_colour.on_default().bold(), Style::new().bold(), Style::new().dimmed()]
+    let [verdict_style, bold, dim, removed, added] = if has_colour {
+        let [red, green] = [AnsiColor::Red, AnsiColor::Green].map(AnsiColor::on_default);
+        [verdict_colour.on_default().bold(), Style::new().bold(), Style::new().dimmed(), red, green]
     } else {
-        [Style::new(); 3]
+        [Style::new(); 5]
     };
-    let survivors = order::varied(&result.survivors, limit);
     let killed = result.retry.iter().flat_map(|retry| &retry.killed).take(limit.max(DEFAULT_LIMIT));
     finish(&TextReport {
         view: ResultView::new(result, limit.max(MIN_OTHER_LIMIT)),
-        entries: survivors.into_iter().map(|survivor| SurvivorEntry::new(survivor, 0)).collect(),
+        lists: SurvivorLists::new(result, limit, limit),
         killed: killed.map(|survivor| SurvivorEntry::new(survivor, 0)).collect(),
         verdict_style,
         bold,
         dim,
+        removed,
+        added,
         reset: format!("{bold:#}"),
     })
 }
@@ -61,8 +66,8 @@ impl TextReport<'_> {
         widths.max().unwrap_or(0).min(MAX_PATH_WIDTH)
     }
 
-    /// How many survivors have no entry.
-    fn unshown(&self) -> u64 {
-        self.view.result.survivor_count() - self.entries.len() as u64
+    /// Old survivors get one line each, unless they are all that the failure can be about.
+    fn shows_old_in_full(&self) -> bool {
+        self.view.result.verdict == Verdict::Fail && self.lists.own.total() == 0
     }
 }

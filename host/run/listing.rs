@@ -3,7 +3,9 @@
 use super::commands::{EngineCommands, plugin_crashed};
 use super::reports;
 use crate::diagnostics::{NarrowingError, RunError, SizeLimit};
+use crate::files::WorkingTree;
 use crate::model::{FileResults, LineSet, Status, Strings, paths};
+use crate::noise::NoiseRules;
 use crate::plugin::{ParseError, ParsedFile, ParsedRun, Partition, Receiver};
 use crate::project::Project;
 use crate::schema::{JobRecord, ListedFile, ListedMutant, MutantChoice, MutantListing};
@@ -29,6 +31,8 @@ pub struct Wanted<'a> {
     pub targets: BTreeMap<&'a str, Option<LineSet>>,
     pub equivalents: Equivalents<'a>,
     pub skips_equivalents: bool,
+    pub noise: NoiseRules<'a>,
+    pub tree: &'a WorkingTree,
 }
 
 struct ListingReceiver {
@@ -166,13 +170,18 @@ impl<'a> Wanted<'a> {
     ) -> Vec<ListedMutant> {
         results.sort_mutants(strings);
         let answers = self.equivalents.of_file(&results, strings, |_| self.skips_equivalents);
+        let noise = self.noise.of_file(self.tree, &results, strings);
 
         let mut listed = Vec::new();
-        for (mutant, Acceptance { id, entries }) in results.mutants.iter().zip(answers) {
+        for ((mutant, Acceptance { id, entries }), noise) in
+            results.mutants.iter().zip(answers).zip(noise)
+        {
             let choice = if mutant.status == Status::Ignored {
                 MutantChoice::Excluded
             } else if !entries.is_empty() {
                 MutantChoice::Accepted
+            } else if noise.is_some() {
+                MutantChoice::Noise
             } else if let Some(in_scope) = &self.targets[path]
                 && mutant.lines().map_or(in_scope.is_empty(), |lines| !in_scope.touches(lines))
             {

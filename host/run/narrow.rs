@@ -12,6 +12,7 @@ use super::{reports, sample, shards};
 use crate::cache::GENERATED_FOLDER;
 use crate::diagnostics::{NarrowingError, RunError, RunProgress};
 use crate::model::{LineSet, paths};
+use crate::noise::NoiseRules;
 use crate::plugin::{FileChoice, Narrower, Procedure};
 use crate::retry::Retry;
 use crate::schema::{JobOutcome, JobRecord, ListedMutant, MutantChoice, MutantListing};
@@ -123,6 +124,8 @@ fn wanted<'a>(executor: &'a Executor, record: &'a JobRecord) -> Wanted<'a> {
         targets: targets.collect(),
         equivalents: Equivalents::new(executor.project, executor.selection),
         skips_equivalents: executor.options.is_by_line(),
+        noise: NoiseRules::new(&executor.project.config.noise, executor.options.scope),
+        tree: &executor.project.tree,
     }
 }
 

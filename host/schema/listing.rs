@@ -83,6 +83,8 @@ pub enum MutantChoice {
     OutOfScope,
     /// An `[[equivalent]]` accepts the mutant.
     Accepted,
+    /// A noise rule leaves the mutant out.
+    Noise,
     NotSampled,
     OtherShard,
 }
@@ -166,6 +168,7 @@ impl ListedMutant {
             name,
             id_replacement: intern(id_replacement),
             status,
+            noise: None,
             start,
             end,
             mutator: intern(&about.mutator),

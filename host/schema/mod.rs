@@ -30,8 +30,9 @@ pub use record::{
     RunStamp,
 };
 pub use result::{
-    FileScore, Message, PackageScore, RESULT_VERSION, RecheckSummary, RecordSummary,
-    ResultDocument, ResultInput, ResultScope, RetrySummary, Survivor, Sweep,
+    Cause, CauseKind, ChangedLines, FileScore, Message, PackageScore, RESULT_VERSION,
+    RecheckSummary, RecordSummary, ResultDocument, ResultInput, ResultScope, RetrySummary,
+    Survivor, SurvivorDiff, Sweep,
 };
 pub use run_manifest::{
     ChangeRequest, DiffText, EngineAssignment, ExitCoverage, JobOutcome, JobRecord, MANIFEST_FILE,

@@ -6,6 +6,7 @@ use crate::model::{Counts, KillingTest, Percent, ScopeMode, Status, Verdict};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 pub const RESULT_VERSION: u32 = 1;
 
@@ -56,6 +57,21 @@ pub struct ResultDocument<'a, Survivors = Vec<Survivor<'a>>> {
     /// are old or because only a recheck found them. The key is left out if there are none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unscored: Option<u64>,
+    /// The mutants on the lines that the change touches. The key is left out without a diff.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub changed_lines: Option<ChangedLines>,
+    /// How many of the ignored mutants each noise rule left out. The configured `calls` and
+    /// `mutators` count under those names. The key is left out if there are none.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub noise: BTreeMap<String, u64>,
+}
+
+/// The mutants on the changed lines, without the survivors that are known to be old.
+#[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
+pub struct ChangedLines {
+    /// How many were detected or survived. Null if a report does not say where its kills are.
+    pub valid: Option<u64>,
+    pub survivors: u64,
 }
 
 /// The record that the change was compared with.
@@ -168,7 +184,7 @@ pub struct Survivor<'a> {
     pub mutator: Option<Cow<'a, str>>,
     /// The function or method that contains the mutant.
     pub symbol: Option<Cow<'a, str>>,
-    /// The `symbol` or, if the engine gives none, the name that mutjury found in the source.
+    /// The `symbol` or, if the engine gives none, the full name that mutjury found in the source.
     // The first release did not write this key or `test_files`, so the schema does not require
     // them.
     #[serde(default)]
@@ -179,7 +195,14 @@ pub struct Survivor<'a> {
     pub replacement: Option<Cow<'a, str>>,
     /// The engine's own words for the change.
     pub description: Option<Cow<'a, str>>,
+    /// The mutant's source before and after the mutation. The key is left out if the source is
+    /// unknown or has changed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub diff: Option<SurvivorDiff>,
     pub hint: String,
+    /// What the survivor has in common with the others around it, if all of those survived too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<Cause>,
     /// At most three of the tests that reach the mutant.
     pub covering_tests: Vec<Cow<'a, str>>,
     pub covering_tests_overflow: u32,
@@ -187,6 +210,10 @@ pub struct Survivor<'a> {
     #[serde(default)]
     #[schemars(skip_serializing_if = "Vec::is_empty")]
     pub test_files: Vec<Cow<'a, str>>,
+    /// The file in which a test for the mutant most likely belongs. The key is left out if mutjury
+    /// finds none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub test_file: Option<Cow<'a, str>>,
     /// Whether the mutant touches an added or changed line. Null without a diff.
     pub changed: Option<bool>,
     /// Whether the survivor is new since the earlier result or the record. Null without either, or
@@ -195,6 +222,38 @@ pub struct Survivor<'a> {
     /// The test that killed the mutant at the base. Only a regressed survivor has this key.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub regressed: Option<KillingTest>,
+}
+
+/// The lines that a mutant touches, joined into one, without comments, and cut around the change.
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
+#[schemars(rename = "Diff")]
+pub struct SurvivorDiff {
+    pub before: String,
+    pub after: String,
+}
+
+/// A function or a branch whose mutants all survived. Survivors of one file and engine that have
+/// equal causes belong together.
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+pub struct Cause {
+    pub kind: CauseKind,
+    /// The full name of the function.
+    pub function: Option<String>,
+    /// The line on which the function or the branch starts.
+    pub line: u32,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum CauseKind {
+    /// No test calls the function.
+    UncalledFunction,
+    /// Tests may call the function, but none kills a mutant of it.
+    UncheckedFunction,
+    /// No test reaches the branch.
+    UnreachedBranch,
+    /// Tests may reach the branch, but none kills a mutant of it.
+    UncheckedBranch,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
@@ -276,7 +335,10 @@ impl Survivor<'_> {
             original: self.original.map(owned),
             replacement: self.replacement.map(owned),
             description: self.description.map(owned),
+            diff: self.diff,
             hint: self.hint,
+            cause: self.cause,
+            test_file: self.test_file.map(owned),
             covering_tests: self.covering_tests.into_iter().map(owned).collect(),
             covering_tests_overflow: self.covering_tests_overflow,
             test_files: self.test_files.into_iter().map(owned).collect(),
@@ -288,10 +350,6 @@ impl Survivor<'_> {
 
     pub fn is_new(&self) -> bool {
         self.new == Some(true)
-    }
-
-    pub fn is_old(&self) -> bool {
-        self.new == Some(false)
     }
 
     pub fn is_uncovered(&self) -> bool {

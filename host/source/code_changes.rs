@@ -1,7 +1,7 @@
 //! Finds the lines of production files that changed as code. Comments, formatting, test code and
 //! functions that only moved are no change.
 
-use super::functions::{Function, functions};
+use super::functions::{FunctionOutline, functions};
 use super::markers::MarkerEffect;
 use super::outline::{FileVersion, Outline, Token, TokenKind};
 use super::parse::Detail;
@@ -31,14 +31,14 @@ pub struct CodeChange {
     /// Whether whole lines of code were removed, which leaves no changed line behind.
     pub has_removals: bool,
     /// The functions that have a changed line or lost one.
-    pub functions: Vec<Function>,
+    pub functions: Vec<FunctionOutline>,
     /// The lines at which the change switches mutation off.
     pub switched_off: BTreeSet<u32>,
 }
 
 /// One version of a file, split into what can move and what cannot.
 #[derive(Default)]
-struct Code {
+struct CodeVersion {
     outline: Outline,
     movable: Vec<MovableFunction>,
 }
@@ -67,28 +67,30 @@ struct Placement {
 
 /// Returns one answer for each file. They are compared together, since functions move between them.
 pub fn code_changes(files: &[ChangedSource]) -> Vec<CodeChange> {
-    let mut versions: Vec<Option<(Code, Code)>> = files.par_iter().map(read_versions).collect();
+    let mut versions: Vec<Option<(CodeVersion, CodeVersion)>> =
+        files.par_iter().map(read_versions).collect();
     for (old, new) in versions.iter_mut().flatten() {
         match_within_file(&mut old.movable, &mut new.movable);
     }
     match_between_files(&mut versions);
 
-    let answer = |(file, versions): (&ChangedSource, Option<(Code, Code)>)| match versions {
-        Some((old, new)) => CodeChange::between(&old, &new),
-        None => CodeChange::assuming_the_worst(file),
-    };
+    let answer =
+        |(file, versions): (&ChangedSource, Option<(CodeVersion, CodeVersion)>)| match versions {
+            Some((old, new)) => CodeChange::between(&old, &new),
+            None => CodeChange::assuming_the_worst(file),
+        };
     files.par_iter().zip(versions).map(answer).collect()
 }
 
 /// Returns `None` unless both versions have an outline.
-fn read_versions(file: &ChangedSource) -> Option<(Code, Code)> {
+fn read_versions(file: &ChangedSource) -> Option<(CodeVersion, CodeVersion)> {
     // A file that was only renamed has no code to compare.
     if file.old.is_some() && file.new.is_some() && file.change.has_same_text() {
         return Some(Default::default());
     }
     let read = |version: &Option<FileVersion>| match version {
-        Some(version) => version.outline(Detail::Code).map(Code::new),
-        None => Some(Code::default()),
+        Some(version) => version.outline(Detail::Code).map(CodeVersion::new),
+        None => Some(CodeVersion::default()),
     };
     Some((read(&file.old)?, read(&file.new)?))
 }
@@ -113,7 +115,7 @@ fn match_within_file(old: &mut [MovableFunction], new: &mut [MovableFunction]) {
 }
 
 /// Each function that left one file can account for one function that arrived in another.
-fn match_between_files(versions: &mut [Option<(Code, Code)>]) {
+fn match_between_files(versions: &mut [Option<(CodeVersion, CodeVersion)>]) {
     let mut departed: HashMap<u64, Vec<(usize, &mut MovableFunction)>> = HashMap::new();
     let mut arrived = Vec::new();
     for (file, versions) in versions.iter_mut().enumerate() {
@@ -135,7 +137,7 @@ fn match_between_files(versions: &mut [Option<(Code, Code)>]) {
 }
 
 impl CodeChange {
-    fn between(old: &Code, new: &Code) -> Self {
+    fn between(old: &CodeVersion, new: &CodeVersion) -> Self {
         let TokenDiff { changed_lines: mut lines, removals, mut switched_off } =
             token_diff::compare(&old.unmatched_tokens(), &new.unmatched_tokens());
         for function in &new.movable {
@@ -193,14 +195,15 @@ fn joined_ranges(outline: &Outline, changed: &BTreeSet<u32>) -> Option<LineSet> 
     Some(runs.map(|run| LineRange { first: run[0], last: run[run.len() - 1] }).collect())
 }
 
-fn functions_touching(outline: &Outline, lines: &BTreeSet<u32>) -> Vec<Function> {
+fn functions_touching(outline: &Outline, lines: &BTreeSet<u32>) -> Vec<FunctionOutline> {
     let mut functions = functions(outline);
-    functions
-        .retain(|Function { lines: own, .. }| lines.range(own.first..=own.last).next().is_some());
+    functions.retain(|FunctionOutline { lines: own, .. }| {
+        lines.range(own.first..=own.last).next().is_some()
+    });
     functions
 }
 
-impl Code {
+impl CodeVersion {
     fn new(outline: Outline) -> Self {
         let indices = outline.with_role(Role::Function);
         let movable = indices.filter_map(|index| MovableFunction::new(&outline, index)).collect();

@@ -6,7 +6,7 @@ use super::roles::Role;
 use crate::model::{Construct, Context, LineRange};
 
 /// A function with a body.
-pub struct Function {
+pub struct FunctionOutline {
     /// The name with those of the classes and modules around it, such as `Cart::total`. A callback
     /// that is not inside any named function has no name.
     pub name: Option<String>,
@@ -24,7 +24,7 @@ pub struct Function {
 }
 
 /// In the order in which they start.
-pub fn functions(outline: &Outline) -> Vec<Function> {
+pub fn functions(outline: &Outline) -> Vec<FunctionOutline> {
     let switched_off = switched_off_lines(outline);
     let mut functions = Vec::new();
     for index in outline.with_role(Role::Function) {
@@ -44,7 +44,7 @@ pub fn functions(outline: &Outline) -> Vec<Function> {
                 }
             }
         }
-        functions.push(Function {
+        functions.push(FunctionOutline {
             name: full_name(outline, index),
             line: own_line,
             lines,

@@ -1,6 +1,7 @@
 //! The languages that have a grammar. To add one, add a row here and a query to `queries/`.
 
 use super::lazy_regex::LazyRegex;
+use super::parsed::Kind;
 use super::query::Query;
 use crate::model::paths;
 use std::sync::OnceLock;
@@ -16,12 +17,16 @@ pub struct Grammar {
     query_files: &'static [&'static str],
     /// What stands between the name of a class and the name of its method.
     pub name_separator: &'static str,
+    /// Whether any value can serve as a condition.
+    pub coerces_conditions: bool,
     pub workarounds: &'static [Workaround],
     /// Matches every production file that contains tests. `None` if tests have files of their own.
     inline_tests: Option<&'static LazyRegex>,
     pub test_files: Option<&'static TestFileRules>,
     /// The index is a [`QueryPart`].
     queries: [OnceLock<Query>; 2],
+    /// The index is the grammar's id for a kind of node.
+    kinds: OnceLock<Vec<Kind>>,
 }
 
 /// The patterns for tests run only if a question is about tests.
@@ -64,6 +69,7 @@ pub static GRAMMARS: [Grammar; 11] = [
         tree_sitter_javascript::LANGUAGE,
         &[ECMASCRIPT, JSX, include_str!("queries/javascript.scm")],
     )
+    .with_coerced_conditions()
     .with_inline_tests(&VITEST_INLINE_TESTS),
     Grammar::new(
         &["ts", "mts", "cts"],
@@ -71,11 +77,14 @@ pub static GRAMMARS: [Grammar; 11] = [
         &[ECMASCRIPT, TYPESCRIPT],
     )
     .with_workarounds(&TYPESCRIPT_WORKAROUNDS)
+    .with_coerced_conditions()
     .with_inline_tests(&VITEST_INLINE_TESTS),
     Grammar::new(&["tsx"], tree_sitter_typescript::LANGUAGE_TSX, &[ECMASCRIPT, JSX, TYPESCRIPT])
         .with_workarounds(&TYPESCRIPT_WORKAROUNDS)
+        .with_coerced_conditions()
         .with_inline_tests(&VITEST_INLINE_TESTS),
     Grammar::new(&["py"], tree_sitter_python::LANGUAGE, &[include_str!("queries/python.scm")])
+        .with_coerced_conditions()
         .with_inline_tests(&PYTHON_INLINE_TESTS),
     Grammar::new(&["rs"], tree_sitter_rust::LANGUAGE, &[include_str!("queries/rust.scm")])
         .with_name_separator("::")
@@ -87,6 +96,7 @@ pub static GRAMMARS: [Grammar; 11] = [
     Grammar::new(&["kt"], tree_sitter_kotlin_ng::LANGUAGE, &[include_str!("queries/kotlin.scm")])
         .with_workarounds(&KOTLIN_WORKAROUNDS),
     Grammar::new(&["php"], tree_sitter_php::LANGUAGE_PHP, &[include_str!("queries/php.scm")])
+        .with_coerced_conditions()
         .with_name_separator("::"),
     Grammar::new(&["cs"], tree_sitter_c_sharp::LANGUAGE, &[include_str!("queries/csharp.scm")]),
     Grammar::new(&["scala"], tree_sitter_scala::LANGUAGE, &[include_str!("queries/scala.scm")]),
@@ -157,15 +167,22 @@ impl Grammar {
             parser,
             query_files,
             name_separator: ".",
+            coerces_conditions: false,
             workarounds: &[],
             inline_tests: None,
             test_files: None,
             queries: [OnceLock::new(), OnceLock::new()],
+            kinds: OnceLock::new(),
         }
     }
 
     const fn with_name_separator(mut self, separator: &'static str) -> Self {
         self.name_separator = separator;
+        self
+    }
+
+    const fn with_coerced_conditions(mut self) -> Self {
+        self.coerces_conditions = true;
         self
     }
 
@@ -196,6 +213,15 @@ impl Grammar {
     pub fn query(&self, part: QueryPart) -> &Query {
         let read = || Query::new(&self.language(), self.query_texts(part));
         self.queries[part as usize].get_or_init(read)
+    }
+
+    /// The kind of each of the grammar's nodes, by its id.
+    pub fn kinds(&self) -> &[Kind] {
+        self.kinds.get_or_init(|| {
+            let language = self.language();
+            let ids = 0..language.node_kind_count() as u16;
+            ids.map(|id| Kind::named(language.node_kind_for_id(id).unwrap_or_default())).collect()
+        })
     }
 
     pub fn query_texts(&self, part: QueryPart) -> impl Iterator<Item = &'static str> {

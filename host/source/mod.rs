@@ -3,10 +3,12 @@
 //! tree-sitter parses a file, and the language's query in `queries/` says which role each node
 //! has. The result is an [`Outline`], from which every question is answered in the same way for all
 //! languages. A file that has no outline gets the safe answer to each question.
+//!
+//! The noise rules and the hints need single expressions, and read those through [`parsed`].
 
 mod code_changes;
 mod doctests;
-pub mod fragment;
+mod fragment;
 mod functions;
 mod languages;
 mod lazy_regex;
@@ -15,6 +17,7 @@ mod moved_lines;
 mod mutability;
 mod outline;
 mod parse;
+pub mod parsed;
 mod query;
 mod roles;
 mod syntax_tree;
@@ -27,7 +30,8 @@ mod token_diff;
 
 pub use code_changes::{ChangedSource, CodeChange, code_changes};
 pub use doctests::has_lost_example;
-pub use functions::Function;
+pub use fragment::{function_at, shortened_to};
+pub use functions::FunctionOutline;
 pub use languages::{allows_inline_tests, may_have_inline_tests};
 pub use markers::{MarkerEffect, Markers};
 pub use moved_lines::moved_lines;

@@ -1,6 +1,6 @@
 //! Decides from a file's outline whether an engine would find anything to mutate in it.
 
-use super::functions::Function;
+use super::functions::FunctionOutline;
 use super::markers::MarkerEffect;
 use super::outline::{Element, Outline};
 use super::roles::Role;
@@ -52,13 +52,13 @@ impl MutationRules {
 
     /// Whether the function has logic, and something that the engine mutates by default. A function
     /// in a place that the engine skips counts too.
-    pub fn expects_mutants_in(&self, function: &Function) -> bool {
+    pub fn expects_mutants_in(&self, function: &FunctionOutline) -> bool {
         function.constructs.iter().any(|construct| construct.is_logic())
             && function.constructs.iter().any(|construct| self.mutates.contains(construct))
     }
 
     /// The kind of place that makes the engine pass over this function, if there is one.
-    pub fn reason_to_skip(&self, function: &Function) -> Option<Context> {
+    pub fn reason_to_skip(&self, function: &FunctionOutline) -> Option<Context> {
         let mut contexts = function.contexts.iter().copied();
         contexts.find(|context| self.skips.contains(context) || self.may_skip.contains(context))
     }

@@ -14,6 +14,8 @@ struct NodeData {
     bytes: Range<usize>,
     first_line: u32,
     last_line: u32,
+    /// The root has its own index here.
+    parent: u32,
     /// The index after the node's last descendant.
     descendants_end: usize,
 }
@@ -40,6 +42,7 @@ impl SyntaxTree {
         let mut cursor = tree.walk();
         while open_nodes.len() < max_depth {
             let node = cursor.node();
+            let parent = open_nodes.last().copied().unwrap_or(0) as u32;
             open_nodes.push(nodes.len());
             nodes.push(NodeData {
                 kind: node.kind_id(),
@@ -48,6 +51,7 @@ impl SyntaxTree {
                 bytes: node.byte_range(),
                 first_line: node.start_position().row as u32 + 1,
                 last_line: node.end_position().row as u32 + 1,
+                parent,
                 descendants_end: 0,
             });
             if cursor.goto_first_child() {
@@ -72,7 +76,27 @@ impl SyntaxTree {
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = Node<'_>> {
-        (0..self.nodes.len()).map(|index| Node { tree: self, index })
+        (0..self.nodes.len()).map(|index| self.node(index))
+    }
+
+    pub fn node(&self, index: usize) -> Node<'_> {
+        Node { tree: self, index }
+    }
+
+    pub fn nodes_starting_in(
+        &self,
+        bytes: &Range<usize>,
+    ) -> impl Iterator<Item = Node<'_>> + use<'_> {
+        let first_from = |offset| self.nodes.partition_point(|node| node.bytes.start < offset);
+        (first_from(bytes.start)..first_from(bytes.end)).map(|index| self.node(index))
+    }
+
+    /// The smallest node that contains these bytes.
+    pub fn node_around(&self, bytes: &Range<usize>) -> Node<'_> {
+        let after = self.nodes.partition_point(|node| node.bytes.start <= bytes.start);
+        let mut upwards =
+            std::iter::successors(Some(self.node(after.saturating_sub(1))), |node| node.parent());
+        upwards.find(|node| node.bytes().end >= bytes.end).unwrap_or(self.root())
     }
 }
 
@@ -110,6 +134,15 @@ impl<'a> Node<'a> {
 
     pub fn children(self) -> Children<'a> {
         Children { tree: self.tree, indices: self.index + 1..self.data().descendants_end }
+    }
+
+    pub fn parent(self) -> Option<Self> {
+        (self.index > 0).then(|| self.tree.node(self.data().parent as usize))
+    }
+
+    /// The node and all nodes inside it, in the order in which they start.
+    pub fn subtree(self) -> impl Iterator<Item = Self> {
+        (self.index..self.data().descendants_end).map(move |index| self.tree.node(index))
     }
 
     fn data(self) -> &'a NodeData {

@@ -10,7 +10,9 @@ mod record;
 mod result;
 mod retry;
 mod selection;
+mod survivor_diff;
 mod survivors;
+mod test_file;
 
 pub use common::{IncludedSource, common_report};
 pub use dry_run::dry_run;

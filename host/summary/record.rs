@@ -106,11 +106,14 @@ fn listed_file(
     }
 
     let Some(recorded) = recorded else { return file };
-    if file.counts().pending > 0 {
+    // A whole run has no noise rules by default, so its outcomes for noise must carry over too.
+    if file.counts().pending > 0 || results.mutants.iter().any(|mutant| mutant.noise.is_some()) {
         let partners = recorded.pair(project, results, &evidence.strings);
-        for (mutant, partner) in file.mutants.iter_mut().zip(partners) {
+        for ((mutant, partner), result) in
+            file.mutants.iter_mut().zip(partners).zip(&results.mutants)
+        {
             if let Some(partner) = partner.filter(|partner| partner.tried.is_some())
-                && mutant.status == Status::Pending
+                && (mutant.status == Status::Pending || result.noise.is_some())
             {
                 mutant.copy_outcome(partner);
             }

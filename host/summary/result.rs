@@ -6,13 +6,13 @@ use crate::forge;
 use crate::ingest::{Evidence, ReportSummary};
 use crate::model::{Counts, Percent, paths};
 use crate::schema::{
-    FileScore, Message, PackageScore, RESULT_VERSION, ResultDocument, ResultInput, ResultScope,
-    StreamedArray,
+    ChangedLines, FileScore, Message, PackageScore, RESULT_VERSION, ResultDocument, ResultInput,
+    ResultScope, StreamedArray,
 };
 use crate::scope::ScopedFile;
 use crate::verdict::PackageVerdict;
 use serde::Serialize;
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 pub fn result<'a>(analysis: &'a Analysis, list: SurvivorList) -> ResultDocument<'a> {
     result_with(analysis, survivors::survivors(analysis, list))
@@ -64,7 +64,52 @@ fn result_with<'a, S>(analysis: &'a Analysis, survivors: S) -> ResultDocument<'a
         rechecks: analysis.rechecks.clone(),
         unscored: Some(scope.files.iter().map(|scoped| scoped.unscored).sum())
             .filter(|sum| *sum > 0),
+        changed_lines: changed_lines(analysis),
+        noise: noise(analysis),
     }
+}
+
+fn changed_lines(analysis: &Analysis) -> Option<ChangedLines> {
+    let Analysis { selection, evidence, scope, comparison, .. } = analysis;
+    let diff = selection.diff()?;
+    let (mut counts, mut is_certain) = (Counts::default(), true);
+    for (file_index, scoped) in
+        scope.files.iter().enumerate().filter(|(_, scoped)| scoped.is_changed)
+    {
+        let file = scoped.file;
+        let may_lack_kills =
+            evidence.reports_of(file).any(|report| report.has_mutants_without_file);
+        is_certain &= !may_lack_kills && file.tally.valid() == 0;
+        let change = file.path.as_ref().and_then(|path| diff.get(path));
+        for (index, mutant) in file.mutants.iter().enumerate() {
+            let Some((change, lines)) = change.zip(mutant.lines()) else {
+                is_certain = false;
+                continue;
+            };
+            // A scope of lines has its own, more exact idea of which lines changed.
+            let is_changed = if scope.mode.is_by_line() {
+                scoped.includes(mutant)
+            } else {
+                change.touches(lines)
+            };
+            if is_changed && !(mutant.status.is_survivor() && comparison.is_old(file_index, index))
+            {
+                counts.add(mutant.status, 1);
+            }
+        }
+    }
+    Some(ChangedLines { valid: is_certain.then(|| counts.valid()), survivors: counts.survivors() })
+}
+
+fn noise(analysis: &Analysis) -> BTreeMap<String, u64> {
+    let mut counts: BTreeMap<_, u64> = BTreeMap::new();
+    for scoped in analysis.scope.files.iter().filter(|scoped| scoped.counts.ignored > 0) {
+        let in_scope = scoped.file.mutants.iter().filter(|mutant| scoped.includes(mutant));
+        for noise in in_scope.filter_map(|mutant| mutant.noise) {
+            *counts.entry(noise).or_default() += 1;
+        }
+    }
+    counts.into_iter().map(|(noise, count)| (noise.name().into(), count)).collect()
 }
 
 fn result_scope(analysis: &Analysis) -> ResultScope {

@@ -1,11 +1,12 @@
 //! Builds the result's list of survivors. A survivor's id and hint need its source, so this reads
 //! the files, in parallel.
 
-use super::Analysis;
+use super::{Analysis, survivor_diff, test_file};
 use crate::diagnostics::Activity;
-use crate::hints::Hint;
+use crate::hints::FileHints;
 use crate::model::{IdBuilder, RecheckOutcome};
 use crate::schema::Survivor;
+use crate::source::parsed::{ParsedSource, SourceText};
 use crate::terminal::ProgressIndicator;
 use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
@@ -151,13 +152,17 @@ fn describe_survivors<'a>(analysis: &'a Analysis, file_index: usize) -> Vec<Surv
     let lines: Vec<_> = source.lines().collect();
     let ids = IdBuilder::new(file, strings, &lines).ids();
     let text = |id| strings.get(id).map(Into::into);
+    let path = file.path.as_deref().unwrap_or_default();
+    let (source_text, parsed) = (SourceText::new(&source), ParsedSource::new(path, &source));
+    let hints = FileHints::new(file, strings, &source_text, parsed.as_ref());
+    let usual_test_file = test_file::of_file(analysis.project, file, strings, &source);
 
     let mut survivors = Vec::new();
     for (index, Relevance { changed, new }) in survivors_in_scope(analysis, file_index) {
         let mutant = &file.mutants[index];
         let covering_tests: Vec<_> =
             mutant.tests(strings).take(MAX_NAMED_TESTS).map(Into::into).collect();
-        let hint = Hint::new(mutant, strings, file.path.as_deref(), &lines);
+        let hint = hints.of(mutant);
         survivors.push(Survivor {
             id: ids[index].to_string(),
             engine: file.engine.as_str().into(),
@@ -169,11 +174,16 @@ fn describe_survivors<'a>(analysis: &'a Analysis, file_index: usize) -> Vec<Surv
             status: mutant.status,
             mutator: text(mutant.mutator),
             symbol: text(mutant.symbol),
-            function: text(mutant.symbol).or_else(|| hint.function.clone().map(Into::into)),
+            function: text(mutant.symbol).or_else(|| hint.function.map(Into::into)),
             original: text(mutant.original),
             replacement: text(mutant.replacement),
             description: text(mutant.description),
-            hint: hint.to_string(),
+            diff: survivor_diff::diff(mutant, strings, &source_text, parsed.as_ref()),
+            hint: hint.text,
+            cause: hint.cause,
+            test_file: test_file::of_mutant(mutant, path, strings)
+                .or(usual_test_file)
+                .map(Into::into),
             covering_tests_overflow: mutant.test_count.saturating_sub(covering_tests.len() as u32),
             covering_tests,
             test_files: mutant.test_paths(strings).map(Into::into).collect(),

@@ -2,9 +2,9 @@
 //! is reported.
 
 use crate::check::CheckInput;
-use crate::config::{Config, Equivalent};
+use crate::config::{Config, Equivalent, NoiseConfig};
 use crate::diagnostics::{GateChange, Warning};
-use crate::model::{Gate, Percent};
+use crate::model::{Gate, Percent, ScopeMode};
 use crate::project::Project;
 use std::collections::HashSet;
 use std::fmt::Display;
@@ -38,6 +38,7 @@ fn loosenings(project: &Project, old: &Config, new: &Config) -> Vec<GateChange> 
     }
 
     changes.extend(new_equivalents(old, new));
+    changes.extend(new_noise(&old.noise, &new.noise));
     changes.extend(loosened_limit("max_mutants", old.max_mutants, new.max_mutants, |old, new| {
         new.is_some() && (old.is_none() || new < old)
     }));
@@ -150,4 +151,21 @@ fn new_equivalents(old: &Config, new: &Config) -> Vec<GateChange> {
         changes.insert(0, GateChange::Accepted { survivors });
     }
     changes
+}
+
+/// A rule is new if it now applies under a scope under which it did not.
+fn new_noise(old: &NoiseConfig, new: &NoiseConfig) -> Option<GateChange> {
+    let mut names = Vec::new();
+    for scope in [Some(ScopeMode::Change), None] {
+        let added =
+            new.rules_under(scope).iter().filter(|rule| !old.rules_under(scope).contains(rule));
+        names.extend(added.map(|rule| rule.name().to_owned()));
+    }
+    names.extend(
+        new.calls.iter().filter(|call| !old.calls.contains(call)).map(|call| call.0.clone()),
+    );
+    names.extend(new.mutators.iter().filter(|name| !old.mutators.contains(name)).cloned());
+    names.sort();
+    names.dedup();
+    (!names.is_empty()).then_some(GateChange::Noise { names })
 }

@@ -1,108 +1,117 @@
-//! The rules for a change to a calculation. Each finds the values that do not hide the change.
+//! The rules for a change to an operator of a calculation. Each finds the values that do not hide
+//! the change.
 
-use crate::hints::advice::{Advice, MissingCheck};
-use crate::hints::edit::{Edit, TokenChange};
-use crate::hints::facts::{Fact, Relation};
-use crate::hints::quote::{quote, shortened};
-use crate::source::fragment::{Precedence, Span, TokenList, is_string, number};
+use super::conditions::at_boundary;
+use crate::hints::advice::{Advice, Doubt, MissingTest};
+use crate::hints::facts::{self, Fact, Property};
+use crate::hints::flow;
+use crate::hints::quote::quote;
+use crate::hints::relation::Relation;
+use crate::source::parsed::{Assignment, Code, Edit, Function, Kind, is_text};
+use std::cmp::Ordering;
 
-pub fn advice(edit: &Edit) -> Option<Advice> {
-    let TokenChange::Swap(index, new) = edit.change else { return None };
-    swapped_token(&edit.code, index, new)
+pub fn advice<'a>(edit: &Edit<'a>) -> Option<Advice<'a>> {
+    if edit.code.text() == "?." {
+        let access = edit.code.upwards().find(|outer| outer.text() != "?.")?;
+        let object = access.children().next()?;
+        return Some(flow::follow(access).given([Property::Missing.of(object)]).into());
+    }
+    let operation = edit.code.parent()?;
+    if !edit.code.is(Kind::Token) && !edit.code.is_in_field(&["operator"]) {
+        return None;
+    }
+    let (old, new) = (edit.code.text(), edit.new.as_str());
+    let test = match operation.kind() {
+        Kind::Binary => {
+            let (left, _, right) = operation.binary()?;
+            let moved = direction(old, new, right)
+                .and_then(|change| at_boundary(operation, operation, change));
+            moved.unwrap_or_else(|| with_operands(flow::follow(operation), left, [old, new], right))
+        }
+        Kind::Assignment => {
+            let Assignment { target, value, .. } = Assignment::of(operation)?;
+            let test = flow::follow_target(target, operation);
+            if new == "=" {
+                test.given([Property::AlreadySet.of(target)])
+            } else {
+                with_operands(test, target, [old, new].map(|it| it.trim_end_matches('=')), value)
+            }
+        }
+        Kind::Update => flow::follow_target(operation.operands().pop()?, operation),
+        Kind::Unary if !operation.is_literal() => {
+            flow::follow(operation).given(is_not(operation.operands().pop()?, "0"))
+        }
+        _ => return None,
+    };
+    Some(test.into())
 }
 
-/// The advice for a token that became `new`.
-pub fn swapped_token(code: &TokenList, index: usize, new: &str) -> Option<Advice> {
-    swapped_operator(code, index, new)
-        .or_else(|| larger_divisor(code, index, new))
-        .or_else(|| larger_rounding_offset(code, index, new))
-        .or_else(|| changed_limit(code, index, new))
+/// Adds the values for which the old and the new operator give different results.
+fn with_operands<'a>(
+    test: MissingTest<'a>,
+    left: Code,
+    operators: [&str; 2],
+    right: Code,
+) -> MissingTest<'a> {
+    if is_text(left) || is_text(right) || is_declared_as_text(left) || is_declared_as_text(right) {
+        return test;
+    }
+    match operators {
+        ["+", "-"] | ["-", "+"] => test.given(is_not(right, "0")),
+        ["*", "/"] | ["/", "*"] => {
+            test.given([is_not(left, "0"), is_not(right, "1")].into_iter().flatten())
+        }
+        ["<<", ">>"] | [">>", "<<"] => {
+            test.given([is_not(left, "0"), is_not(right, "0")].into_iter().flatten())
+        }
+        ["//", "/"] | ["/", "//"] if !is_constant(left) => {
+            test.given([Property::NotMultiple(quote(right)).of(left)])
+        }
+        ["/", "%"] | ["%", "/" | "+"] if !is_constant(left) => {
+            test.given([facts::related(left, Relation::Greater, right)])
+        }
+        ["|", "^"] | ["^", "|"] => test
+            .given([Property::SharesBitWith(quote(right)).of(left)])
+            .with_doubt(Doubt::CaseMayBeImpossible),
+        ["&", "|"] | ["|", "&"] if !is_constant(right) => {
+            test.given([facts::related(left, Relation::Unequal, right)])
+        }
+        _ => test,
+    }
 }
 
-fn swapped_operator(code: &TokenList, operator: usize, new: &str) -> Option<Advice> {
-    let (left, right) = code.operands(operator)?;
-    match (code.text(operator), new) {
-        ("+", "-") | ("-", "+") | ("+=", "-=") | ("-=", "+=") | ("<<", ">>") | (">>", "<<") => {
-            operand_is_not_neutral(code, &left, &right, "0")
-        }
-        ("*", "/") | ("/", "*") | ("*=", "/=") | ("/=", "*=") => {
-            operand_is_not_neutral(code, &left, &right, "1")
-        }
-        ("//", "/") | ("/", "//") if !code.is_constant(&left) => {
-            let dividend = quote(code, &code.without_parentheses(&left));
-            Some(MissingCheck::Outcome.given([Fact::NotMultiple(dividend, quote(code, &right))]))
-        }
-        ("+=", "=") => {
-            let (name, value) = (quote(code, &left), quote(code, &right));
-            Some(MissingCheck::Accumulation { name, value }.into())
-        }
+/// Whether the mutant makes a calculation with a positive constant larger or smaller.
+fn direction(old: &str, new: &str, right: Code) -> Option<Ordering> {
+    if !is_constant(right) || right.number().is_some_and(|number| number <= 0.0) {
+        return None;
+    }
+    match (old, new) {
+        ("+", "-") | ("*", "/" | "+") => Some(Ordering::Less),
+        ("+", "*") if right.number() == Some(1.0) => Some(Ordering::Less),
+        ("-", "/") if right.number() == Some(1.0) => Some(Ordering::Greater),
+        ("-", "+") | ("/", "*") => Some(Ordering::Greater),
         _ => None,
     }
 }
 
-/// An operator and its inverse give the same result if the right operand is `neutral`.
-fn operand_is_not_neutral(
-    code: &TokenList,
-    left: &Span,
-    right: &Span,
-    neutral: &str,
-) -> Option<Advice> {
-    let has_string = (left.start..right.end).any(|index| is_string(code.text(index)));
-    if has_string || code.is_constant(right) {
-        return None;
-    }
-    let operand = quote(code, &code.without_parentheses(right));
-    Some(MissingCheck::Outcome.given([Fact::Related(operand, Relation::Unequal, neutral.into())]))
+/// Returns `None` for a constant, which a test cannot choose.
+fn is_not(operand: Code, value: &str) -> Option<Fact> {
+    (!is_constant(operand)).then(|| Fact::Related(quote(operand), Relation::Unequal, value.into()))
 }
 
-/// A positive multiple of the old divisor gives a smaller quotient with a larger divisor, even if
-/// the division rounds down.
-fn larger_divisor(code: &TokenList, index: usize, new: &str) -> Option<Advice> {
-    if !matches!(code.text_before(index), "/" | "//") {
-        return None;
-    }
-    let (dividend, divisor) = code.operands(index - 1)?;
-    if divisor.len() != 1 || code.is_constant(&dividend) || !is_larger(new, code.text(index)) {
-        return None;
-    }
-    let dividend = quote(code, &code.without_parentheses(&dividend));
-    Some(MissingCheck::Outcome.given([Fact::Multiple(dividend, quote(code, &divisor))]))
+/// A name in capitals is taken for a constant.
+pub fn is_constant(code: Code) -> bool {
+    let is_variable =
+        |inner: Code| inner.is(Kind::Name) && inner.text().contains(char::is_lowercase);
+    !code.subtree().any(is_variable)
 }
 
-/// `(x + 50) // 100` and `(x + 51) // 100` differ only if the larger sum has just reached a
-/// multiple of the divisor.
-fn larger_rounding_offset(code: &TokenList, index: usize, new: &str) -> Option<Advice> {
-    let sum = code.extend_left(index, Precedence::Bitwise)..index + 1;
-    let group = code.with_parentheses(&sum)?;
-    if code.text_before(index) != "+" || code.text(group.end) != "//" {
-        return None;
-    }
-    let (dividend, divisor) = code.operands(group.end)?;
-    if dividend != group || !is_larger(new, code.text(index)) {
-        return None;
-    }
-    let larger_sum = shortened(&format!("{} {new}", quote(code, &(sum.start..index))));
-    Some(MissingCheck::Case.given([Fact::Multiple(larger_sum, quote(code, &divisor))]))
-}
-
-/// A number in a `max` or a `min` matters only if the other argument is beyond it.
-fn changed_limit(code: &TokenList, index: usize, new: &str) -> Option<Advice> {
-    let call = code.enclosing_call(index)?;
-    let other = match &call.arguments[..] {
-        [other, limit] | [limit, other] if *limit == (index..index + 1) => other,
-        _ => return None,
+/// Where a `+` may also join strings, the types of the function's parameters can tell which it does.
+fn is_declared_as_text(operand: Code) -> bool {
+    let declared =
+        Function::around(operand).and_then(|function| function.parameter(operand.text()));
+    let is_string = |name: Code| {
+        matches!(name.text().trim_start_matches([':', ' ']), "str" | "string" | "bytes")
     };
-    let old = code.text(index);
-    let (lower, higher) = if number(old)? < number(new)? { (old, new) } else { (new, old) };
-    let (relation, limit) = match code.text(call.name) {
-        "max" | "Max" => (Relation::Less, higher),
-        "min" | "Min" => (Relation::Greater, lower),
-        _ => return None,
-    };
-    Some(MissingCheck::Case.given([Fact::Related(quote(code, other), relation, shortened(limit))]))
-}
-
-/// False unless both words are numbers.
-fn is_larger(word: &str, other: &str) -> bool {
-    matches!((number(word), number(other)), (Some(value), Some(other)) if value > other)
+    declared.and_then(|parameter| parameter.field(&["type"])).is_some_and(is_string)
 }

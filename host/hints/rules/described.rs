@@ -1,57 +1,82 @@
-//! The rules for a mutant whose original or replacement is unknown. They read the engine's
-//! description as English, and look for what it describes in the mutant's statement.
+//! The rules for a mutant that its engine describes in English and does not quote. The description
+//! becomes an edit if just one place on the mutant's line fits it.
 
-use super::{arithmetic, blocks, conditions};
-use crate::hints::advice::{Advice, MissingCheck};
-use crate::hints::facts::Relation;
-use crate::hints::quote::{quote, shortened};
-use crate::source::fragment::{Precedence, TokenList, is_literal, is_name};
+use crate::hints::advice::{Advice, MissingTest, Observation};
+use crate::hints::facts::is_conjunction;
+use crate::hints::quote::quote_text;
+use crate::source::parsed::{Call, Code, Edit, Function, Kind, ParsedSource, is_one_of};
+use std::ops::Range;
 
-/// How many words of a description are read.
-const MAX_WORDS: usize = 16;
+/// Returns the mutated code or, if that cannot be told, the code at the start of the line.
+pub fn for_description<'a>(
+    description: &str,
+    source: &'a ParsedSource,
+    line: &Range<usize>,
+) -> Option<(Code<'a>, Advice<'a>)> {
+    let on_line: Vec<_> = source.code_starting_in(line).collect();
+    if let Some(edit) = edit_for(description, &on_line) {
+        return Some((edit.code, super::for_edit(&edit)));
+    }
+    let first = *on_line.iter().find(|code| !code.is(Kind::Block))?;
+    let symbol = Function::around(first).and_then(|function| function.name());
+    let observation = returned_value(description, symbol)
+        .map_or(Observation::Unknown, Observation::ReturnsOtherThan);
+    Some((first, MissingTest::new(observation).into()))
+}
 
-/// The advice for a mutant without a replacement. `code` is the mutant's statement, and is empty if
-/// the source is missing.
-pub fn for_description(description: &str, code: &TokenList) -> Option<Advice> {
-    let words: Vec<_> = description.split_whitespace().take(MAX_WORDS).collect();
-    let says = |wanted: &str| words.iter().any(|word| word.eq_ignore_ascii_case(wanted));
+/// The value that the description says a function now returns.
+pub fn returned_value(description: &str, function: Option<&str>) -> Option<String> {
+    let (subject, value) = description.split_once(" with ")?;
+    let replaces_body = function.is_some_and(|name| subject.contains(&format!("{name} -> ")));
+    let is_about_result = replaces_body || subject.split(' ').any(|word| word == "return");
+    let value = value.split(" for ").next().filter(|value| !is_one_of(value, "() Ok(())"))?;
+    is_about_result.then(|| quote_text(value))
+}
 
-    if says("removed") && says("call") {
-        removed_call(code, word_after(&words, "to")?)
+fn edit_for<'a>(description: &str, on_line: &[Code<'a>]) -> Option<Edit<'a>> {
+    let words: Vec<_> = description.split_whitespace().map(str::to_lowercase).collect();
+    let says = |wanted: &str| words.iter().any(|word| word == wanted);
+    let only = |fits: &dyn Fn(Code) -> bool| {
+        let mut found = on_line.iter().copied().filter(|code| fits(*code));
+        found.next().filter(|_| found.next().is_none())
+    };
+    let is_operator = |code: Code, operators: &str| {
+        let is_in_operation = code
+            .parent()
+            .is_some_and(|it| matches!(it.kind(), Kind::Binary | Kind::Assignment | Kind::Update));
+        is_in_operation && code.is(Kind::Token) && is_one_of(code.text(), operators)
+    };
+
+    let (code, new) = if says("removed") && says("call") {
+        // The name is qualified, as in `java/util/List::clear`.
+        let name = description.rsplit([':', '.', '/', ' ']).next()?;
+        (only(&|code| Call::of(code).is_some_and(|call| call.name() == name))?, String::new())
     } else if says("boundary") {
-        Some(changed_boundary(code).unwrap_or(MissingCheck::ComparisonCase(Relation::Equal).into()))
+        let operator = only(&|code| is_operator(code, "< <= > >="))?;
+        (
+            operator,
+            operator
+                .text()
+                .strip_suffix('=')
+                .map_or_else(|| format!("{}=", operator.text()), String::from),
+        )
     } else if says("negated") && (says("conditional") || says("condition")) {
-        Some(negated_condition(code).unwrap_or(MissingCheck::BothOutcomes.into()))
-    } else if says("return") {
-        let value = word_after(&words, "with").filter(|word| is_literal(word));
-        Some(MissingCheck::ReturnValue { other_than: value.map(shortened) }.into())
+        let is_comparison =
+            |code: Code| code.operator().is_some_and(|it| is_operator(it, "< <= > >= == !="));
+        let is_whole =
+            |code: Code| code.is_in_field(&["condition"]) && !is_comparison(code.unwrapped());
+        let condition = only(&|code| is_whole(code) || is_comparison(code))?.unwrapped();
+        (
+            Some(condition).filter(|it| is_conjunction(*it).is_none())?,
+            format!("!({})", condition.text()),
+        )
     } else {
         let mut operators = words.iter().filter_map(|word| operator_named(word));
-        swapped_operator(code, operators.next()?, operators.next()?)
-    }
-}
-
-/// The advice for a mutant without an original, if its replacement is the body of `function`. A
-/// bare literal could replace anything in the function, so it counts as the body only if the
-/// description says that the function was replaced.
-pub fn for_replacement(
-    replacement: &TokenList,
-    function: &str,
-    description: Option<&str>,
-) -> Option<Advice> {
-    let is_body = match description {
-        Some(description) => description.split_once("replace ")?.1.starts_with(function),
-        None => replacement.len() > 1,
+        let (old, new) = (operators.next()?, operators.next()?);
+        // An addition may also be written `+=` or `++`.
+        (only(&|code| is_operator(code, &format!("{old} {old}= {old}{old}")))?, new.into())
     };
-    if !is_body {
-        return None;
-    }
-    blocks::stubbed_function(replacement).map(Advice::from)
-}
-
-fn word_after<'a>(words: &[&'a str], wanted: &str) -> Option<&'a str> {
-    let index = words.iter().position(|word| *word == wanted)?;
-    words.get(index + 1).copied()
+    Some(Edit { code, new })
 }
 
 fn operator_named(word: &str) -> Option<&'static str> {
@@ -63,66 +88,4 @@ fn operator_named(word: &str) -> Option<&'static str> {
         "modulus" => Some("%"),
         _ => None,
     }
-}
-
-/// The one token that matches. If several do, nothing tells which of them was mutated.
-fn only_token(code: &TokenList, matches: impl Fn(usize) -> bool) -> Option<usize> {
-    let mut found = code.all().filter(|index| matches(*index));
-    match (found.next(), found.next()) {
-        (Some(index), None) => Some(index),
-        _ => None,
-    }
-}
-
-/// `callee` is a qualified name, such as `java/util/List::clear`.
-fn removed_call(code: &TokenList, callee: &str) -> Option<Advice> {
-    let name = callee.rsplit([':', '.', '/']).next().filter(|name| is_name(name))?;
-    let call = quote_call(code, name).unwrap_or_else(|| shortened(name) + "()");
-    Some(MissingCheck::Effect(call).into())
-}
-
-fn quote_call(code: &TokenList, name: &str) -> Option<String> {
-    let name = only_token(code, |index| code.text(index) == name && code.text(index + 1) == "(")?;
-    let call = code.extend_left(name, Precedence::Power)..code.partner(name + 1)? + 1;
-    Some(quote(code, &call))
-}
-
-fn changed_boundary(code: &TokenList) -> Option<Advice> {
-    let operator = only_token(code, |index| {
-        code.precedence(index) == Precedence::Comparison
-            && matches!(code.text(index), "<" | "<=" | ">" | ">=")
-    })?;
-    let new = match code.text(operator) {
-        "<" => "<=",
-        "<=" => "<",
-        ">" => ">=",
-        _ => ">",
-    };
-    conditions::swapped_comparison(code, operator, new)
-}
-
-/// Returns `None` unless the statement has just one condition that could have been negated.
-fn negated_condition(code: &TokenList) -> Option<Advice> {
-    let branches = code.all().filter(|index| matches!(code.text(*index), "if" | "while" | "?"));
-    if branches.count() > 1 || code.contains_any(code.all(), &["&&", "||"]) {
-        return None;
-    }
-    let keyword = only_token(code, |index| {
-        matches!(code.text(index), "if" | "while") && code.partner(index + 1).is_some()
-    });
-    let in_condition = match keyword {
-        Some(keyword) => keyword + 2,
-        None => only_token(code, |index| code.precedence(index) == Precedence::Comparison)?,
-    };
-    conditions::negated_condition(code, in_condition)
-}
-
-fn swapped_operator(code: &TokenList, old: &str, new: &str) -> Option<Advice> {
-    // An addition may also be written `+=` or `++`, so those count as candidates.
-    let operator = only_token(code, |index| {
-        code.text(index).starts_with(old) && code.precedence(index) != Precedence::Boundary
-    })?;
-    let (left, right) = code.operands(operator)?;
-    arithmetic::swapped_token(code, operator, new)
-        .or_else(|| Some(MissingCheck::Value(quote(code, &(left.start..right.end))).into()))
 }

@@ -1,31 +1,26 @@
-//! The rules that find what the tests do not check. A rule returns `None` unless it is sure, and
-//! then the next, more general rule is tried.
+//! The rules that find the case in which a mutant differs from the original. A rule returns `None`
+//! unless it is sure, and then the next, more general rule is tried.
 
+mod arguments;
 mod arithmetic;
-mod blocks;
 mod conditions;
 mod described;
+mod literals;
+mod methods;
+mod regexes;
+mod statements;
 mod values;
 
-pub use described::{for_description, for_replacement};
+pub use conditions::case_of_condition;
+pub use described::{for_description, returned_value};
 
-use super::advice::{Advice, MissingCheck};
-use super::edit::Edit;
-use super::surroundings::Surroundings;
+use super::advice::Advice;
+use crate::source::parsed::Edit;
 
-/// The advice for a mutant whose original and replacement are both known.
-pub fn for_edit(edit: &Edit, surroundings: &Surroundings) -> Option<Advice> {
-    let advice = conditions::advice(edit)
-        .or_else(|| blocks::missing_check(edit, surroundings).map(Advice::from))
+pub fn for_edit<'a>(edit: &Edit<'a>) -> Advice<'a> {
+    statements::advice(edit)
+        .or_else(|| conditions::advice(edit))
         .or_else(|| arithmetic::advice(edit))
-        .or_else(|| values::advice(edit))?;
-
-    // The branch that returns a value says more about it than a part of its calculation does.
-    let is_returned_in_branch = surroundings.returns_from_function
-        && edit.code.text(0) == "return"
-        && !surroundings.branch.is_empty();
-    if is_returned_in_branch && matches!(advice.check, MissingCheck::Value(_)) {
-        return Some(MissingCheck::ReturnValue { other_than: None }.into());
-    }
-    Some(advice)
+        .or_else(|| methods::advice(edit))
+        .unwrap_or_else(|| values::advice(edit))
 }

@@ -1,208 +1,107 @@
-//! The rules for any other change to a value. Each names the value by how it is used.
+//! The rules for any other value that was removed or replaced.
 
-use crate::hints::advice::{Advice, MissingCheck};
-use crate::hints::edit::{Edit, TokenChange};
-use crate::hints::facts::Fact;
-use crate::hints::quote::{quote, shortened};
-use crate::source::fragment::{
-    ELLIPSIS, Language, Precedence, Span, TokenList, is_name, is_string, number,
-};
+use super::conditions::{deciding, is_condition};
+use super::{arguments, literals, regexes};
+use crate::hints::advice::{Advice, Equivalence, MissingTest};
+use crate::hints::consistency::is_truthy;
+use crate::hints::facts;
+use crate::hints::flow;
+use crate::hints::quote::quote;
+use crate::hints::variables::{is_local, is_written, later_mentions, later_reads};
+use crate::source::parsed::{Assignment, Call, Code, Edit, Function, Kind, is_null};
 
-pub fn advice(edit: &Edit) -> Option<Advice> {
-    let code = &edit.code;
-    if let TokenChange::Swap(index, new) = edit.change
-        && let Some(advice) = swapped_word(code, index, new)
-    {
-        return Some(advice);
-    }
-    let value = changed_value(edit)?;
-    if let Some(fact) = lookup_default(code, &value).or_else(|| parameter_default(code, &value)) {
-        return Some(MissingCheck::Case.given([fact]));
-    }
-    let check = error_argument(code, &value)
-        .or_else(|| named_by_use(code, &value))
-        .or_else(|| named_by_itself(code, &value))?;
-    Some(check.into())
-}
-
-fn swapped_word(code: &TokenList, index: usize, new: &str) -> Option<Advice> {
-    let old = code.text(index);
-    if code.text_before(index) == "except" {
-        Some(MissingCheck::Case.given([Fact::Throws]))
-    } else if matches!(old, "break" | "continue") {
-        Some(MissingCheck::LaterItems(old.into()).into())
-    } else if matches!(old, "++" | "--") || code.precedence(index) == Precedence::Assignment {
-        update(code, index).map(Advice::from)
-    } else if code.is_identifier(index) && is_name(new) && code.text(index + 1) == "(" {
-        Some(MissingCheck::SwappedCall { old: shortened(old), new: shortened(new) }.into())
-    } else {
-        None
-    }
-}
-
-/// The check for `n += 1`, `n++` or `++n`.
-fn update(code: &TokenList, operator: usize) -> Option<MissingCheck> {
-    let left = code.extend_left(operator, Precedence::Power)..operator;
-    let right = operator + 1..code.extend_right(operator + 1, Precedence::Assignment);
-    let name = [&left, &right].into_iter().find(|side| !side.is_empty())?;
-    let statement = quote(code, &(left.start..right.end));
-    Some(MissingCheck::Update { name: quote(code, name), statement })
-}
-
-/// The smallest expression that contains the change and means something to a reader.
-fn changed_value(edit: &Edit) -> Option<Span> {
-    let Edit { code, original, .. } = edit;
-    let changed = edit.changed_tokens();
-    let is_swap = matches!(edit.change, TokenChange::Swap(..));
-    if is_swap && code.precedence(changed.start) < Precedence::Operand {
-        let (left, right) = code.operands(changed.start)?;
-        return Some(left.start..right.end);
-    }
-    if is_swap && is_string(code.text(changed.start)) {
-        return Some(changed);
+pub fn advice<'a>(edit: &Edit<'a>) -> Advice<'a> {
+    // The sign belongs to a number, and a closure stands for its result.
+    let signed = edit.code.parent().filter(|outer| outer.number().is_some());
+    let new = signed.map_or_else(|| edit.new.clone(), |number| edit.applied_to(number));
+    let mut value = arguments::value_of(signed.unwrap_or(edit.code).unwrapped());
+    if value.is(Kind::Function) && !is_null(&new) && !new.is_empty() {
+        value = Function { code: value }.body().unwrap_or(value);
     }
 
-    let is_in_brackets = code.partner(original.start) == Some(original.end - 1);
-    let smallest = match edit.change {
-        TokenChange::Removal(_) if is_in_brackets => original.clone(),
-        TokenChange::Removal(_) => value_of_item(code, &changed),
-        _ => changed,
-    };
-    let expression = [&smallest, original].into_iter().find(|span| code.is_expression(span))?;
-    Some(code.widen(expression, Precedence::Comparison))
-}
-
-/// An argument or a field, without its name and its comma.
-fn value_of_item(code: &TokenList, item: &Span) -> Span {
-    let Some(item) = code.split(item, |index| code.text(index) == ",").into_iter().next() else {
-        return item.clone();
-    };
-    let is_named = item.len() > 2 && matches!(code.text(item.start + 1), ":" | "=");
-    if is_named { item.start + 2..item.end } else { item }
-}
-
-/// The second argument of a lookup is used only if the key is missing.
-fn lookup_default(code: &TokenList, value: &Span) -> Option<Fact> {
-    let call = code.enclosing_call(value.start)?;
-    let [key, default] = &call.arguments[..] else { return None };
-    let is_lookup = match code.text(call.name) {
-        // Many other methods are called `get`, but they seldom take a number.
-        "get" => code.language == Language::Python && number(code.text(value.start)).is_some(),
-        name => matches!(name, "getOrDefault" | "getOrElse"),
-    };
-    if !is_lookup || default != value || code.text_before(call.name) != "." {
-        return None;
+    if let Some(why) = arguments::equivalence(value, &new).or_else(|| equivalence(value, &new)) {
+        return why.into();
     }
-    let map = operand_before(code, call.name - 1)?;
-    Some(Fact::MissingKey { key: quote(code, key), map: quote(code, &map) })
-}
-
-/// The default of a parameter is used only if the argument is omitted.
-fn parameter_default(code: &TokenList, value: &Span) -> Option<Fact> {
-    let function = code.enclosing_call(value.start)?.name;
-    let is_signature = matches!(code.text_before(function), "def" | "function");
-    if !is_signature || code.text_before(value.start) != "=" {
-        return None;
+    if let Some(test) = at_place(value, value, &new).or_else(|| at_use_of_variable(value, &new)) {
+        return test.into();
     }
-    Some(Fact::Omitted(quote(code, &assigned_name(code, value.start - 1)?)))
-}
-
-fn error_argument(code: &TokenList, value: &Span) -> Option<MissingCheck> {
-    let name = code.enclosing_call(value.start)?.name;
-    let keyword = code.text_before(code.extend_left(name, Precedence::Power));
-    if !matches!(keyword, "throw" | "raise") {
-        return None;
+    if value.is(Kind::Regex) {
+        return flow::follow(value)
+            .given([regexes::fact_without_subject(value.text(), &new)])
+            .into();
     }
-    Some(MissingCheck::ErrorArgument {
-        error: shortened(code.text(name)),
-        value: quote(code, value),
+    arguments::advice(value, &new).unwrap_or_else(|| {
+        let lost_value = arguments::other_than_default(value, None).filter(|_| is_null(&new));
+        flow::follow(value).given(lost_value).into()
     })
 }
 
-/// The check for a complete expression that is matched, returned, passed or assigned.
-fn named_by_use(code: &TokenList, span: &Span) -> Option<MissingCheck> {
-    let next = code.text(span.end);
-    if code.widen(span, Precedence::Assignment) != *span || matches!(next, "?" | "if") {
+/// The test for a value that is used at `place`, if that use decides the case.
+fn at_place<'a>(place: Code<'a>, value: Code<'a>, new: &str) -> Option<MissingTest<'a>> {
+    if is_pattern(value) {
+        return regexes::test(place, value.text(), new);
+    }
+    let is_fixed = value.is_literal() || value.is(Kind::List);
+    let as_literal = if is_fixed {
+        literals::test(place, value, new)
+    } else {
+        literals::as_argument(place, value, new).filter(|_| place == value)
+    };
+    as_literal.or_else(|| arguments::in_lookup(place, value)).or_else(|| {
+        // Only a variable that is tested for its truth comes here.
+        let new_truth = is_truthy(new).filter(|_| place != value && is_condition(place))?;
+        Some(deciding(place, facts::for_condition(value, !new_truth), Some(!new_truth)))
+    })
+}
+
+/// A variable that keeps its first value stands for that value wherever it is used.
+fn at_use_of_variable<'a>(value: Code<'a>, new: &str) -> Option<MissingTest<'a>> {
+    let held = Call::with_argument(value)
+        .filter(|(call, _)| is_pattern(value) && call.name() == "compile");
+    let (Assignment { target, .. }, assignment) =
+        Assignment::with_value(held.map_or(value, |(call, _)| call.code))?;
+    if !target.is(Kind::Name) || assignment.is(Kind::NamedValue) {
         return None;
     }
-    let previous = span.start.checked_sub(1)?;
-    let value = quote(code, span);
-
-    match code.text(previous) {
-        "case" => Some(MissingCheck::MatchArm(value)),
-        "return" => Some(MissingCheck::ReturnValue { other_than: None }),
-        // The value is one of several that are returned, as in `return a, b`.
-        "," if code.text(0) == "return" && code.enclosing_bracket(previous).is_none() => {
-            Some(MissingCheck::ReturnValue { other_than: None })
-        }
-        "(" | "," if span.len() == 1 && matches!(next, "," | ")") => {
-            let callee = shortened(code.text(code.enclosing_call(span.start)?.name));
-            Some(MissingCheck::Argument { callee, value })
-        }
-        "=" | ":=" | ":" => {
-            let name = quote(code, &assigned_name(code, previous)?);
-            let is_collection = matches!(code.text(span.start), "{" | "[" | ELLIPSIS);
-            let is_empty = span.len() == 2;
-            if is_collection && !is_empty {
-                Some(MissingCheck::Contents(name))
-            } else {
-                Some(MissingCheck::Assignment { name, value })
-            }
-        }
-        _ if code.precedence(previous) == Precedence::Assignment => update(code, previous),
-        _ => None,
-    }
+    let mentions = later_mentions(target, assignment);
+    let mut unchanged = mentions.into_iter().take_while(|mention| !is_written(*mention));
+    unchanged.find_map(|read| Some(at_place(read, value, new)?.reaching(read)))
 }
 
-/// The variable or field to the left of a `=` or a `:`.
-fn assigned_name(code: &TokenList, operator: usize) -> Option<Span> {
-    let name = operand_before(code, operator)?;
-    let previous = code.text_before(name.start);
-    let bracket = code.enclosing_bracket(operator).map(|index| code.text(index));
-
-    if code.text(operator) == ":" {
-        let is_field = matches!(previous, "" | "{" | ",") && matches!(bracket, None | Some("{"));
-        return is_field.then_some(name);
-    }
-    if previous == ":" {
-        // In `x: int = 1`, the operand before the `=` is the type.
-        let variable = name.start.checked_sub(2)?;
-        let colon_opens_block =
-            code.contains_any(0..variable, &["if", "elif", "for", "while", "case"]);
-        return (code.is_identifier(variable) && !colon_opens_block)
-            .then_some(variable..variable + 1);
-    }
-    // In `a, b = pair`, no one name gets the value.
-    if previous == "," && bracket.is_none() {
-        return None;
-    }
-    let is_complete =
-        previous == "(" || code.precedence_before(name.start) <= Precedence::Assignment;
-    is_complete.then_some(name)
+/// Whether the code is a regular expression, or the text that Python makes one from.
+fn is_pattern(code: Code) -> bool {
+    let is_for_regex = |(call, index): (Call, usize)| {
+        index == 0 && call.name() != "escape" && call.receiver.is_some_and(|it| it.text() == "re")
+    };
+    code.is(Kind::Regex)
+        || (code.is(Kind::Text) && Call::with_argument(code).is_some_and(is_for_regex))
 }
 
-fn operand_before(code: &TokenList, index: usize) -> Option<Span> {
-    let operand = code.extend_left(index, Precedence::Power)..index;
-    if operand.is_empty() { None } else { Some(operand) }
-}
-
-/// Quotes the value itself. Returns `None` for a lone number, name or symbol, which would not tell
-/// the reader which value is meant.
-fn named_by_itself(code: &TokenList, span: &Span) -> Option<MissingCheck> {
-    if span.len() == 1 && is_string(code.text(span.start)) {
-        return Some(MissingCheck::Text(quote(code, span)));
-    }
-    let mut span = span.clone();
-    // An index is quoted with what it indexes, as in `rows[0]`.
-    if span.len() == 1
-        && let Some(opener) = code.enclosing_bracket(span.start)
-        && code.text(opener) == "["
-        && let Some(closer) = code.partner(opener)
+/// Why it makes no difference which value a local variable gets.
+fn equivalence(value: Code, new: &str) -> Option<Equivalence> {
+    let (assigned, assignment) = Assignment::with_value(value)?;
+    if !assignment.is(Kind::Assignment)
+        || assigned.is_compound()
+        || !value.is_literal()
+        || !is_local(assigned.target)
     {
-        span = code.widen(&(opener..closer + 1), Precedence::Power);
+        return None;
     }
-    let has_name =
-        span.clone().map(|index| code.text(index)).any(|word| is_name(word) && word != ELLIPSIS);
-    let min_tokens = if has_name { 2 } else { 3 };
-    (span.len() >= min_tokens).then(|| MissingCheck::Value(quote(code, &span)))
+    let reads = later_reads(assigned.target, assignment);
+    // A closure that was made earlier, or a string with placeholders, may read the variable too.
+    let function = Function::around(assignment)?.code;
+    let name = assigned.target.text();
+    let has_hidden_read = function.subtree().any(|code| {
+        (code.is(Kind::Text) || code.is(Kind::Function) && code != function)
+            && code.text().contains(name)
+    });
+    if has_hidden_read {
+        None
+    } else if reads.is_empty() {
+        Some(Equivalence::NeverRead(quote(assigned.target)))
+    } else {
+        let are_falsy = [value.text(), new].iter().all(|literal| is_truthy(literal) == Some(false));
+        (are_falsy && reads.into_iter().all(is_condition))
+            .then(|| Equivalence::BothFalsy(quote(assigned.target)))
+    }
 }

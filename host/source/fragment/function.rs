@@ -31,7 +31,7 @@ pub fn function_at(path: Option<&str>, lines: &[&str], line: u32) -> Option<Stri
 }
 
 /// The index of the name of the function that this code opens and does not close.
-pub fn function_name(header: &TokenList) -> Option<usize> {
+fn function_name(header: &TokenList) -> Option<usize> {
     if header.outermost(&header.all()).any(|index| closes_block(header, index)) {
         return None;
     }

@@ -28,8 +28,6 @@ pub enum Precedence {
 
 pub struct FragmentToken<'a> {
     pub text: &'a str,
-    /// The position in the source, in bytes.
-    pub offset: usize,
     pub follows_space: bool,
     pub precedence: Precedence,
     /// For a bracket, the index of the matching bracket.
@@ -70,7 +68,7 @@ pub fn tokenize(source: &str, language: Language) -> Vec<FragmentToken<'_>> {
     for (offset, text) in words(source, language) {
         let follows_space = source[..offset].ends_with(char::is_whitespace);
         let precedence = Precedence::of(text);
-        tokens.push(FragmentToken { text, offset, follows_space, precedence, partner: None });
+        tokens.push(FragmentToken { text, follows_space, precedence, partner: None });
     }
     pair_brackets(&mut tokens);
     for index in 0..tokens.len() {

@@ -1,6 +1,8 @@
 //! Splits source into words, which are names, literals and symbols. A string is one word and
 //! comments are skipped, so that nothing in them is taken for code.
 
+use crate::source::parsed::{boolean_in, is_null};
+
 /// The symbols of more than one character. A symbol comes before any that is a prefix of it.
 const SYMBOLS: &[&str] = &[
     ">>>=", "===", "!==", "<=>", "<<=", ">>=", ">>>", "**=", "//=", "&&=", "||=", "??=", "&^=",
@@ -57,31 +59,13 @@ pub fn is_name(word: &str) -> bool {
 }
 
 /// Whether the word is a string, a character or a regular expression.
-pub fn is_string(word: &str) -> bool {
+fn is_string(word: &str) -> bool {
     let is_regex = word.starts_with('/') && word.ends_with('/') && word != "//";
     word.len() > 1 && (word.ends_with(['"', '\'', '`']) || is_regex)
 }
 
 pub fn is_literal(word: &str) -> bool {
-    let is_null = matches!(word, "None" | "null" | "nil" | "undefined");
-    is_string(word) || starts_with_digit(word) || boolean(word).is_some() || is_null
-}
-
-/// The value of a boolean literal.
-pub fn boolean(word: &str) -> Option<bool> {
-    match word {
-        "true" | "True" => Some(true),
-        "false" | "False" => Some(false),
-        _ => None,
-    }
-}
-
-/// The value of a decimal literal.
-pub fn number(word: &str) -> Option<f64> {
-    if !starts_with_digit(word) {
-        return None;
-    }
-    word.replace('_', "").parse().ok()
+    is_string(word) || starts_with_digit(word) || boolean_in(word).is_some() || is_null(word)
 }
 
 fn starts_with_digit(text: &str) -> bool {

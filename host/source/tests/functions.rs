@@ -1,7 +1,7 @@
 use super::*;
 use crate::model::Context;
 
-fn functions_in(path: &str, text: &str) -> Vec<Function> {
+fn functions_in(path: &str, text: &str) -> Vec<FunctionOutline> {
     compare(path, "", text).functions
 }
 
@@ -66,7 +66,8 @@ fn a_function_starts_below_its_attributes_and_its_lines_include_them() {
 #[test]
 fn an_accessor_has_no_logic_and_a_nested_function_keeps_its_own() {
     let text = "class A { get a() { return this.b; } f() { function g() { return a + 1; } } h() { a.map((b) => b < 1); } }";
-    let has_logic = |function: &Function| function.constructs.iter().any(|each| each.is_logic());
+    let has_logic =
+        |function: &FunctionOutline| function.constructs.iter().any(|each| each.is_logic());
     assert_eq!(
         Vec::from_iter(functions_in("a.ts", text).iter().map(has_logic)),
         [false, false, true, true]
@@ -93,7 +94,7 @@ fn only_a_lone_static_or_class_method_is_not_a_decorated_function() {
 fn a_marker_hides_only_the_logic_that_it_is_about() {
     let has_logic = |path, text| {
         let has_logic =
-            |function: &Function| function.constructs.iter().any(|each| each.is_logic());
+            |function: &FunctionOutline| function.constructs.iter().any(|each| each.is_logic());
         Vec::from_iter(functions_in(path, text).iter().map(has_logic))
     };
     assert_eq!(

@@ -114,7 +114,7 @@ fn the_example_in_the_manual_is_a_working_report() {
     let survivor = &result["survivors"][0];
     assert_eq!(
         [&survivor["file"], &survivor["hint"]],
-        ["app/lib/price.rb", "test the case where count equals 10"]
+        ["app/lib/price.rb", "test the case where count equals 10, and assert the exact result"]
     );
 
     project.write("mutjury.toml", "threshold = 0\n[[rule]]\nengine = 'mine'\nmax_survivors = 0");

@@ -48,7 +48,7 @@ fn a_red_run_says_how_many_kills_it_needs() {
         "id": project.judge("")["survivors"][0]["id"], "mutator": "EqualityOperator",
         "location": "web/src/a.ts:100:30",
         "original": "<", "replacement": "<=", "function": "a100",
-        "hint": "test the case where x equals 100", "test_files": ["web/a.test.ts"],
+        "hint": "call a100 where x equals 100, and assert that the result is false", "test_files": ["web/a.test.ts"],
         "covering_tests": ["test 0", "test 1", "test 2"],
         "covering_tests_overflow": 2,
     });

@@ -1,7 +1,7 @@
 //! In every format, text from reports and file names cannot act as markup or as a command.
 
 use crate::support::*;
-use pulldown_cmark::{Event, Options, Parser, Tag};
+use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 const HOSTILE: &str =
     "`a```|</details> @team #1\n/close\r::error::x ##[error]y ##vso[z] \u{1b}[31m\u{9b}\u{202e}";
@@ -104,8 +104,15 @@ fn rendered_markdown_contains_data_only_as_code() {
     for arguments in ["", "--base main --scope all"] {
         let body = project.run(&format!("report --format markdown {arguments}")).stdout;
         let (mut code, mut html, mut cells) = (Vec::new(), String::new(), 0);
+        let mut is_in_block = false;
         for event in Parser::new_ext(&body, Options::all()) {
             match event {
+                Event::Start(Tag::CodeBlock(_)) => is_in_block = true,
+                Event::End(TagEnd::CodeBlock) => is_in_block = false,
+                Event::Text(text) if is_in_block => {
+                    assert!(text.lines().all(|line| line.starts_with(['-', '+'])), "{text}");
+                    code.push(text);
+                }
                 Event::Text(text) => {
                     assert!(!text.contains(['@', '#', '`', '|', '<', '\\']), "{text}")
                 }
@@ -120,11 +127,12 @@ fn rendered_markdown_contains_data_only_as_code() {
         }
         assert!(
             code.iter()
-                .any(|text| text.starts_with("`a```|</details> @team #1 /close\\r::error::x"))
+                .any(|text| text.contains("`a```|</details> @team #1")
+                    && text.contains("::error::x"))
         );
         assert!(code.iter().any(|text| &**text == "src/1@team <b>|`## [x]\\n::error::\\u{1b}.ts"));
         assert_eq!(
-            (html.matches("<details>").count(), cells),
+            (html.matches("<details").count(), cells),
             (html.matches("</details>").count(), 9)
         );
         assert!(!html.contains("<b>"));

@@ -20,21 +20,22 @@ fn the_shops_comment_and_issue_match_their_snapshots() {
 }
 
 #[test]
-fn a_comment_lists_at_most_seven_survivors_for_a_file_and_one_for_a_line() {
+fn a_comment_lists_at_most_seven_survivors_for_a_file_and_repeats_a_line_only_if_there_is_room() {
     let project = Project::package();
-    project.write_report(REPORT, &[("src/a.ts", "SSSSSSSSSS"), ("src/b.ts", "S")]).edit_json(
-        REPORT,
-        |report| {
-            let mutants = report["files"]["src/b.ts"]["mutants"].as_array_mut().unwrap();
-            mutants.extend([mutants[0].clone(), mutants[0].clone()]);
-        },
-    );
+    project.write_report(REPORT, &[("src/a.ts", "SSSSSSSSSS"), ("src/b.ts", "S")]);
+    project.edit_json(REPORT, |report| {
+        let mutants = report["files"]["src/b.ts"]["mutants"].as_array_mut().unwrap();
+        mutants.push(mutants[0].clone());
+    });
+    let entries =
+        |body: &str| ["a", "b"].map(|name| body.matches(&format!("- `src/{name}.ts:")).count());
     let body = comment(&project, "");
-    assert_eq!(
-        [body.matches("- `src/a.ts:").count(), body.matches("- `src/b.ts:").count()],
-        [7, 1]
-    );
-    assert!(body.contains(" +2 more") && body.contains("\n- and 3 more\n"));
+    assert_eq!(entries(&body), [7, 2]);
+    assert!(body.contains("\n- and 3 more\n"));
+
+    let body = comment(&project, "--limit 8");
+    assert_eq!(entries(&body), [7, 1]);
+    assert!(body.contains("`src/b.ts:1` +1 more on this line"));
 }
 
 #[test]

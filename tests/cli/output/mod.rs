@@ -12,4 +12,5 @@ mod markdown;
 mod progress;
 mod streams;
 mod stryker;
+mod survivors;
 mod verbose;

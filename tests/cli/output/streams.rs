@@ -9,7 +9,7 @@ fn out_writes_what_format_prints() {
     let outcome = shop
         .run("report --lane pr --out json=out/result.json --out markdown=comment.md --limit 1")
         .exits(1);
-    assert!(outcome.stdout.starts_with("FAIL [pr]") && outcome.stdout.contains("and 73 more"));
+    assert!(outcome.stdout.starts_with("FAIL [pr]") && outcome.stdout.contains("and 71 more"));
     assert_eq!(shop.read("out/result.json"), shop.run("report --lane pr --format json").stdout);
     assert_eq!(
         shop.read("comment.md"),

@@ -349,3 +349,16 @@ fn report_warns_of_the_lost_kills_that_its_reports_hold() {
     project.run("check --collect ../held").exits(0);
     assert_eq!(rechecks(&project.judge("../held").passes().warns(&[])), [1, 1, 1, 0, 0]);
 }
+
+#[test]
+fn a_kill_of_noise_is_not_rechecked_and_stays_in_the_record() {
+    let project = unrecorded("");
+    project
+        .replace("src/a.ts", "a2 = (x) => x < 2;", "a2 = (x) => console.log(x < 2);")
+        .commit_to_main();
+    record_whole(&project);
+    project.replace(TESTS, "check(a2); ", "");
+    let result = project.check("").passes().warns(&[]);
+    assert_eq!((rechecks(&result), take_trials(&project)), ([1, 1, 1, 0, 0], vec![1]));
+    assert_eq!(result["record"]["score_after"], result["record"]["score_before"]);
+}

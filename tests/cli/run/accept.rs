@@ -26,7 +26,7 @@ fn the_entry_is_appended_once_and_the_next_retry_needs_no_engine() {
     let (project, [first, second]) = checked(config);
     accept(&project.in_folder("src"), &first[..5], "x is never 105").exits(0);
     let entry = format!(
-        "# src/a.ts:5:28  <  →  <=\n[[equivalent]]\nid = \"{first}\"\nreason = \"x is never 105\"\n"
+        "# src/a.ts:5:28  export const a5 = (x) => x < 105;  →  export const a5 = (x) => x <= 105;\n[[equivalent]]\nid = \"{first}\"\nreason = \"x is never 105\"\n"
     );
     assert_eq!(project.read("mutjury.toml"), format!("{config}\n{entry}"));
 

@@ -38,7 +38,7 @@ fn a_package_without_an_engine_is_indeterminate_and_told_what_to_add() {
     project
         .run_engines("--base main --unmeasured allow")
         .is_indeterminate(&["no-runner"])
-        .mentions("add stryker");
+        .mentions("add @stryker-mutator/core");
     project
         .commit()
         .write("web/src/types.ts", "export type A = 1;")
@@ -202,4 +202,19 @@ fn a_third_party_plugin_never_chooses_what_runs() {
     assert!(project.take_calls().is_empty());
     project.append("mutjury.toml", "\ncommand = ['stryker', '{args}']").run_engines(&plugin);
     assert_eq!(project.take_calls(), ["stryker|mutjury.stryker.mjs"]);
+}
+
+#[test]
+fn without_an_engine_the_changed_file_is_named_first_and_nothing_is_offered_for_exclusion() {
+    let paths = ["a", "b", "c", "d", "e", "f", "z"].map(|name| format!("src/{name}.ts"));
+    let source = typescript("a", 1);
+    let mut files = vec![("package.json", "{}"), ("test/a.test.ts", "f();")];
+    files.extend(paths.iter().map(|path| (path.as_str(), source.as_str())));
+    let project = with_fake_tools(&files);
+    project.append("src/z.ts", "f(1 < 2);").write("test/a.test.ts", "g();");
+    let text = project.run("run --base main").exits(3).stdout;
+    assert!(
+        text.contains("no engine is set up for src/z.ts, src/a.ts") && !text.contains("exclude"),
+        "{text}"
+    );
 }

@@ -301,3 +301,17 @@ fn a_timeout_shows_the_progress_and_the_survivors_so_far() {
     let result = outcome.json_result().is_indeterminate(&["incomplete"]).mentions("--timeout");
     assert_eq!(result.pluck("survivors", "line"), json!([4]));
 }
+
+#[test]
+fn noise_is_not_tried_and_a_scope_without_the_rules_does_not_take_it_for_judged() {
+    let project = package_with("");
+    project.replace("src/a.ts", "export const a4 = (x) => x < 104;", "console.log(x < 104);");
+    project.write_report("../notes/listing.json", &[("src/a.ts", "PPPPPPPPPP")]);
+    let result = answer(&project, "SSKSKKSSSS").check("").passes().scores(3, 3).warns(&[]);
+    assert_eq!((lines_tried(&project), &result["noise"]), (vec![3, 5, 6], &json!({"logging": 1})));
+    project.retry("").passes().scores(3, 3);
+
+    project.run("check --base main --collect ../out").exits(0);
+    project.judge("../out").passes().scores(3, 3);
+    project.judge("../out --scope lines").is_indeterminate(&["gap"]);
+}

@@ -6,6 +6,7 @@ mod equivalents;
 mod gate_changes;
 mod gates;
 mod missing_reports;
+mod noise;
 mod packages;
 mod scope;
 mod shop;

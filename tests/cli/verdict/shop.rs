@@ -110,6 +110,8 @@ fn one_engine_can_be_judged_alone() {
 #[test]
 fn the_text_report_is_short() {
     let shop = Project::shop();
-    assert!(shop.run("report").exits(1).stdout.lines().count() <= 50);
+    for command in ["report", "report --base main", "report --base main --scope change"] {
+        assert!(shop.run(command).exits(1).stdout.lines().count() < 80, "{command}");
+    }
     insta::assert_snapshot!("text", shop.run("report --base main --limit 3").exits(1).stdout);
 }

@@ -52,7 +52,9 @@ impl Plugin for CargoMutants {
         .with_marker(Marker::SkipItem, r"^ *#!?\[(cfg_attr\([^\]]*[ ,\n])?mutants::skip")
         .with_marker(Marker::Off, r"^ *#!?\[(cfg_attr\([^\]]*[ ,\n])?mutants::exclude_re.*");
         Description {
-            languages: vec![rust],
+            languages: vec![rust.with_setup_hint(
+                "put the code into a Cargo package, and run `cargo install --locked cargo-mutants`",
+            )],
             configs: strings(&["mutants.toml"]),
             keywords: strings(&[
                 "cargo-mutants",

@@ -38,7 +38,10 @@ impl Plugin for Mutmut {
             .with_marker(Marker::OffFromHere, "# pragma:.*no mutate:? +start")
             .with_marker(Marker::On, "# pragma:.*no mutate:? +end");
         Description {
-            languages: vec![python],
+            languages: vec![python.with_setup_hint(
+                "install mutmut, and add a table [tool.mutmut] with your source_paths to the \
+                 package's pyproject.toml",
+            )],
             configs: strings(&["mutmut_config.py"]),
             places: strings(&["mutants"]),
             report_files: strings(&[

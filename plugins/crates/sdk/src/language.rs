@@ -78,6 +78,11 @@ impl Language {
         self.with("top-test", name)
     }
 
+    /// Says how to set the engine up for a package that lacks it, as a clause for the user.
+    pub fn with_setup_hint(self, clause: &str) -> Self {
+        self.with("setup-hint", clause)
+    }
+
     fn with(mut self, key: &str, value: &str) -> Self {
         self.extra.push((key.into(), value.into()));
         self

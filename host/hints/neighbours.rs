@@ -1,0 +1,118 @@
+//! What the other mutants of a file show about the code around a survivor.
+
+use super::quote::name_of;
+use super::reach::{PathStep, StepKind};
+use crate::model::{Mutant, Status};
+use crate::schema::{Cause, CauseKind};
+use crate::source::parsed::{Code, Function, Kind, SourceText};
+use std::ops::Range;
+
+/// If fewer mutants of a function or a branch all survive, that may be chance.
+const MIN_UNCHECKED: usize = 3;
+
+/// The sorted offsets of a file's mutants, by what became of them.
+#[derive(Default)]
+pub struct Neighbours {
+    killed: Vec<usize>,
+    survived: Vec<usize>,
+    uncovered: Vec<usize>,
+    /// The mutants that timed out or were not tried. They may or may not show a test.
+    unclear: Vec<usize>,
+}
+
+impl Neighbours {
+    pub fn new(mutants: &[Mutant], text: &SourceText) -> Self {
+        let mut found = Self::default();
+        for mutant in mutants {
+            let list = match mutant.status {
+                Status::Killed => &mut found.killed,
+                Status::Survived => &mut found.survived,
+                Status::NoCoverage => &mut found.uncovered,
+                Status::Unviable => continue,
+                Status::Ignored if mutant.noise.is_some() => continue,
+                Status::Timeout | Status::Error | Status::Ignored | Status::Pending => {
+                    &mut found.unclear
+                }
+            };
+            list.extend(text.offset_of(mutant));
+        }
+        for list in
+            [&mut found.killed, &mut found.survived, &mut found.uncovered, &mut found.unclear]
+        {
+            list.sort_unstable();
+        }
+        found
+    }
+
+    /// Whether a kill shows that a test runs this code. `steps` are those that lead to it. A kill
+    /// before an early exit shows nothing about the code after that exit.
+    pub fn is_run(&self, code: Code, steps: &[PathStep]) -> bool {
+        let region = match steps.first() {
+            Some(step) if step.kind == StepKind::NoEarlyExit => {
+                step.region.bytes().start..step.region.parent().map_or(0, |block| block.bytes().end)
+            }
+            Some(step) if step.region.is(Kind::Block) => step.region.bytes(),
+            // A mutant that starts with an expression may be about more than that expression.
+            Some(step) => step.region.bytes().start + 1..step.region.bytes().end,
+            None => Function::around(code).and_then(Function::body).unwrap_or(code).bytes(),
+        };
+        count_in(&self.killed, &region) > 0
+    }
+
+    /// Whether a test runs a branch, or the tests pass even if the whole branch is removed.
+    pub fn is_run_or_removable(&self, branch: Code) -> bool {
+        let start = branch.bytes().start;
+        let is_emptied =
+            branch.text().starts_with('{') && count_in(&self.survived, &(start..start + 1)) > 0;
+        let first = if branch.is(Kind::Block) { start } else { start + 1 };
+        is_emptied || count_in(&self.killed, &(first..branch.bytes().end)) > 0
+    }
+
+    /// The largest piece of code around a survivor whose mutants all survived for one reason.
+    pub fn cause_at(&self, code: Code, steps: &[PathStep]) -> Option<Cause> {
+        let function = Function::named_around(code);
+        let cause =
+            |kind, place: Code| Cause { kind, function: function.map(name_of), line: place.line() };
+        if let Some(function) = function {
+            // A default runs only if its argument is omitted, so it says nothing about the body.
+            let body = function.body().unwrap_or(function.code);
+            match self.cause_in(body) {
+                Some(true) => return Some(cause(CauseKind::UncalledFunction, function.code)),
+                Some(false) => return Some(cause(CauseKind::UncheckedFunction, function.code)),
+                None => {}
+            }
+        }
+        let branches = steps.iter().rev().filter(|step| step.kind != StepKind::NoEarlyExit);
+        let mut blocks = branches
+            .map(|step| step.region)
+            .filter(|it| matches!(it.kind(), Kind::Block | Kind::Else | Kind::If));
+        blocks.find_map(|block| {
+            let kind = if self.cause_in(block)? {
+                CauseKind::UnreachedBranch
+            } else {
+                CauseKind::UncheckedBranch
+            };
+            Some(cause(kind, if block.is(Kind::Block) { block.parent()? } else { block }))
+        })
+    }
+
+    /// Whether no test reaches any mutant of the code (true), or the tests may reach them and kill
+    /// none (false).
+    fn cause_in(&self, code: Code) -> Option<bool> {
+        let [killed, survived, uncovered, unclear] =
+            [&self.killed, &self.survived, &self.uncovered, &self.unclear]
+                .map(|list| count_in(list, &code.bytes()));
+        if killed + unclear > 0 {
+            None
+        } else if survived == 0 {
+            (uncovered > 1).then_some(true)
+        } else {
+            (survived + uncovered >= MIN_UNCHECKED).then_some(false)
+        }
+    }
+}
+
+fn count_in(offsets: &[usize], bytes: &Range<usize>) -> usize {
+    let before = |end: usize| offsets.partition_point(|offset| *offset < end);
+    before(bytes.end).saturating_sub(before(bytes.start))
+}

@@ -1,0 +1,181 @@
+//! Finds the conditions under which a piece of code runs, within its function.
+
+use super::consistency::mentions;
+use super::facts::{self, Fact, Property};
+use super::quote::quote;
+use super::relation::Relation;
+use super::variables::is_written;
+use crate::source::parsed::{Arm, Assignment, Branching, Code, Function, Kind, statements_of};
+
+/// How many statements before a piece of code are searched for early exits.
+const MAX_EARLIER_STATEMENTS: usize = 30;
+
+/// One condition for reaching a piece of code.
+pub struct PathStep<'a> {
+    pub kind: StepKind,
+    pub facts: Vec<Fact>,
+    /// The code that decides.
+    pub decision: Code<'a>,
+    /// The code that runs if the facts hold. For an early exit, it is the statement after the exit.
+    pub region: Code<'a>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum StepKind {
+    Branch,
+    /// The code is in a loop or a callback, which need not run.
+    Repetition,
+    /// An earlier `if` must not leave the block, or an earlier branch of a chain must not be taken.
+    NoEarlyExit,
+}
+
+/// The steps from the nearest to the one at the top of the function.
+pub fn steps_to(code: Code<'_>) -> Vec<PathStep<'_>> {
+    let mut steps = Vec::new();
+    for (inner, outer) in code.upwards().zip(code.upwards().skip(1)) {
+        let step = |kind, facts, decision| PathStep { kind, facts, decision, region: inner };
+        if outer.is(Kind::Function) {
+            if (Function { code: outer }).name().is_some() {
+                break;
+            }
+            steps.push(step(StepKind::Repetition, Vec::new(), outer));
+        } else if let Some(branching) = Branching::of(outer) {
+            steps.extend(steps_into_branch(branching, outer, inner));
+        } else if outer.is(Kind::Block) {
+            steps.extend(early_exits(outer, inner));
+        } else if outer.kind().is_loop() && inner.is_in_field(&["body"]) {
+            steps.push(step(StepKind::Repetition, facts_for_loop(outer), outer));
+        } else if let Some(facts) = facts_to_enter(outer, inner) {
+            steps.push(step(StepKind::Branch, facts, outer));
+        }
+    }
+    steps
+}
+
+impl PathStep<'_> {
+    /// Whether the facts are certain to be still true at this code, because nothing that they name
+    /// is written on the way there.
+    pub fn holds_at(&self, code: Code) -> bool {
+        let loops =
+            code.upwards().filter(|outer| outer.kind().is_loop() && !outer.contains(self.decision));
+        let end = loops.last().map_or(code.bytes().start, |outer| outer.bytes().end);
+        let has = |kind| self.decision.subtree().any(|inner| inner.is(kind));
+        // Any call may change a field or an item.
+        let reads_object = has(Kind::Member) || has(Kind::Index);
+        let may_change_it = |other: Code| match other.kind() {
+            Kind::Call | Kind::Await | Kind::Yield => reads_object,
+            Kind::Name => mentions(self.decision.text(), other.text()) && is_written(other),
+            _ => false,
+        };
+        let mut between = code.source.code_starting_in(&(self.decision.bytes().end.min(end)..end));
+        !has(Kind::Call) && !has(Kind::Assignment) && !between.any(may_change_it)
+    }
+}
+
+fn steps_into_branch<'a>(
+    branching: Branching<'a>,
+    outer: Code<'a>,
+    inner: Code<'a>,
+) -> Vec<PathStep<'a>> {
+    let Branching { condition, if_true, .. } = branching;
+    if inner.contains(condition) || inner.is_in_field(&["initializer"]) {
+        return Vec::new();
+    }
+    let step = |kind, condition, value| PathStep {
+        kind,
+        facts: facts::for_condition(condition, value),
+        decision: condition,
+        region: inner,
+    };
+    if inner.contains(if_true) {
+        return vec![step(StepKind::Branch, condition, true)];
+    }
+    // A later `if` of a chain has a condition of its own, which says more than the earlier ones.
+    let is_chained =
+        inner.is(Kind::If) || inner.is(Kind::Else) && inner.children().any(|it| it.is(Kind::If));
+    let kind = if is_chained { StepKind::NoEarlyExit } else { StepKind::Branch };
+    let clauses =
+        outer.children().take_while(|clause| *clause != inner).filter(|clause| *clause != if_true);
+    let mut conditions = vec![condition];
+    conditions.extend(clauses.filter_map(Branching::of).map(|earlier| earlier.condition));
+    conditions.into_iter().rev().map(|condition| step(kind, condition, false)).collect()
+}
+
+fn early_exits<'a>(block: Code<'a>, statement: Code<'a>) -> Vec<PathStep<'a>> {
+    let earlier: Vec<_> = block.children().take_while(|other| *other != statement).collect();
+    let nearest_first = earlier.into_iter().rev().take(MAX_EARLIER_STATEMENTS);
+    let branchings = nearest_first.flat_map(statements_of).filter_map(Branching::of);
+    let exits =
+        |branch: Code| statements_of(branch).last().is_some_and(|last| last.kind().is_exit());
+    let steps = branchings.filter_map(|Branching { condition, if_true, if_false }| {
+        let value =
+            if exits(if_true) { false } else { if_false.filter(|it| exits(*it)).map(|_| true)? };
+        let facts = facts::for_condition(condition, value);
+        Some(PathStep {
+            kind: StepKind::NoEarlyExit,
+            facts,
+            decision: condition,
+            region: statement,
+        })
+    });
+    steps.collect()
+}
+
+fn facts_for_loop(code: Code) -> Vec<Fact> {
+    if let Some(condition) = code.field(&["condition"]) {
+        return facts::for_condition(condition, true);
+    }
+    let items = code.field(&["right", "value"]).filter(|items| !items.is(Kind::List));
+    Vec::from_iter(items.map(|items| Property::NotEmpty.of(items)))
+}
+
+/// Returns `None` if `inner` runs whenever `outer` does.
+fn facts_to_enter(outer: Code, inner: Code) -> Option<Vec<Fact>> {
+    match outer.kind() {
+        Kind::Binary => {
+            let (left, operator, _) =
+                outer.binary().filter(|(.., right)| inner.contains(*right))?;
+            if matches!(operator, "??" | "?:") {
+                return Some(vec![Property::Missing.of(left)]);
+            }
+            Some(facts::for_condition(left, facts::is_conjunction(outer)?))
+        }
+        Kind::Arm => {
+            let arm = Arm::of(outer)?;
+            if arm.pattern.is_some_and(|pattern| pattern.contains(inner)) {
+                return None;
+            }
+            let mut facts = Vec::from_iter(fact_for_pattern(arm));
+            if let Some(guard) = arm.guard.filter(|_| !arm.is_in_header(inner)) {
+                facts.extend(facts::for_condition(guard, true));
+            }
+            Some(facts)
+        }
+        Kind::Catch => Some(vec![Fact::TryFails(outer.field(&["value"]).map(|error| {
+            quote(if error.text().contains(" as ") {
+                error.children().next().unwrap_or(error)
+            } else {
+                error
+            })
+        }))]),
+        Kind::Parameter => {
+            let default = Assignment::of(outer).filter(|default| inner.contains(default.value))?;
+            let is_in_signature = outer.upwards().any(|code| code.is_in_field(&["parameters"]));
+            Some(vec![
+                if is_in_signature { Property::Omitted } else { Property::Missing }
+                    .of(default.target),
+            ])
+        }
+        _ => None,
+    }
+}
+
+pub fn fact_for_pattern(arm: Arm) -> Option<Fact> {
+    let subject = arm.subject?;
+    Some(match arm.pattern {
+        Some(pattern) if pattern.is_literal() => facts::related(subject, Relation::Equal, pattern),
+        Some(pattern) => Property::Matches(quote(pattern)).of(subject),
+        None if arm.guard.is_some() => return None,
+        None => Property::MatchesNoOtherArm.of(subject),
+    })
+}

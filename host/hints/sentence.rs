@@ -1,0 +1,227 @@
+//! Puts a rule's advice together with the way to reach the code and with what the report knows.
+//! `templates/messages/hint.txt` has the words.
+
+use super::advice::{Advice, Doubt, Equivalence, MissingTest, Observation};
+use super::consistency;
+use super::facts::{Fact, Property, RegexCase};
+use super::neighbours::Neighbours;
+use super::quote::{name_of, quote, quote_text};
+use super::reach::{PathStep, StepKind, steps_to};
+use super::relation::Relation;
+use crate::schema::{Cause, CauseKind};
+use crate::source::parsed::{Code, Edit, Function, Kind, is_null};
+
+/// A hint of more characters leaves out the outermost conditions.
+const MAX_LENGTH: usize = 220;
+/// How many conditions for reaching the code a hint names at most.
+const MAX_STEPS: usize = 3;
+
+/// A hint. `to_string` gives its words.
+#[derive(askama::Template)]
+#[template(path = "messages/hint.txt", escape = "none")]
+pub struct Sentence {
+    function: Option<String>,
+    /// Whether the code is in a closure that `function` returns.
+    is_in_returned_closure: bool,
+    returns_value: bool,
+    /// The original and the replacement.
+    change: Option<(String, String)>,
+    description: Option<String>,
+    coverage: Coverage,
+    facts: Vec<Fact>,
+    /// A further fact that the case needs, and that may be impossible together with the others.
+    condition: Option<Fact>,
+    observation: Observation,
+    doubt: Option<Doubt>,
+    equivalence: Option<Equivalence>,
+}
+
+/// What the report shows of the case that the hint is about.
+#[derive(Clone, Copy, PartialEq)]
+enum Coverage {
+    Unknown,
+    FunctionNotCalled,
+    NotReached,
+    /// A test has the case already.
+    Tested,
+    /// The tests pass whether or not the branch for the case is taken.
+    BranchMakesNoDifference,
+}
+
+impl Sentence {
+    /// A hint that says only what changed.
+    pub fn bare(
+        function: Option<String>,
+        change: Option<(String, String)>,
+        description: Option<String>,
+        is_covered: bool,
+    ) -> Self {
+        Self {
+            function,
+            is_in_returned_closure: false,
+            returns_value: true,
+            change,
+            description,
+            coverage: if is_covered { Coverage::Unknown } else { Coverage::NotReached },
+            facts: Vec::new(),
+            condition: None,
+            observation: Observation::Unknown,
+            doubt: None,
+            equivalence: None,
+        }
+    }
+
+    /// Names the change by the code that it is about, however much the engine quotes.
+    pub fn about(self, edit: &Edit) -> Self {
+        let is_too_small = edit.code.is(Kind::Token) || edit.code.is(Kind::Number);
+        let whole = edit.code.parent().filter(|_| is_too_small).unwrap_or(edit.code);
+        Self { change: Some((quote(whole), quote_text(&edit.applied_to(whole)))), ..self }
+    }
+
+    pub fn with_case(self, facts: Vec<Fact>) -> Self {
+        Self { facts, ..self }
+    }
+
+    pub fn with_returned_value(self, value: Option<String>) -> Self {
+        Self {
+            observation: value.map_or(Observation::Unknown, Observation::ReturnsOtherThan),
+            ..self
+        }
+    }
+
+    /// `steps` lead to `code`, which is the mutated code.
+    pub fn with_advice(
+        mut self,
+        advice: Advice,
+        code: Code,
+        steps: &[PathStep],
+        neighbours: &Neighbours,
+        cause: Option<&Cause>,
+    ) -> Self {
+        let test = match advice {
+            Advice::Test(test) => test,
+            Advice::Equivalent(why) => return Self { equivalence: Some(why), ..self },
+        };
+        if let Some(facts) = impossible_facts(&test, code, steps) {
+            return Self { equivalence: Some(Equivalence::ImpossibleCase(facts)), ..self };
+        }
+
+        let mut places = std::iter::once(code).chain(test.must_reach.iter().copied());
+        let own_function =
+            Some(Function { code }).filter(|it| code.is(Kind::Function) && it.name().is_some());
+        if let Some(function) = own_function.or_else(|| places.find_map(Function::named_around)) {
+            (self.function, self.returns_value) =
+                (Some(name_of(function)), function.returns_value());
+        }
+        if let Some(closure) = Function::around(code).filter(|it| it.name().is_none()) {
+            self.is_in_returned_closure =
+                closure.code.outer().is_some_and(|it| it.is(Kind::Return));
+        }
+        self.coverage = self.coverage_of(&test, code, steps, neighbours, cause);
+        let to_reach = self.facts_to_reach(&test, steps);
+        (self.observation, self.doubt) = (test.observation, test.doubt);
+        if self.coverage == Coverage::NotReached && steps.first().is_some_and(is_defensive_fallback)
+        {
+            self.doubt = Some(Doubt::CaseMayBeImpossible);
+        }
+
+        for count in (0..=to_reach.len()).rev() {
+            let mut facts: Vec<_> = to_reach[..count].iter().rev().flatten().cloned().collect();
+            // A variable that was written in between may seem to be in two states at once.
+            facts.retain(|fact| {
+                consistency::contradiction(std::slice::from_ref(fact), &test.case).is_none()
+            });
+            facts.extend(test.case.iter().cloned());
+            self.facts = consistency::without_repeats(facts);
+            self.condition =
+                consistency::undecided(&self.facts).map(|index| self.facts.remove(index));
+            let is_only_fact = count == 1 && test.case.is_empty();
+            if is_only_fact || self.to_string().chars().count() <= MAX_LENGTH {
+                break;
+            }
+        }
+        self
+    }
+
+    fn coverage_of(
+        &self,
+        test: &MissingTest,
+        code: Code,
+        steps: &[PathStep],
+        neighbours: &Neighbours,
+        cause: Option<&Cause>,
+    ) -> Coverage {
+        if self.coverage == Coverage::NotReached {
+            let is_uncalled = cause.is_some_and(|cause| cause.kind == CauseKind::UncalledFunction);
+            let is_at_start = steps.is_empty()
+                && Function::around(code).is_some()
+                && !neighbours.is_run(code, steps);
+            return if is_uncalled || is_at_start {
+                Coverage::FunctionNotCalled
+            } else {
+                Coverage::NotReached
+            };
+        }
+        let has_further_steps = test
+            .must_reach
+            .iter()
+            .any(|later| steps_to(*later).iter().any(|step| !step.region.contains(code)));
+        match test.skipped_branch {
+            Some(branch) if neighbours.is_run_or_removable(branch) => {
+                Coverage::BranchMakesNoDifference
+            }
+            _ if test.case.is_empty() && !has_further_steps && neighbours.is_run(code, steps) => {
+                Coverage::Tested
+            }
+            _ => Coverage::Unknown,
+        }
+    }
+
+    /// The facts of each step that is worth naming, with the most important first.
+    fn facts_to_reach(&self, test: &MissingTest, steps: &[PathStep]) -> Vec<Vec<Fact>> {
+        let later: Vec<_> = test.must_reach.iter().flat_map(|code| steps_to(*code)).collect();
+        let mut chosen: Vec<Vec<Fact>> = Vec::new();
+        for step in steps.iter().chain(&later).filter(|step| step.kind == StepKind::Branch) {
+            if !step.facts.is_empty() && !chosen.contains(&step.facts) {
+                chosen.push(step.facts.clone());
+            }
+        }
+        // Without a branch, only a loop or an early exit can keep the tests from the code.
+        if chosen.is_empty()
+            && self.coverage != Coverage::Tested
+            && (test.case.is_empty() || self.coverage == Coverage::NotReached)
+        {
+            let nearest = steps.iter().filter(|step| !step.facts.is_empty()).take(2);
+            chosen.extend(nearest.map(|step| step.facts.clone()));
+        }
+        chosen.truncate(MAX_STEPS);
+        chosen
+    }
+
+    fn says_only_what_changed(&self) -> bool {
+        self.knows_no_test() && matches!(self.coverage, Coverage::Unknown | Coverage::Tested)
+    }
+
+    fn knows_no_test(&self) -> bool {
+        self.facts.is_empty() && self.observation == Observation::Unknown
+    }
+}
+
+/// The facts that cannot be true together, if no test can have the case or reach the code.
+fn impossible_facts(test: &MissingTest, code: Code, steps: &[PathStep]) -> Option<Vec<Fact>> {
+    let certain =
+        steps.iter().filter(|step| step.kind != StepKind::Repetition && step.holds_at(code));
+    let mut facts = Vec::from_iter(certain.flat_map(|step| step.facts.clone()));
+    if test.is_only_case {
+        facts.splice(0..0, test.case.iter().cloned());
+    }
+    consistency::contradiction(&facts, &[])
+}
+
+/// A fallback for the value of a call or a pattern is often there only for the type checker.
+fn is_defensive_fallback(step: &PathStep) -> bool {
+    match step.decision.binary() {
+        Some((left, "||" | "??" | "or", _)) => left.is(Kind::Call) || left.is(Kind::Index),
+        _ => step.facts.iter().any(|fact| matches!(fact, Fact::Has(_, Property::Missing))),
+    }
+}

@@ -1,0 +1,119 @@
+//! Finds where a variable is read and written, by its name within its function or its file.
+
+use crate::source::parsed::{Assignment, Call, Code, Function, Kind, is_one_of};
+
+/// A variable that is mentioned more often is followed only this far.
+const MAX_MENTIONS: usize = 40;
+const CHANGING_METHODS: &str = "append appendleft add insert extend update push push_str push_back
+    unshift set setdefault pop shift remove clear delete sort reverse splice next";
+
+/// Whether the code calls a method that changes its receiver.
+pub fn changes_receiver(call: Call) -> bool {
+    is_one_of(call.name(), CHANGING_METHODS)
+}
+
+/// Whether this mention of a variable gives it a new value, or changes a part of it.
+pub fn is_written(name: Code) -> bool {
+    let path = name.upwards().take_while(|outer| {
+        *outer == name
+            || matches!(
+                outer.kind(),
+                Kind::Member | Kind::Index | Kind::List | Kind::Group | Kind::Unary | Kind::Other
+            )
+    });
+    path.take(4).any(|place| {
+        let Some(outer) = place.parent() else { return false };
+        outer.is(Kind::Update)
+            || (outer.is(Kind::Assignment)
+                && Assignment::of(outer).is_some_and(|it| it.target == place))
+            || Call::with_receiver(place).is_some_and(changes_receiver)
+    })
+}
+
+/// The mentions of a variable that may see the value which it gets in `assignment`.
+pub fn later_mentions<'a>(name: Code<'a>, assignment: Code<'a>) -> Vec<Code<'a>> {
+    let function = Function::around(assignment).map(|function| function.code);
+    // A later round of a loop sees the value too, and so does any function of a file.
+    let around = assignment.upwards().take_while(|outer| Some(*outer) != function);
+    let is_declaration = assignment.field(&["name", "pattern"]).is_some();
+    let outer_loop = around.filter(|outer| outer.kind().is_loop() && !is_declaration).last();
+    let is_earlier_and_seen = |mention: &Code| {
+        !assignment.contains(*mention)
+            && (function.is_none() || outer_loop.is_some_and(|it| it.contains(*mention)))
+    };
+    let mentions = name.source.mentions_of(name.text()).filter(|mention| {
+        function.is_none_or(|function| function.contains(*mention)) && is_variable(*mention)
+    });
+    let (mut later, earlier): (Vec<_>, Vec<_>) =
+        mentions.partition(|mention| mention.bytes().start >= assignment.bytes().end);
+    later.retain(|mention| !are_in_rival_branches(assignment, *mention) || outer_loop.is_some());
+    later.extend(earlier.into_iter().filter(is_earlier_and_seen));
+    later.truncate(MAX_MENTIONS);
+    later
+}
+
+/// Those of [`later_mentions`] that read the variable.
+pub fn later_reads<'a>(name: Code<'a>, assignment: Code<'a>) -> Vec<Code<'a>> {
+    let mut reads = later_mentions(name, assignment);
+    reads.retain(|mention| !is_overwritten(*mention));
+    reads
+}
+
+/// Whether a variable belongs to the function around it. One that a closure shares does not.
+pub fn is_local(name: Code) -> bool {
+    let Some(function) = Function::around(name) else { return false };
+    let mut mentions = name.source.mentions_of(name.text()).filter(|mention| is_variable(*mention));
+    let is_shared = |mention: Code| {
+        let Some(outer) = mention.parent() else { return false };
+        let is_declared_outside = outer.field(&["name", "pattern"]) == Some(mention)
+            && outer.is(Kind::Assignment)
+            && Function::around(mention)
+                .is_none_or(|other| other != function && other.code.contains(function.code));
+        is_declared_outside
+            || ["global ", "nonlocal "].iter().any(|word| outer.text().starts_with(word))
+    };
+    name.is(Kind::Name) && (function.parameter(name.text()).is_some() || !mentions.any(is_shared))
+}
+
+/// The code at the start of a chain of fields, indices and calls.
+pub fn root_of(code: Code<'_>) -> Code<'_> {
+    let inner = |outer: &Code<'_>| {
+        matches!(outer.kind(), Kind::Member | Kind::Index | Kind::Call | Kind::Unary)
+    };
+    let mut root = code.unwrapped();
+    while inner(&root)
+        && let Some(first) = root.children().next()
+    {
+        root = first.unwrapped();
+    }
+    root
+}
+
+fn is_overwritten(name: Code) -> bool {
+    let assignment =
+        name.outer().filter(|outer| outer.is(Kind::Assignment)).and_then(Assignment::of);
+    assignment.is_some_and(|it| it.target == name && !it.is_compound())
+}
+
+/// False for the name of a field or of a named argument.
+fn is_variable(name: Code) -> bool {
+    let Some(outer) = name.parent() else { return false };
+    let is_first = outer.children().next() == Some(name);
+    match outer.kind() {
+        Kind::Member => is_first,
+        Kind::NamedValue => !is_first,
+        _ => true,
+    }
+}
+
+/// Whether two pieces of code are in different branches of one `if` or `match`.
+fn are_in_rival_branches(one: Code, other: Code) -> bool {
+    let Some(common) = one.upwards().find(|outer| outer.contains(other)) else { return false };
+    let is_in_branch = |code: Code| {
+        let child = code.upwards().find(|inner| inner.parent() == Some(common));
+        child.is_some_and(|child| {
+            child.is(Kind::Arm) || child.is_in_field(&["consequence", "alternative"])
+        })
+    };
+    is_in_branch(one) && is_in_branch(other)
+}

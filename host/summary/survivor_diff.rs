@@ -1,0 +1,47 @@
+//! Shows a mutant as its source line before and after the mutation.
+
+use crate::model::{Mutant, Strings};
+use crate::schema::SurvivorDiff;
+use crate::source::parsed::{MutatedText, ParsedSource, SourceText, on_one_line};
+
+/// The most characters of one side of a diff.
+const MAX_WIDTH: usize = 100;
+/// If a line must be cut, at least so many characters stay before the change.
+const MIN_CONTEXT_WIDTH: usize = 30;
+
+/// Returns `None` unless the file has the mutant's original at its position.
+pub fn diff(
+    mutant: &Mutant,
+    strings: &Strings,
+    text: &SourceText,
+    parsed: Option<&ParsedSource>,
+) -> Option<SurvivorDiff> {
+    let MutatedText { bytes, replacement } = text.mutated(mutant, strings)?;
+    let lines = text.whole_lines(&bytes);
+    let code_in = |bytes| match parsed {
+        Some(parsed) => parsed.without_comments(&bytes),
+        None => text.text[bytes].to_owned(),
+    };
+    let (head, tail) = (code_in(lines.start..bytes.start), code_in(bytes.end..lines.end));
+    // A replacement may repeat the comments of the original.
+    let comments =
+        parsed.iter().flat_map(|parsed| parsed.comments_in(&bytes)).filter(|it| it.len() > 2);
+    let replacement =
+        comments.fold(replacement.to_owned(), |rest, comment| rest.replacen(comment, "", 1));
+
+    let [before, after] =
+        [code_in(bytes), replacement].map(|code| on_one_line(&[&*head, &code, &tail].concat()));
+    let shared = before.chars().zip(after.chars()).take_while(|(old, new)| old == new).count();
+    let is_change_visible = shared + MIN_CONTEXT_WIDTH < MAX_WIDTH
+        || before.chars().count().max(after.chars().count()) <= MAX_WIDTH;
+    let skipped = if is_change_visible { 0 } else { shared - MIN_CONTEXT_WIDTH };
+    Some(SurvivorDiff { before: cut(&before, skipped), after: cut(&after, skipped) })
+}
+
+/// Leaves out the first characters and those beyond the width, and marks each cut.
+fn cut(line: &str, skipped: usize) -> String {
+    let mut rest = line.chars().skip(skipped);
+    let shown = String::from_iter(rest.by_ref().take(MAX_WIDTH));
+    let mark = |is_cut: bool| if is_cut { "…" } else { "" };
+    [mark(skipped > 0), &shown, mark(rest.next().is_some())].concat()
+}
