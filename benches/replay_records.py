@@ -61,7 +61,8 @@ def replay(mutjury: Path, clone: Clone, revision: str, count: int) -> None:
     differences = 0
     for place in sorted(series.keys() | whole.keys()):
         old, new = (mutants.get(place, {"status": "absent"}) for mutants in (series, whole))
-        if old["status"] != new["status"]:
+        # `check` leaves out noise that a whole run tries, so that is left out of the comparison too.
+        if old["status"] not in (new["status"], "ignored"):
             differences += 1
             tried = git(folder, "log", "-1", "--format=%s", old["tried"]["commit"])[:7] if "tried" in old else "none"
             print(f"{place}: {old['status']} in the series (tried at {tried}), {new['status']} in the whole run")

@@ -19,6 +19,8 @@ pub struct Sample {
     condition: (&'static str, &'static str),
     /// The start of a line in the tested function, and an untested line to put before it.
     untested: (&'static str, &'static str),
+    /// A branch that only logs, to put in the same place.
+    logging: &'static str,
     /// The function that moves from `edited` to the end of the renamed file.
     moved: &'static str,
     renamed: (&'static str, &'static str),
@@ -75,6 +77,7 @@ test('everything', () => {
     edited: "packages/[web]/src/a, $b é.js",
     condition: ("items < 10", "items < 12"),
     untested: ("  return fee;", "  fee = fee + (weight > 100 ? weight - 100 : 0);\n"),
+    logging: "  if (weight > 5) {\n    console.debug('heavy', weight + 1);\n  }\n",
     moved: "export function double(x) {\n  return x * 2;\n}\n",
     renamed: ("packages/[web]/src/old.js", "packages/[web]/src/new.js"),
     imports: ("packages/[web]/test/all.test.js", "old.js", "new.js"),
@@ -138,6 +141,7 @@ fn everything() {
     edited: "crates/fees/src/[a], b é.rs",
     condition: ("items < 10", "items < 12"),
     untested: ("    fee\n", "    let fee = fee + if weight == 100 { weight - 90 } else { 0 };\n"),
+    logging: "    if weight > 5 {\n        dbg!(weight);\n    }\n",
     moved: "pub fn double(x: u32) -> u32 {\n    x * 2\n}\n",
     renamed: ("crates/fees/src/old.rs", "crates/fees/src/new.rs"),
     imports: ("crates/fees/src/lib.rs", "old", "new"),
@@ -185,6 +189,7 @@ def test_everything():
     edited: "py/src/a-[b] é.py",
     condition: ("items < 10", "items < 12"),
     untested: ("    return fee\n", "    fee = fee + (weight - 100 if weight > 100 else 0)\n"),
+    logging: "    import logging\n    if weight > 5:\n        logging.debug('heavy %s', weight + 1)\n",
     moved: "def double(x):\n    return x * 2\n",
     renamed: ("py/src/old.py", "py/src/new.py"),
     imports: ("py/tests/test_all.py", "import old", "import new"),
@@ -312,6 +317,28 @@ fn red_tests_are_found_by_the_engine(sample: &Sample) {
     let message = result["reasons"][0]["message"].as_str().unwrap();
     let (cause, _) = message.split_once("\": ").unwrap();
     assert!(cause.contains("everything"), "the cause does not name the test: {cause}");
+}
+
+#[test]
+#[ignore = "needs the three engines, so it is left to .ci/run"]
+fn a_change_that_only_adds_logging_passes_with_each_engine() {
+    for sample in [&JAVASCRIPT, &RUST, &PYTHON] {
+        let project = changed_project(sample);
+        let before = sample.untested.0;
+        project.replace(sample.edited, before, &format!("{}{before}", sample.logging));
+        let check = |arguments| {
+            project.run(&format!("check --base HEAD --format json {arguments}")).json_result()
+        };
+
+        let result = check("");
+        let noise = result["noise"]["logging"].as_u64().unwrap();
+        assert!(result.survivors().is_empty() && result["verdict"] != "indeterminate");
+        assert_eq!(take_mutants_met(&project) as u64, result["valid"]);
+
+        project.write("../no-noise.toml", "[noise]\nrules = []");
+        let without_rules = check("--config ../no-noise.toml").fails(&["below-threshold"]);
+        assert_eq!(without_rules["valid"], result["valid"].as_u64().unwrap() + noise);
+    }
 }
 
 #[test]
