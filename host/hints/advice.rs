@@ -82,6 +82,8 @@ pub enum Equivalence {
     SameAsDefault(String),
     /// Upper and lower case mean the same in this text.
     CaseIsIgnored(String),
+    /// A string serves as a set of characters, and that set has not changed.
+    SameCharacters,
     /// The argument is only for the type checker.
     OnlyAType,
     /// Nothing follows the loop, so to leave it is to return.

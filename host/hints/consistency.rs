@@ -4,16 +4,14 @@ use super::facts::{Fact, Property};
 use super::relation::Relation;
 use crate::source::parsed::{boolean_in, is_null, number_in};
 
-/// Two facts that cannot both be true, or one fact that cannot be true at all. At least one of them
-/// is in `case`.
-pub fn contradiction(case: &[Fact], others: &[Fact]) -> Option<Vec<Fact>> {
-    case.iter().enumerate().find_map(|(index, fact)| {
+/// Two facts that cannot both be true, or one fact that cannot be true at all.
+pub fn contradiction(facts: &[Fact]) -> Option<Vec<Fact>> {
+    facts.iter().enumerate().find_map(|(index, fact)| {
         if excludes(fact, fact) {
             return Some(vec![fact.clone()]);
         }
-        let other = case[index + 1..]
+        let other = facts[index + 1..]
             .iter()
-            .chain(others)
             .find(|other| excludes(fact, other) || excludes(other, fact))?;
         Some(vec![fact.clone(), other.clone()])
     })
@@ -90,6 +88,9 @@ fn excludes(fact: &Fact, other: &Fact) -> bool {
                     [(*relation, limit), (*other_relation, other_limit)],
                 );
             }
+            if *relation == Relation::Equal && is_null(right) && number_in(other_right).is_some() {
+                return *other_relation != Relation::Unequal;
+            }
             if is_same(right, other_right) {
                 return relation.excludes(*other_relation);
             }
@@ -114,9 +115,7 @@ fn excludes(fact: &Fact, other: &Fact) -> bool {
 
 /// If any number meets both limits, one of the limits or a number next to them does.
 fn some_number_fits(subject: &str, limits: [(Relation, f64); 2]) -> bool {
-    let is_length = subject.starts_with("len(") && subject.find(')') == Some(subject.len() - 1)
-        || !subject.contains(' ')
-            && [".length", ".len()", ".size()"].iter().any(|end| subject.ends_with(end));
+    let is_length = is_length(subject);
     let [(_, one), (_, other)] = limits;
     let candidates =
         [one - 1.0, one, one + 1.0, (one + other) / 2.0, other - 1.0, other, other + 1.0, 0.0];
@@ -126,6 +125,14 @@ fn some_number_fits(subject: &str, limits: [(Relation, f64); 2]) -> bool {
         };
         limits.iter().all(meets) && (!is_length || (*number >= 0.0 && number.fract() == 0.0))
     })
+}
+
+/// Whether the code is the length of something.
+pub fn is_length(code: &str) -> bool {
+    let is_call = code.starts_with("len(") && code.find(')') == Some(code.len() - 1);
+    is_call
+        || (!code.contains(' ')
+            && [".length", ".len()", ".size()"].iter().any(|end| code.ends_with(end)))
 }
 
 fn is_text(code: &str) -> bool {

@@ -2,6 +2,7 @@
 
 use super::advice::{MissingTest, Observation};
 use super::flow::{self, is_value_of_block};
+use super::outcome::mutable_parameter;
 use super::quote::quote;
 use super::variables::{changes_receiver, is_local, root_of};
 use crate::source::parsed::{
@@ -56,7 +57,10 @@ pub fn of_statement(code: Code<'_>) -> Option<MissingTest<'_>> {
                     seen(Observation::Throws(None))
                 }
                 _ if writes_text(call) => seen(output_of(call)),
-                _ => seen(Observation::Calls(callee_of(call))),
+                _ => seen(
+                    object_changed_by(call)
+                        .map_or_else(|| Observation::Calls(callee_of(call)), Observation::State),
+                ),
             }
         }
         _ => None,
@@ -90,6 +94,23 @@ pub fn of_branch<'a>(
         return test;
     };
     if code.is(Kind::Ternary) { flow::follow(taken) } else { of_block(taken) }
+}
+
+/// The mutable parameter that a call in Rust gets, in which its effect must show.
+pub fn object_changed_by(call: Call) -> Option<String> {
+    let parameter = mutable_parameter(Function::around(call.code)?)?;
+    let is_parameter = |code: &Code| root_of(*code).text() == parameter.text();
+    match call.receiver.filter(is_parameter) {
+        Some(receiver) if !receiver.subtree().any(|inner| inner.is(Kind::Call)) => {
+            Some(quote(receiver))
+        }
+        _ => call
+            .receiver
+            .iter()
+            .chain(&call.arguments())
+            .any(is_parameter)
+            .then(|| quote(parameter)),
+    }
 }
 
 pub fn error_of(throw: Code) -> Observation {

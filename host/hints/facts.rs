@@ -1,5 +1,6 @@
 //! What must be true in a test, in terms of the code's own expressions.
 
+use super::consistency::is_length;
 use super::quote::{quote, quote_condition};
 use super::relation::Relation;
 use crate::source::parsed::{Call, Code, Kind, is_one_of, words_of};
@@ -55,7 +56,6 @@ pub enum Property {
     NotMultiple(String),
     MoreDecimalsThan(String),
     SharesBitWith(String),
-    LongerThan(String),
     ShorterThan(String),
     /// The value has more than this call keeps of it.
     CutBy(String),
@@ -75,6 +75,8 @@ pub enum Property {
     TrailingSpace,
     UpperCaseLetter,
     LowerCaseLetter,
+    /// A loop's variable has an effect for this item and for no other.
+    MattersOnlyAs(String),
     NotAscii,
     NotInEncoding,
     SeveralItems,
@@ -105,6 +107,8 @@ impl Property {
 
 /// The fact that two expressions are so related. A literal goes last, as people say it.
 pub fn related(left: Code, relation: Relation, right: Code) -> Fact {
+    let is_empty = (relation, right.text()) == (Relation::AtMost, "0") && is_length(left.text());
+    let relation = if is_empty { Relation::Equal } else { relation };
     if left.is_literal() && !right.is_literal() {
         Fact::Related(quote(right), relation.mirrored(), quote(left))
     } else {
@@ -160,8 +164,12 @@ fn for_one_part(code: Code, value: bool) -> Fact {
             return related(left, if value { relation } else { relation.opposite() }, right);
         }
         if matches!(operator, "in" | "not in") {
-            let property = if value == (operator == "in") { Property::In } else { Property::NotIn };
-            return property(quote(right)).of(left);
+            return match (value == (operator == "in"), left.is(Kind::Text)) {
+                (true, true) => Property::Contains(quote(left)).of(right),
+                (false, true) => Property::Lacks(quote(left)).of(right),
+                (true, false) => Property::In(quote(right)).of(left),
+                (false, false) => Property::NotIn(quote(right)).of(left),
+            };
         }
     }
     if code.is(Kind::PatternTest)

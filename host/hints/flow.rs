@@ -2,9 +2,13 @@
 
 use super::advice::{MissingTest, Observation};
 use super::effects;
+use super::facts::{self, Fact};
 use super::quote::{quote, quote_text};
 use super::reach::{StepKind, steps_to};
-use super::variables::{changes_receiver, is_local, later_reads, root_of};
+use super::relation::Relation;
+use super::variables::{
+    changes_receiver, is_local, is_own_object, is_shared, later_reads, root_of,
+};
 use crate::source::parsed::{
     Assignment, Branching, Call, Code, Function, Kind, error_with_message, is_one_of, makes_error,
 };
@@ -12,9 +16,10 @@ use crate::source::parsed::{
 /// How many variables a value is followed through.
 const MAX_VARIABLES: usize = 5;
 /// These calls only wrap or convert their one argument, so that it still shows in their value.
-const WRAPPERS: &str = "str repr list tuple set resolve freeze from into to_string to_owned";
+const WRAPPERS: &str =
+    "Ok Some Err str repr list tuple set resolve freeze from into to_string to_owned";
 /// All arguments of these calls show in their value.
-const COMBINERS: &str = "dict format join concat assign new";
+const COMBINERS: &str = "dict format join concat assign";
 const HELP_ARGUMENTS: &str = "help description epilog usage metavar";
 
 /// A value on its way from the mutated code.
@@ -26,16 +31,19 @@ struct Flow<'a> {
     /// The outermost field that the value has been put into.
     field: Option<Code<'a>>,
     variables: usize,
+    /// What must be true for the value to get this far.
+    case: Vec<Fact>,
 }
 
 /// The test that sees the value of this code.
 pub fn follow(value: Code<'_>) -> MissingTest<'_> {
-    Flow { origin: value, is_intact: true, field: None, variables: 0 }.onwards_from(value)
+    Flow { origin: value, is_intact: true, field: None, variables: 0, case: Vec::new() }
+        .onwards_from(value)
 }
 
 /// The test that sees the value which a variable or a field gets in `assignment`.
 pub fn follow_target<'a>(target: Code<'a>, assignment: Code<'a>) -> MissingTest<'a> {
-    Flow { origin: assignment, is_intact: false, field: None, variables: 0 }
+    Flow { origin: assignment, is_intact: false, field: None, variables: 0, case: Vec::new() }
         .through_target(target, assignment)
 }
 
@@ -64,7 +72,7 @@ impl<'a> Flow<'a> {
                                 .map_or(function.code, |(call, _)| call.code);
                             continue;
                         }
-                        _ => return MissingTest::new(self.as_result()),
+                        _ => return MissingTest::new(self.as_result()).given(self.case),
                     }
                 }
                 Kind::Assignment | Kind::Parameter => {
@@ -74,11 +82,7 @@ impl<'a> Flow<'a> {
                 }
                 Kind::If if Branching::with_condition(inner).is_some() => break,
                 Kind::Ternary => self.is_intact &= Branching::with_condition(inner).is_none(),
-                Kind::NamedValue => {
-                    self.field = outer.children().next().filter(|_| {
-                        outer.parent().is_some_and(|it| !it.is(Kind::Arguments)) || self.is_intact
-                    })
-                }
+                Kind::NamedValue => self.field = outer.children().next(),
                 Kind::Statement if !is_value_of_block(outer) => break,
                 Kind::Block if !is_value_of_block(inner) && !inner.is(Kind::Arm) => break,
                 Kind::While | Kind::ForEach
@@ -88,7 +92,7 @@ impl<'a> Flow<'a> {
                 }
                 Kind::Throw => return MissingTest::new(effects::error_of(outer)),
                 Kind::Member | Kind::Index | Kind::Unary | Kind::Filter | Kind::ForEach => {
-                    self.is_intact = false
+                    (self.is_intact, self.field) = (false, None);
                 }
                 Kind::Binary => {
                     self.is_intact &=
@@ -115,7 +119,8 @@ impl<'a> Flow<'a> {
         {
             return Some(self.clone().through_target(receiver, call.code));
         }
-        if effects::writes_text(call) {
+        let is_named = argument.is(Kind::NamedValue) && !is_one_of(call.name(), "dict format");
+        if effects::writes_text(call) && !is_named {
             return Some(MissingTest::new(effects::output_of(call)));
         }
         if let Some(named) = Assignment::of(argument)
@@ -124,19 +129,33 @@ impl<'a> Flow<'a> {
         {
             return Some(MissingTest::new(Observation::Help(quote(named.value))));
         }
-        if call.code.outer().is_some_and(|outer| {
-            outer.is(Kind::Statement)
-                || outer.is(Kind::Await) && outer.outer().is_some_and(|it| it.is(Kind::Statement))
-        }) {
+        let mut around = call
+            .code
+            .upwards()
+            .skip(1)
+            .filter(|it| !matches!(it.kind(), Kind::Await | Kind::Group));
+        let is_unused = around.next().is_some_and(|outer| outer.is(Kind::Statement));
+        if is_unused && let Some(object) = effects::object_changed_by(call) {
+            return Some(MissingTest::new(Observation::State(object)));
+        }
+        // Nothing is known of what the function does with the argument, but a spy can see it.
+        if is_unused || is_named {
             return Some(MissingTest::new(Observation::Argument {
                 callee: effects::callee_of(call),
                 value,
             }));
         }
-        let is_constructor = call.name().starts_with(char::is_uppercase);
+        if let ("min" | "max", &[one, other]) = (call.name(), &call.arguments()[..])
+            && !(argument.unwrapped() == self.origin && self.origin.is_literal())
+        {
+            let (own, other) =
+                if argument.unwrapped() == one { (one, other) } else { (other, one) };
+            let relation = if call.name() == "min" { Relation::Less } else { Relation::Greater };
+            self.case.push(facts::related(own, relation, other));
+        }
         let is_wrapper = is_one_of(call.name(), WRAPPERS) && call.arguments().len() == 1;
-        self.is_intact &= is_constructor || is_wrapper || is_one_of(call.name(), COMBINERS);
-        self.field = self.field.filter(|_| self.is_intact);
+        self.is_intact &= is_wrapper || is_one_of(call.name(), COMBINERS);
+        self.field = self.field.filter(|_| self.is_intact && call.name() != "format");
         None
     }
 
@@ -144,16 +163,12 @@ impl<'a> Flow<'a> {
         let variable = root_of(target);
         let is_constant = Function::around(assignment).is_none() && target.is(Kind::Name);
         let is_parameter = assignment.is(Kind::Parameter);
-        let is_callers_object = !is_parameter
-            && (target != variable || assignment.is(Kind::Call))
-            && Function::around(target)
-                .is_some_and(|function| function.parameter(variable.text()).is_some());
-        let is_own_object = is_one_of(variable.text(), "self this cls $this");
+        let is_part = !is_parameter && (target != variable || assignment.is(Kind::Call));
         if !variable.is(Kind::Name) {
             return MissingTest::new(Observation::Unknown);
         }
-        if is_own_object
-            || is_callers_object
+        if is_own_object(variable)
+            || (is_part && is_shared(variable))
             || !(is_constant || is_parameter || is_local(variable))
         {
             return MissingTest::new(Observation::State(quote(target)));
@@ -192,15 +207,16 @@ impl<'a> Flow<'a> {
             matches!(outer.kind(), Kind::Return | Kind::Function | Kind::Block)
         });
         let is_short_literal = self.origin.is_literal() && !quote(self.origin).ends_with('…');
+        let has_placeholder = self.origin.text().contains(['%', '{']);
+        let is_plain_text =
+            self.origin.is(Kind::Text) && self.origin.text().len() > 2 && !has_placeholder;
         match self.field {
             Some(field) => Observation::ResultField(quote(field)),
             None if is_returned_itself && is_short_literal => {
                 Observation::Returns(quote(self.origin))
             }
             None if !self.is_intact => Observation::Unknown,
-            None if self.origin.is(Kind::Text) && self.origin.text().len() > 2 => {
-                Observation::ResultIncludes(quote(self.origin))
-            }
+            None if is_plain_text => Observation::ResultIncludes(quote(self.origin)),
             None => Observation::Result,
         }
     }

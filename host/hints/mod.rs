@@ -6,10 +6,12 @@
 
 mod advice;
 mod consistency;
+mod doubts;
 mod effects;
 mod facts;
 mod flow;
 mod neighbours;
+mod outcome;
 mod quote;
 mod reach;
 mod relation;
@@ -108,13 +110,12 @@ impl<'a> FileHints<'a> {
     }
 
     fn bare_sentence(&self, mutant: &Mutant) -> Sentence {
-        let text = |id| self.strings.get(id).map(quote::quote_text);
-        let [original, replacement, description] =
-            [mutant.original, mutant.replacement, mutant.description].map(text);
+        let text = |id| self.strings.get(id);
+        let change = text(mutant.original).zip(text(mutant.replacement));
         Sentence::bare(
-            text(mutant.symbol),
-            original.zip(replacement),
-            description,
+            text(mutant.symbol).map(quote::quote_text),
+            change.map(|(original, replacement)| quote::quote_change(original, replacement)),
+            text(mutant.description).map(quote::quote_text),
             mutant.status != Status::NoCoverage,
         )
     }

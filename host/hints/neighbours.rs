@@ -44,19 +44,33 @@ impl Neighbours {
         found
     }
 
-    /// Whether a kill shows that a test runs this code. `steps` are those that lead to it. A kill
-    /// before an early exit shows nothing about the code after that exit.
+    /// Whether a kill shows that a test runs this code. `steps` are those that lead to it. A kill in
+    /// an earlier statement shows nothing, because the test may have left the block since.
     pub fn is_run(&self, code: Code, steps: &[PathStep]) -> bool {
-        let region = match steps.first() {
-            Some(step) if step.kind == StepKind::NoEarlyExit => {
-                step.region.bytes().start..step.region.parent().map_or(0, |block| block.bytes().end)
-            }
-            Some(step) if step.region.is(Kind::Block) => step.region.bytes(),
+        let statement = code.upwards().find(|inner| {
+            inner.is(Kind::Block) || inner.parent().is_some_and(|it| it.is(Kind::Block))
+        });
+        let branch = steps
+            .first()
+            .map(|step| step.region)
+            .filter(|region| statement.is_none_or(|it| it != *region && it.contains(*region)));
+        let region = match (branch, statement) {
             // A mutant that starts with an expression may be about more than that expression.
-            Some(step) => step.region.bytes().start + 1..step.region.bytes().end,
-            None => Function::around(code).and_then(Function::body).unwrap_or(code).bytes(),
+            (Some(branch), _) => branch.bytes().start + 1..branch.bytes().end,
+            (None, Some(block)) if block.is(Kind::Block) => block.bytes(),
+            (None, Some(statement)) => {
+                let block = statement.parent().unwrap_or(statement);
+                let is_first = block.children().next() == Some(statement);
+                (if is_first { block } else { statement }).bytes().start..block.bytes().end
+            }
+            (None, None) => Function::around(code).and_then(Function::body).unwrap_or(code).bytes(),
         };
         count_in(&self.killed, &region) > 0
+    }
+
+    /// Whether any mutant of this code was reached or may have been.
+    pub fn may_be_reached(&self, code: Code) -> bool {
+        [&self.killed, &self.survived].iter().any(|list| count_in(list, &code.bytes()) > 0)
     }
 
     /// Whether a test runs a branch, or the tests pass even if the whole branch is removed.

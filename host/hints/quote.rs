@@ -28,6 +28,16 @@ pub fn quote(code: Code) -> String {
     quote_text(&text)
 }
 
+/// Quotes two versions of some code from just before their difference, if that would be cut off.
+pub fn quote_change(old: &str, new: &str) -> (String, String) {
+    let shared = old.bytes().zip(new.bytes()).take_while(|(old, new)| old == new).count();
+    if shared < MAX_QUOTE_LENGTH * 3 / 4 {
+        return (quote_text(old), quote_text(new));
+    }
+    let start = old.floor_char_boundary(shared - MAX_QUOTE_LENGTH / 4);
+    (format!("…{}", quote_text(&old[start..])), format!("…{}", quote_text(&new[start..])))
+}
+
 /// Quotes a condition, in parentheses if its operators could be read as words of the hint.
 pub fn quote_condition(code: Code) -> String {
     let has_word =

@@ -151,6 +151,10 @@ fn facts_to_enter(outer: Code, inner: Code) -> Option<Vec<Fact>> {
             }
             Some(facts)
         }
+        Kind::Assert => {
+            let condition = outer.children().next().filter(|condition| *condition != inner)?;
+            Some(facts::for_condition(condition, false))
+        }
         Kind::Catch => Some(vec![Fact::TryFails(outer.field(&["value"]).map(|error| {
             quote(if error.text().contains(" as ") {
                 error.children().next().unwrap_or(error)

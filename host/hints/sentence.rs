@@ -3,16 +3,18 @@
 
 use super::advice::{Advice, Doubt, Equivalence, MissingTest, Observation};
 use super::consistency;
+use super::doubts::{doubt_about, impossible_facts};
 use super::facts::{Fact, Property, RegexCase};
 use super::neighbours::Neighbours;
-use super::quote::{name_of, quote, quote_text};
+use super::outcome::Outcome;
+use super::quote::{name_of, quote_change};
 use super::reach::{PathStep, StepKind, steps_to};
 use super::relation::Relation;
 use crate::schema::{Cause, CauseKind};
 use crate::source::parsed::{Code, Edit, Function, Kind, is_null};
 
 /// A hint of more characters leaves out the outermost conditions.
-const MAX_LENGTH: usize = 220;
+const MAX_LENGTH: usize = 300;
 /// How many conditions for reaching the code a hint names at most.
 const MAX_STEPS: usize = 3;
 
@@ -23,7 +25,8 @@ pub struct Sentence {
     function: Option<String>,
     /// Whether the code is in a closure that `function` returns.
     is_in_returned_closure: bool,
-    returns_value: bool,
+    /// What to assert if the observation is unknown.
+    outcome: Outcome,
     /// The original and the replacement.
     change: Option<(String, String)>,
     description: Option<String>,
@@ -59,7 +62,7 @@ impl Sentence {
         Self {
             function,
             is_in_returned_closure: false,
-            returns_value: true,
+            outcome: Outcome::UNKNOWN,
             change,
             description,
             coverage: if is_covered { Coverage::Unknown } else { Coverage::NotReached },
@@ -75,7 +78,7 @@ impl Sentence {
     pub fn about(self, edit: &Edit) -> Self {
         let is_too_small = edit.code.is(Kind::Token) || edit.code.is(Kind::Number);
         let whole = edit.code.parent().filter(|_| is_too_small).unwrap_or(edit.code);
-        Self { change: Some((quote(whole), quote_text(&edit.applied_to(whole)))), ..self }
+        Self { change: Some(quote_change(whole.text(), &edit.applied_to(whole))), ..self }
     }
 
     pub fn with_case(self, facts: Vec<Fact>) -> Self {
@@ -98,7 +101,7 @@ impl Sentence {
         neighbours: &Neighbours,
         cause: Option<&Cause>,
     ) -> Self {
-        let test = match advice {
+        let mut test = match advice {
             Advice::Test(test) => test,
             Advice::Equivalent(why) => return Self { equivalence: Some(why), ..self },
         };
@@ -110,27 +113,37 @@ impl Sentence {
         let own_function =
             Some(Function { code }).filter(|it| code.is(Kind::Function) && it.name().is_some());
         if let Some(function) = own_function.or_else(|| places.find_map(Function::named_around)) {
-            (self.function, self.returns_value) =
-                (Some(name_of(function)), function.returns_value());
+            (self.function, self.outcome) = (Some(name_of(function)), Outcome::of(function));
         }
-        if let Some(closure) = Function::around(code).filter(|it| it.name().is_none()) {
-            self.is_in_returned_closure =
-                closure.code.outer().is_some_and(|it| it.is(Kind::Return));
+        let closure = code.upwards().find(|outer| outer.is(Kind::Function));
+        self.is_in_returned_closure =
+            closure.and_then(Code::outer).is_some_and(|it| it.is(Kind::Return));
+        let needs_spy = matches!(
+            test.observation,
+            Observation::Argument { .. } | Observation::Calls(_) | Observation::DoesNotCall(_)
+        );
+        if needs_spy && !self.outcome.allows_spies {
+            test.observation = Observation::Unknown;
         }
         self.coverage = self.coverage_of(&test, code, steps, neighbours, cause);
         let to_reach = self.facts_to_reach(&test, steps);
-        (self.observation, self.doubt) = (test.observation, test.doubt);
-        if self.coverage == Coverage::NotReached && steps.first().is_some_and(is_defensive_fallback)
-        {
-            self.doubt = Some(Doubt::CaseMayBeImpossible);
+        // The words for a branch that makes no difference have a doubt of their own.
+        if self.coverage != Coverage::BranchMakesNoDifference {
+            self.doubt = doubt_about(&test, code, steps, !self.is_uncovered());
         }
+        self.observation = test.observation;
 
         for count in (0..=to_reach.len()).rev() {
             let mut facts: Vec<_> = to_reach[..count].iter().rev().flatten().cloned().collect();
-            // A variable that was written in between may seem to be in two states at once.
+            // Either a variable is written on the way, or the case cannot happen.
+            let count_before = facts.len();
             facts.retain(|fact| {
-                consistency::contradiction(std::slice::from_ref(fact), &test.case).is_none()
+                consistency::contradiction(&[&test.case[..], std::slice::from_ref(fact)].concat())
+                    .is_none()
             });
+            if facts.len() < count_before {
+                self.doubt = Some(Doubt::CaseMayBeImpossible);
+            }
             facts.extend(test.case.iter().cloned());
             self.facts = consistency::without_repeats(facts);
             self.condition =
@@ -154,8 +167,8 @@ impl Sentence {
         if self.coverage == Coverage::NotReached {
             let is_uncalled = cause.is_some_and(|cause| cause.kind == CauseKind::UncalledFunction);
             let is_at_start = steps.is_empty()
-                && Function::around(code).is_some()
-                && !neighbours.is_run(code, steps);
+                && Function::around(code)
+                    .is_some_and(|function| !neighbours.may_be_reached(function.code));
             return if is_uncalled || is_at_start {
                 Coverage::FunctionNotCalled
             } else {
@@ -181,7 +194,9 @@ impl Sentence {
     fn facts_to_reach(&self, test: &MissingTest, steps: &[PathStep]) -> Vec<Vec<Fact>> {
         let later: Vec<_> = test.must_reach.iter().flat_map(|code| steps_to(*code)).collect();
         let mut chosen: Vec<Vec<Fact>> = Vec::new();
-        for step in steps.iter().chain(&later).filter(|step| step.kind == StepKind::Branch) {
+        for step in steps.iter().chain(&later).filter(|step| {
+            step.kind == StepKind::Branch || step.decision.text().starts_with("while")
+        }) {
             if !step.facts.is_empty() && !chosen.contains(&step.facts) {
                 chosen.push(step.facts.clone());
             }
@@ -198,30 +213,15 @@ impl Sentence {
         chosen
     }
 
+    fn is_uncovered(&self) -> bool {
+        matches!(self.coverage, Coverage::NotReached | Coverage::FunctionNotCalled)
+    }
+
     fn says_only_what_changed(&self) -> bool {
         self.knows_no_test() && matches!(self.coverage, Coverage::Unknown | Coverage::Tested)
     }
 
     fn knows_no_test(&self) -> bool {
         self.facts.is_empty() && self.observation == Observation::Unknown
-    }
-}
-
-/// The facts that cannot be true together, if no test can have the case or reach the code.
-fn impossible_facts(test: &MissingTest, code: Code, steps: &[PathStep]) -> Option<Vec<Fact>> {
-    let certain =
-        steps.iter().filter(|step| step.kind != StepKind::Repetition && step.holds_at(code));
-    let mut facts = Vec::from_iter(certain.flat_map(|step| step.facts.clone()));
-    if test.is_only_case {
-        facts.splice(0..0, test.case.iter().cloned());
-    }
-    consistency::contradiction(&facts, &[])
-}
-
-/// A fallback for the value of a call or a pattern is often there only for the type checker.
-fn is_defensive_fallback(step: &PathStep) -> bool {
-    match step.decision.binary() {
-        Some((left, "||" | "??" | "or", _)) => left.is(Kind::Call) || left.is(Kind::Index),
-        _ => step.facts.iter().any(|fact| matches!(fact, Fact::Has(_, Property::Missing))),
     }
 }

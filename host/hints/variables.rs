@@ -75,6 +75,27 @@ pub fn is_local(name: Code) -> bool {
     name.is(Kind::Name) && (function.parameter(name.text()).is_some() || !mentions.any(is_shared))
 }
 
+pub fn is_own_object(code: Code) -> bool {
+    is_one_of(code.text(), "self this cls $this")
+}
+
+/// Whether the caller can see what is done to the object in a variable, because the variable is a
+/// parameter or stands for a field.
+pub fn is_shared(name: Code) -> bool {
+    let Some(function) = Function::around(name).filter(|_| name.is(Kind::Name)) else {
+        return false;
+    };
+    let mentions =
+        name.source.mentions_of(name.text()).filter(|mention| function.code.contains(*mention));
+    let mut values = mentions
+        .take(MAX_MENTIONS)
+        .filter_map(|it| Assignment::of(it.outer()?).filter(|found| found.target == it));
+    function.parameter(name.text()).is_some()
+        || values.any(|Assignment { value, .. }| {
+            matches!(value.kind(), Kind::Member | Kind::Index) && is_own_object(root_of(value))
+        })
+}
+
 /// The code at the start of a chain of fields, indices and calls.
 pub fn root_of(code: Code<'_>) -> Code<'_> {
     let inner = |outer: &Code<'_>| {

@@ -14,6 +14,8 @@ const LOG_MACROS: &str = "trace debug info warn error log event dbg";
 /// These return something that is kept, but that only ever affects the log.
 const LOG_FACTORIES: &str = "getLogger get_logger debug_span trace_span info_span";
 
+const PROGRAM_MEMBERS: &str = "process.argv process.exit process.exitCode process.stdout";
+
 const METRICS: &str = "metrics metric statsd counter gauge histogram meter telemetry prometheus";
 const METRIC_METHODS: &str = "inc incr increment dec decr decrement observe record timing gauge
     histogram counter distribution mark";
@@ -98,6 +100,9 @@ fn logs(call: Call) -> bool {
             .filter_map(|end| word.strip_suffix(end))
             .any(|it| is_one_of(it, LOG_LEVELS))
     };
+    if reports_to_user(call) {
+        return false;
+    }
     if has_logger(call) {
         return words
             .first()
@@ -110,6 +115,18 @@ fn logs(call: Call) -> bool {
         ["log", level] | [level, "log"] => is_own_method && is_level(level),
         _ => false,
     }
+}
+
+/// A command-line program talks to its user through the console. In a handler, `console.error` is
+/// the only sign of a failure, which would otherwise be swallowed.
+fn reports_to_user(call: Call) -> bool {
+    if call.path()[0] != "console" || is_one_of(call.name(), "debug trace") {
+        return false;
+    }
+    let is_in_handler = call.code.upwards().any(|outer| outer.is(Kind::Catch));
+    let mut uses_of_process = call.code.source.mentions_of("process").filter_map(Code::parent);
+    let is_program = uses_of_process.any(|member| is_one_of(member.text(), PROGRAM_MEMBERS));
+    is_program || (is_in_handler && call.name() == "error")
 }
 
 /// An audit log is part of what a program does.

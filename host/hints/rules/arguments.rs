@@ -1,11 +1,12 @@
 //! The rules for an argument that was removed or replaced.
 
+use super::conditions::{deciding, is_condition};
 use crate::hints::advice::{Advice, Doubt, Equivalence, MissingTest, Observation};
 use crate::hints::consistency::is_truthy;
 use crate::hints::facts::{self, Fact, Property};
+use crate::hints::flow;
 use crate::hints::quote::quote;
 use crate::hints::relation::Relation;
-use crate::hints::{effects, flow};
 use crate::source::parsed::{Assignment, Call, Code, Function, Kind, is_null, is_one_of};
 
 /// These take a key, and then the value for a key that is missing.
@@ -68,14 +69,8 @@ pub fn in_lookup<'a>(place: Code<'a>, value: Code<'a>) -> Option<MissingTest<'a>
 pub fn advice<'a>(value: Code<'a>, new: &str) -> Option<Advice<'a>> {
     let (call, index) = Call::with_argument(value)?;
     let mut test = flow::follow(value);
-    let argument = call.arguments()[index];
     let is_dropped = new.is_empty() || is_null(new);
     let name = name_of(value).unwrap_or_default();
-    // Nothing is known of what the function does with an option, but a spy can see it.
-    if test.observation == Observation::Unknown && is_dropped && !name.is_empty() {
-        test.observation =
-            Observation::Argument { callee: effects::callee_of(call), value: quote(argument) };
-    }
     if name == "default" && call.name().contains("argument") {
         test = MissingTest::new(Observation::Unknown)
             .given([Fact::OptionOmitted(quote(call.arguments()[0]))]);
@@ -84,9 +79,15 @@ pub fn advice<'a>(value: Code<'a>, new: &str) -> Option<Advice<'a>> {
         test = flow::follow(call.code).given([Property::Unsorted.of(items)]);
     } else if let Some(property) = needed_for_encoding(call, value) {
         test = flow::follow(call.code).given([Fact::Has(String::new(), property)]);
+    } else if is_dropped && value.text().starts_with('*') {
+        test = test.given(value.children().next().map(|items| Property::NotEmpty.of(items)));
+    } else if is_dropped && !value.is_literal() && is_condition(call.code) {
+        // A test of a missing value most likely fails.
+        test = deciding(call.code, facts::for_condition(call.code, true), Some(true));
     } else if is_dropped && !value.is_literal() {
         let default = declared_default(call, index).filter(|_| new.is_empty());
-        test = test.given(other_than_default(value, default));
+        test =
+            test.given(other_than_default(value, default).or_else(|| other_than_null(value, new)));
     }
     let is_unknown_default = is_dropped
         && value.is_literal()
@@ -111,6 +112,16 @@ pub fn other_than_default(value: Code, default: Option<Code>) -> Option<Fact> {
         _ if Some(default) == own_default && !is_null(default.text()) => None,
         _ => Some(facts::related(value, Relation::Unequal, default)),
     }
+}
+
+/// The fact that a parameter without a default, which the mutant replaces with `new`, has a value.
+fn other_than_null(value: Code, new: &str) -> Option<Fact> {
+    let parameter = Function::around(value)?.parameter(value.text())?;
+    let may_be_null = parameter
+        .field(&["type"])
+        .is_none_or(|it| it.text().contains("None") || it.text().contains("Optional"));
+    (is_null(new) && may_be_null && Assignment::of(parameter).is_none())
+        .then(|| Fact::Related(quote(value), Relation::Unequal, new.into()))
 }
 
 fn is_encoding(value: Code) -> bool {

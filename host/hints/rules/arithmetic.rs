@@ -26,7 +26,10 @@ pub fn advice<'a>(edit: &Edit<'a>) -> Option<Advice<'a>> {
             let (left, _, right) = operation.binary()?;
             let moved = direction(old, new, right)
                 .and_then(|change| at_boundary(operation, operation, change));
-            moved.unwrap_or_else(|| with_operands(flow::follow(operation), left, [old, new], right))
+            match moved {
+                Some(test) => test.given(is_not(right, "0")),
+                None => with_operands(flow::follow(operation), left, [old, new], right),
+            }
         }
         Kind::Assignment => {
             let Assignment { target, value, .. } = Assignment::of(operation)?;
@@ -80,13 +83,14 @@ fn with_operands<'a>(
     }
 }
 
-/// Whether the mutant makes a calculation with a positive constant larger or smaller.
+/// Whether the mutant makes a calculation larger or smaller, if the right operand is positive.
 fn direction(old: &str, new: &str, right: Code) -> Option<Ordering> {
-    if !is_constant(right) || right.number().is_some_and(|number| number <= 0.0) {
+    if is_text(right) || right.number().is_some_and(|number| number <= 0.0) {
         return None;
     }
     match (old, new) {
-        ("+", "-") | ("*", "/" | "+") => Some(Ordering::Less),
+        ("+", "-") | ("*", "/") => Some(Ordering::Less),
+        ("*", "+") if is_constant(right) => Some(Ordering::Less),
         ("+", "*") if right.number() == Some(1.0) => Some(Ordering::Less),
         ("-", "/") if right.number() == Some(1.0) => Some(Ordering::Greater),
         ("-", "+") | ("/", "*") => Some(Ordering::Greater),

@@ -219,6 +219,10 @@ impl<'a> Disagreement<'a> {
             (None, Some(true)) if let Some(body) = arm.and_then(Arm::body) => {
                 effects::of_block(body)
             }
+            (None, Some(holds)) if whole.outer().is_some_and(|outer| outer.is(Kind::Assert)) => {
+                let expected = if holds { Observation::DoesNotThrow } else { Observation::Throws };
+                MissingTest::new(expected(Some("AssertionError".into())))
+            }
             (None, Some(value)) if is_result_of_named_function(whole) => {
                 MissingTest::new(Observation::ResultIs(value))
             }

@@ -137,7 +137,8 @@ fn as_index<'a>(place: Code<'a>, literal: Code<'a>, new: &str) -> Option<Missing
     let is_written = Assignment::of(access.outer()?).is_some_and(|it| it.target == access);
     let (old, new_number) = (literal.number().filter(|_| !is_written)?, number_in(new)?);
     let fact = if is_bound {
-        Property::LongerThan(old.abs().min(new_number.abs()).to_string()).of(items)
+        let shorter = old.abs().min(new_number.abs());
+        Fact::Related(format!("len({})", quote(items)), Relation::Greater, shorter.to_string())
     } else {
         Fact::Related(
             quote(access),
@@ -177,20 +178,15 @@ pub fn as_argument<'a>(place: Code<'a>, literal: Code<'a>, new: &str) -> Option<
     // Every text has the empty one in it, so there the mutant always finds what it looks for.
     let always_finds = is_empty_text(new);
     let receiver = call.receiver?;
-    let added =
-        new.trim_matches(['"', '\'']).chars().find(|letter| !literal.text().contains(*letter));
-    let stripped = added
-        .filter(|_| new.ends_with(['"', '\'']))
-        .map_or(text.clone(), |letter| format!("\"{letter}\""));
     let fact = match (name.as_str(), index) {
         ("startswith", 0) if always_finds => Property::DoesNotStartWith(text),
         ("endswith", 0) if always_finds => Property::DoesNotEndWith(text),
         ("includes" | "contains" | "indexof", 0) if always_finds => Property::Lacks(text),
         ("startswith" | "removeprefix", 0) => Property::StartsWith(text),
         ("endswith" | "removesuffix", 0) => Property::EndsWith(text),
-        ("strip", 0) => Property::Padded(Some(stripped)),
-        ("lstrip", 0) => Property::StartsWith(stripped),
-        ("rstrip", 0) => Property::EndsWith(stripped),
+        ("strip", 0) => Property::Padded(Some(text)),
+        ("lstrip", 0) => Property::StartsWith(text),
+        ("rstrip", 0) => Property::EndsWith(text),
         ("replace" | "replaceall", 1) if arguments[0].is(Kind::Text) => Property::Contains(quote(arguments[0])),
         ("replace" | "replaceall", 1) => Property::Matches(quote(arguments[0])),
         ("padstart" | "padend" | "ljust" | "rjust", 1) => Property::ShorterThan(quote(arguments[0])),

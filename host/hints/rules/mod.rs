@@ -3,6 +3,7 @@
 
 mod arguments;
 mod arithmetic;
+mod characters;
 mod conditions;
 mod described;
 mod literals;
@@ -11,7 +12,7 @@ mod regexes;
 mod statements;
 mod values;
 
-pub use conditions::case_of_condition;
+pub use conditions::{case_of_condition, is_condition};
 pub use described::{for_description, returned_value};
 
 use super::advice::Advice;

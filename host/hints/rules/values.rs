@@ -1,14 +1,14 @@
 //! The rules for any other value that was removed or replaced.
 
 use super::conditions::{deciding, is_condition};
-use super::{arguments, literals, regexes};
-use crate::hints::advice::{Advice, Equivalence, MissingTest};
+use super::{arguments, characters, literals, regexes};
+use crate::hints::advice::{Advice, Equivalence, MissingTest, Observation};
 use crate::hints::consistency::is_truthy;
 use crate::hints::facts;
-use crate::hints::flow;
 use crate::hints::quote::quote;
 use crate::hints::variables::{is_local, is_written, later_mentions, later_reads};
-use crate::source::parsed::{Assignment, Call, Code, Edit, Function, Kind, is_null};
+use crate::hints::{effects, flow};
+use crate::source::parsed::{Assignment, Call, Code, Edit, Function, Kind, is_null, is_one_of};
 
 pub fn advice<'a>(edit: &Edit<'a>) -> Advice<'a> {
     // The sign belongs to a number, and a closure stands for its result.
@@ -16,11 +16,18 @@ pub fn advice<'a>(edit: &Edit<'a>) -> Advice<'a> {
     let new = signed.map_or_else(|| edit.new.clone(), |number| edit.applied_to(number));
     let mut value = arguments::value_of(signed.unwrap_or(edit.code).unwrapped());
     if value.is(Kind::Function) && !is_null(&new) && !new.is_empty() {
+        let is_returned = value.outer().is_some_and(|outer| outer.is(Kind::Return));
         value = Function { code: value }.body().unwrap_or(value);
+        if is_returned && let Some(call) = Call::of(value) {
+            return MissingTest::new(Observation::Calls(effects::callee_of(call))).into();
+        }
     }
 
     if let Some(why) = arguments::equivalence(value, &new).or_else(|| equivalence(value, &new)) {
         return why.into();
+    }
+    if let Some(advice) = characters::advice(value, &new) {
+        return advice;
     }
     if let Some(test) = at_place(value, value, &new).or_else(|| at_use_of_variable(value, &new)) {
         return test.into();
@@ -88,12 +95,13 @@ fn equivalence(value: Code, new: &str) -> Option<Equivalence> {
         return None;
     }
     let reads = later_reads(assigned.target, assignment);
-    // A closure that was made earlier, or a string with placeholders, may read the variable too.
+    // An earlier closure, a string with placeholders or reflection may read the variable too.
     let function = Function::around(assignment)?.code;
     let name = assigned.target.text();
     let has_hidden_read = function.subtree().any(|code| {
-        (code.is(Kind::Text) || code.is(Kind::Function) && code != function)
-            && code.text().contains(name)
+        let may_hide_it = code.is(Kind::Text) || (code.is(Kind::Function) && code != function);
+        (may_hide_it && code.text().contains(name))
+            || (code.is(Kind::Name) && is_one_of(code.text(), "locals vars eval exec"))
     });
     if has_hidden_read {
         None

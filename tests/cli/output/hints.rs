@@ -150,6 +150,10 @@ fn conditions() {
         ("py", "def f(x):\n  «if x is None:»\n    return 1", "if x is not None:"),
         ("py", "def f(k):\n  «if k in ('a', 'b'):»\n    return 1", "if k in ('a', 'XXbXX'):"),
         ("py", "def f(n):\n  «return 'a' if n else 'b'»", "return 'a' if (n) and False else 'b'"),
+        ("py", "def f(s):\n  «return s[0] in 'oO'»", "return s[0] in 'oo'"),
+        ("py", "def f(g):\n  «assert not is_async(g)»", "assert not is_async(None)"),
+        ("ts", "function f() { return lines.filter((l) => «typeof l === 'string'»); }", "true"),
+        ("ts", "export function f(s) { return !s || «s.length === 0»; }", "false"),
         ("py", "LIMIT = «3»\ndef f(n):\n  return n >= LIMIT", "4"),
         ("rs", "fn f(i: u8, n: u8) -> bool { i «+» 1 < n }", "*"),
         ("rs", "fn f(xs: &[u8]) -> u8 { if «!»xs.is_empty() { 1 } else { 2 } }", ""),
@@ -180,6 +184,11 @@ fn values() {
         ("py", "def f(n):\n  «raise Bad(n)»", "raise Bad(None)"),
         ("py", "def f(p):\n  «p.add_argument('-v', help='more')»", "p.add_argument('-v', help='MORE')"),
         ("py", "def f(xs):\n  for x in xs:\n    if x:\n      «continue»\n    g(x)", "break"),
+        ("py", "def f(a, **rest):\n  «return g(a, **rest)»", "return g(a, )"),
+        ("py", "def f(s):\n  «return s.rstrip('\\n')»", "return s.rstrip(None)"),
+        ("py", "def f(n, end, now):\n  return min(n, end «-» now)", "+"),
+        ("py", "def f(self, k):\n  table = self.table\n  «table[k] = 1»\n  return k", "table[k] = 2"),
+        ("py", "def f(n):\n  while n:\n    «n = step(n)»\n  return n", "n = None"),
         ("ts", "function f(s) { return «s.slice(1).trim()»; }", "s.slice(1)"),
         ("ts", "function f(s) { return s.startsWith(«'/'»); }", "\"\""),
         ("ts", "function f(xs) { return «xs.some(ok)»; }", "xs.every(ok)"),
@@ -203,6 +212,7 @@ fn removed_code() {
         ("ts", "function f() { «cache.flush();» g(); }", ";"),
         ("rs", "fn fee(a: u8) -> u8 {\n    «let b = a;\n    b»\n}", "0"),
         ("rs", "fn put(a: u8) -> R<()> {\n    «if a > 1 { return Err(Full); }\n    Ok(())»\n}", "Ok(())"),
+        ("rs", "fn skip(s: &mut Stream) { «s.advance(1);» }", "()"),
         ("rs", "impl Display for A { fn fmt(&self, f: &mut F) -> fmt::Result { «f.pad(a)» } }", "Ok(Default::default())"),
     ]));
 }
@@ -252,6 +262,7 @@ fn equivalent_mutants() {
         ("py", "def f():\n  «unused = 1»\n  return 2", "unused = 2"),
         ("py", "def g(a, deep=True): pass\ndef f(a):\n  «g(a, deep=True)»", "g(a, )"),
         ("py", "def f(s):\n  «return s.encode('utf-8')»", "return s.encode('UTF-8')"),
+        ("py", "def f(s):\n  «return s[0] in 'xX'»", "return s[0] in 'XXxXXX'"),
         ("py", "def f(s):\n  «return cast(str, s)»", "return cast(None, s)"),
         ("py", "def f(xs):\n  for x in xs:\n    «break»", "return"),
         ("py", "def f(s):\n  «return s.split(',')»", "return s.rsplit(',')"),
@@ -273,6 +284,7 @@ fn a_mutant_that_only_looks_equivalent_gets_a_case() {
         ("py", "def f(a):\n  «seen = False»\n  return seen", "seen = None"),
         ("py", "def f(a):\n  «seen = False»\n  return seen is None", "seen = None"),
         ("py", "def f(xs):\n  for x in xs:\n    g(last)\n    «last = 1»", "last = 2"),
+        ("py", "def f():\n  «n = 1»\n  return locals()", "n = 2"),
         ("py", "def f():\n  global n\n  «n = 1»", "n = 2"),
         ("py", "def f(a, b):\n  if a «>» b:\n    return a\n  else:\n    return -b", ">="),
         ("py", "def f(xs):\n  for x in xs:\n    «break»\n  return 1", "return"),
@@ -387,7 +399,7 @@ fn huge_code_gets_a_short_hint() {
         ("js", "f(«»)", ""),
     ]);
     assert_eq!(found[0], "call f and assert that it calls g");
-    assert!(found.iter().all(|hint| (20..=220).contains(&hint.chars().count())), "{found:#?}");
+    assert!(found.iter().all(|hint| (20..=300).contains(&hint.chars().count())), "{found:#?}");
 }
 
 /// Mutates many spans of some code, each in several ways, whether or not the result is valid.

@@ -1,0 +1,53 @@
+//! What a test can look at after a call, for a change whose way out of the function is not known.
+
+use super::quote::quote;
+use super::variables::{changes_receiver, is_own_object, is_shared, root_of};
+use crate::source::parsed::{Assignment, Call, Code, Function, Kind};
+
+/// How many nodes of a function are searched for something that it changes.
+const MAX_NODES: usize = 5000;
+
+pub struct Outcome {
+    pub returns_value: bool,
+    /// Whether a test can watch the calls that the function makes. In Rust it cannot.
+    pub allows_spies: bool,
+    /// An object that the function changes and that its caller has.
+    pub changed_object: Option<String>,
+}
+
+impl Outcome {
+    pub const UNKNOWN: Self =
+        Self { returns_value: true, allows_spies: true, changed_object: None };
+
+    pub fn of(function: Function) -> Self {
+        let declared = function.code.field(&["return_type"]).map_or("", Code::text);
+        let only_succeeds = declared.contains("<()>") || declared.contains("<(),");
+        let changed = mutable_parameter(function).or_else(|| {
+            let places = function.code.subtree().take(MAX_NODES).filter_map(changed_place);
+            places.map(root_of).find(|root| is_own_object(*root) || is_shared(*root))
+        });
+        Self {
+            returns_value: function.returns_value() && !only_succeeds,
+            allows_spies: !function.code.parts().any(|part| part.text() == "fn"),
+            changed_object: changed.map(quote),
+        }
+    }
+}
+
+/// The name of the first parameter that Rust lets the function change.
+pub fn mutable_parameter(function: Function<'_>) -> Option<Code<'_>> {
+    let is_mutable =
+        |parameter: &Code| parameter.text().contains('&') && parameter.text().contains("mut ");
+    let parameter = function.code.field(&["parameters"])?.children().find(is_mutable)?;
+    parameter.field(&["pattern"]).or_else(|| parameter.children().last())
+}
+
+/// The field, the item or the collection that this code changes.
+fn changed_place(code: Code<'_>) -> Option<Code<'_>> {
+    match Call::of(code) {
+        Some(call) => call.receiver.filter(|_| changes_receiver(call)),
+        None if code.is(Kind::Assignment) => Some(Assignment::of(code)?.target)
+            .filter(|it| matches!(it.kind(), Kind::Member | Kind::Index)),
+        None => None,
+    }
+}
