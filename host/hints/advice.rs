@@ -48,6 +48,10 @@ pub enum Observation {
     },
     /// A field or a global variable, after the call.
     State(String),
+    /// The memory that this collection has reserved.
+    Capacity(String),
+    /// The code is a cache, so the result is the same without it.
+    WorkIsNotRepeated,
     /// A constant that only other files use.
     Constant(String),
     Argument {

@@ -1,22 +1,29 @@
 //! Finds what a test can see of a statement or a block having run.
 
 use super::advice::{MissingTest, Observation};
+use super::facts::Fact;
 use super::flow::{self, is_value_of_block};
 use super::outcome::mutable_parameter;
-use super::quote::quote;
+use super::quote::{quote, quote_text};
 use super::variables::{changes_receiver, is_local, root_of};
 use crate::source::parsed::{
-    Assignment, Branching, Call, Code, Function, Kind, is_one_of, statements_of,
+    Assignment, Branching, Call, Code, Function, Kind, is_one_of, statements_of, words_of,
 };
 
 const WRITING_CALLS: &str = "print println eprintln printf write writeln write_str echo puts log
     debug info warn warning error exception trace";
+const CAPACITY_CALLS: &str = "reserve_exact shrink_to shrink_to_fit ensureCapacity reserve";
 /// How many nodes of a block are searched for an effect.
 const MAX_NODES: usize = 500;
+/// How many of a block's effects are compared.
+const MAX_EFFECTS: usize = 4;
 
 /// The test that sees whether a block or a statement has run. Its last statement says most if it
 /// leaves the block. Otherwise the first effect counts, even if it depends on a further condition.
 pub fn of_block(block: Code<'_>) -> MissingTest<'_> {
+    if returns_cached_value(block) {
+        return MissingTest::new(Observation::WorkIsNotRepeated);
+    }
     let statements = statements_of(block);
     let exit = statements.last().filter(|last| last.kind().is_exit() || is_plain_value(**last));
     let is_known = |test: &MissingTest| test.observation != Observation::Unknown;
@@ -32,10 +39,14 @@ pub fn of_block(block: Code<'_>) -> MissingTest<'_> {
     });
     // A declaration does nothing by itself.
     let direct = statements.iter().copied().filter(|statement| !declares(*statement));
-    let mut tests = direct
+    let tests = direct
         .chain(nested)
         .filter_map(|code| Some(of_statement(code).filter(is_known)?.reaching(code)));
-    tests.next().unwrap_or(MissingTest::new(Observation::Unknown))
+    // What a block logs says least about it.
+    let best = tests
+        .take(MAX_EFFECTS)
+        .min_by_key(|test| matches!(test.observation, Observation::Output(Some(_))));
+    best.unwrap_or(MissingTest::new(Observation::Unknown))
 }
 
 /// Returns `None` for a statement that contains others, or that has no effect of its own.
@@ -56,6 +67,8 @@ pub fn of_statement(code: Code<'_>) -> Option<MissingTest<'_>> {
                 _ if call.is_macro() && is_one_of(call.name(), "panic unreachable") => {
                     seen(Observation::Throws(None))
                 }
+                _ if call.is_macro() && call.name().contains("assert") => Some(of_assertion(call)),
+                _ if let Some(capacity) = capacity_set_by(call) => seen(capacity),
                 _ if writes_text(call) => seen(output_of(call)),
                 _ => seen(
                     object_changed_by(call)
@@ -85,8 +98,12 @@ pub fn of_branch<'a>(
             }
             Observation::Throws(error) => Observation::DoesNotThrow(error),
             Observation::Calls(callee) | Observation::Output(Some(callee)) => {
-                Observation::DoesNotCall(callee)
+                // The function may make the same call elsewhere.
+                let function = Function::around(code).map_or(code, |function| function.code);
+                let is_only_call = function.text().matches(&format!("{callee}(")).count() == 1;
+                if is_only_call { Observation::DoesNotCall(callee) } else { Observation::Unknown }
             }
+            Observation::WorkIsNotRepeated => Observation::Unknown,
             Observation::Returns(_) | Observation::ResultIncludes(_) => Observation::Result,
             other => other,
         };
@@ -111,6 +128,56 @@ pub fn object_changed_by(call: Call) -> Option<String> {
             .any(is_parameter)
             .then(|| quote(parameter)),
     }
+}
+
+/// Whether a call is a statement of its own.
+pub fn is_unused(call: Call) -> bool {
+    let mut around =
+        call.code.upwards().skip(1).filter(|it| !matches!(it.kind(), Kind::Await | Kind::Group));
+    around.next().is_some_and(|outer| outer.is(Kind::Statement))
+}
+
+pub fn capacity_set_by(call: Call) -> Option<Observation> {
+    let collection = call.receiver.filter(|_| {
+        is_one_of(call.name(), CAPACITY_CALLS) && !call.code.source.coerces_conditions()
+    })?;
+    Some(Observation::Capacity(quote(collection)))
+}
+
+/// The test that makes an assertion of the code fail.
+fn of_assertion(call: Call<'_>) -> MissingTest<'_> {
+    let arguments = call.code.children().last().map_or("", Code::text);
+    let inside = arguments.get(1..arguments.len().saturating_sub(1)).unwrap_or_default();
+    let code = format!("({})", quote_text(inside.split(", \"").next().unwrap_or(inside)));
+    let is_plain = call.name().ends_with("assert");
+    MissingTest::new(Observation::Throws(None)).given(is_plain.then_some(Fact::Is {
+        code,
+        value: false,
+        is_coerced: false,
+    }))
+}
+
+/// Whether a branch only hands out what was stored earlier, so that the result is the same without it.
+fn returns_cached_value(branch: Code) -> bool {
+    let is_cache = |code: Code| {
+        let names = code.subtree().filter(|inner| inner.is(Kind::Name));
+        names
+            .flat_map(|name| words_of(name.text()))
+            .any(|word| is_one_of(&word, "cache cached memo memoized"))
+    };
+    let [only] = statements_of(branch)[..] else { return false };
+    let Some(value) = only.children().next().filter(|_| only.is(Kind::Return)) else {
+        return false;
+    };
+    let is_lookup = |code: Code| {
+        matches!(code.kind(), Kind::Index | Kind::Name)
+            || Call::of(code).is_some_and(|it| it.name() == "get")
+    };
+    let earlier = branch.outer().and_then(|test| test.earlier_siblings().next());
+    let assignment = earlier.and_then(|statement| statement.subtree().find_map(Assignment::of));
+    let stored =
+        assignment.filter(|it| it.target.text() == value.text()).map_or(value, |it| it.value);
+    is_lookup(stored) && is_cache(stored)
 }
 
 pub fn error_of(throw: Code) -> Observation {

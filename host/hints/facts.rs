@@ -67,8 +67,8 @@ pub enum Property {
     EndsWith(String),
     DoesNotStartWith(String),
     DoesNotEndWith(String),
-    OnlyStartsWith(String),
-    OnlyEndsWith(String),
+    /// The text has this string only at its start in one test, and only at its end in another.
+    AtEitherEnd(String),
     /// The text starts or ends with this string, or else with white space.
     Padded(Option<String>),
     LeadingSpace,

@@ -31,20 +31,36 @@ struct Flow<'a> {
     /// The outermost field that the value has been put into.
     field: Option<Code<'a>>,
     variables: usize,
+    /// Whether the value also goes to other places than the one that is followed.
+    has_other_uses: bool,
     /// What must be true for the value to get this far.
     case: Vec<Fact>,
 }
 
 /// The test that sees the value of this code.
 pub fn follow(value: Code<'_>) -> MissingTest<'_> {
-    Flow { origin: value, is_intact: true, field: None, variables: 0, case: Vec::new() }
-        .onwards_from(value)
+    Flow {
+        origin: value,
+        is_intact: true,
+        field: None,
+        variables: 0,
+        has_other_uses: false,
+        case: Vec::new(),
+    }
+    .onwards_from(value)
 }
 
 /// The test that sees the value which a variable or a field gets in `assignment`.
 pub fn follow_target<'a>(target: Code<'a>, assignment: Code<'a>) -> MissingTest<'a> {
-    Flow { origin: assignment, is_intact: false, field: None, variables: 0, case: Vec::new() }
-        .through_target(target, assignment)
+    Flow {
+        origin: assignment,
+        is_intact: false,
+        field: None,
+        variables: 0,
+        has_other_uses: false,
+        case: Vec::new(),
+    }
+    .through_target(target, assignment)
 }
 
 impl<'a> Flow<'a> {
@@ -82,7 +98,7 @@ impl<'a> Flow<'a> {
                 }
                 Kind::If if Branching::with_condition(inner).is_some() => break,
                 Kind::Ternary => self.is_intact &= Branching::with_condition(inner).is_none(),
-                Kind::NamedValue => self.field = outer.children().next(),
+                Kind::NamedValue if !self.has_other_uses => self.field = outer.children().next(),
                 Kind::Statement if !is_value_of_block(outer) => break,
                 Kind::Block if !is_value_of_block(inner) && !inner.is(Kind::Arm) => break,
                 Kind::While | Kind::ForEach
@@ -129,12 +145,10 @@ impl<'a> Flow<'a> {
         {
             return Some(MissingTest::new(Observation::Help(quote(named.value))));
         }
-        let mut around = call
-            .code
-            .upwards()
-            .skip(1)
-            .filter(|it| !matches!(it.kind(), Kind::Await | Kind::Group));
-        let is_unused = around.next().is_some_and(|outer| outer.is(Kind::Statement));
+        let is_unused = effects::is_unused(call);
+        if let Some(capacity) = effects::capacity_set_by(call) {
+            return Some(MissingTest::new(capacity));
+        }
         if is_unused && let Some(object) = effects::object_changed_by(call) {
             return Some(MissingTest::new(Observation::State(object)));
         }
@@ -185,6 +199,7 @@ impl<'a> Flow<'a> {
         if self.variables > MAX_VARIABLES {
             return MissingTest::new(Observation::Unknown);
         }
+        self.has_other_uses |= reads.len() > 1;
         // Of several reads, one that is sure to happen says most, and then the last of those.
         let is_sure = |read: &&Code<'a>| {
             steps_to(**read)
@@ -194,7 +209,9 @@ impl<'a> Flow<'a> {
         let sure = reads.iter().rfind(is_sure).filter(|_| !is_constant);
         match (sure, &reads[..]) {
             (Some(read), _) => self.onwards_from(*read),
-            (None, [read, others @ ..]) if others.is_empty() || is_constant => {
+            (None, [read]) => self.onwards_from(*read).reaching(*read),
+            // Any function that shows a constant will do.
+            (None, [read, ..]) if is_constant && self.is_intact => {
                 self.onwards_from(*read).reaching(*read)
             }
             (None, []) if is_constant => MissingTest::new(Observation::Constant(quote(target))),

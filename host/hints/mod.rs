@@ -19,7 +19,7 @@ mod rules;
 mod sentence;
 mod variables;
 
-use crate::model::{FileResults, Mutant, Status, Strings};
+use crate::model::{FileResults, Mutant, Strings};
 use crate::schema::Cause;
 use crate::source::parsed::{Edit, Function, MutatedText, ParsedSource, SourceText};
 use neighbours::Neighbours;
@@ -116,7 +116,7 @@ impl<'a> FileHints<'a> {
             text(mutant.symbol).map(quote::quote_text),
             change.map(|(original, replacement)| quote::quote_change(original, replacement)),
             text(mutant.description).map(quote::quote_text),
-            mutant.status != Status::NoCoverage,
+            mutant,
         )
     }
 }

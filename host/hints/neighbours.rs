@@ -26,6 +26,7 @@ impl Neighbours {
         for mutant in mutants {
             let list = match mutant.status {
                 Status::Killed => &mut found.killed,
+                Status::Survived if mutant.ran_no_test => &mut found.unclear,
                 Status::Survived => &mut found.survived,
                 Status::NoCoverage => &mut found.uncovered,
                 Status::Unviable => continue,
@@ -66,6 +67,10 @@ impl Neighbours {
             (None, None) => Function::around(code).and_then(Function::body).unwrap_or(code).bytes(),
         };
         count_in(&self.killed, &region) > 0
+    }
+
+    pub fn has_kill(&self, code: Code) -> bool {
+        count_in(&self.killed, &code.bytes()) > 0
     }
 
     /// Whether any mutant of this code was reached or may have been.

@@ -42,7 +42,7 @@ pub fn steps_to(code: Code<'_>) -> Vec<PathStep<'_>> {
         } else if let Some(branching) = Branching::of(outer) {
             steps.extend(steps_into_branch(branching, outer, inner));
         } else if outer.is(Kind::Block) {
-            steps.extend(early_exits(outer, inner));
+            steps.extend(early_exits(inner));
         } else if outer.kind().is_loop() && inner.is_in_field(&["body"]) {
             steps.push(step(StepKind::Repetition, facts_for_loop(outer), outer));
         } else if let Some(facts) = facts_to_enter(outer, inner) {
@@ -101,9 +101,8 @@ fn steps_into_branch<'a>(
     conditions.into_iter().rev().map(|condition| step(kind, condition, false)).collect()
 }
 
-fn early_exits<'a>(block: Code<'a>, statement: Code<'a>) -> Vec<PathStep<'a>> {
-    let earlier: Vec<_> = block.children().take_while(|other| *other != statement).collect();
-    let nearest_first = earlier.into_iter().rev().take(MAX_EARLIER_STATEMENTS);
+fn early_exits(statement: Code<'_>) -> Vec<PathStep<'_>> {
+    let nearest_first = statement.earlier_siblings().take(MAX_EARLIER_STATEMENTS);
     let branchings = nearest_first.flat_map(statements_of).filter_map(Branching::of);
     let exits =
         |branch: Code| statements_of(branch).last().is_some_and(|last| last.kind().is_exit());

@@ -3,13 +3,14 @@
 
 use super::advice::{Advice, Doubt, Equivalence, MissingTest, Observation};
 use super::consistency;
-use super::doubts::{doubt_about, impossible_facts};
+use super::doubts::{build_condition, doubt_about, impossible_facts};
 use super::facts::{Fact, Property, RegexCase};
 use super::neighbours::Neighbours;
 use super::outcome::Outcome;
 use super::quote::{name_of, quote_change};
 use super::reach::{PathStep, StepKind, steps_to};
 use super::relation::Relation;
+use crate::model::{Mutant, Status};
 use crate::schema::{Cause, CauseKind};
 use crate::source::parsed::{Code, Edit, Function, Kind, is_null};
 
@@ -31,6 +32,9 @@ pub struct Sentence {
     change: Option<(String, String)>,
     description: Option<String>,
     coverage: Coverage,
+    ran_no_test: bool,
+    /// The attribute without which the code is not compiled, if nothing shows that it was.
+    build_condition: Option<String>,
     facts: Vec<Fact>,
     /// A further fact that the case needs, and that may be impossible together with the others.
     condition: Option<Fact>,
@@ -57,7 +61,7 @@ impl Sentence {
         function: Option<String>,
         change: Option<(String, String)>,
         description: Option<String>,
-        is_covered: bool,
+        mutant: &Mutant,
     ) -> Self {
         Self {
             function,
@@ -65,7 +69,13 @@ impl Sentence {
             outcome: Outcome::UNKNOWN,
             change,
             description,
-            coverage: if is_covered { Coverage::Unknown } else { Coverage::NotReached },
+            coverage: if mutant.status == Status::NoCoverage {
+                Coverage::NotReached
+            } else {
+                Coverage::Unknown
+            },
+            ran_no_test: mutant.ran_no_test,
+            build_condition: None,
             facts: Vec::new(),
             condition: None,
             observation: Observation::Unknown,
@@ -101,6 +111,7 @@ impl Sentence {
         neighbours: &Neighbours,
         cause: Option<&Cause>,
     ) -> Self {
+        self.build_condition = build_condition(code, neighbours);
         let mut test = match advice {
             Advice::Test(test) => test,
             Advice::Equivalent(why) => return Self { equivalence: Some(why), ..self },

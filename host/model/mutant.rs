@@ -47,6 +47,8 @@ pub struct Mutant {
     pub status: Status,
     /// Set if the status is `ignored` because of a noise rule.
     pub noise: Option<Noise>,
+    /// Whether the engine calls the mutant a survivor although it completed no test with it.
+    pub ran_no_test: bool,
     pub start: Position,
     /// The position just past the mutated text.
     pub end: Position,
@@ -121,6 +123,7 @@ impl Mutant {
             name: None,
             status,
             noise: None,
+            ran_no_test: false,
             start: Position::at(line, 0),
             end: Position::default(),
             mutator: None,

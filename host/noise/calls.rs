@@ -12,7 +12,8 @@ const OTHER_LOG_METHODS: &str = "log print printf println dir table group time c
 const LOGGERS: &str = "log logger logging console consola tracing slog klog glog logrus timber";
 const LOG_MACROS: &str = "trace debug info warn error log event dbg";
 /// These return something that is kept, but that only ever affects the log.
-const LOG_FACTORIES: &str = "getLogger get_logger debug_span trace_span info_span";
+const LOG_FACTORIES: &str =
+    "getLogger get_logger createDebug debuglog debug_span trace_span info_span";
 
 const PROGRAM_MEMBERS: &str = "process.argv process.exit process.exitCode process.stdout";
 

@@ -84,10 +84,11 @@ fn mutant(mutant: &wit::Mutant, strings: &mut Strings) -> Mutant {
             .map(|key| Some(strings.intern(extras::value_of(&mutant.extra, key)?)));
     let mut intern = |text: &Option<String>| Some(strings.intern(text.as_ref()?));
     Mutant {
-        noise: None,
         id: intern(&mutant.id),
         name,
         status: status(mutant.status),
+        noise: None,
+        ran_no_test: extras::is_true(&mutant.extra, "ran-no-test"),
         start: position(mutant.start),
         end: position(mutant.end),
         mutator: intern(&mutant.mutator),

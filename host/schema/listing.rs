@@ -47,6 +47,8 @@ pub struct ListedMutant {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct MutantOutcome {
     pub status: Status,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub ran_no_test: bool,
     pub killed_by: Option<String>,
     pub killer_file: Option<String>,
     pub covering_tests: Option<String>,
@@ -169,6 +171,7 @@ impl ListedMutant {
             id_replacement: intern(id_replacement),
             status,
             noise: None,
+            ran_no_test: false,
             start,
             end,
             mutator: intern(&about.mutator),
@@ -190,6 +193,7 @@ impl MutantOutcome {
         let text = |text| strings.get(text).map(String::from);
         Self {
             status: mutant.status,
+            ran_no_test: mutant.ran_no_test,
             killed_by: text(mutant.killed_by),
             killer_file: text(mutant.killer_file),
             covering_tests: text(mutant.covering_tests),
@@ -201,6 +205,7 @@ impl MutantOutcome {
     pub fn apply_to(&self, mutant: &mut Mutant, strings: &mut Strings) {
         let mut intern = |text: &Option<String>| Some(strings.intern(text.as_ref()?));
         mutant.status = self.status;
+        mutant.ran_no_test = self.ran_no_test;
         mutant.killed_by = intern(&self.killed_by);
         mutant.killer_file = intern(&self.killer_file);
         mutant.covering_tests = intern(&self.covering_tests);

@@ -140,6 +140,14 @@ impl<'a> Node<'a> {
         (self.index > 0).then(|| self.tree.node(self.data().parent as usize))
     }
 
+    /// The node before this one that has the same parent.
+    pub fn previous_sibling(self) -> Option<Self> {
+        let before = self.tree.node(self.index.checked_sub(1)?);
+        let upwards = std::iter::successors(Some(before), |node| node.parent());
+        let parent = self.data().parent;
+        upwards.take_while(|node| node.index > parent as usize).last()
+    }
+
     /// The node and all nodes inside it, in the order in which they start.
     pub fn subtree(self) -> impl Iterator<Item = Self> {
         (self.index..self.data().descendants_end).map(move |index| self.tree.node(index))

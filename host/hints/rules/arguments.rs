@@ -102,7 +102,7 @@ pub fn advice<'a>(value: Code<'a>, new: &str) -> Option<Advice<'a>> {
 
 /// The fact that a parameter or an option was given a value that dropping it would lose.
 pub fn other_than_default(value: Code, default: Option<Code>) -> Option<Fact> {
-    let parameter = Function::around(value).and_then(|function| function.parameter(value.text()));
+    let parameter = parameter_named(value);
     let own_default = parameter.and_then(Assignment::of).map(|parameter| parameter.value);
     let default =
         default.or(own_default).filter(|_| matches!(value.kind(), Kind::Name | Kind::Member))?;
@@ -116,12 +116,19 @@ pub fn other_than_default(value: Code, default: Option<Code>) -> Option<Fact> {
 
 /// The fact that a parameter without a default, which the mutant replaces with `new`, has a value.
 fn other_than_null(value: Code, new: &str) -> Option<Fact> {
-    let parameter = Function::around(value)?.parameter(value.text())?;
+    let parameter = parameter_named(value)?;
     let may_be_null = parameter
         .field(&["type"])
         .is_none_or(|it| it.text().contains("None") || it.text().contains("Optional"));
     (is_null(new) && may_be_null && Assignment::of(parameter).is_none())
         .then(|| Fact::Related(quote(value), Relation::Unequal, new.into()))
+}
+
+/// The parameter that a name stands for, which may be one of a function further out.
+fn parameter_named(name: Code<'_>) -> Option<Code<'_>> {
+    let mut functions =
+        std::iter::successors(Function::around(name), |inner| Function::around(inner.code));
+    functions.find_map(|function| function.parameter(name.text()))
 }
 
 fn is_encoding(value: Code) -> bool {

@@ -28,7 +28,7 @@ pub fn advice<'a>(edit: &Edit<'a>) -> Option<Advice<'a>> {
         _ => fact_about_receiver(call, &name),
     };
     let value = match name.as_str() {
-        "startswith" | "endswith" | "some" => Some(true),
+        "some" => Some(true),
         "every" => Some(false),
         _ => None,
     };
@@ -47,8 +47,9 @@ fn fact_about_receiver(call: Call, name: &str) -> Option<Fact> {
     let property = match name {
         "lower" | "tolowercase" | "tolocalelowercase" | "tolower" => Property::UpperCaseLetter,
         "upper" | "touppercase" | "tolocaleuppercase" | "toupper" => Property::LowerCaseLetter,
-        "startswith" | "removeprefix" => Property::OnlyStartsWith(first?),
-        "endswith" | "removesuffix" => Property::OnlyEndsWith(first?),
+        "startswith" | "endswith" | "removeprefix" | "removesuffix" => {
+            Property::AtEitherEnd(first?)
+        }
         "trim" | "strip" => Property::Padded(first),
         "trimstart" | "lstrip" => first.map_or(Property::LeadingSpace, Property::StartsWith),
         "trimend" | "rstrip" => first.map_or(Property::TrailingSpace, Property::EndsWith),

@@ -76,6 +76,16 @@ impl<'a> Code<'a> {
         self.node.subtree().map(move |node| Self { node, ..self })
     }
 
+    /// The children of the same parent that come before this one, from the nearest.
+    pub fn earlier_siblings(self) -> impl Iterator<Item = Self> {
+        let nodes =
+            std::iter::successors(self.node.previous_sibling(), |node| node.previous_sibling());
+        nodes
+            .filter(|node| node.is_named())
+            .map(move |node| Self { node, ..self })
+            .filter(|it| !it.is_comment())
+    }
+
     /// The children and the tokens between them, without comments.
     pub fn parts(self) -> impl Iterator<Item = Self> {
         let parts = self.node.children().map(move |node| Self { node, ..self });

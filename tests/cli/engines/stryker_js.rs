@@ -36,7 +36,9 @@ fn a_static_or_uncovered_survivor_without_a_completed_test_counts_against_the_sc
         json!({"testsCompleted": 0}),
         json!({"testsCompleted": 0, "static": true, "coveredBy": ["0"]}),
     ] {
-        with_survivor(fields).judge("").passes().scores(9, 10).warns(&["no-test-ran"]);
+        let result = with_survivor(fields).judge("").passes().scores(9, 10).warns(&["no-test-ran"]);
+        let hint = result.survivors()[0]["hint"].as_str().unwrap();
+        assert!(hint.starts_with("the engine completed no test"), "{hint}");
     }
 }
 

@@ -184,6 +184,8 @@ fn values() {
         ("py", "def f(n):\n  «raise Bad(n)»", "raise Bad(None)"),
         ("py", "def f(p):\n  «p.add_argument('-v', help='more')»", "p.add_argument('-v', help='MORE')"),
         ("py", "def f(xs):\n  for x in xs:\n    if x:\n      «continue»\n    g(x)", "break"),
+        ("py", "def f(lock=None):\n  def wrap(g):\n    «return locked(g, lock)»\n  return wrap", "return locked(g, None)"),
+        ("ts", "function f(s) { if («s.startsWith('..')») return 1; }", "s.endsWith('..')"),
         ("py", "def f(a, **rest):\n  «return g(a, **rest)»", "return g(a, )"),
         ("py", "def f(s):\n  «return s.rstrip('\\n')»", "return s.rstrip(None)"),
         ("py", "def f(n, end, now):\n  return min(n, end «-» now)", "+"),
@@ -212,6 +214,11 @@ fn removed_code() {
         ("ts", "function f() { «cache.flush();» g(); }", ";"),
         ("rs", "fn fee(a: u8) -> u8 {\n    «let b = a;\n    b»\n}", "0"),
         ("rs", "fn put(a: u8) -> R<()> {\n    «if a > 1 { return Err(Full); }\n    Ok(())»\n}", "Ok(())"),
+        ("ts", "function f(k) { if (cache.has(k)) «{ return cache.get(k); }» return g(k); }", "{}"),
+        ("ts", "function f(k) { const old = cache[k]; if («old») return old; return g(k); }", "false"),
+        ("ts", "function f(k) { if (k) «{ log.debug(k); this.seen = k; }» }", "{}"),
+        ("rs", "fn check(n: u8) { «assert!(n > 1, \"small\");» }", "()"),
+        ("rs", "impl A { fn grow(&mut self, n: usize) { «self.items.reserve(n);» } }", "()"),
         ("rs", "fn skip(s: &mut Stream) { «s.advance(1);» }", "()"),
         ("rs", "impl Display for A { fn fmt(&self, f: &mut F) -> fmt::Result { «f.pad(a)» } }", "Ok(Default::default())"),
     ]));
@@ -329,6 +336,21 @@ fn a_case_that_a_kill_shows_to_be_tested_is_not_asked_for() {
         ("ts", "function f(n) { if (‹n < 0›) return 0; return «1»; }", "2"),
     ]);
     assert!(found.iter().all(|hint| hint.starts_with("call f where")), "{found:#?}");
+}
+
+#[test]
+fn code_that_the_engine_may_not_have_compiled_is_said_to_be_so() {
+    let found = hints(&[
+        ("rs", "#[cfg(feature = \"x\")]\n#[inline]\nfn f(n: u8) -> bool { n «>» 1 }", ">="),
+        ("rs", "#[cfg(feature = \"x\")]\nfn f(n: u8) -> bool { ‹n› «>» 1 }", ">="),
+        ("rs", "#[cfg(feature = \"x\")]\nfn g() {}\nfn f(n: u8) -> bool { n «>» 1 }", ">="),
+    ]);
+    let case = "call f where n equals 1, and assert that the result is false";
+    assert!(
+        found[0].starts_with("this code is under #[cfg(feature = \"x\")]")
+            && found[0].ends_with(case)
+    );
+    assert_eq!(found[1..], [case; 2]);
 }
 
 #[test]

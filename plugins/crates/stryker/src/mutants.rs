@@ -127,11 +127,13 @@ impl FileReader {
                 self.unknown_statuses.insert(result.status.to_string());
                 Status::Pending
             });
+            let mut ran_no_test = false;
             if let Some(cause) = result.why_untried(status, engine) {
                 untried.push(cause);
                 status = Status::Pending;
             } else if result.survived_no_test(status, engine) {
                 self.files_with_untested_survivors.insert(path.into());
+                ran_no_test = true;
             }
             let covered_by = result.covered_by.filter(|_| status.is_survivor());
             let killed_by = result.killed_by.filter(|_| status == Status::Killed);
@@ -141,6 +143,9 @@ impl FileReader {
             }
             if let Some(list) = covered_by {
                 self.covering_tests.add_to(&mut mutant, list);
+            }
+            if ran_no_test {
+                mutant.extra.push(("ran-no-test".into(), "true".into()));
             }
             if self.is_listing {
                 mutant.set_name(mutants.len().to_string());
