@@ -3,8 +3,6 @@
 use super::advice::{Doubt, MissingTest};
 use super::consistency::{self, mentions};
 use super::facts::Fact;
-use super::neighbours::Neighbours;
-use super::quote::quote_text;
 use super::reach::{PathStep, StepKind};
 use super::rules::is_condition;
 use super::variables::root_of;
@@ -35,16 +33,6 @@ pub fn doubt_about(
     let is_doubtful_case = !test.case.is_empty()
         && (is_defensive_check(code) || has_rival_facts(&test.case) || is_private_pattern);
     test.doubt.or((is_unreached_defence || is_doubtful_case).then_some(Doubt::CaseMayBeImpossible))
-}
-
-/// The nearest `#[cfg(…)]` over the code, unless a kill shows that the engine compiled that code.
-/// A mutant in code that is not compiled always survives.
-pub fn build_condition(code: Code, neighbours: &Neighbours) -> Option<String> {
-    let (item, attribute) = code.upwards().find_map(|item| {
-        let mut attributes = item.earlier_siblings().take_while(|it| it.text().starts_with("#["));
-        Some((item, attributes.find(|it| it.text().starts_with("#[cfg("))?))
-    })?;
-    (!neighbours.has_kill(item)).then(|| quote_text(attribute.text()))
 }
 
 fn is_fallback(step: &PathStep) -> bool {

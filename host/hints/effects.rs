@@ -5,9 +5,9 @@ use super::facts::Fact;
 use super::flow::{self, is_value_of_block};
 use super::outcome::mutable_parameter;
 use super::quote::{quote, quote_text};
-use super::variables::{changes_receiver, is_local, root_of};
+use super::variables::{changed_place, changes_receiver, is_local, root_of};
 use crate::source::parsed::{
-    Assignment, Branching, Call, Code, Function, Kind, is_one_of, statements_of, words_of,
+    Assignment, Branching, Call, Code, Function, Kind, is_null, is_one_of, statements_of, words_of,
 };
 
 const WRITING_CALLS: &str = "print println eprintln printf write writeln write_str echo puts log
@@ -87,6 +87,9 @@ pub fn of_branch<'a>(
     condition_holds: bool,
 ) -> MissingTest<'a> {
     let Some(taken) = branching.branch(condition_holds).filter(|taken| !taken.is(Kind::If)) else {
+        if fills_cache(branching) {
+            return MissingTest::new(Observation::WorkIsNotRepeated);
+        }
         let mut test = of_block(branching.if_true);
         test.observation = match test.observation {
             _ if !test
@@ -159,18 +162,12 @@ fn of_assertion(call: Call<'_>) -> MissingTest<'_> {
 
 /// Whether a branch only hands out what was stored earlier, so that the result is the same without it.
 fn returns_cached_value(branch: Code) -> bool {
-    let is_cache = |code: Code| {
-        let names = code.subtree().filter(|inner| inner.is(Kind::Name));
-        names
-            .flat_map(|name| words_of(name.text()))
-            .any(|word| is_one_of(&word, "cache cached memo memoized"))
-    };
     let [only] = statements_of(branch)[..] else { return false };
     let Some(value) = only.children().next().filter(|_| only.is(Kind::Return)) else {
         return false;
     };
     let is_lookup = |code: Code| {
-        matches!(code.kind(), Kind::Index | Kind::Name)
+        matches!(code.kind(), Kind::Index | Kind::Member | Kind::Name)
             || Call::of(code).is_some_and(|it| it.name() == "get")
     };
     let earlier = branch.outer().and_then(|test| test.earlier_siblings().next());
@@ -178,6 +175,24 @@ fn returns_cached_value(branch: Code) -> bool {
     let stored =
         assignment.filter(|it| it.target.text() == value.text()).map_or(value, |it| it.value);
     is_lookup(stored) && is_cache(stored)
+}
+
+fn is_cache(code: Code) -> bool {
+    let names = code.subtree().take(MAX_NODES).filter(|inner| inner.is(Kind::Name));
+    names
+        .flat_map(|name| words_of(name.text()))
+        .any(|word| is_one_of(&word, "cache cached memo memoized"))
+}
+
+/// Whether a branch computes a value that was not found, and ends by putting it into a cache.
+fn fills_cache(branching: Branching) -> bool {
+    let is_miss = branching.condition.negated().is_some()
+        || branching
+            .condition
+            .binary()
+            .is_some_and(|(_, it, right)| it == "not in" || is_null(right.text()));
+    let stored_in = statements_of(branching.if_true).pop().and_then(changed_place);
+    is_miss && stored_in.is_some_and(is_cache)
 }
 
 pub fn error_of(throw: Code) -> Observation {
@@ -217,7 +232,7 @@ fn of_changed<'a>(collection: Code<'a>, call: Code<'a>) -> MissingTest<'a> {
     test
 }
 
-/// A value is named only if the test can know it, which it cannot for a local variable.
+/// A value is named only if the test can know it, which it cannot for a local variable or a call.
 fn of_returned(value: Code<'_>) -> Option<MissingTest<'_>> {
     let mut test = flow::follow(value);
     let function = Function::around(value)?;
@@ -234,7 +249,16 @@ fn of_returned(value: Code<'_>) -> Option<MissingTest<'_>> {
         .skip(1)
         .take_while(|outer| *outer != function.code)
         .all(|outer| !outer.is(Kind::Assignment) && !outer.is(Kind::Call));
-    if is_result && is_returned_itself && !is_computed_here && !quote(value).contains('…') {
+    let has_call = value
+        .subtree()
+        .filter_map(Call::of)
+        .any(|call| !call.name().starts_with(char::is_uppercase));
+    if is_result
+        && is_returned_itself
+        && !has_call
+        && !is_computed_here
+        && !quote(value).contains('…')
+    {
         test.observation = Observation::Returns(quote(value));
     }
     Some(test)

@@ -77,6 +77,8 @@ pub enum Property {
     LowerCaseLetter,
     /// A loop's variable has an effect for this item and for no other.
     MattersOnlyAs(String),
+    /// The object has an attribute of this name, or lacks it.
+    Attribute(String, bool),
     NotAscii,
     NotInEncoding,
     SeveralItems,

@@ -123,7 +123,15 @@ impl<'a> Flow<'a> {
 
     /// Returns `None` if the argument goes on into the value of the call.
     fn through_call(&mut self, call: Call<'a>, argument: Code<'a>) -> Option<MissingTest<'a>> {
-        let value = quote(argument);
+        let value = match Assignment::of(argument) {
+            // A variable that only passes a literal on says less than that literal.
+            Some(named)
+                if self.is_intact && self.origin.is_literal() && named.value.is(Kind::Name) =>
+            {
+                format!("{}={}", quote(named.target), quote(self.origin))
+            }
+            _ => quote(argument),
+        };
         if makes_error(call) {
             return Some(MissingTest::new(Observation::ErrorArgument {
                 error: quote(call.name),

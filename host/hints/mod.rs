@@ -5,6 +5,7 @@
 //! a test can see of that, and `reach` finds how a test gets there. `sentence` puts those together.
 
 mod advice;
+mod build_conditions;
 mod consistency;
 mod doubts;
 mod effects;
@@ -19,6 +20,7 @@ mod rules;
 mod sentence;
 mod variables;
 
+use crate::files::WorkingTree;
 use crate::model::{FileResults, Mutant, Strings};
 use crate::schema::Cause;
 use crate::source::parsed::{Edit, Function, MutatedText, ParsedSource, SourceText};
@@ -32,6 +34,8 @@ pub struct FileHints<'a> {
     parsed: Option<&'a ParsedSource>,
     strings: &'a Strings,
     neighbours: Neighbours,
+    /// The attribute under which the whole file is compiled, unless a kill shows that it was.
+    build_condition: Option<String>,
 }
 
 pub struct Hint {
@@ -44,13 +48,17 @@ pub struct Hint {
 impl<'a> FileHints<'a> {
     /// `text` is empty if the file is missing.
     pub fn new(
+        tree: &WorkingTree,
         file: &'a FileResults,
         strings: &'a Strings,
         text: &'a SourceText<'a>,
         parsed: Option<&'a ParsedSource>,
     ) -> Self {
         let neighbours = Neighbours::new(&file.mutants, text);
-        Self { path: file.path.as_deref().unwrap_or_default(), text, parsed, strings, neighbours }
+        let path = file.path.as_deref().unwrap_or_default();
+        let has_kill = file.mutants.iter().any(|mutant| mutant.status.is_detected());
+        let build_condition = if has_kill { None } else { build_conditions::of_file(tree, path) };
+        Self { path, text, parsed, strings, neighbours, build_condition }
     }
 
     pub fn of(&self, mutant: &Mutant) -> Hint {
@@ -77,7 +85,15 @@ impl<'a> FileHints<'a> {
         };
         let steps = reach::steps_to(code);
         let cause = self.neighbours.cause_at(code, &steps);
-        let sentence = sentence.with_advice(advice, code, &steps, &self.neighbours, cause.as_ref());
+        let build_condition =
+            build_conditions::of_code(code, &self.neighbours).or(self.build_condition.clone());
+        let sentence = sentence.with_build_condition(build_condition).with_advice(
+            advice,
+            code,
+            &steps,
+            &self.neighbours,
+            cause.as_ref(),
+        );
         Some(Hint {
             text: sentence.to_string(),
             function: Function::named_around(code).map(quote::name_of),

@@ -2,8 +2,8 @@
 
 use super::effects::{is_unused, writes_text};
 use super::quote::quote;
-use super::variables::{changes_receiver, is_own_object, is_shared, root_of};
-use crate::source::parsed::{Assignment, Call, Code, Function, Kind};
+use super::variables::{changed_place, changes_receiver, is_own_object, is_shared, root_of};
+use crate::source::parsed::{Call, Code, Function, Kind};
 
 /// How many nodes of a function are searched for something that it changes.
 const MAX_NODES: usize = 5000;
@@ -71,14 +71,4 @@ pub fn mutable_parameter(function: Function<'_>) -> Option<Code<'_>> {
         |parameter: &Code| parameter.text().contains('&') && parameter.text().contains("mut ");
     let parameter = function.code.field(&["parameters"])?.children().find(is_mutable)?;
     parameter.field(&["pattern"]).or_else(|| parameter.children().last())
-}
-
-/// The field, the item or the collection that this code changes.
-fn changed_place(code: Code<'_>) -> Option<Code<'_>> {
-    match Call::of(code) {
-        Some(call) => call.receiver.filter(|_| changes_receiver(call)),
-        None if code.is(Kind::Assignment) => Some(Assignment::of(code)?.target)
-            .filter(|it| matches!(it.kind(), Kind::Member | Kind::Index)),
-        None => None,
-    }
 }

@@ -11,6 +11,7 @@ use crate::source::parsed::{Arm, Assignment, Branching, Code, Function, Kind, st
 const MAX_EARLIER_STATEMENTS: usize = 30;
 
 /// One condition for reaching a piece of code.
+#[derive(Clone)]
 pub struct PathStep<'a> {
     pub kind: StepKind,
     pub facts: Vec<Fact>,

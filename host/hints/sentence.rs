@@ -3,7 +3,7 @@
 
 use super::advice::{Advice, Doubt, Equivalence, MissingTest, Observation};
 use super::consistency;
-use super::doubts::{build_condition, doubt_about, impossible_facts};
+use super::doubts::{doubt_about, impossible_facts};
 use super::facts::{Fact, Property, RegexCase};
 use super::neighbours::Neighbours;
 use super::outcome::Outcome;
@@ -91,6 +91,10 @@ impl Sentence {
         Self { change: Some(quote_change(whole.text(), &edit.applied_to(whole))), ..self }
     }
 
+    pub fn with_build_condition(self, build_condition: Option<String>) -> Self {
+        Self { build_condition, ..self }
+    }
+
     pub fn with_case(self, facts: Vec<Fact>) -> Self {
         Self { facts, ..self }
     }
@@ -103,15 +107,14 @@ impl Sentence {
     }
 
     /// `steps` lead to `code`, which is the mutated code.
-    pub fn with_advice(
+    pub fn with_advice<'a>(
         mut self,
-        advice: Advice,
-        code: Code,
-        steps: &[PathStep],
+        advice: Advice<'a>,
+        code: Code<'a>,
+        steps: &[PathStep<'a>],
         neighbours: &Neighbours,
         cause: Option<&Cause>,
     ) -> Self {
-        self.build_condition = build_condition(code, neighbours);
         let mut test = match advice {
             Advice::Test(test) => test,
             Advice::Equivalent(why) => return Self { equivalence: Some(why), ..self },
@@ -137,7 +140,7 @@ impl Sentence {
             test.observation = Observation::Unknown;
         }
         self.coverage = self.coverage_of(&test, code, steps, neighbours, cause);
-        let to_reach = self.facts_to_reach(&test, steps);
+        let to_reach = self.steps_to_name(&test, steps);
         // The words for a branch that makes no difference have a doubt of their own.
         if self.coverage != Coverage::BranchMakesNoDifference {
             self.doubt = doubt_about(&test, code, steps, !self.is_uncovered());
@@ -145,7 +148,10 @@ impl Sentence {
         self.observation = test.observation;
 
         for count in (0..=to_reach.len()).rev() {
-            let mut facts: Vec<_> = to_reach[..count].iter().rev().flatten().cloned().collect();
+            let mut in_order = Vec::from_iter(&to_reach[..count]);
+            in_order.sort_by_key(|step| step.decision.bytes().start);
+            let mut facts =
+                Vec::from_iter(in_order.into_iter().flat_map(|step| step.facts.clone()));
             // Either a variable is written on the way, or the case cannot happen.
             let count_before = facts.len();
             facts.retain(|fact| {
@@ -201,25 +207,32 @@ impl Sentence {
         }
     }
 
-    /// The facts of each step that is worth naming, with the most important first.
-    fn facts_to_reach(&self, test: &MissingTest, steps: &[PathStep]) -> Vec<Vec<Fact>> {
-        let later: Vec<_> = test.must_reach.iter().flat_map(|code| steps_to(*code)).collect();
-        let mut chosen: Vec<Vec<Fact>> = Vec::new();
-        for step in steps.iter().chain(&later).filter(|step| {
+    /// The steps that are worth naming, with the most important first.
+    fn steps_to_name<'a>(
+        &self,
+        test: &MissingTest<'a>,
+        steps: &[PathStep<'a>],
+    ) -> Vec<PathStep<'a>> {
+        let mut all = steps.to_vec();
+        all.extend(test.must_reach.iter().flat_map(|code| steps_to(*code)));
+        all.retain(|step| !step.facts.is_empty());
+
+        let is_branch = |step: &PathStep| {
             step.kind == StepKind::Branch || step.decision.text().starts_with("while")
-        }) {
-            if !step.facts.is_empty() && !chosen.contains(&step.facts) {
-                chosen.push(step.facts.clone());
+        };
+        // If the tests do not get to the code, the nearest loops and early exits may be why.
+        let may_be_unreached =
+            self.is_uncovered() || (test.case.is_empty() && self.coverage != Coverage::Tested);
+        let mut chosen: Vec<PathStep> = Vec::new();
+        for (index, step) in all.iter().enumerate() {
+            let is_near = index == 0 || (index == 1 && !all.iter().any(is_branch));
+            if (is_branch(step) || (may_be_unreached && is_near))
+                && !chosen.iter().any(|it| it.facts == step.facts)
+            {
+                chosen.push(step.clone());
             }
         }
-        // Without a branch, only a loop or an early exit can keep the tests from the code.
-        if chosen.is_empty()
-            && self.coverage != Coverage::Tested
-            && (test.case.is_empty() || self.coverage == Coverage::NotReached)
-        {
-            let nearest = steps.iter().filter(|step| !step.facts.is_empty()).take(2);
-            chosen.extend(nearest.map(|step| step.facts.clone()));
-        }
+        chosen.sort_by_key(|step| !is_branch(step));
         chosen.truncate(MAX_STEPS);
         chosen
     }

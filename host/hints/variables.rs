@@ -12,6 +12,16 @@ pub fn changes_receiver(call: Call) -> bool {
     is_one_of(call.name(), CHANGING_METHODS)
 }
 
+/// The field, the item or the collection that this code changes.
+pub fn changed_place(code: Code<'_>) -> Option<Code<'_>> {
+    match Call::of(code) {
+        Some(call) => call.receiver.filter(|_| changes_receiver(call)),
+        None if code.is(Kind::Assignment) => Some(Assignment::of(code)?.target)
+            .filter(|it| matches!(it.kind(), Kind::Member | Kind::Index)),
+        None => None,
+    }
+}
+
 /// Whether this mention of a variable gives it a new value, or changes a part of it.
 pub fn is_written(name: Code) -> bool {
     let path = name.upwards().take_while(|outer| {

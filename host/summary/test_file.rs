@@ -6,8 +6,8 @@ use crate::source::may_have_inline_tests;
 use std::collections::BTreeMap;
 
 /// The usual names of the tests of a file, with `{}` for that file's name.
-const TEST_NAMES: [&str; 7] =
-    ["{}.test", "{}.spec", "test_{}", "{}_test", "{}Test", "{}Tests", "{}"];
+const TEST_NAMES: [&str; 6] = ["{}.test", "{}.spec", "test_{}", "{}_test", "{}Test", "{}Tests"];
+const TEST_FOLDERS: [&str; 2] = ["test", "tests"];
 
 /// Of the files with a test that reaches the mutant, the one that is named after the source.
 pub fn of_mutant<'a>(mutant: &Mutant, path: &str, strings: &'a Strings) -> Option<&'a str> {
@@ -41,21 +41,26 @@ pub fn of_file<'a>(
 
 fn only_test_of_package<'a>(project: &'a Project, path: &str) -> Option<&'a str> {
     let package = project.classify().package_of(path);
-    let folders = ["test", "tests"].map(|name| paths::join(package, name));
+    let folders = TEST_FOLDERS.map(|name| paths::join(package, name));
     let mut tests = folders.iter().flat_map(|folder| project.tree.files_in(folder));
     tests
         .next()
         .filter(|test| paths::extension(test) == paths::extension(path) && tests.next().is_none())
 }
 
+/// Of several files with a fitting name, only the one beside the source is certain to be meant.
 fn named_after<'a>(project: &'a Project, path: &str) -> Option<&'a str> {
-    let classify = project.classify();
-    let package = classify.package_of(path);
-    TEST_NAMES.iter().find_map(|pattern| {
+    let package = project.classify().package_of(path);
+    let only_file = |name: &str, folder: &str| {
+        let mut found = project.tree.files_named(name, folder);
+        found.next().filter(|_| found.next().is_none())
+    };
+    let with_test_name = TEST_NAMES.iter().find_map(|pattern| {
         let name = format!("{}.{}", pattern.replace("{}", stem(path)), paths::extension(path));
-        let mut candidates = project.tree.files_named(&name, package);
-        candidates.find(|other| classify.is_test(other))
-    })
+        only_file(&name, paths::parent(path)).or_else(|| only_file(&name, package))
+    });
+    let in_folder = |folder| only_file(paths::file_name(path), &paths::join(package, folder));
+    with_test_name.or_else(|| TEST_FOLDERS.into_iter().find_map(in_folder))
 }
 
 fn stem(path: &str) -> &str {

@@ -34,8 +34,17 @@ pub fn equivalence(value: Code, new: &str) -> Option<Equivalence> {
         _ => declared_default(call, index)
             .is_some_and(|default| default.text() == value.text() && value.is_literal()),
     };
+    let is_default =
+        is_last && index > 0 && (call.name() == "get" || (call.name() == "getattr" && index == 2));
+    let new_default = if new.is_empty() && call.name() == "get" { "None" } else { new };
+    let is_falsy_default_in_condition = is_default
+        && name_of(value).is_none()
+        && [value.text(), new_default].iter().all(|it| is_truthy(it) == Some(false))
+        && is_condition(call.code);
     if call.name() == "cast" && index == 0 && !new.is_empty() {
         Some(Equivalence::OnlyAType)
+    } else if is_falsy_default_in_condition {
+        Some(Equivalence::BothFalsy(quote(call.code)))
     } else if is_encoding && new.eq_ignore_ascii_case(value.text()) {
         Some(Equivalence::CaseIsIgnored(quote(value)))
     } else {
@@ -49,13 +58,15 @@ pub fn in_lookup<'a>(place: Code<'a>, value: Code<'a>) -> Option<MissingTest<'a>
     let (call, index) = Call::with_argument(place)?;
     let arguments = call.arguments();
     let (map, key, index) = match call.name() {
-        "getattr" => (*arguments.first()?, *arguments.get(1)?, index.checked_sub(1)?),
+        "getattr" | "hasattr" => (*arguments.first()?, *arguments.get(1)?, index.checked_sub(1)?),
         name if is_one_of(name, LOOKUPS) && name_of(place).is_none() => {
             (call.receiver?, *arguments.first()?, index)
         }
         _ => return None,
     };
     let fact = match index {
+        0 if call.name().ends_with("attr") => Property::Attribute(quote(value), true).of(map),
+        1 if call.name().ends_with("attr") => Property::Attribute(quote(key), false).of(map),
         0 => Property::In(quote(map)).of(value),
         1 if call.code.source.coerces_conditions() || call.name() != "get" => {
             Property::NotIn(quote(map)).of(key)
@@ -131,7 +142,7 @@ fn parameter_named(name: Code<'_>) -> Option<Code<'_>> {
     functions.find_map(|function| function.parameter(name.text()))
 }
 
-fn is_encoding(value: Code) -> bool {
+pub fn is_encoding(value: Code) -> bool {
     value.is(Kind::Text)
         && is_one_of(&value.text().trim_matches(['"', '\'']).to_lowercase(), ENCODINGS)
 }

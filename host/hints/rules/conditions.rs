@@ -72,6 +72,21 @@ pub fn at_boundary<'a>(
     Some(deciding(comparison, vec![fact], Some(relation.includes(change.reverse()))))
 }
 
+/// The test for a change within one side of an `==` or a `!=`. Most other values of that side give
+/// the same result, unless the original's value is equal to the other side.
+pub fn where_equal(code: Code<'_>) -> Option<MissingTest<'_>> {
+    let mut around =
+        code.upwards().skip(1).take_while(|it| !matches!(it.kind(), Kind::Block | Kind::Function));
+    around.find_map(|comparison| {
+        let (left, operator, right) =
+            comparison.binary().filter(|(.., right)| !is_null(right.text()))?;
+        let relation = Relation::of(operator)
+            .filter(|it| matches!(it, Relation::Equal | Relation::Unequal))?;
+        let fact = facts::related(left, Relation::Equal, right);
+        Some(deciding(comparison, vec![fact], Some(relation == Relation::Equal)))
+    })
+}
+
 /// Whether only the truth of the code matters.
 pub fn is_condition(code: Code) -> bool {
     let (whole, _) = whole_condition(code);

@@ -45,6 +45,10 @@ fn compared<'a>(place: Code<'a>, literal: Code<'a>, new: &str) -> Option<Missing
             Some(is_in == (operator == "in")),
         ));
     }
+    let other = if left == place { right } else { left };
+    if other.is_literal() {
+        return None;
+    }
     let change = match (literal.number(), number_in(new)) {
         (Some(old), Some(new)) => new.partial_cmp(&old)?,
         _ if matches!(Relation::of(operator)?, Relation::Equal | Relation::Unequal) => {

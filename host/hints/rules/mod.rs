@@ -15,13 +15,19 @@ mod values;
 pub use conditions::{case_of_condition, is_condition};
 pub use described::{for_description, returned_value};
 
-use super::advice::Advice;
+use super::advice::{Advice, Observation};
 use crate::source::parsed::Edit;
 
 pub fn for_edit<'a>(edit: &Edit<'a>) -> Advice<'a> {
-    statements::advice(edit)
+    let advice = statements::advice(edit)
         .or_else(|| conditions::advice(edit))
         .or_else(|| arithmetic::advice(edit))
         .or_else(|| methods::advice(edit))
-        .unwrap_or_else(|| values::advice(edit))
+        .unwrap_or_else(|| values::advice(edit));
+    match advice {
+        Advice::Test(test) if test.case.is_empty() && test.observation == Observation::Unknown => {
+            conditions::where_equal(edit.code).unwrap_or(test).into()
+        }
+        advice => advice,
+    }
 }

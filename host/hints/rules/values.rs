@@ -84,9 +84,15 @@ fn is_pattern(code: Code) -> bool {
         || (code.is(Kind::Text) && Call::with_argument(code).is_some_and(is_for_regex))
 }
 
-/// Why it makes no difference which value a local variable gets.
+/// Why it makes no difference which value a local variable or a parameter gets.
 fn equivalence(value: Code, new: &str) -> Option<Equivalence> {
     let (assigned, assignment) = Assignment::with_value(value)?;
+    if assignment.is(Kind::Parameter)
+        && arguments::is_encoding(value)
+        && new.eq_ignore_ascii_case(value.text())
+    {
+        return Some(Equivalence::CaseIsIgnored(quote(value)));
+    }
     if !assignment.is(Kind::Assignment)
         || assigned.is_compound()
         || !value.is_literal()
@@ -98,10 +104,11 @@ fn equivalence(value: Code, new: &str) -> Option<Equivalence> {
     // An earlier closure, a string with placeholders or reflection may read the variable too.
     let function = Function::around(assignment)?.code;
     let name = assigned.target.text();
-    let has_hidden_read = function.subtree().any(|code| {
-        let may_hide_it = code.is(Kind::Text) || (code.is(Kind::Function) && code != function);
-        (may_hide_it && code.text().contains(name))
-            || (code.is(Kind::Name) && is_one_of(code.text(), "locals vars eval exec"))
+    let has_hidden_read = function.subtree().any(|code| match code.kind() {
+        Kind::Text => ["{", "$"].iter().any(|sign| code.text().contains(&format!("{sign}{name}"))),
+        Kind::Function => code != function && code.text().contains(name),
+        Kind::Name => is_one_of(code.text(), "locals vars eval exec"),
+        _ => false,
     });
     if has_hidden_read {
         None

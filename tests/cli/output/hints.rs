@@ -154,6 +154,8 @@ fn conditions() {
         ("py", "def f(g):\n  «assert not is_async(g)»", "assert not is_async(None)"),
         ("ts", "function f() { return lines.filter((l) => «typeof l === 'string'»); }", "true"),
         ("ts", "export function f(s) { return !s || «s.length === 0»; }", "false"),
+        ("ts", "function f(s) { if (s[«s.length - 1»] === '/') return 1; }", "s.length + 1"),
+        ("ts", "function f(k) { if («!cache.has(k)») { cache.set(k, g(k)); } }", "true"),
         ("py", "LIMIT = «3»\ndef f(n):\n  return n >= LIMIT", "4"),
         ("rs", "fn f(i: u8, n: u8) -> bool { i «+» 1 < n }", "*"),
         ("rs", "fn f(xs: &[u8]) -> u8 { if «!»xs.is_empty() { 1 } else { 2 } }", ""),
@@ -235,6 +237,8 @@ fn arms_defaults_and_fallbacks() {
         ("py", "def f(k):\n  match k:\n    «case 'a':\n      return 1\n    case _:»\n      return 2", "case _:"),
         ("py", "def f(a, depth=«2»):\n  return g(a, depth)", "3"),
         ("py", "def f(a, strict=«False»):\n  if strict:\n    raise Bad()", "True"),
+        ("py", "def f(size=«8»):\n  if size is None:\n    return 0\n  return Cache(limit=size)", "9"),
+        ("py", "def f(o):\n  return getattr(o, 'n', «0»)", "1"),
         ("py", "def f(k):\n  return RATES.get(k, «0»)", "1"),
         ("py", "def f(d):\n  «return d.get('size')»", "return d.get('SIZE')"),
         ("ts", "function f(name) { return «name || 'none'»; }", "name && 'none'"),
@@ -270,6 +274,7 @@ fn equivalent_mutants() {
         ("py", "def g(a, deep=True): pass\ndef f(a):\n  «g(a, deep=True)»", "g(a, )"),
         ("py", "def f(s):\n  «return s.encode('utf-8')»", "return s.encode('UTF-8')"),
         ("py", "def f(s):\n  «return s[0] in 'xX'»", "return s[0] in 'XXxXXX'"),
+        ("py", "def f(o):\n  «if o.get('a', False):»\n    g()", "if o.get('a', None):"),
         ("py", "def f(s):\n  «return cast(str, s)»", "return cast(None, s)"),
         ("py", "def f(xs):\n  for x in xs:\n    «break»", "return"),
         ("py", "def f(s):\n  «return s.split(',')»", "return s.rsplit(',')"),
@@ -351,6 +356,22 @@ fn code_that_the_engine_may_not_have_compiled_is_said_to_be_so() {
             && found[0].ends_with(case)
     );
     assert_eq!(found[1..], [case; 2]);
+
+    let project = Project::folder();
+    project.write("src/lib.rs", "mod a;\n#[cfg(windows)]\npub mod b;\n");
+    let files = ["src/a.rs", "src/b/mod.rs"].map(|path| {
+        project.write(path, "fn f(n: u8) -> bool { n == 1 }");
+        let mutant =
+            json!({"status": "survived", "line": 1, "original": "==", "replacement": "!="});
+        json!({"path": path, "mutants": [mutant]})
+    });
+    let found = project
+        .write_common_report("r.json", json!(files))
+        .judge("r.json")
+        .pluck("survivors", "hint");
+    let is_under_attribute =
+        |index: usize| found[index].as_str().unwrap().contains("#[cfg(windows)]");
+    assert_eq!([0, 1].map(is_under_attribute), [false, true]);
 }
 
 #[test]
