@@ -17,6 +17,21 @@ pub fn contradiction(facts: &[Fact]) -> Option<Vec<Fact>> {
     })
 }
 
+/// Where a fact asks for two tests in turn, keeps only the one that the known facts allow.
+pub fn drop_impossible_turns(case: &mut [Fact], known: &[Fact]) {
+    for fact in case {
+        let Fact::InTurn(left, relations, right) = fact else { continue };
+        let mut possible =
+            Vec::from(relations.map(|it| Fact::Related(left.clone(), it, right.clone())));
+        possible.retain(|turn| {
+            !known.iter().any(|other| excludes(turn, other) || excludes(other, turn))
+        });
+        if let [only] = &possible[..] {
+            *fact = only.clone();
+        }
+    }
+}
+
 /// Drops each fact that repeats an earlier one or follows from another.
 pub fn without_repeats(facts: Vec<Fact>) -> Vec<Fact> {
     let mut kept: Vec<Fact> = Vec::new();

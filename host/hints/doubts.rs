@@ -2,9 +2,9 @@
 
 use super::advice::{Doubt, MissingTest};
 use super::consistency::{self, mentions};
+use super::decisions::is_condition;
 use super::facts::Fact;
 use super::reach::{PathStep, StepKind};
-use super::rules::is_condition;
 use super::variables::root_of;
 use crate::source::parsed::{Call, Code, Function, Kind, is_null, is_one_of};
 
@@ -94,6 +94,7 @@ fn has_rival_facts(case: &[Fact]) -> bool {
 fn is_private(function: Function) -> bool {
     let is_export = |code: Code| code.text().starts_with("export ");
     let Some(file) = function.code.upwards().last() else { return false };
-    file.children().any(is_export)
-        && !function.code.upwards().any(|outer| outer != file && is_export(outer))
+    !function.code.upwards().any(|outer| outer != file && is_export(outer))
+        && function.code.source.coerces_conditions()
+        && file.children().any(is_export)
 }

@@ -1,13 +1,14 @@
 //! Finds what a test can see of a statement or a block having run.
 
 use super::advice::{MissingTest, Observation};
+use super::caches::{fills_cache, returns_cached_value};
 use super::facts::Fact;
 use super::flow::{self, is_value_of_block};
 use super::outcome::mutable_parameter;
 use super::quote::{quote, quote_text};
-use super::variables::{changed_place, changes_receiver, is_local, root_of};
+use super::variables::{changes_receiver, is_local, root_of};
 use crate::source::parsed::{
-    Assignment, Branching, Call, Code, Function, Kind, is_null, is_one_of, statements_of, words_of,
+    Assignment, Branching, Call, Code, Function, Kind, is_one_of, statements_of,
 };
 
 const WRITING_CALLS: &str = "print println eprintln printf write writeln write_str echo puts log
@@ -99,6 +100,15 @@ pub fn of_branch<'a>(
             {
                 Observation::Unknown
             }
+            // The code after the branch may throw as well.
+            Observation::Throws(_)
+                if code
+                    .parent()
+                    .and_then(|block| block.last_child())
+                    .is_some_and(|last| last.is(Kind::Throw)) =>
+            {
+                Observation::Message("error".into())
+            }
             Observation::Throws(error) => Observation::DoesNotThrow(error),
             Observation::Calls(callee) | Observation::Output(Some(callee)) => {
                 // The function may make the same call elsewhere.
@@ -149,7 +159,7 @@ pub fn capacity_set_by(call: Call) -> Option<Observation> {
 
 /// The test that makes an assertion of the code fail.
 fn of_assertion(call: Call<'_>) -> MissingTest<'_> {
-    let arguments = call.code.children().last().map_or("", Code::text);
+    let arguments = call.code.last_child().map_or("", Code::text);
     let inside = arguments.get(1..arguments.len().saturating_sub(1)).unwrap_or_default();
     let code = format!("({})", quote_text(inside.split(", \"").next().unwrap_or(inside)));
     let is_plain = call.name().ends_with("assert");
@@ -158,41 +168,6 @@ fn of_assertion(call: Call<'_>) -> MissingTest<'_> {
         value: false,
         is_coerced: false,
     }))
-}
-
-/// Whether a branch only hands out what was stored earlier, so that the result is the same without it.
-fn returns_cached_value(branch: Code) -> bool {
-    let [only] = statements_of(branch)[..] else { return false };
-    let Some(value) = only.children().next().filter(|_| only.is(Kind::Return)) else {
-        return false;
-    };
-    let is_lookup = |code: Code| {
-        matches!(code.kind(), Kind::Index | Kind::Member | Kind::Name)
-            || Call::of(code).is_some_and(|it| it.name() == "get")
-    };
-    let earlier = branch.outer().and_then(|test| test.earlier_siblings().next());
-    let assignment = earlier.and_then(|statement| statement.subtree().find_map(Assignment::of));
-    let stored =
-        assignment.filter(|it| it.target.text() == value.text()).map_or(value, |it| it.value);
-    is_lookup(stored) && is_cache(stored)
-}
-
-fn is_cache(code: Code) -> bool {
-    let names = code.subtree().take(MAX_NODES).filter(|inner| inner.is(Kind::Name));
-    names
-        .flat_map(|name| words_of(name.text()))
-        .any(|word| is_one_of(&word, "cache cached memo memoized"))
-}
-
-/// Whether a branch computes a value that was not found, and ends by putting it into a cache.
-fn fills_cache(branching: Branching) -> bool {
-    let is_miss = branching.condition.negated().is_some()
-        || branching
-            .condition
-            .binary()
-            .is_some_and(|(_, it, right)| it == "not in" || is_null(right.text()));
-    let stored_in = statements_of(branching.if_true).pop().and_then(changed_place);
-    is_miss && stored_in.is_some_and(is_cache)
 }
 
 pub fn error_of(throw: Code) -> Observation {

@@ -196,7 +196,7 @@ impl<'a> Flow<'a> {
             return MissingTest::new(Observation::State(quote(target)));
         }
         if target.is(Kind::Member) {
-            self.field = target.children().last();
+            self.field = target.last_child();
         }
         self.variables += 1;
 
@@ -250,7 +250,7 @@ impl<'a> Flow<'a> {
 /// Whether the code is the last expression of a block, in a language that makes that the value of
 /// the block.
 pub fn is_value_of_block(code: Code) -> bool {
-    let is_last = code.parent().is_some_and(|block| block.children().last() == Some(code));
+    let is_last = code.parent().is_some_and(|block| block.last_child() == Some(code));
     is_last
         && !code.source.coerces_conditions()
         && !code.text().ends_with(';')

@@ -6,7 +6,9 @@
 
 mod advice;
 mod build_conditions;
+mod caches;
 mod consistency;
+mod decisions;
 mod doubts;
 mod effects;
 mod facts;

@@ -6,7 +6,7 @@ use super::variables::{changed_place, changes_receiver, is_own_object, is_shared
 use crate::source::parsed::{Call, Code, Function, Kind};
 
 /// How many nodes of a function are searched for something that it changes.
-const MAX_NODES: usize = 5000;
+const MAX_NODES: usize = 1500;
 
 pub struct Outcome {
     pub returns_value: bool,
@@ -70,5 +70,5 @@ pub fn mutable_parameter(function: Function<'_>) -> Option<Code<'_>> {
     let is_mutable =
         |parameter: &Code| parameter.text().contains('&') && parameter.text().contains("mut ");
     let parameter = function.code.field(&["parameters"])?.children().find(is_mutable)?;
-    parameter.field(&["pattern"]).or_else(|| parameter.children().last())
+    parameter.field(&["pattern"]).or_else(|| parameter.last_child())
 }

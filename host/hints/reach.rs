@@ -9,6 +9,8 @@ use crate::source::parsed::{Arm, Assignment, Branching, Code, Function, Kind, st
 
 /// How many statements before a piece of code are searched for early exits.
 const MAX_EARLIER_STATEMENTS: usize = 30;
+/// A condition that is further from the code is not known to hold there.
+const MAX_BYTES_BETWEEN: usize = 2000;
 
 /// One condition for reaching a piece of code.
 #[derive(Clone)]
@@ -69,7 +71,8 @@ impl PathStep<'_> {
             _ => false,
         };
         let mut between = code.source.code_starting_in(&(self.decision.bytes().end.min(end)..end));
-        !has(Kind::Call) && !has(Kind::Assignment) && !between.any(may_change_it)
+        let is_near = end.saturating_sub(self.decision.bytes().end) <= MAX_BYTES_BETWEEN;
+        is_near && !has(Kind::Call) && !has(Kind::Assignment) && !between.any(may_change_it)
     }
 }
 

@@ -123,6 +123,11 @@ impl Sentence {
             return Self { equivalence: Some(Equivalence::ImpossibleCase(facts)), ..self };
         }
 
+        consistency::drop_impossible_turns(
+            &mut test.case,
+            &Vec::from_iter(steps.iter().flat_map(|step| step.facts.clone())),
+        );
+
         let mut places = std::iter::once(code).chain(test.must_reach.iter().copied());
         let own_function =
             Some(Function { code }).filter(|it| code.is(Kind::Function) && it.name().is_some());

@@ -47,19 +47,26 @@ pub fn later_mentions<'a>(name: Code<'a>, assignment: Code<'a>) -> Vec<Code<'a>>
     let around = assignment.upwards().take_while(|outer| Some(*outer) != function);
     let is_declaration = assignment.field(&["name", "pattern"]).is_some();
     let outer_loop = around.filter(|outer| outer.kind().is_loop() && !is_declaration).last();
-    let is_earlier_and_seen = |mention: &Code| {
-        !assignment.contains(*mention)
-            && (function.is_none() || outer_loop.is_some_and(|it| it.contains(*mention)))
+    let scope = function.or(assignment.upwards().last()).unwrap_or(assignment).bytes();
+    let own = assignment.bytes();
+    let earlier = match (function, outer_loop) {
+        (None, _) => scope.start..own.start,
+        (_, Some(outer_loop)) => outer_loop.bytes().start..own.start,
+        (_, None) => own.start..own.start,
     };
-    let mentions = name.source.mentions_of(name.text()).filter(|mention| {
-        function.is_none_or(|function| function.contains(*mention)) && is_variable(*mention)
-    });
-    let (mut later, earlier): (Vec<_>, Vec<_>) =
-        mentions.partition(|mention| mention.bytes().start >= assignment.bytes().end);
-    later.retain(|mention| !are_in_rival_branches(assignment, *mention) || outer_loop.is_some());
-    later.extend(earlier.into_iter().filter(is_earlier_and_seen));
-    later.truncate(MAX_MENTIONS);
-    later
+    let mentions = [own.end..scope.end, earlier]
+        .into_iter()
+        .flat_map(|bytes| name.source.mentions_in(name.text(), bytes));
+    let may_see_value = |mention: &Code| {
+        is_variable(*mention)
+            && (outer_loop.is_some() || !are_in_rival_branches(assignment, *mention))
+    };
+    mentions.filter(may_see_value).take(MAX_MENTIONS).collect()
+}
+
+/// Whether [`later_mentions`] has all mentions of the variable.
+pub fn has_few_mentions(name: Code, assignment: Code) -> bool {
+    later_mentions(name, assignment).len() < MAX_MENTIONS
 }
 
 /// Those of [`later_mentions`] that read the variable.
@@ -72,7 +79,10 @@ pub fn later_reads<'a>(name: Code<'a>, assignment: Code<'a>) -> Vec<Code<'a>> {
 /// Whether a variable belongs to the function around it. One that a closure shares does not.
 pub fn is_local(name: Code) -> bool {
     let Some(function) = Function::around(name) else { return false };
-    let mut mentions = name.source.mentions_of(name.text()).filter(|mention| is_variable(*mention));
+    // A declaration is among the first mentions, either in the file or in the function.
+    let in_function =
+        name.source.mentions_in(name.text(), function.code.bytes()).take(MAX_MENTIONS);
+    let mut mentions = name.source.mentions_of(name.text()).take(MAX_MENTIONS).chain(in_function);
     let is_shared = |mention: Code| {
         let Some(outer) = mention.parent() else { return false };
         let is_declared_outside = outer.field(&["name", "pattern"]) == Some(mention)
@@ -95,8 +105,7 @@ pub fn is_shared(name: Code) -> bool {
     let Some(function) = Function::around(name).filter(|_| name.is(Kind::Name)) else {
         return false;
     };
-    let mentions =
-        name.source.mentions_of(name.text()).filter(|mention| function.code.contains(*mention));
+    let mentions = name.source.mentions_in(name.text(), function.code.bytes());
     let mut values = mentions
         .take(MAX_MENTIONS)
         .filter_map(|it| Assignment::of(it.outer()?).filter(|found| found.target == it));

@@ -18,6 +18,10 @@ pub fn noise_at(rules: NoiseRules, code: Code) -> Option<Noise> {
     {
         return Some(noise);
     }
+    // Without its `?.`, a call fails where there is no logger.
+    if code.text() == "?." {
+        return None;
+    }
     // A closure that is replaced as a whole loses its body.
     let code = if code.is(Kind::Function) { Function { code }.body()? } else { code };
     // What a closure does is not decided by the call that it is passed to.
@@ -80,7 +84,7 @@ fn noise_of_unused(rules: NoiseRules, code: Code, depth: usize) -> Option<Noise>
             let noise = noise_of(if_true)?;
             let has_other_work = if_false.is_some_and(|branch| noise_of(branch).is_none())
                 || code.field(&["initializer"]).is_some_and(has_side_effect);
-            (!has_other_work && !has_side_effect(condition)).then_some(noise)
+            (!has_other_work && only_decides(condition, if_true, noise)).then_some(noise)
         }
         // A loop with a condition could be waiting for something.
         Kind::ForEach => {
@@ -91,7 +95,7 @@ fn noise_of_unused(rules: NoiseRules, code: Code, depth: usize) -> Option<Noise>
         Kind::Binary => {
             let (condition, operator, action) = code.binary()?;
             let noise = noise_of(action).filter(|_| is_one_of(operator, "&& || and or"))?;
-            (!has_side_effect(condition)).then_some(noise)
+            only_decides(condition, action, noise).then_some(noise)
         }
         Kind::Call => {
             let call = Call::of(code)?;
@@ -103,6 +107,24 @@ fn noise_of_unused(rules: NoiseRules, code: Code, depth: usize) -> Option<Noise>
         }
         _ => None,
     }
+}
+
+/// Whether a condition does no more than decide if some noise runs. It does more if it makes that
+/// safe, by checking that a logger exists or that a size can be reserved.
+fn only_decides(condition: Code, action: Code, noise: Noise) -> bool {
+    let receivers = Vec::from_iter(
+        action
+            .subtree()
+            .filter_map(Call::of)
+            .filter(|call| is_unused(call.code))
+            .filter_map(|call| call.receiver),
+    );
+    let checks_receiver = condition.subtree().any(|code| {
+        let is_used_itself =
+            code.parent().is_some_and(|outer| matches!(outer.kind(), Kind::Member | Kind::Call));
+        !is_used_itself && receivers.iter().any(|receiver| receiver.text() == code.text())
+    });
+    !checks_receiver && !has_side_effect(condition) && noise != Noise::Rule(NoiseRule::Capacity)
 }
 
 /// Whether the value of an expression is thrown away.
@@ -121,7 +143,7 @@ fn is_unused(code: Code) -> bool {
             // The last expression of a block or a closure is its value, and `log(x)` may be a
             // logarithm there. A macro or a method of a logger has no value worth using.
             Kind::Block | Kind::Function | Kind::Arm => {
-                let is_last = outer.children().last().is_none_or(|last| last.contains(inner));
+                let is_last = outer.last_child().is_none_or(|last| last.contains(inner));
                 return !is_last || Call::of(code).is_some_and(has_no_value);
             }
             _ => return false,

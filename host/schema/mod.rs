@@ -14,6 +14,7 @@ mod result;
 mod run_manifest;
 mod saved_result;
 mod selection;
+mod survivor;
 
 pub use common::{COMMON_VERSION, CommonFile, CommonMutant, CommonReport};
 pub use dry_run::{DryRunDocument, PlannedFile, PlannedMutant};
@@ -30,9 +31,8 @@ pub use record::{
     RunStamp,
 };
 pub use result::{
-    Cause, CauseKind, ChangedLines, FileScore, Message, PackageScore, RESULT_VERSION,
-    RecheckSummary, RecordSummary, ResultDocument, ResultInput, ResultScope, RetrySummary,
-    Survivor, SurvivorDiff, Sweep,
+    ChangedLines, FileScore, Message, PackageScore, RESULT_VERSION, RecheckSummary, RecordSummary,
+    ResultDocument, ResultInput, ResultScope, RetrySummary, Sweep,
 };
 pub use run_manifest::{
     ChangeRequest, DiffText, EngineAssignment, ExitCoverage, JobOutcome, JobRecord, MANIFEST_FILE,
@@ -40,3 +40,4 @@ pub use run_manifest::{
 };
 pub use saved_result::{is_plain_url, read_result};
 pub use selection::SelectionDocument;
+pub use survivor::{Cause, CauseKind, Survivor, SurvivorDiff};

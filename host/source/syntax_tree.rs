@@ -140,12 +140,19 @@ impl<'a> Node<'a> {
         (self.index > 0).then(|| self.tree.node(self.data().parent as usize))
     }
 
+    pub fn last_child(self) -> Option<Self> {
+        self.child_that_ends_at(self.data().descendants_end)
+    }
+
     /// The node before this one that has the same parent.
     pub fn previous_sibling(self) -> Option<Self> {
-        let before = self.tree.node(self.index.checked_sub(1)?);
-        let upwards = std::iter::successors(Some(before), |node| node.parent());
-        let parent = self.data().parent;
-        upwards.take_while(|node| node.index > parent as usize).last()
+        self.parent()?.child_that_ends_at(self.index)
+    }
+
+    /// The child whose last descendant comes just before this index.
+    fn child_that_ends_at(self, index: usize) -> Option<Self> {
+        let upwards = std::iter::successors(Some(self.tree.node(index - 1)), |node| node.parent());
+        upwards.take_while(|node| node.index > self.index).last()
     }
 
     /// The node and all nodes inside it, in the order in which they start.

@@ -1,12 +1,13 @@
 //! The rules for an argument that was removed or replaced.
 
-use super::conditions::{deciding, is_condition};
 use crate::hints::advice::{Advice, Doubt, Equivalence, MissingTest, Observation};
 use crate::hints::consistency::is_truthy;
+use crate::hints::decisions::{deciding, is_condition};
 use crate::hints::facts::{self, Fact, Property};
-use crate::hints::flow;
 use crate::hints::quote::quote;
 use crate::hints::relation::Relation;
+use crate::hints::variables::is_own_object;
+use crate::hints::{effects, flow};
 use crate::source::parsed::{Assignment, Call, Code, Function, Kind, is_null, is_one_of};
 
 /// These take a key, and then the value for a key that is missing.
@@ -82,6 +83,13 @@ pub fn advice<'a>(value: Code<'a>, new: &str) -> Option<Advice<'a>> {
     let mut test = flow::follow(value);
     let is_dropped = new.is_empty() || is_null(new);
     let name = name_of(value).unwrap_or_default();
+    let is_own_method = call.receiver.is_some_and(is_own_object);
+    if test.observation == Observation::Unknown
+        && (value.is(Kind::Map) || (is_own_method && value.is_literal()))
+    {
+        test.observation =
+            Observation::Argument { callee: effects::callee_of(call), value: quote(value) };
+    }
     if name == "default" && call.name().contains("argument") {
         test = MissingTest::new(Observation::Unknown)
             .given([Fact::OptionOmitted(quote(call.arguments()[0]))]);
@@ -166,7 +174,7 @@ fn name_of(value: Code<'_>) -> Option<&str> {
 
 /// The default of the parameter that an argument is for, if the function is in the same file.
 fn declared_default(call: Call<'_>, index: usize) -> Option<Code<'_>> {
-    let is_own = call.receiver.is_none_or(|receiver| is_one_of(receiver.text(), "self this cls"));
+    let is_own = call.receiver.is_none_or(is_own_object);
     let function = Function::called(call.name).filter(|_| is_own)?;
     let parameter = match name_of(value_of(call.arguments()[index])) {
         Some(name) => function.parameter(name)?,

@@ -1,8 +1,8 @@
 //! The rules for a change to an operator of a calculation. Each finds the values that do not hide
 //! the change.
 
-use super::conditions::at_boundary;
 use crate::hints::advice::{Advice, Doubt, MissingTest};
+use crate::hints::decisions::at_boundary;
 use crate::hints::facts::{self, Fact, Property};
 use crate::hints::flow;
 use crate::hints::quote::quote;

@@ -1,7 +1,7 @@
 //! The rules for a string that serves as a set of characters, as in `c in "xX"` or `s.strip("/")`.
 
-use super::conditions::deciding;
 use crate::hints::advice::{Advice, Equivalence};
+use crate::hints::decisions::deciding;
 use crate::hints::facts::{Fact, Property};
 use crate::hints::flow;
 use crate::hints::quote::quote;

@@ -4,8 +4,8 @@
 
 use super::arguments::value_of;
 use super::arithmetic::is_constant;
-use super::conditions::{at_boundary, deciding};
 use crate::hints::advice::MissingTest;
+use crate::hints::decisions::{at_boundary, deciding};
 use crate::hints::effects;
 use crate::hints::facts::{self, Fact, Property, is_boolean};
 use crate::hints::flow;

@@ -2,8 +2,8 @@
 //! the receiver for which that matters.
 
 use super::arguments::value_of;
-use super::conditions::{deciding, is_condition};
 use crate::hints::advice::{Advice, Equivalence};
+use crate::hints::decisions::{deciding, is_condition};
 use crate::hints::facts::{self, Fact, Property};
 use crate::hints::flow;
 use crate::hints::quote::{quote, quote_text};

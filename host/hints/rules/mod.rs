@@ -12,10 +12,11 @@ mod regexes;
 mod statements;
 mod values;
 
-pub use conditions::{case_of_condition, is_condition};
+pub use conditions::case_of_condition;
 pub use described::{for_description, returned_value};
 
 use super::advice::{Advice, Observation};
+use super::decisions::where_equal;
 use crate::source::parsed::Edit;
 
 pub fn for_edit<'a>(edit: &Edit<'a>) -> Advice<'a> {
@@ -26,7 +27,7 @@ pub fn for_edit<'a>(edit: &Edit<'a>) -> Advice<'a> {
         .unwrap_or_else(|| values::advice(edit));
     match advice {
         Advice::Test(test) if test.case.is_empty() && test.observation == Observation::Unknown => {
-            conditions::where_equal(edit.code).unwrap_or(test).into()
+            where_equal(edit.code).unwrap_or(test).into()
         }
         advice => advice,
     }

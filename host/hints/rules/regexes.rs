@@ -1,7 +1,7 @@
 //! The rules for a change to a regular expression. Each finds a text that only one version matches.
 
-use super::conditions::{deciding, is_condition};
 use crate::hints::advice::MissingTest;
+use crate::hints::decisions::{deciding, is_condition};
 use crate::hints::facts::{Fact, Property, RegexCase, is_boolean};
 use crate::hints::flow;
 use crate::hints::quote::{quote, quote_text};

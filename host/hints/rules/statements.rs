@@ -67,7 +67,7 @@ fn replaced_body<'a>(function: Function<'a>, body: Code<'a>, new: &str) -> Missi
 fn changed_jump<'a>(jump: Code<'a>, new: &str) -> Advice<'a> {
     let outer_loop = jump.upwards().find(|outer| outer.kind().is_loop());
     let body = Function::around(jump).and_then(Function::body);
-    let is_last = body.is_some_and(|body| body.children().last() == outer_loop);
+    let is_last = body.is_some_and(|body| body.last_child() == outer_loop);
     let test = MissingTest::new(Observation::Unknown);
     match new {
         "return" if is_last && jump.text().starts_with("break") => {

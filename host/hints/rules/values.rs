@@ -1,12 +1,14 @@
 //! The rules for any other value that was removed or replaced.
 
-use super::conditions::{deciding, is_condition};
 use super::{arguments, characters, literals, regexes};
 use crate::hints::advice::{Advice, Equivalence, MissingTest, Observation};
 use crate::hints::consistency::is_truthy;
+use crate::hints::decisions::{deciding, is_condition};
 use crate::hints::facts;
 use crate::hints::quote::quote;
-use crate::hints::variables::{is_local, is_written, later_mentions, later_reads};
+use crate::hints::variables::{
+    has_few_mentions, is_local, is_written, later_mentions, later_reads,
+};
 use crate::hints::{effects, flow};
 use crate::source::parsed::{Assignment, Call, Code, Edit, Function, Kind, is_null, is_one_of};
 
@@ -97,10 +99,20 @@ fn equivalence(value: Code, new: &str) -> Option<Equivalence> {
         || assigned.is_compound()
         || !value.is_literal()
         || !is_local(assigned.target)
+        || !has_few_mentions(assigned.target, assignment)
     {
         return None;
     }
     let reads = later_reads(assigned.target, assignment);
+    let are_falsy = [value.text(), new].iter().all(|literal| is_truthy(literal) == Some(false));
+    let why = if reads.is_empty() {
+        Equivalence::NeverRead(quote(assigned.target))
+    } else if are_falsy && reads.into_iter().all(is_condition) {
+        Equivalence::BothFalsy(quote(assigned.target))
+    } else {
+        return None;
+    };
+
     // An earlier closure, a string with placeholders or reflection may read the variable too.
     let function = Function::around(assignment)?.code;
     let name = assigned.target.text();
@@ -110,13 +122,5 @@ fn equivalence(value: Code, new: &str) -> Option<Equivalence> {
         Kind::Name => is_one_of(code.text(), "locals vars eval exec"),
         _ => false,
     });
-    if has_hidden_read {
-        None
-    } else if reads.is_empty() {
-        Some(Equivalence::NeverRead(quote(assigned.target)))
-    } else {
-        let are_falsy = [value.text(), new].iter().all(|literal| is_truthy(literal) == Some(false));
-        (are_falsy && reads.into_iter().all(is_condition))
-            .then(|| Equivalence::BothFalsy(quote(assigned.target)))
-    }
+    (!has_hidden_read).then_some(why)
 }

@@ -30,7 +30,7 @@ impl<'a> Call<'a> {
             return Some(Self { code, receiver: None, name: callee });
         }
         let receiver = callee.children().next().map(Code::unwrapped);
-        Some(Self { code, receiver, name: callee.children().last()? })
+        Some(Self { code, receiver, name: callee.last_child()? })
     }
 
     /// The call that has this code as one of its arguments, and the index of that argument. The
@@ -75,7 +75,7 @@ impl<'a> Call<'a> {
             let (name, receiver) = match Self::of(code) {
                 Some(call) => (call.name, call.receiver),
                 None if code.is(Kind::Member) => {
-                    (code.children().last().unwrap_or(code), code.children().next())
+                    (code.last_child().unwrap_or(code), code.children().next())
                 }
                 None => (code, None),
             };

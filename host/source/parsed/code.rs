@@ -78,12 +78,18 @@ impl<'a> Code<'a> {
 
     /// The children of the same parent that come before this one, from the nearest.
     pub fn earlier_siblings(self) -> impl Iterator<Item = Self> {
-        let nodes =
-            std::iter::successors(self.node.previous_sibling(), |node| node.previous_sibling());
-        nodes
-            .filter(|node| node.is_named())
-            .map(move |node| Self { node, ..self })
-            .filter(|it| !it.is_comment())
+        self.backwards_from(self.node.previous_sibling())
+    }
+
+    /// The last of [`Self::children`], found without walking over the others.
+    pub fn last_child(self) -> Option<Self> {
+        self.backwards_from(self.node.last_child()).next()
+    }
+
+    fn backwards_from(self, last: Option<Node<'a>>) -> impl Iterator<Item = Self> {
+        let nodes = std::iter::successors(last, |node| node.previous_sibling());
+        let named = nodes.filter(|node| node.is_named()).map(move |node| Self { node, ..self });
+        named.filter(|code| !code.is_comment())
     }
 
     /// The children and the tokens between them, without comments.

@@ -176,7 +176,7 @@ impl BareText {
 fn body_with_statements_at<'a>(source: &'a ParsedSource, bytes: &Range<usize>) -> Option<Code<'a>> {
     let mut blocks = source.code_around(bytes).upwards().filter(|code| code.is(Kind::Block));
     let block = blocks.next().filter(|block| block.text().starts_with('{'))?;
-    let (first, last) = (block.children().next()?, block.children().last()?);
+    let (first, last) = (block.children().next()?, block.last_child()?);
     let is_whole = (first.bytes().start..last.bytes().end) == *bytes && !last.is(Kind::Return);
     (is_whole && Function::with_body(block).is_some()).then_some(block)
 }

@@ -31,7 +31,8 @@ pub fn error_with_message(code: Code<'_>) -> Option<&str> {
         let (Assignment { target, .. }, assignment) = Assignment::with_value(code)?;
         let statement =
             assignment.upwards().find(|it| it.parent().is_some_and(|it| it.is(Kind::Block)))?;
-        let next = statement.parent()?.children().skip_while(|other| *other != statement).nth(1)?;
+        let after = statement.bytes().end..statement.parent()?.bytes().end;
+        let next = code.source.code_starting_in(&after).find(|later| !later.is(Kind::Comment))?;
         let mut uses =
             next.subtree().filter(|inner| inner.is(Kind::Name) && inner.text() == target.text());
         error_with_argument(uses.next().filter(|_| next.is(Kind::Throw))?)

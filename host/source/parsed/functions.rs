@@ -61,7 +61,7 @@ impl<'a> Function<'a> {
     }
 
     pub fn body(self) -> Option<Code<'a>> {
-        self.code.field(&["body"]).or_else(|| self.code.children().last()).map(Code::unwrapped)
+        self.code.field(&["body"]).or_else(|| self.code.last_child()).map(Code::unwrapped)
     }
 
     /// The parameters, without the one that stands for the object of a method.
@@ -95,6 +95,10 @@ impl<'a> Function<'a> {
                 && code.children().next().is_some()
                 && Function::around(code).is_some_and(|function| function.code == self.code)
         };
-        self.body().is_some_and(|body| !body.is(Kind::Block) || body.subtree().any(gives_value))
+        self.body().is_some_and(|body| {
+            !body.is(Kind::Block)
+                || body.last_child().is_some_and(gives_value)
+                || body.subtree().any(gives_value)
+        })
     }
 }

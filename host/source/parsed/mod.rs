@@ -94,8 +94,20 @@ impl ParsedSource {
 
     /// Every place in the file at which a name is written, in order.
     pub fn mentions_of(&self, name: &str) -> impl Iterator<Item = Code<'_>> + use<'_> {
-        let indices = self.names.get_or_init(|| self.index_names()).get(name);
-        indices.into_iter().flatten().map(|&index| Code::new(self, self.queried.tree.node(index)))
+        self.mentions_in(name, 0..self.text.len())
+    }
+
+    /// Those of [`Self::mentions_of`] that start in these bytes.
+    pub fn mentions_in(
+        &self,
+        name: &str,
+        bytes: Range<usize>,
+    ) -> impl Iterator<Item = Code<'_>> + use<'_> {
+        let code_at = |index: &usize| Code::new(self, self.queried.tree.node(*index));
+        let indices =
+            self.names.get_or_init(|| self.index_names()).get(name).map_or(&[][..], Vec::as_slice);
+        let first = indices.partition_point(|index| code_at(index).bytes().start < bytes.start);
+        indices[first..].iter().map(code_at).take_while(move |code| code.bytes().start < bytes.end)
     }
 
     /// Whether any value can serve as a condition in the file's language.

@@ -43,8 +43,10 @@ impl<'a> Branching<'a> {
         let mut branches = code.children().skip_while(|child| *child != condition).skip(1);
         let if_true = branches.next()?;
         // An `elif` is a child of its `if`, and so are the clauses that follow it.
-        let mut siblings = code.parent()?.children().skip_while(|sibling| *sibling != code);
-        let next_clause = || siblings.nth(1).filter(|_| code.is_in_field(&["alternative"]));
+        let next_clause = || {
+            let parent = code.parent().filter(|_| code.is_in_field(&["alternative"]))?;
+            parent.children().skip_while(|sibling| *sibling != code).nth(1)
+        };
         let if_false = branches.next().or_else(next_clause).and_then(|clause| {
             if clause.is(Kind::Else) { clause.children().next() } else { Some(clause) }
         });

@@ -156,6 +156,8 @@ fn conditions() {
         ("ts", "export function f(s) { return !s || «s.length === 0»; }", "false"),
         ("ts", "function f(s) { if (s[«s.length - 1»] === '/') return 1; }", "s.length + 1"),
         ("ts", "function f(k) { if («!cache.has(k)») { cache.set(k, g(k)); } }", "true"),
+        ("rs", "fn f(a: u8, b: u8) -> bool { if a != b { return a «>» b; } true }", "=="),
+        ("ts", "function f(e) { if («e.known») { throw new Known(); } throw e; }", "true"),
         ("py", "LIMIT = «3»\ndef f(n):\n  return n >= LIMIT", "4"),
         ("rs", "fn f(i: u8, n: u8) -> bool { i «+» 1 < n }", "*"),
         ("rs", "fn f(xs: &[u8]) -> u8 { if «!»xs.is_empty() { 1 } else { 2 } }", ""),
@@ -188,6 +190,7 @@ fn values() {
         ("py", "def f(xs):\n  for x in xs:\n    if x:\n      «continue»\n    g(x)", "break"),
         ("py", "def f(lock=None):\n  def wrap(g):\n    «return locked(g, lock)»\n  return wrap", "return locked(g, None)"),
         ("ts", "function f(s) { if («s.startsWith('..')») return 1; }", "s.endsWith('..')"),
+        ("ts", "class A { up() { return this.run(«'up'»); } }", "\"\""),
         ("py", "def f(a, **rest):\n  «return g(a, **rest)»", "return g(a, )"),
         ("py", "def f(s):\n  «return s.rstrip('\\n')»", "return s.rstrip(None)"),
         ("py", "def f(n, end, now):\n  return min(n, end «-» now)", "+"),
@@ -314,7 +317,7 @@ fn a_hint_never_asks_for_an_impossible_case() {
         ("ts", "function f(o) { return «o.a || 8080»; }", "true"),
     ]);
     assert_eq!(found, [
-        "the mutant differs only where value equals 0; if math.isinf(value) is true there, test that case, and otherwise accept the mutant",
+        "if it can happen that math.isinf(value) is true where value equals 0, test that case; otherwise accept the mutant",
         "the tests also pass with a - b in place of a + b in f",
         "call f where c equals '?', and assert that it returns 1",
         "call f and assert the exact result",
@@ -336,6 +339,7 @@ fn a_case_that_a_kill_shows_to_be_tested_is_not_asked_for() {
     // These kills do not show that the case is tested.
     let found = hints(&[
         ("ts", "function f(n) { if («n < 0») { return ‹base›; } }", "n <= 0"),
+        ("ts", "function f(n) { if («n === 0») { return ‹base›; } }", "n !== 0"),
         ("ts", "function f(n) { if («a» || b) { return ‹base›; } }", "false"),
         ("ts", "function f(n) { if (‹n < 0›) { return «1»; } }", "2"),
         ("ts", "function f(n) { if (‹n < 0›) return 0; return «1»; }", "2"),
