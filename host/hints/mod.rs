@@ -23,6 +23,7 @@ mod sentence;
 mod variables;
 
 use crate::files::WorkingTree;
+use crate::ingest::Evidence;
 use crate::model::{FileResults, Mutant, Strings};
 use crate::schema::Cause;
 use crate::source::parsed::{Edit, Function, MutatedText, ParsedSource, SourceText};
@@ -51,16 +52,16 @@ impl<'a> FileHints<'a> {
     /// `text` is empty if the file is missing.
     pub fn new(
         tree: &WorkingTree,
+        evidence: &'a Evidence,
         file: &'a FileResults,
-        strings: &'a Strings,
         text: &'a SourceText<'a>,
         parsed: Option<&'a ParsedSource>,
     ) -> Self {
-        let neighbours = Neighbours::new(&file.mutants, text);
+        let neighbours = Neighbours::new(&file.mutants, text, evidence.may_lack_kills_of(file));
         let path = file.path.as_deref().unwrap_or_default();
         let has_kill = file.mutants.iter().any(|mutant| mutant.status.is_detected());
         let build_condition = if has_kill { None } else { build_conditions::of_file(tree, path) };
-        Self { path, text, parsed, strings, neighbours, build_condition }
+        Self { path, text, parsed, strings: &evidence.strings, neighbours, build_condition }
     }
 
     pub fn of(&self, mutant: &Mutant) -> Hint {

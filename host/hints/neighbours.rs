@@ -18,11 +18,14 @@ pub struct Neighbours {
     uncovered: Vec<usize>,
     /// The mutants that timed out or were not tried. They may or may not show a test.
     unclear: Vec<usize>,
+    /// Whether the file may have kills whose places are unknown.
+    may_lack_kills: bool,
 }
 
 impl Neighbours {
-    pub fn new(mutants: &[Mutant], text: &SourceText) -> Self {
-        let mut found = Self::default();
+    /// `may_lack_kills` says whether the reports count mutants that they do not list.
+    pub fn new(mutants: &[Mutant], text: &SourceText, may_lack_kills: bool) -> Self {
+        let mut found = Self { may_lack_kills, ..Self::default() };
         for mutant in mutants {
             let list = match mutant.status {
                 Status::Killed => &mut found.killed,
@@ -35,7 +38,9 @@ impl Neighbours {
                     &mut found.unclear
                 }
             };
-            list.extend(text.offset_of(mutant));
+            let offset = text.offset_of(mutant);
+            list.extend(offset);
+            found.may_lack_kills |= offset.is_none() && mutant.status.is_detected();
         }
         for list in
             [&mut found.killed, &mut found.survived, &mut found.uncovered, &mut found.unclear]
@@ -121,7 +126,7 @@ impl Neighbours {
         let [killed, survived, uncovered, unclear] =
             [&self.killed, &self.survived, &self.uncovered, &self.unclear]
                 .map(|list| count_in(list, &code.bytes()));
-        if killed + unclear > 0 {
+        if killed + unclear > 0 || self.may_lack_kills {
             None
         } else if survived == 0 {
             (uncovered > 1).then_some(true)

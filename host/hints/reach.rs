@@ -5,7 +5,9 @@ use super::facts::{self, Fact, Property};
 use super::quote::quote;
 use super::relation::Relation;
 use super::variables::is_written;
-use crate::source::parsed::{Arm, Assignment, Branching, Code, Function, Kind, statements_of};
+use crate::source::parsed::{
+    Arm, Assignment, Branching, Code, Function, Kind, is_one_of, statements_of,
+};
 
 /// How many statements before a piece of code are searched for early exits.
 const MAX_EARLIER_STATEMENTS: usize = 30;
@@ -56,23 +58,42 @@ pub fn steps_to(code: Code<'_>) -> Vec<PathStep<'_>> {
 }
 
 impl PathStep<'_> {
-    /// Whether the facts are certain to be still true at this code, because nothing that they name
-    /// is written on the way there.
+    /// Whether the facts are certain to be still true at this code. That is so only if the way there
+    /// is short and straight, makes no call, and neither writes nor binds what the facts name.
     pub fn holds_at(&self, code: Code) -> bool {
-        let loops =
-            code.upwards().filter(|outer| outer.kind().is_loop() && !outer.contains(self.decision));
-        let end = loops.last().map_or(code.bytes().start, |outer| outer.bytes().end);
-        let has = |kind| self.decision.subtree().any(|inner| inner.is(kind));
-        // Any call may change a field or an item.
-        let reads_object = has(Kind::Member) || has(Kind::Index);
+        // The branch of an early exit is not on the way.
+        let exit = self.decision.outer().filter(|exit| !exit.contains(code));
+        let end = code.bytes().start;
+        let start = exit.unwrap_or(self.decision).bytes().end.min(end);
         let may_change_it = |other: Code| match other.kind() {
-            Kind::Call | Kind::Await | Kind::Yield => reads_object,
+            Kind::Call => !other.contains(code),
+            Kind::Await | Kind::Yield | Kind::PatternTest => true,
             Kind::Name => mentions(self.decision.text(), other.text()) && is_written(other),
             _ => false,
         };
-        let mut between = code.source.code_starting_in(&(self.decision.bytes().end.min(end)..end));
-        let is_near = end.saturating_sub(self.decision.bytes().end) <= MAX_BYTES_BETWEEN;
-        is_near && !has(Kind::Call) && !has(Kind::Assignment) && !between.any(may_change_it)
+        let may_bind_names = |outer: Code| {
+            outer.kind().is_loop()
+                || matches!(outer.kind(), Kind::Function | Kind::Arm | Kind::Catch | Kind::Other)
+        };
+        // JavaScript's `==` and `===` cannot be compared with each other.
+        let statement =
+            code.upwards().take_while(|outer| !outer.is(Kind::Block)).last().unwrap_or(code);
+        let uses = |operators| {
+            let mut tokens = self.decision.subtree().chain(statement.subtree());
+            tokens.any(|token| token.is(Kind::Token) && is_one_of(token.text(), operators))
+        };
+
+        end - start <= MAX_BYTES_BETWEEN
+            && !(uses("=== !==") && uses("== !="))
+            && !self
+                .decision
+                .subtree()
+                .any(|inner| matches!(inner.kind(), Kind::Call | Kind::Assignment))
+            && !code
+                .upwards()
+                .take_while(|outer| !outer.contains(self.decision))
+                .any(may_bind_names)
+            && !code.source.code_starting_in(&(start..end)).any(may_change_it)
     }
 }
 

@@ -64,9 +64,22 @@ pub fn later_mentions<'a>(name: Code<'a>, assignment: Code<'a>) -> Vec<Code<'a>>
     mentions.filter(may_see_value).take(MAX_MENTIONS).collect()
 }
 
-/// Whether [`later_mentions`] has all mentions of the variable.
-pub fn has_few_mentions(name: Code, assignment: Code) -> bool {
-    later_mentions(name, assignment).len() < MAX_MENTIONS
+/// Every mention of a local variable in its function that does not overwrite it. Returns `None` if
+/// it may also be read in a way that cannot be seen: in a string, by reflection, or as an attribute.
+pub fn all_reads(name: Code<'_>) -> Option<Vec<Code<'_>>> {
+    let function = Function::around(name)?.code;
+    let mentions_of = |text| name.source.mentions_in(text, function.bytes());
+    let mut reads = Vec::from_iter(mentions_of(name.text()).take(MAX_MENTIONS));
+    let words = function.text().split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+    let has_unseen_mention = words.filter(|word| *word == name.text()).nth(reads.len()).is_some();
+    let uses_reflection =
+        ["locals", "vars", "eval", "exec"].into_iter().any(|it| mentions_of(it).next().is_some());
+    let is_in_class = name
+        .upwards()
+        .take_while(|outer| *outer != function)
+        .any(|it| it.text().starts_with("class "));
+    reads.retain(|mention| !is_overwritten(*mention));
+    (!has_unseen_mention && !uses_reflection && !is_in_class).then_some(reads)
 }
 
 /// Those of [`later_mentions`] that read the variable.

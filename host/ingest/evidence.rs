@@ -81,6 +81,12 @@ impl Evidence {
         Some(lines)
     }
 
+    /// Whether the reports count mutants that they do not list, and that may be kills in this file.
+    pub fn may_lack_kills_of(&self, file: &FileResults) -> bool {
+        file.tally.valid() > 0
+            || self.reports_of(file).any(|report| report.has_mutants_without_file)
+    }
+
     /// Whether any engine's results for this file are measured.
     pub fn has_mutants_for(&self, path: &str) -> bool {
         self.results_for(path).iter().any(|file| self.is_measured(file))

@@ -7,7 +7,8 @@ use crate::source::parsed::{Call, Code, Function, Kind, is_one_of, words_of};
 /// `fatal` and `panic` are missing, because in Go they also end the program.
 const LOG_LEVELS: &str = "trace debug verbose info information notice warn warning error exception
     critical severe fine finer finest";
-const OTHER_LOG_METHODS: &str = "log print printf println dir table group time count success";
+const PRINTING_METHODS: &str = "log Log Print Printf Println success";
+const CONSOLE_METHODS: &str = "dir table group groupCollapsed groupEnd time timeEnd timeLog count";
 /// The last word of the name of a logger, or of a function that returns one.
 const LOGGERS: &str = "log logger logging console consola tracing slog klog glog logrus timber";
 const LOG_MACROS: &str = "trace debug info warn error log event dbg";
@@ -44,7 +45,7 @@ pub fn noise_of_call(rules: NoiseRules, call: Call) -> Option<Noise> {
             NoiseRule::Logging => logs(call),
             NoiseRule::Metrics => measures(call),
             NoiseRule::Waiting => is_one_of(&call.name().to_lowercase(), SLEEPS),
-            NoiseRule::Capacity => reserves_memory(call),
+            NoiseRule::Capacity => reserves_memory(call) && !reads_capacity(call),
             NoiseRule::Messages | NoiseRule::Formatting => false,
         };
         applies.then_some(Noise::Rule(rule))
@@ -61,9 +62,9 @@ pub fn noise_of_argument(
     let name = call.name();
     if rules.calls.iter().any(|pattern| pattern.matches(&call.path())) {
         Some(Noise::Call)
-    } else if is_one_of(name, LOG_FACTORIES) || (has_logger(call) && logs(call)) {
+    } else if is_one_of(name, LOG_FACTORIES) {
         rules.enabled(NoiseRule::Logging)
-    } else if is_capacity(call, index, argument) {
+    } else if is_capacity(call, index, argument) && !reads_capacity(call) {
         rules.enabled(NoiseRule::Capacity)
     } else if is_time_to_wait(call, index) {
         rules.enabled(NoiseRule::Waiting)
@@ -105,9 +106,12 @@ fn logs(call: Call) -> bool {
         return false;
     }
     if has_logger(call) {
-        return words
-            .first()
-            .is_some_and(|first| is_level(first) || is_one_of(first, OTHER_LOG_METHODS));
+        return match words[..] {
+            _ if call.path()[0] == "console" && is_one_of(call.name(), CONSOLE_METHODS) => true,
+            _ if is_one_of(call.name(), PRINTING_METHODS) => true,
+            [level] | ["log", level] | [level, "context" | "ctx"] => is_level(level),
+            _ => false,
+        };
     }
     let is_own_method = call.receiver.is_none_or(|it| is_one_of(it.text(), "self this $this"));
     match words[..] {
@@ -124,7 +128,11 @@ fn reports_to_user(call: Call) -> bool {
     if call.path()[0] != "console" || is_one_of(call.name(), "debug trace") {
         return false;
     }
-    let is_in_handler = call.code.upwards().any(|outer| outer.is(Kind::Catch));
+    let is_handler = |code: Code| {
+        code.is(Kind::Catch)
+            || Call::with_argument(code).is_some_and(|(call, _)| call.name() == "catch")
+    };
+    let is_in_handler = call.code.upwards().any(is_handler);
     let mut uses_of_process = call.code.source.mentions_of("process").filter_map(Code::parent);
     let is_program = uses_of_process.any(|member| is_one_of(member.text(), PROGRAM_MEMBERS));
     is_program || (is_in_handler && call.name() == "error")
@@ -162,6 +170,12 @@ fn reserves_memory(call: Call) -> bool {
         name => is_one_of(name, CAPACITY_METHODS),
     };
     has_known_name && Function::called(call.name).is_none()
+}
+
+/// Whether the function around a call asks for a capacity, which may then decide what it does.
+fn reads_capacity(call: Call) -> bool {
+    let function = Function::around(call.code).map_or(call.code, |function| function.code);
+    function.subtree().filter_map(Call::of).any(|other| is_one_of(other.name(), "capacity cap"))
 }
 
 fn is_capacity(call: Call, index: usize, argument: Code) -> bool {

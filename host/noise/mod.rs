@@ -12,7 +12,7 @@ mod tests;
 use crate::config::{CallPattern, NoiseConfig};
 use crate::files::WorkingTree;
 use crate::model::{FileResults, Mutant, Noise, NoiseRule, ScopeMode, Status, Strings};
-use crate::source::parsed::{Edit, ParsedSource, SourceText};
+use crate::source::parsed::{Edit, ParsedSource, SourceText, is_one_of};
 
 /// The rules that apply to a run.
 #[derive(Clone, Copy)]
@@ -65,7 +65,9 @@ impl<'a> NoiseRules<'a> {
             }
             let (text, parsed) = source.as_ref()?;
             let code = if mutant.original.is_some() && mutant.replacement.is_some() {
-                Edit::new(parsed, &text.mutated(mutant, strings)?)?.code
+                Edit::new(parsed, &text.mutated(mutant, strings)?)
+                    .filter(|edit| !adds_exit(edit))?
+                    .code
             } else if mutant.lines().is_some_and(|lines| lines.first == lines.last) {
                 // The mutant could be anywhere on its line, so all of the line must be noise.
                 parsed.code_around(&text.line_of(mutant)?)
@@ -85,4 +87,11 @@ impl<'a> NoiseRules<'a> {
     fn enabled(self, rule: NoiseRule) -> Option<Noise> {
         self.rules.contains(&rule).then_some(Noise::Rule(rule))
     }
+}
+
+/// A log call that becomes a `return` skips the code after it.
+fn adds_exit(edit: &Edit) -> bool {
+    let first_word =
+        edit.new.split(|letter: char| !letter.is_alphanumeric()).next().unwrap_or_default();
+    is_one_of(first_word, "return throw raise break continue")
 }

@@ -110,21 +110,30 @@ fn noise_of_unused(rules: NoiseRules, code: Code, depth: usize) -> Option<Noise>
 }
 
 /// Whether a condition does no more than decide if some noise runs. It does more if it makes that
-/// safe, by checking that a logger exists or that a size can be reserved.
+/// safe, by checking that a value exists, is no zero divisor, or is a size that can be reserved.
 fn only_decides(condition: Code, action: Code, noise: Noise) -> bool {
-    let receivers = Vec::from_iter(
-        action
-            .subtree()
-            .filter_map(Call::of)
-            .filter(|call| is_unused(call.code))
-            .filter_map(|call| call.receiver),
-    );
-    let checks_receiver = condition.subtree().any(|code| {
-        let is_used_itself =
-            code.parent().is_some_and(|outer| matches!(outer.kind(), Kind::Member | Kind::Call));
-        !is_used_itself && receivers.iter().any(|receiver| receiver.text() == code.text())
-    });
-    !checks_receiver && !has_side_effect(condition) && noise != Noise::Rule(NoiseRule::Capacity)
+    let mut values =
+        condition.subtree().filter(|code| matches!(code.kind(), Kind::Name | Kind::Member));
+    noise != Noise::Rule(NoiseRule::Capacity)
+        && !has_side_effect(condition)
+        && !values.any(|value| protects_use(value, action.text()))
+}
+
+/// Whether the action uses a value of its condition in a way that could fail without that condition.
+/// This goes by the action's text, because the arguments of a macro are not parsed.
+fn protects_use(value: Code, action: &str) -> bool {
+    let Some(outer) = value.outer() else { return false };
+    let is_ordered = outer.binary().is_some_and(|(_, it, _)| is_one_of(it, "< <= > >="));
+    let must_exist = !is_ordered && !outer.is(Kind::Member) && Call::of(outer).is_none();
+    let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
+    action.match_indices(value.text()).any(|(offset, text)| {
+        let (before, after) = (&action[..offset], &action[offset + text.len()..]);
+        let is_whole = !before.ends_with(is_in_word) && !after.starts_with(is_in_word);
+        let is_index_or_divisor = before.ends_with('[') || before.ends_with("/ ");
+        let is_taken_apart = after.starts_with('[') || after.starts_with(".unwrap");
+        let has_member = after.starts_with('.') || after.starts_with("->");
+        is_whole && (is_index_or_divisor || is_taken_apart || (must_exist && has_member))
+    })
 }
 
 /// Whether the value of an expression is thrown away.
@@ -133,26 +142,32 @@ fn is_unused(code: Code) -> bool {
     while let Some(outer) = inner.outer() {
         let is_condition = || Branching::with_condition(inner).is_some();
         match outer.kind() {
-            Kind::Statement => return true,
+            // In Rust, an `if` that ends a block is a statement, and still gives the block its value.
+            Kind::Statement if !inner.is(Kind::If) && !inner.is(Kind::Switch) => return true,
+            Kind::Statement | Kind::Else | Kind::Switch | Kind::Arm => {}
+            Kind::If if !is_condition() => {}
             Kind::Await => {}
             Kind::Binary
                 if outer.binary().is_some_and(|(_, it, right)| {
                     right == inner && is_one_of(it, "&& || and or")
                 }) => {}
             Kind::Ternary if !is_condition() => {}
-            // The last expression of a block or a closure is its value, and `log(x)` may be a
-            // logarithm there. A macro or a method of a logger has no value worth using.
-            Kind::Block | Kind::Function | Kind::Arm => {
-                let is_last = outer.last_child().is_none_or(|last| last.contains(inner));
-                return !is_last || Call::of(code).is_some_and(has_no_value);
+            Kind::Block if outer.last_child() != Some(inner.wrapped()) => return true,
+            Kind::Block => {}
+            // The last expression of a function is its result, and `log(x)` may be a logarithm there.
+            Kind::Function => {
+                let Some(call) = Call::of(code) else { return false };
+                if inner == code {
+                    return has_logger(call);
+                }
+                return (call.is_macro() || has_logger(call))
+                    && !Function { code: outer }.returns_value();
             }
-            _ => return false,
+            Kind::While | Kind::ForEach => return inner.is(Kind::Block),
+            _ if inner.is(Kind::Arm) => {}
+            _ => return inner.is(Kind::Statement),
         }
         inner = outer;
     }
     false
-}
-
-fn has_no_value(call: Call) -> bool {
-    (call.is_macro() && call.name() != "dbg") || has_logger(call)
 }

@@ -77,9 +77,7 @@ fn changed_lines(analysis: &Analysis) -> Option<ChangedLines> {
         scope.files.iter().enumerate().filter(|(_, scoped)| scoped.is_changed)
     {
         let file = scoped.file;
-        let may_lack_kills =
-            evidence.reports_of(file).any(|report| report.has_mutants_without_file);
-        is_certain &= !may_lack_kills && file.tally.valid() == 0;
+        is_certain &= !evidence.may_lack_kills_of(file);
         let change = file.path.as_ref().and_then(|path| diff.get(path));
         for (index, mutant) in file.mutants.iter().enumerate() {
             let Some((change, lines)) = change.zip(mutant.lines()) else {

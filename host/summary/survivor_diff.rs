@@ -23,14 +23,20 @@ pub fn diff(
         None => text.text[bytes].to_owned(),
     };
     let (head, tail) = (code_in(lines.start..bytes.start), code_in(bytes.end..lines.end));
-    // A replacement may repeat the comments of the original.
-    let comments =
-        parsed.iter().flat_map(|parsed| parsed.comments_in(&bytes)).filter(|it| it.len() > 2);
-    let replacement =
-        comments.fold(replacement.to_owned(), |rest, comment| rest.replacen(comment, "", 1));
+    // A replacement may repeat the comments of the original, and then has line breaks too.
+    let comments = parsed
+        .iter()
+        .filter(|_| replacement.contains('\n'))
+        .flat_map(|parsed| parsed.comments_in(&bytes));
+    let replacement = comments
+        .filter(|it| it.len() > 2)
+        .fold(replacement.to_owned(), |rest, comment| rest.replacen(comment, "", 1));
 
-    let [before, after] =
-        [code_in(bytes), replacement].map(|code| on_one_line(&[&*head, &code, &tail].concat()));
+    let versions = [code_in(bytes), replacement].map(|code| [&*head, &code, &tail].concat());
+    let [mut before, mut after] = versions.each_ref().map(|code| on_one_line(code));
+    if before == after {
+        [before, after] = versions.map(|code| code.trim().replace('\n', "\\n"));
+    }
     let shared = before.chars().zip(after.chars()).take_while(|(old, new)| old == new).count();
     let is_change_visible = shared + MIN_CONTEXT_WIDTH < MAX_WIDTH
         || before.chars().count().max(after.chars().count()) <= MAX_WIDTH;

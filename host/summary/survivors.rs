@@ -154,8 +154,13 @@ fn describe_survivors<'a>(analysis: &'a Analysis, file_index: usize) -> Vec<Surv
     let text = |id| strings.get(id).map(Into::into);
     let path = file.path.as_deref().unwrap_or_default();
     let (source_text, parsed) = (SourceText::new(&source), ParsedSource::new(path, &source));
-    let hints =
-        FileHints::new(&analysis.project.tree, file, strings, &source_text, parsed.as_ref());
+    let hints = FileHints::new(
+        &analysis.project.tree,
+        analysis.evidence,
+        file,
+        &source_text,
+        parsed.as_ref(),
+    );
     let usual_test_file = test_file::of_file(analysis.project, file, strings, &source);
 
     let mut survivors = Vec::new();

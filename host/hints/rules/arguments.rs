@@ -42,7 +42,13 @@ pub fn equivalence(value: Code, new: &str) -> Option<Equivalence> {
         && name_of(value).is_none()
         && [value.text(), new_default].iter().all(|it| is_truthy(it) == Some(false))
         && is_condition(call.code);
-    if call.name() == "cast" && index == 0 && !new.is_empty() {
+    let is_type_cast = call.name() == "cast"
+        && call.code.source.mentions_of("cast").any(|it| {
+            it.upwards()
+                .take(3)
+                .any(|it| it.text().starts_with("from typing") || it.text() == "typing.cast")
+        });
+    if is_type_cast && index == 0 && !new.is_empty() {
         Some(Equivalence::OnlyAType)
     } else if is_falsy_default_in_condition {
         Some(Equivalence::BothFalsy(quote(call.code)))

@@ -19,7 +19,11 @@ pub fn advice<'a>(edit: &Edit<'a>) -> Option<Advice<'a>> {
     let call = removed.or_else(swapped)?;
     let name = words_of(call.name()).concat();
     let arguments = call.arguments();
-    if matches!(name.as_str(), "split" | "rsplit") && removed.is_none() && arguments.len() < 2 {
+    if matches!(name.as_str(), "split" | "rsplit")
+        && removed.is_none()
+        && arguments.len() < 2
+        && !call.code.text().contains("maxsplit")
+    {
         return Some(Equivalence::SplitWithoutLimit.into());
     }
     let fact = match (name.as_str(), &arguments[..]) {

@@ -6,11 +6,9 @@ use crate::hints::consistency::is_truthy;
 use crate::hints::decisions::{deciding, is_condition};
 use crate::hints::facts;
 use crate::hints::quote::quote;
-use crate::hints::variables::{
-    has_few_mentions, is_local, is_written, later_mentions, later_reads,
-};
+use crate::hints::variables::{all_reads, is_local, is_written, later_mentions};
 use crate::hints::{effects, flow};
-use crate::source::parsed::{Assignment, Call, Code, Edit, Function, Kind, is_null, is_one_of};
+use crate::source::parsed::{Assignment, Call, Code, Edit, Function, Kind, is_null};
 
 pub fn advice<'a>(edit: &Edit<'a>) -> Advice<'a> {
     // The sign belongs to a number, and a closure stands for its result.
@@ -95,32 +93,20 @@ fn equivalence(value: Code, new: &str) -> Option<Equivalence> {
     {
         return Some(Equivalence::CaseIsIgnored(quote(value)));
     }
+    let Assignment { target, .. } = assigned;
     if !assignment.is(Kind::Assignment)
         || assigned.is_compound()
         || !value.is_literal()
-        || !is_local(assigned.target)
-        || !has_few_mentions(assigned.target, assignment)
+        || !is_local(target)
     {
         return None;
     }
-    let reads = later_reads(assigned.target, assignment);
+    let reads = all_reads(target)?;
     let are_falsy = [value.text(), new].iter().all(|literal| is_truthy(literal) == Some(false));
-    let why = if reads.is_empty() {
-        Equivalence::NeverRead(quote(assigned.target))
-    } else if are_falsy && reads.into_iter().all(is_condition) {
-        Equivalence::BothFalsy(quote(assigned.target))
+    if reads.is_empty() {
+        Some(Equivalence::NeverRead(quote(target)))
     } else {
-        return None;
-    };
-
-    // An earlier closure, a string with placeholders or reflection may read the variable too.
-    let function = Function::around(assignment)?.code;
-    let name = assigned.target.text();
-    let has_hidden_read = function.subtree().any(|code| match code.kind() {
-        Kind::Text => ["{", "$"].iter().any(|sign| code.text().contains(&format!("{sign}{name}"))),
-        Kind::Function => code != function && code.text().contains(name),
-        Kind::Name => is_one_of(code.text(), "locals vars eval exec"),
-        _ => false,
-    });
-    (!has_hidden_read).then_some(why)
+        (are_falsy && reads.into_iter().all(is_condition))
+            .then(|| Equivalence::BothFalsy(quote(target)))
+    }
 }

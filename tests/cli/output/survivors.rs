@@ -76,6 +76,19 @@ fn a_diff_shows_the_whole_line_without_comments_and_is_cut_around_the_change() {
 }
 
 #[test]
+fn a_diff_keeps_what_only_looks_like_a_comment_and_shows_a_lost_line_break() {
+    let project = Project::package();
+    project.write("src/a.ts", "f(a /* c */ + b);\nf(`a\nb`);\n");
+    with_mutants(
+        &project,
+        &[("survived", 1, "a /* c */ + b", "'/* c */'"), ("survived", 2, "`a\nb`", "`a b`")],
+    );
+    let diffs = project.judge("r.json").pluck("survivors", "diff");
+    assert_eq!(diffs[0]["after"], "f('/* c */');");
+    assert_eq!(diffs[1], json!({"before": "f(`a\\nb`);", "after": "f(`a b`);"}));
+}
+
+#[test]
 fn survivors_with_one_cause_become_one_entry() {
     let source = [
         "class Parser { unit(n) {",
@@ -123,7 +136,7 @@ fn survivors_with_one_cause_become_one_entry() {
 }
 
 #[test]
-fn a_function_of_which_some_mutants_were_not_tried_has_no_cause() {
+fn a_function_with_mutants_that_were_not_tried_or_not_listed_has_no_cause() {
     let project = Project::package();
     project.write(
         "src/a.ts",
@@ -139,6 +152,10 @@ fn a_function_of_which_some_mutants_were_not_tried_has_no_cause() {
         ["unviable", "pending", "ignored", "timeout"].map(cause_with),
         [true, false, false, false]
     );
+
+    cause_with("unviable");
+    project.edit_json("r.json", |report| report["files"][0]["tally"] = json!({"killed": 2}));
+    assert!(project.judge("r.json").survivors()[0].get("cause").is_none());
 }
 
 #[test]
