@@ -80,7 +80,7 @@ class Bench:
 
     def shop(self) -> tuple[Side, Side]:
         folder = self.input(inputs.shop)
-        ours = self.mutjury(folder, "report --advisory --base main", "FAIL  71.43% (135/189")
+        ours = self.mutjury(folder, "report --advisory --base main", "score: 71.43% (135/189")
         return ours, self.peer(folder / "web/reports/mutation/mutation.json", "85/108")
 
     def shards(self) -> tuple[Side, Side]:

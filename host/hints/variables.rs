@@ -78,8 +78,11 @@ pub fn all_reads(name: Code<'_>) -> Option<Vec<Code<'_>>> {
         .upwards()
         .take_while(|outer| *outer != function)
         .any(|it| it.text().starts_with("class "));
+    // Only Python makes a variable local without a declaration.
+    let is_declared = function.parts().any(|part| part.text() == "def")
+        || reads.iter().any(|it| it.is_in_field(&["name", "pattern"]));
     reads.retain(|mention| !is_overwritten(*mention));
-    (!has_unseen_mention && !uses_reflection && !is_in_class).then_some(reads)
+    (is_declared && !has_unseen_mention && !uses_reflection && !is_in_class).then_some(reads)
 }
 
 /// Those of [`later_mentions`] that read the variable.

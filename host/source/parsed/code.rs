@@ -7,6 +7,8 @@ use std::ops::Range;
 
 /// The words that the languages have for a missing value.
 const NULL_WORDS: [&str; 4] = ["None", "null", "nil", "undefined"];
+/// Beyond this, a float cannot tell neighbouring integers apart.
+const MAX_EXACT_NUMBER: f64 = 1e15;
 
 /// A statement, an expression or a token.
 #[derive(Clone, Copy)]
@@ -237,5 +239,9 @@ pub fn boolean_in(word: &str) -> Option<bool> {
 pub fn number_in(word: &str) -> Option<f64> {
     let is_digits =
         word.trim_start_matches(['-', '+', '.']).starts_with(|it: char| it.is_ascii_digit());
-    if is_digits { word.replace('_', "").parse().ok() } else { None }
+    if is_digits {
+        word.replace('_', "").parse().ok().filter(|number: &f64| number.abs() < MAX_EXACT_NUMBER)
+    } else {
+        None
+    }
 }

@@ -310,6 +310,8 @@ fn a_mutant_that_only_looks_equivalent_gets_a_case() {
         ("ts", "function f(x) { if (x != null) return 1; if («x === null») return 2; }", "true"),
         ("py", "def f(s):\n  «return s.split(maxsplit=1)»", "return s.rsplit(maxsplit=1)"),
         ("py", "from sql import cast\ndef f(c):\n  «return cast(c, Integer)»", "return cast(None, Integer)"),
+        ("ts", "function f() { total = «0»; }", "1"),
+        ("rs", "fn f(x: u64) -> bool { x > 9007199254740992 && x «>» 9007199254740993 }", ">="),
         ("py", "def f():\n  global n\n  «n = 1»", "n = 2"),
         ("py", "def f(a, b):\n  if a «>» b:\n    return a\n  else:\n    return -b", ">="),
         ("py", "def f(xs):\n  for x in xs:\n    «break»\n  return 1", "return"),
