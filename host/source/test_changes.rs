@@ -144,7 +144,8 @@ impl Differences {
 
     fn note_edit(&mut self, statement: &TestStatement) {
         self.widen(extent_of(statement));
-        self.edited_names.extend(plain_name(statement));
+        let name = plain_name(statement).filter(|name| !self.edited_names.contains(name));
+        self.edited_names.extend(name);
     }
 
     fn widen(&mut self, extent: EditExtent) {

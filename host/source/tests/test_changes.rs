@@ -101,6 +101,10 @@ fn an_edit_names_the_cases_and_helpers_that_it_touched() {
     };
     assert_eq!(names("check(total(cart));", ""), ["adds"]);
     assert_eq!(names("toBe(1)", "toBe(a)"), ["check"]);
+
+    let same_name = Sample { text: "it('a', () => f(1));\nit('a', () => f(2));\n", ..VITEST };
+    let change = same_name.after("f(1));\nit('a', () => f(2)", "0);\nit('a', () => 1");
+    assert!(matches!(change, TestChange::Edited { names, .. } if names == ["a"]));
 }
 
 #[test]

@@ -156,7 +156,7 @@ fn three_pushes_leave_one_comment() {
     );
     let bodies = pluck(&gitea.list(comments).into(), "body");
     assert!(matches!(&bodies.as_array().unwrap()[..], [theirs, ours]
-        if theirs == quote && ours.as_str().unwrap().contains("pass, 100%")));
+        if theirs == quote && ours.as_str().unwrap().contains("Score: 100%")));
 }
 
 #[test]
