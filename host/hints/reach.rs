@@ -83,17 +83,16 @@ impl PathStep<'_> {
             tokens.any(|token| token.is(Kind::Token) && is_one_of(token.text(), operators))
         };
 
-        end - start <= MAX_BYTES_BETWEEN
-            && !(uses("=== !==") && uses("== !="))
-            && !self
-                .decision
-                .subtree()
-                .any(|inner| matches!(inner.kind(), Kind::Call | Kind::Assignment))
-            && !code
-                .upwards()
-                .take_while(|outer| !outer.contains(self.decision))
-                .any(may_bind_names)
-            && !code.source.code_starting_in(&(start..end)).any(may_change_it)
+        let mixes_equalities = uses("=== !==") && uses("== !=");
+        if end - start > MAX_BYTES_BETWEEN || mixes_equalities {
+            return false;
+        }
+        let may_have_effect = |inner: Code| matches!(inner.kind(), Kind::Call | Kind::Assignment);
+        let mut enclosing = code.upwards().take_while(|outer| !outer.contains(self.decision));
+        if self.decision.subtree().any(may_have_effect) || enclosing.any(may_bind_names) {
+            return false;
+        }
+        !code.source.code_starting_in(&(start..end)).any(may_change_it)
     }
 }
 
