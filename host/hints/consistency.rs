@@ -2,7 +2,7 @@
 
 use super::facts::{Fact, Property};
 use super::relation::Relation;
-use crate::source::parsed::{boolean_in, is_null, number_in};
+use crate::source::parsed::{boolean_in, is_name_character, is_null, number_in};
 
 /// Two facts that cannot both be true, or one fact that cannot be true at all.
 pub fn contradiction(facts: &[Fact]) -> Option<Vec<Fact>> {
@@ -10,22 +10,18 @@ pub fn contradiction(facts: &[Fact]) -> Option<Vec<Fact>> {
         if excludes(fact, fact) {
             return Some(vec![fact.clone()]);
         }
-        let other = facts[index + 1..]
-            .iter()
-            .find(|other| excludes(fact, other) || excludes(other, fact))?;
+        let other = facts[index + 1..].iter().find(|other| conflict(fact, other))?;
         Some(vec![fact.clone(), other.clone()])
     })
 }
 
-/// Where a fact asks for two tests in turn, keeps only the one that the known facts allow.
-pub fn drop_impossible_turns(case: &mut [Fact], known: &[Fact]) {
+/// Where a fact asks for two tests, keeps only one of them if the known facts rule out the other.
+pub fn drop_impossible_alternatives(case: &mut [Fact], known: &[Fact]) {
     for fact in case {
         let Fact::InTurn(left, relations, right) = fact else { continue };
         let mut possible =
             Vec::from(relations.map(|it| Fact::Related(left.clone(), it, right.clone())));
-        possible.retain(|turn| {
-            !known.iter().any(|other| excludes(turn, other) || excludes(other, turn))
-        });
+        possible.retain(|alternative| !known.iter().any(|other| conflict(alternative, other)));
         if let [only] = &possible[..] {
             *fact = only.clone();
         }
@@ -60,19 +56,16 @@ pub fn undecided(facts: &[Fact]) -> Option<usize> {
 
 /// Whether a piece of code has this name or expression in it as a whole.
 pub fn mentions(code: &str, name: &str) -> bool {
-    let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
     code.match_indices(name).any(|(offset, _)| {
         let before = &code[..offset];
-        !before.ends_with(is_in_word)
+        !before.ends_with(is_name_character)
             && !before.ends_with('.')
-            && !code[offset + name.len()..].starts_with(is_in_word)
+            && !code[offset + name.len()..].starts_with(is_name_character)
     })
 }
 
 fn implies(fact: &Fact, other: &Fact) -> bool {
-    fact == other
-        || opposite(other)
-            .is_some_and(|opposite| excludes(fact, &opposite) || excludes(&opposite, fact))
+    fact == other || opposite(other).is_some_and(|opposite| conflict(fact, &opposite))
 }
 
 fn opposite(fact: &Fact) -> Option<Fact> {
@@ -83,6 +76,12 @@ fn opposite(fact: &Fact) -> Option<Fact> {
     })
 }
 
+/// Whether two facts cannot both be true.
+fn conflict(one: &Fact, other: &Fact) -> bool {
+    excludes(one, other) || excludes(other, one)
+}
+
+/// Knows each pair of kinds in one order only, so [`conflict`] tries both.
 fn excludes(fact: &Fact, other: &Fact) -> bool {
     // Quotes that were cut may be of different code.
     let is_same = |one: &str, other: &str| one == other && !one.contains('…');

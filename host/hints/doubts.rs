@@ -27,12 +27,14 @@ pub fn doubt_about(
     steps: &[PathStep],
     is_reached: bool,
 ) -> Option<Doubt> {
-    let is_unreached_defence = !is_reached && steps.first().is_some_and(is_fallback);
+    let is_unreached_fallback = !is_reached && steps.first().is_some_and(is_fallback);
     let is_private_pattern =
         code.is(Kind::Regex) && Function::named_around(code).is_some_and(is_private);
     let is_doubtful_case = !test.case.is_empty()
-        && (is_defensive_check(code) || has_rival_facts(&test.case) || is_private_pattern);
-    test.doubt.or((is_unreached_defence || is_doubtful_case).then_some(Doubt::CaseMayBeImpossible))
+        && (is_defensive_check(code)
+            || limits_length_and_content(&test.case)
+            || is_private_pattern);
+    test.doubt.or((is_unreached_fallback || is_doubtful_case).then_some(Doubt::CaseMayBeImpossible))
 }
 
 fn is_fallback(step: &PathStep) -> bool {
@@ -75,7 +77,7 @@ fn is_chosen_by_test(code: Code) -> bool {
 }
 
 /// Whether one fact is about the length of a value, and another about that value or its parts.
-fn has_rival_facts(case: &[Fact]) -> bool {
+fn limits_length_and_content(case: &[Fact]) -> bool {
     let subjects = case.iter().filter_map(|fact| match fact {
         Fact::Related(subject, ..) | Fact::Is { code: subject, .. } | Fact::Has(subject, _) => {
             Some(subject)

@@ -131,9 +131,7 @@ pub fn object_changed_by(call: Call) -> Option<String> {
     let parameter = mutable_parameter(Function::around(call.code)?)?;
     let is_parameter = |code: &Code| root_of(*code).text() == parameter.text();
     match call.receiver.filter(is_parameter) {
-        Some(receiver) if !receiver.subtree().any(|inner| inner.is(Kind::Call)) => {
-            Some(quote(receiver))
-        }
+        Some(receiver) if !contains_call(receiver) => Some(quote(receiver)),
         _ => call
             .receiver
             .iter()
@@ -187,7 +185,7 @@ pub fn writes_text(call: Call) -> bool {
 /// The function's name, with its receiver if that is a plain name or field.
 pub fn callee_of(call: Call) -> String {
     match call.receiver {
-        Some(receiver) if !receiver.subtree().any(|inner| inner.is(Kind::Call)) => {
+        Some(receiver) if !contains_call(receiver) => {
             let is_path =
                 call.name.parent().is_some_and(|path| path.parts().any(|it| it.text() == "::"));
             format!("{}{}{}", quote(receiver), if is_path { "::" } else { "." }, quote(call.name))
@@ -253,6 +251,10 @@ fn is_plain_value(code: Code) -> bool {
         && is_in_place
         && is_value_of_block(code)
         && Function::around(code).is_some_and(Function::returns_value)
+}
+
+fn contains_call(code: Code) -> bool {
+    code.subtree().any(|inner| inner.is(Kind::Call))
 }
 
 fn declares(statement: Code) -> bool {

@@ -30,6 +30,7 @@ struct Flow<'a> {
     is_intact: bool,
     /// The outermost field that the value has been put into.
     field: Option<Code<'a>>,
+    /// How many variables the value has been followed through.
     variables: usize,
     /// Whether the value also goes to other places than the one that is followed.
     has_other_uses: bool,
@@ -39,31 +40,26 @@ struct Flow<'a> {
 
 /// The test that sees the value of this code.
 pub fn follow(value: Code<'_>) -> MissingTest<'_> {
-    Flow {
-        origin: value,
-        is_intact: true,
-        field: None,
-        variables: 0,
-        has_other_uses: false,
-        case: Vec::new(),
-    }
-    .onwards_from(value)
+    Flow::starting_at(value).onwards_from(value)
 }
 
 /// The test that sees the value which a variable or a field gets in `assignment`.
 pub fn follow_target<'a>(target: Code<'a>, assignment: Code<'a>) -> MissingTest<'a> {
-    Flow {
-        origin: assignment,
-        is_intact: false,
-        field: None,
-        variables: 0,
-        has_other_uses: false,
-        case: Vec::new(),
-    }
-    .through_target(target, assignment)
+    Flow { is_intact: false, ..Flow::starting_at(assignment) }.through_target(target, assignment)
 }
 
 impl<'a> Flow<'a> {
+    fn starting_at(origin: Code<'a>) -> Self {
+        Self {
+            origin,
+            is_intact: true,
+            field: None,
+            variables: 0,
+            has_other_uses: false,
+            case: Vec::new(),
+        }
+    }
+
     fn onwards_from(mut self, start: Code<'a>) -> MissingTest<'a> {
         let mut inner = start;
         while let Some(outer) = inner.parent() {
@@ -147,6 +143,7 @@ impl<'a> Flow<'a> {
         if effects::writes_text(call) && !is_named {
             return Some(MissingTest::new(effects::output_of(call)));
         }
+        // "rgument" matches both `add_argument` and `ArgumentParser`.
         if let Some(named) = Assignment::of(argument)
             && is_one_of(named.target.text(), HELP_ARGUMENTS)
             && ["rgument", "option", "parser"].iter().any(|word| call.name().contains(word))

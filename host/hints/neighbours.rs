@@ -100,10 +100,10 @@ impl Neighbours {
         if let Some(function) = function {
             // A default runs only if its argument is omitted, so it says nothing about the body.
             let body = function.body().unwrap_or(function.code);
-            match self.cause_in(body) {
-                Some(true) => return Some(cause(CauseKind::UncalledFunction, function.code)),
-                Some(false) => return Some(cause(CauseKind::UncheckedFunction, function.code)),
-                None => {}
+            if let Some(kind) =
+                self.cause_in(body, CauseKind::UncalledFunction, CauseKind::UncheckedFunction)
+            {
+                return Some(cause(kind, function.code));
             }
         }
         let branches = steps.iter().rev().filter(|step| step.kind != StepKind::NoEarlyExit);
@@ -111,27 +111,29 @@ impl Neighbours {
             .map(|step| step.region)
             .filter(|it| matches!(it.kind(), Kind::Block | Kind::Else | Kind::If));
         blocks.find_map(|block| {
-            let kind = if self.cause_in(block)? {
-                CauseKind::UnreachedBranch
-            } else {
-                CauseKind::UncheckedBranch
-            };
+            let kind =
+                self.cause_in(block, CauseKind::UnreachedBranch, CauseKind::UncheckedBranch)?;
             Some(cause(kind, if block.is(Kind::Block) { block.parent()? } else { block }))
         })
     }
 
-    /// Whether no test reaches any mutant of the code (true), or the tests may reach them and kill
-    /// none (false).
-    fn cause_in(&self, code: Code) -> Option<bool> {
+    /// Returns `unreached` if no test reaches any mutant of the code, and `unchecked` if the tests
+    /// may reach those mutants and kill none.
+    fn cause_in(
+        &self,
+        code: Code,
+        unreached: CauseKind,
+        unchecked: CauseKind,
+    ) -> Option<CauseKind> {
         let [killed, survived, uncovered, unclear] =
             [&self.killed, &self.survived, &self.uncovered, &self.unclear]
                 .map(|list| count_in(list, &code.bytes()));
         if killed + unclear > 0 || self.may_lack_kills {
             None
         } else if survived == 0 {
-            (uncovered > 1).then_some(true)
+            (uncovered > 1).then_some(unreached)
         } else {
-            (survived + uncovered >= MIN_UNCHECKED).then_some(false)
+            (survived + uncovered >= MIN_UNCHECKED).then_some(unchecked)
         }
     }
 }

@@ -123,7 +123,7 @@ impl Sentence {
             return Self { equivalence: Some(Equivalence::ImpossibleCase(facts)), ..self };
         }
 
-        consistency::drop_impossible_turns(
+        consistency::drop_impossible_alternatives(
             &mut test.case,
             &Vec::from_iter(steps.iter().flat_map(|step| step.facts.clone())),
         );

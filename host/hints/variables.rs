@@ -1,6 +1,6 @@
 //! Finds where a variable is read and written, by its name within its function or its file.
 
-use crate::source::parsed::{Assignment, Call, Code, Function, Kind, is_one_of};
+use crate::source::parsed::{Assignment, Call, Code, Function, Kind, is_name_character, is_one_of};
 
 /// A variable that is mentioned more often is followed only this far.
 const MAX_MENTIONS: usize = 40;
@@ -59,7 +59,7 @@ pub fn later_mentions<'a>(name: Code<'a>, assignment: Code<'a>) -> Vec<Code<'a>>
         .flat_map(|bytes| name.source.mentions_in(name.text(), bytes));
     let may_see_value = |mention: &Code| {
         is_variable(*mention)
-            && (outer_loop.is_some() || !are_in_rival_branches(assignment, *mention))
+            && (outer_loop.is_some() || !are_in_different_branches(assignment, *mention))
     };
     mentions.filter(may_see_value).take(MAX_MENTIONS).collect()
 }
@@ -70,7 +70,7 @@ pub fn all_reads(name: Code<'_>) -> Option<Vec<Code<'_>>> {
     let function = Function::around(name)?.code;
     let mentions_of = |text| name.source.mentions_in(text, function.bytes());
     let mut reads = Vec::from_iter(mentions_of(name.text()).take(MAX_MENTIONS));
-    let words = function.text().split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+    let words = function.text().split(|character| !is_name_character(character));
     let has_unseen_mention = words.filter(|word| *word == name.text()).nth(reads.len()).is_some();
     let uses_reflection =
         ["locals", "vars", "eval", "exec"].into_iter().any(|it| mentions_of(it).next().is_some());
@@ -163,7 +163,7 @@ fn is_variable(name: Code) -> bool {
 }
 
 /// Whether two pieces of code are in different branches of one `if` or `match`.
-fn are_in_rival_branches(one: Code, other: Code) -> bool {
+fn are_in_different_branches(one: Code, other: Code) -> bool {
     let Some(common) = one.upwards().find(|outer| outer.contains(other)) else { return false };
     let is_in_branch = |code: Code| {
         let child = code.upwards().find(|inner| inner.parent() == Some(common));

@@ -2,8 +2,7 @@
 //! So a run that did not try those mutants is judged like one that did.
 
 use super::Evidence;
-use crate::model::SelectionMode;
-use crate::model::{FileResults, ScopeMode, Status};
+use crate::model::{FileResults, ScopeMode, SelectionMode, Status};
 use crate::noise::NoiseRules;
 use crate::project::Project;
 use crate::select::Selection;

@@ -37,7 +37,7 @@ const FILLING_METHODS: &str = "push push_str push_back extend extend_from_slice 
 
 /// Why a call is noise as a whole, provided that its value is not used.
 pub fn noise_of_call(rules: NoiseRules, call: Call) -> Option<Noise> {
-    if rules.calls.iter().any(|pattern| pattern.matches(&call.path())) {
+    if is_configured(rules, call) {
         return Some(Noise::Call);
     }
     rules.rules.iter().find_map(|&rule| {
@@ -60,7 +60,7 @@ pub fn noise_of_argument(
     argument: Code,
 ) -> Option<Noise> {
     let name = call.name();
-    if rules.calls.iter().any(|pattern| pattern.matches(&call.path())) {
+    if is_configured(rules, call) {
         Some(Noise::Call)
     } else if is_one_of(name, LOG_FACTORIES) {
         rules.enabled(NoiseRule::Logging)
@@ -83,6 +83,11 @@ pub fn names_time_to_wait(name: &str) -> bool {
         .rev()
         .nth(unit_count)
         .is_some_and(|word| is_one_of(word, WAITING_WORDS) || is_one_of(word, SLEEPS))
+}
+
+/// Whether `calls` in the configuration names this call.
+fn is_configured(rules: NoiseRules, call: Call) -> bool {
+    rules.calls.iter().any(|pattern| pattern.matches(&call.path()))
 }
 
 fn logs(call: Call) -> bool {
@@ -138,7 +143,8 @@ fn reports_to_user(call: Call) -> bool {
     is_program || (is_in_handler && call.name() == "error")
 }
 
-/// An audit log is part of what a program does.
+/// Whether a receiver of the call has the name of a logger. An audit log does not count, because it
+/// is part of what a program does.
 pub fn has_logger(call: Call) -> bool {
     let path = call.path();
     let receivers: Vec<_> = path[..path.len() - 1].iter().map(|name| words_of(name)).collect();

@@ -5,7 +5,8 @@ use super::calls::{has_logger, names_time_to_wait, noise_of_argument, noise_of_c
 use super::effects::has_side_effect;
 use crate::model::{Noise, NoiseRule};
 use crate::source::parsed::{
-    Assignment, Branching, Call, Code, Function, Kind, error_with_message, is_one_of,
+    Assignment, Branching, Call, Code, Function, Kind, error_with_message, is_name_character,
+    is_one_of,
 };
 
 const FORMATTING_FUNCTIONS: &str = "toString ToString __toString __debugInfo __repr__ GoString";
@@ -125,10 +126,10 @@ fn protects_use(value: Code, action: &str) -> bool {
     let Some(outer) = value.outer() else { return false };
     let is_ordered = outer.binary().is_some_and(|(_, it, _)| is_one_of(it, "< <= > >="));
     let must_exist = !is_ordered && !outer.is(Kind::Member) && Call::of(outer).is_none();
-    let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
     action.match_indices(value.text()).any(|(offset, text)| {
         let (before, after) = (&action[..offset], &action[offset + text.len()..]);
-        let is_whole = !before.ends_with(is_in_word) && !after.starts_with(is_in_word);
+        let is_whole =
+            !before.ends_with(is_name_character) && !after.starts_with(is_name_character);
         let is_index_or_divisor = before.ends_with('[') || before.ends_with("/ ");
         let is_taken_apart = after.starts_with('[') || after.starts_with(".unwrap");
         let has_member = after.starts_with('.') || after.starts_with("->");

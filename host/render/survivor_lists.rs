@@ -3,6 +3,7 @@
 
 use super::order;
 use super::survivor_entry::SurvivorEntry;
+use crate::model::Verdict;
 use crate::schema::{ResultDocument, Survivor};
 use std::collections::{HashMap, HashSet};
 
@@ -37,6 +38,11 @@ impl<'a> SurvivorLists<'a> {
         own.unshown += missing_own;
         old.unshown += missing - missing_own;
         Self { own, old }
+    }
+
+    /// Old survivors are shortened or folded, unless they are all that a failure can be about.
+    pub fn shows_old_in_full(&self, result: &ResultDocument) -> bool {
+        result.verdict == Verdict::Fail && self.own.total() == 0
     }
 }
 

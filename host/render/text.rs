@@ -65,9 +65,4 @@ impl TextReport<'_> {
         let widths = self.view.files.shown.iter().map(|file| file.path.chars().count());
         widths.max().unwrap_or(0).min(MAX_PATH_WIDTH)
     }
-
-    /// Old survivors get one line each, unless they are all that the failure can be about.
-    fn shows_old_in_full(&self) -> bool {
-        self.view.result.verdict == Verdict::Fail && self.lists.own.total() == 0
-    }
 }

@@ -14,6 +14,10 @@ use crate::hints::relation::Relation;
 use crate::source::parsed::{Arm, Assignment, Call, Code, Kind, is_one_of, number_in, words_of};
 use std::cmp::Ordering;
 
+/// These methods search their receiver for their first argument.
+const SEARCHING_METHODS: &str = "includes contains indexof lastindexof find rfind index count split
+    rsplit partition rpartition replace replaceall has";
+
 pub fn test<'a>(place: Code<'a>, literal: Code<'a>, new: &str) -> Option<MissingTest<'a>> {
     compared(place, literal, new)
         .or_else(|| searched_among(place, literal))
@@ -191,11 +195,15 @@ pub fn as_argument<'a>(place: Code<'a>, literal: Code<'a>, new: &str) -> Option<
         ("strip", 0) => Property::Padded(Some(text)),
         ("lstrip", 0) => Property::StartsWith(text),
         ("rstrip", 0) => Property::EndsWith(text),
-        ("replace" | "replaceall", 1) if arguments[0].is(Kind::Text) => Property::Contains(quote(arguments[0])),
+        ("replace" | "replaceall", 1) if arguments[0].is(Kind::Text) => {
+            Property::Contains(quote(arguments[0]))
+        }
         ("replace" | "replaceall", 1) => Property::Matches(quote(arguments[0])),
-        ("padstart" | "padend" | "ljust" | "rjust", 1) => Property::ShorterThan(quote(arguments[0])),
+        ("padstart" | "padend" | "ljust" | "rjust", 1) => {
+            Property::ShorterThan(quote(arguments[0]))
+        }
         ("join", 0) if arguments.len() == 1 && literal.is(Kind::Text) => Property::SeveralItems,
-        (name, 0) if is_one_of(name, "includes contains indexof lastindexof find rfind index count split rsplit partition rpartition replace replaceall has") => Property::Contains(text),
+        (name, 0) if is_one_of(name, SEARCHING_METHODS) => Property::Contains(text),
         _ => return None,
     }
     .of(receiver);

@@ -16,7 +16,7 @@ pub use errors::{error_with_message, is_text, makes_error};
 pub use functions::Function;
 pub use kinds::Kind;
 pub use statements::{Arm, Assignment, Branching, statements_of};
-pub use text::{MutatedText, SourceText};
+pub use text::{MutatedText, SourceText, is_name_character};
 
 use super::languages::Grammar;
 use super::parse::{self, Detail, QueriedTree};

@@ -103,8 +103,7 @@ impl<'a> Arm<'a> {
         let subject = switch.and_then(|switch| {
             switch.field(&["value", "subject", "condition"]).map(Code::unwrapped)
         });
-        let is_default = ["default", "else"].iter().any(|word| code.text().starts_with(word));
-        let mut pattern = code.children().next().filter(|_| !is_default);
+        let mut pattern = written_pattern(code);
         let mut guard = code.field(&["guard"]).and_then(|guard| guard.children().next());
         if let Some(guarded) = pattern.filter(|it| it.field(&["condition"]).is_some()) {
             (pattern, guard) = (guarded.parts().next(), guarded.field(&["condition"]));
@@ -120,10 +119,15 @@ impl<'a> Arm<'a> {
 
     /// Whether this code of the arm is in its pattern or its guard.
     pub fn is_in_header(self, code: Code) -> bool {
-        let is_default = ["default", "else"].iter().any(|word| self.code.text().starts_with(word));
-        let first = self.code.children().next().filter(|_| !is_default);
-        [first, self.code.field(&["guard"])].iter().flatten().any(|header| header.contains(code))
+        let headers = [written_pattern(self.code), self.code.field(&["guard"])];
+        headers.iter().flatten().any(|header| header.contains(code))
     }
+}
+
+/// An arm's pattern, with its guard in grammars that put it there. `None` for `default` or `else`.
+fn written_pattern(arm: Code<'_>) -> Option<Code<'_>> {
+    let is_default = ["default", "else"].iter().any(|word| arm.text().starts_with(word));
+    arm.children().next().filter(|_| !is_default)
 }
 
 /// The statements of a block, or the code itself if it is no block. An expression that is a

@@ -81,3 +81,7 @@ fn offset_in_line(line: &str, head: &str, column: Option<usize>) -> Option<usize
         None => (line.rfind(head) == Some(offset)).then_some(offset),
     }
 }
+
+pub fn is_name_character(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
+}
