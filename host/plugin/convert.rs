@@ -187,7 +187,7 @@ pub fn plan(plan: wit::Plan) -> RunPlan {
         variables: plan.variables,
         python_path: extras::value_of(&plan.extra, "python-path").map(String::from),
         runs_tests: extras::is_true(&plan.extra, "runs-tests"),
-        build_folder: extras::value_of(&plan.extra, "build-folder").map(String::from),
+        build_folders: extras::values_of(&plan.extra, "build-folder").map(String::from).collect(),
         by_products: extras::values_of(&plan.extra, "by-product").map(String::from).collect(),
     }
 }

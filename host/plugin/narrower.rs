@@ -85,6 +85,20 @@ impl Narrower<'_> {
         })
     }
 
+    /// Returns `None` if the command of the job's plan tries all mutants by itself.
+    pub fn plan_whole_run(
+        self,
+        job: &JobRequest,
+        tree: &Arc<WorkingTree>,
+    ) -> Result<Option<Planned>, Crash> {
+        let state = self.plugin.state_with_sources(job.targets.len(), tree);
+        let job = to_wit(job);
+        self.plugin.unless_hung(|| {
+            let answer = self.code.call(state, |code, store| code.call_plan_whole_run(store, &job));
+            answer?.transpose().map(|answer| self.checked(answer)).transpose()
+        })
+    }
+
     /// Progress decides nothing, so a plugin that crashes here only leaves it as it was.
     pub fn read_progress(self, earlier: EngineProgress, lines: &[String]) -> EngineProgress {
         let EngineProgress { done, total } = earlier;

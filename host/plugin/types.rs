@@ -242,8 +242,8 @@ pub struct RunPlan {
     pub python_path: Option<String>,
     /// Whether the engine, given `args`, runs the unmutated tests itself and stops if they fail.
     pub runs_tests: bool,
-    /// The folder that is kept for the next run, relative to the job's root.
-    pub build_folder: Option<String>,
+    /// The folders that are kept for the next run, relative to the job's root.
+    pub build_folders: Vec<String>,
     /// The files and folders that the commands create and that no later build needs, likewise.
     pub by_products: Vec<String>,
 }

@@ -65,7 +65,7 @@ impl BuildPaths {
         for job in jobs {
             let Some(EngineCommands { plan, .. }) = &job.commands else { continue };
             let from_root = |path: &String| paths::join(&job.record.root, path);
-            all.folders.extend(plan.build_folder.iter().map(from_root));
+            all.folders.extend(plan.build_folders.iter().map(from_root));
             all.by_products.extend(plan.by_products.iter().map(from_root));
             all.reports.extend(plan.reports.iter().map(from_root));
             all.targets.extend(job.record.targets.keys().cloned());

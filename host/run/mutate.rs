@@ -1,5 +1,6 @@
 //! The phase in which each engine tries its chosen mutants, or all mutants of its files.
 
+use super::commands::{EngineCommands, plugin_crashed};
 use super::execute::Executor;
 use super::job::EngineJob;
 use super::narrow::prepare_trial;
@@ -7,13 +8,13 @@ use super::procedure::{ProcedureEnd, reset_copy, run_procedure};
 use super::progress::CommandProgress;
 use super::reports;
 use crate::diagnostics::{RunError, RunProgress};
-use crate::plugin::{Procedure, Step};
+use crate::plugin::{Narrower, Procedure, Step};
 use crate::schema::{JobOutcome, MutantChoice};
 use crate::terminal;
 
 pub fn mutate(executor: &Executor, job: &mut EngineJob) -> Result<(), RunError> {
     let Some(commands) = &job.commands else { return Ok(()) };
-    let (name, plan, narrower) = (&commands.name, &commands.plan, commands.plugin.narrower());
+    let (name, narrower) = (&commands.name, commands.plugin.narrower());
     if commands.ignores_jobs() {
         terminal::eprint_message(&RunProgress::JobsIgnored { job: name.clone() });
     }
@@ -28,9 +29,7 @@ pub fn mutate(executor: &Executor, job: &mut EngineJob) -> Result<(), RunError> 
         let files = job.record.targets.len();
         terminal::eprint_message(&RunProgress::Mutating { job: name.clone(), files });
         passed_over = reset_copy(executor, commands, &job.record)?;
-        let steps = vec![Step { args: plan.args.clone(), ..Step::default() }];
-        let (files, reports) = (plan.files.clone(), plan.reports.clone());
-        Procedure { files, steps, reports, ..Procedure::default() }
+        prepare_whole_run(executor, commands, job.engine.narrower())?
     };
 
     let progress = || CommandProgress::of_mutants(name, narrower, chosen_count);
@@ -49,4 +48,27 @@ pub fn mutate(executor: &Executor, job: &mut EngineJob) -> Result<(), RunError> 
     let (skipped_tests, exit_coverage) = (commands.skips_tests, commands.exit_coverage);
     job.finish(JobOutcome::Ran { exit, is_clean, skipped_tests, exit_coverage, passed_over });
     Ok(())
+}
+
+/// Returns the plugin's steps for whole files, or else the one command of the job's plan.
+fn prepare_whole_run(
+    executor: &Executor,
+    commands: &EngineCommands,
+    narrower: Option<Narrower>,
+) -> Result<Procedure, RunError> {
+    let EngineCommands { name: job, plan, .. } = commands;
+    if let Some(narrower) = narrower
+        && let Some(planned) = narrower
+            .plan_whole_run(&commands.request, &executor.project.tree)
+            .map_err(|crash| plugin_crashed(job, crash))?
+    {
+        let mut procedure =
+            planned.map_err(|cause| RunError::Refused { job: job.clone(), cause })?;
+        procedure.reports.extend(commands.configured_reports.iter().cloned());
+        reports::remove_at(executor.project, &executor.copy.root, &job.root, &procedure.reports)?;
+        return Ok(procedure);
+    }
+    let steps = vec![Step { args: plan.args.clone(), ..Step::default() }];
+    let (files, reports) = (plan.files.clone(), plan.reports.clone());
+    Ok(Procedure { files, steps, reports, ..Procedure::default() })
 }

@@ -33,6 +33,12 @@ pub trait Narrower {
     /// Returns how to try the chosen mutants, and as few others as the engine allows.
     fn plan_trial(job: &Job, choices: &[Choice]) -> Result<Procedure>;
 
+    /// Returns how to try all mutants of the job's targets, if that takes other steps than the
+    /// command of the job's plan.
+    fn plan_whole_run(_job: &Job) -> Result<Option<Procedure>> {
+        Ok(None)
+    }
+
     /// Updates the progress from one more line of the engine's output.
     fn read_progress(_progress: &mut Progress, _line: &str) {}
 }
@@ -44,6 +50,10 @@ impl<N: Narrower> narrower::Guest for N {
 
     fn plan_trial(job: narrower::Job, choices: Vec<Choice>) -> Result<Procedure> {
         N::plan_trial(&job.into(), &choices)
+    }
+
+    fn plan_whole_run(job: narrower::Job) -> Result<Option<Procedure>> {
+        N::plan_whole_run(&job.into())
     }
 
     fn read_progress(mut progress: Progress, lines: Vec<String>) -> Progress {
