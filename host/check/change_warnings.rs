@@ -97,19 +97,42 @@ fn unmutated_code(
         None => UnmutatedCause::OldOrFiltered,
     };
     while let Some(cause) = unmutated.first().map(|function| cause_of(function)) {
-        let functions = unmutated.extract_if(.., |function| cause_of(function) == cause);
+        let functions =
+            Vec::from_iter(unmutated.extract_if(.., |function| cause_of(function) == cause));
+        let other_engine = match cause {
+            UnmutatedCause::SkippedByEngine(_) => engine_that_mutates(input, path, &functions),
+            _ => None,
+        };
         let place = |function: &FunctionOutline| FunctionPlace {
             name: function.name.clone(),
             line: function.line,
         };
         warnings.push(Warning::UnmutatedCode {
             path: path.into(),
-            functions: functions.map(place).collect(),
+            functions: functions.into_iter().map(place).collect(),
             engine: engine.into(),
             cause,
+            other_engine,
         });
     }
     warnings
+}
+
+/// An engine that `run` can find and start, and that would make mutants in all of these functions.
+fn engine_that_mutates(
+    input: &CheckInput,
+    path: &str,
+    functions: &[&FunctionOutline],
+) -> Option<String> {
+    for plugin in input.project.plugins.iter().filter(|plugin| plugin.can_be_detected()) {
+        if let Some(rules) = plugin.mutation_rules(path)
+            && functions.iter().all(|function| rules.expects_mutants_in(function))
+            && functions.iter().all(|function| rules.reason_to_skip(function).is_none())
+        {
+            return Some(plugin.name().into());
+        }
+    }
+    None
 }
 
 /// A function inside one that is returned is left out, since it has the same cause.

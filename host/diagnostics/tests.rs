@@ -375,8 +375,9 @@ fn warnings() {
         if cause == UnmutatedCause::Filtered {
             functions.push(FunctionPlace { name: None, line: 30 });
         }
-        let warning =
-            UnmutatedCode { path: "web/src/cart.ts".into(), functions, engine: engine(), cause };
+        let is_decorated = cause == UnmutatedCause::SkippedByEngine(DecoratedFunction);
+        let (path, other_engine) = ("web/src/cart.ts".into(), is_decorated.then(|| "other".into()));
+        let warning = UnmutatedCode { path, functions, engine: engine(), cause, other_engine };
         samples.add(warning.code(), &warning);
     }
     for error in [

@@ -96,6 +96,8 @@ pub enum Warning {
         functions: Vec<FunctionPlace>,
         engine: String,
         cause: UnmutatedCause,
+        /// An engine for the same language that does not skip these functions.
+        other_engine: Option<String>,
     },
     GateChanged {
         path: String,
