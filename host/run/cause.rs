@@ -16,12 +16,14 @@ static CAUSES: LazyLock<RegexSet> = LazyLock::new(|| {
         r"^FAILED \S+ - \S",
         r"^thread .* (panicked at |has overflowed its stack)",
         r"^note: test did not panic",
+        r"^--- FAIL: \S",
     ];
     let error = [
         r"^([a-z_]+\.)*([A-Z]\w*)?(Error|Exception)( \[\w+\])?: \S",
         r"^E {3,}\S",
         r"^(error|fatal)(\[\w+\])?: \S",
         r"^[\d:]+ \(\d+\) ERROR ",
+        r"^\S+\.go:\d+:\d+: \S",
     ];
     let patterns = [
         &failed_test.join("|"),
@@ -103,6 +105,8 @@ mod tests {
                 "12:17:53 (13) ERROR Run Tests failed:\n  sums\n    expected 1\nConfigError: red",
                 "ERROR Run Tests failed: sums expected 1",
             ),
+            ("error: logged\n--- FAIL: TestA (0.00s)\nFAIL", "--- FAIL: TestA (0.00s)"),
+            ("# a\n./a.go:3:9: undefined: b\nFAIL a [build failed]", "./a.go:3:9: undefined: b"),
             ("starting\nout of memory\n1\n\n", "out of memory"),
         ] {
             assert_eq!(find(output, "/c").as_deref(), Some(cause));
