@@ -1,6 +1,6 @@
-//! Gremlins. The tests write reports in its format.
+//! Gremlins. Most tests write reports in its format, and the last ones read recorded runs.
 
-use super::{assert_truncation_is_noticed, survivor_fields};
+use super::{assert_truncation_is_noticed, killers, survivor_fields};
 use crate::support::*;
 
 const REPORT: &str = "gremlins.json";
@@ -148,4 +148,42 @@ fn only_gremlins_lines_of_go_mod_call_for_a_full_run() {
             "{old}"
         );
     }
+}
+
+#[test]
+fn a_file_that_the_modules_settings_exclude_needs_no_mutants() {
+    let project = module();
+    project.write(".gremlins.yaml", "unleash:\n  exclude-files: ['^mocks/']\n");
+    project.write("tool/go.mod", "module tool\n").commit_to_main();
+    project.write("mocks/a.go", SUMS).write("_examples/a.go", SUMS);
+    project.write(REPORT, report(&[("fee.go", "KILLED", 2, 11)])).replace("fee.go", "+ 2", "+ 5");
+    project.judge("--base main").passes();
+    project.write("tool/mocks/a.go", SUMS).judge("--base main").is_indeterminate(&["gap"]);
+}
+
+#[test]
+fn gremlins_alone_is_not_trusted_with_a_package_main_or_with_cached_coverage() {
+    let alone = Project::recorded_run("gremlins/alone").judge("");
+    alone.warns(&["wrong-package"]).mentions("cmd/weigh/main.go, whose");
+    let cached = Project::recorded_run("gremlins/cached-coverage").judge("");
+    assert_eq!(cached["verdict"], "indeterminate");
+    cached.mentions("time limit");
+}
+
+#[test]
+fn the_launchers_report_keeps_gremlins_ids_and_names_the_killers() {
+    let project = Project::recorded_run("gremlins/launcher");
+    let result = project.judge("mutjury.gremlins.jsonl").warns(&[]);
+    let alone = Project::recorded_run("gremlins/alone").judge("");
+    assert_eq!(result.id_on_line(11), alone.id_on_line(11));
+    let killers = killers(&project.export("common", "mutjury.gremlins.jsonl"));
+    assert!(killers.contains(&json!(["TestStamps", "fee/fee_test.go"])), "{killers:?}");
+}
+
+#[test]
+fn the_launchers_report_is_no_evidence_if_it_ends_early() {
+    let stopped = Project::recorded_run("gremlins/launcher-stopped");
+    stopped.judge("mutjury.gremlins.jsonl").is_indeterminate(&["incomplete"]);
+    let project = Project::recorded_run("gremlins/launcher");
+    assert_truncation_is_noticed(&project, "mutjury.gremlins.jsonl");
 }

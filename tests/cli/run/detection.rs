@@ -31,7 +31,7 @@ fn a_package_without_an_engine_is_indeterminate_and_told_what_to_add() {
     let project = with_fake_tools(&[
         ("web/package.json", "{}"),
         ("web/src/a.ts", &typescript("a", 1)),
-        ("api/go.mod", ""),
+        ("api/composer.json", "{}"),
     ]);
     project.run_engines("").is_indeterminate(&["no-runner"]).mentions("web/src/a.ts");
     project.append("web/src/a.ts", "f();");
@@ -44,11 +44,11 @@ fn a_package_without_an_engine_is_indeterminate_and_told_what_to_add() {
         .write("web/src/types.ts", "export type A = 1;")
         .run_engines("--base HEAD")
         .is_not_applicable("nothing-changed");
-    project.write("api/a.go", "package a\nfunc f(x int) bool { return x < 1 }");
+    project.write("api/a.php", "<?php class A { function f($x) { return $x < 1; } }");
     project
         .run_engines("--base HEAD")
         .is_indeterminate(&["no-runner"])
-        .mentions_all(&["api/a.go", "[[engine]]"]);
+        .mentions_all(&["api/a.php", "[[engine]]"]);
     assert!(project.take_calls().is_empty());
 }
 

@@ -1,36 +1,67 @@
-//! Reads the file that `gremlins unleash --output FILE` writes, for Go.
+//! Runs Gremlins, for Go, and reads the file that `gremlins unleash --output FILE` writes.
 
+mod config;
+mod launcher;
+mod left_out;
 mod line_directive;
+mod narrow;
+mod outcomes;
 mod report;
+mod run;
+mod wrong_package;
 
+use mutjury_sdk::narrow::LISTING;
 use mutjury_sdk::{
-    Description, Language, Plugin, Report, Result, Run, input, plugin, source, strings,
+    Description, Language, Plugin, Report, Result, Run, input, narrower, path, plugin, runner,
+    source, strings,
 };
 
 pub struct Gremlins;
 plugin!(Gremlins);
+runner!(Gremlins);
+narrower!(Gremlins);
 
 impl Plugin for Gremlins {
     fn describe() -> Description {
-        let go = Language { tests: strings(&["*_test.go"]), ..Language::new(&["go"], &["go.mod"]) }
+        // The underscore keeps a folder of examples out of `./...`.
+        let (tests, tooling) = (strings(&["*_test.go"]), strings(&["_example{,s}/**"]));
+        let go = Language { tests, tooling, ..Language::new(&["go"], &["go.mod"]) }
             .mutates("arithmetic comparison")
-            .may_mutate("logical bitwise assignment unary other");
+            .may_mutate("logical bitwise assignment unary other")
+            .with_setup_hint(
+                "run `go mod init` in the top folder of the Go code",
+            );
         Description {
             languages: vec![go],
             configs: strings(&[".gremlins{,.yaml,.yml}"]),
             places: strings(&["gremlins.json"]),
-            report_files: strings(&["*.json"]),
+            report_files: strings(&["*.json", launcher::REPORT]),
             ..Description::new("gremlins", env!("CARGO_PKG_VERSION"))
         }
     }
 
     fn find(files: &[String]) -> Vec<Report> {
-        let reports = files.iter().filter(|file| report::is_report(file));
-        reports.map(|file| Report::new(file, "json")).collect()
+        let mut reports = Vec::new();
+        for file in files {
+            if path::file_name(file) == launcher::REPORT {
+                reports.push(Report::new(file, "outcomes"));
+            } else if report::is_report(file) {
+                reports.push(Report::new(file, "json"));
+            }
+        }
+        reports
     }
 
-    fn parse(_form: &str) -> Result<Run> {
-        report::read(&input::only_file()?)
+    fn parse(form: &str) -> Result<Run> {
+        let file = input::only_file()?;
+        match form {
+            "json" => report::read(&file),
+            _ => outcomes::read(&file, form == LISTING),
+        }
+    }
+
+    fn is_excluded(path: &str) -> bool {
+        config::excludes(path)
     }
 
     fn has_nothing_to_mutate(path: &str) -> bool {

@@ -24,7 +24,7 @@ pub fn hides_all_operators(path: &str, source: &str) -> bool {
 }
 
 /// Go's convention is this comment, anywhere above the package clause.
-fn is_generated(source: &str) -> bool {
+pub fn is_generated(source: &str) -> bool {
     let mut header = source.lines().take_while(|line| !line.starts_with("package "));
     header.any(|line| line.starts_with("// Code generated ") && line.ends_with(" DO NOT EDIT."))
 }

@@ -1,6 +1,6 @@
 //! Reads the JSON report, and finds each mutated operator in the source.
 
-use crate::line_directive;
+use crate::{line_directive, wrong_package};
 use mutjury_sdk::json::{Head, Stream};
 use mutjury_sdk::source::{self, LineIndex};
 use mutjury_sdk::{
@@ -42,19 +42,19 @@ const PENDING_CAUSES: &[(&str, &str)] = &[
 ];
 
 #[derive(Deserialize)]
-struct GoFile {
+pub struct GoFile {
     file_name: String,
     mutations: Vec<GoMutation>,
 }
 
 #[derive(Deserialize)]
-struct GoMutation {
+pub struct GoMutation {
     #[serde(rename = "type")]
     kind: String,
     status: String,
-    line: usize,
+    pub line: usize,
     /// The column counts bytes, not characters. It is 0 below most `//line` directives.
-    column: usize,
+    pub column: usize,
 }
 
 pub fn is_report(file: &str) -> bool {
@@ -89,21 +89,46 @@ pub fn read(file: &str) -> Result<Run> {
             run.explain_pending(*cause);
         }
     }
-    let untestable = emit_files(files);
-    if !untestable.is_empty() {
+    let mut mistaken = Vec::new();
+    convert_files(files, &mut run, |ConvertedFile { path, text, file, .. }| {
+        let was_tested =
+            |mutant: &Mutant| matches!(mutant.status, Status::Killed | Status::Survived);
+        if file.mutants.iter().any(was_tested)
+            && text.is_some_and(|text| wrong_package::is_mistaken(path, text))
+        {
+            mistaken.push(path.to_string());
+        }
+        emit([file]);
+    });
+    if !mistaken.is_empty() {
+        mistaken.sort();
         let message = format!(
-            "the mutants that `//line` directives assign to {} are left out, because Gremlins \
-             cannot test them; to have that code judged, generate it without the directives",
-            short_list(&untestable)
+            "unless it ran with `--integration`, Gremlins tested the wrong package for {}, whose \
+             package is not named after its folder; let `mutjury check` or `mutjury run` start \
+             Gremlins, or pass that option",
+            short_list(&mistaken)
         );
-        run.warn("line-directives", message);
+        run.warn("wrong-package", message);
     }
     Ok(run)
 }
 
-/// Emits all mutants but those that a `//line` directive assigns to another file than their own.
-/// Returns the names of those other files.
-fn emit_files(mut files: Vec<GoFile>) -> Vec<String> {
+/// One file of a report.
+pub struct ConvertedFile<'a> {
+    pub path: &'a str,
+    pub text: Option<&'a str>,
+    /// What Gremlins says about each of `file.mutants`.
+    pub mutations: &'a [GoMutation],
+    pub file: File,
+}
+
+/// Passes on all mutants but those that a `//line` directive assigns to another file than their
+/// own, and warns of those.
+pub fn convert_files(
+    mut files: Vec<GoFile>,
+    run: &mut Run,
+    mut receive: impl FnMut(ConvertedFile),
+) {
     for file in &mut files {
         file.file_name = path::with_forward_slashes(&file.file_name);
     }
@@ -122,10 +147,19 @@ fn emit_files(mut files: Vec<GoFile>) -> Vec<String> {
             }
         }
         let source = text.as_deref().map(LineIndex::new);
-        emit([convert_file(&file_name, &mutations, source.as_ref())]);
+        let file = convert_file(&file_name, &mutations, source.as_ref());
+        let (path, text) = (&file_name, text.as_deref());
+        receive(ConvertedFile { path, text, mutations: &mutations, file });
     }
-    untestable.sort();
-    untestable
+    if !untestable.is_empty() {
+        untestable.sort();
+        let message = format!(
+            "the mutants that `//line` directives assign to {} are left out, because Gremlins \
+             cannot test them; to have that code judged, generate it without the directives",
+            short_list(&untestable)
+        );
+        run.warn("line-directives", message);
+    }
 }
 
 /// The report contains no source. The only sign of an edit is an operator that is not at its

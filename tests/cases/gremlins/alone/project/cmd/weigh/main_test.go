@@ -1,0 +1,7 @@
+package main
+
+import "testing"
+
+func TestChecksNothing(t *testing.T) {
+	toGrams(2)
+}

@@ -1,0 +1,7 @@
+package main
+
+func toGrams(kilos int) int {
+	return kilos * 1000
+}
+
+func main() {}
