@@ -9,8 +9,15 @@ use crate::model::{Counts, ExitMeaning, LineRange, Mutant, SeenSource, Status, S
 use crate::plugin::ParsedFile;
 use crate::project::Project;
 use crate::schema::{JobOutcome, JobRecord, ListedFile, MutantChoice, MutantListing};
-use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
+
+/// The mutants of a file that have the same position and the same change.
+#[derive(Default)]
+struct IdenticalMutants {
+    /// How many of them are still to come in the listing.
+    listed: usize,
+    results: VecDeque<Mutant>,
+}
 
 /// Puts all of the listed mutants into the job's first report, each chosen one with its result. The
 /// job's other reports are left without mutants. `reports` are those in the job's `folder`.
@@ -61,13 +68,14 @@ pub fn apply_listing(
 
 /// Returns a mutant for each listed one, in the same order. A chosen mutant without a result stays
 /// pending.
-fn combine(listed: &ListedFile, mut results: Vec<Mutant>, strings: &mut Strings) -> Vec<Mutant> {
+fn combine(listed: &ListedFile, results: Vec<Mutant>, strings: &mut Strings) -> Vec<Mutant> {
     let key = |mutant: &Mutant| (mutant.start, mutant.end, mutant.change());
-    // Of identical mutants, `pop` then gives those with a result first.
-    results.sort_by_key(|mutant| Reverse(mutant.status == Status::Pending));
-    let mut by_key: HashMap<_, Vec<Mutant>> = HashMap::new();
-    for result in results {
-        by_key.entry(key(&result)).or_default().push(result);
+    let mut by_key: HashMap<_, IdenticalMutants> = HashMap::new();
+    for result in results.into_iter().filter(|result| result.status != Status::Pending) {
+        by_key.entry(key(&result)).or_default().results.push_back(result);
+    }
+    for listed in &listed.mutants {
+        by_key.entry(key(&listed.to_mutant(Status::Pending, strings))).or_default().listed += 1;
     }
 
     let mut mutants = Vec::new();
@@ -77,9 +85,8 @@ fn combine(listed: &ListedFile, mut results: Vec<Mutant>, strings: &mut Strings)
             _ => Status::Pending,
         };
         let mut mutant = listed.to_mutant(status, strings);
-        if listed.choice == MutantChoice::Chosen
-            && let Some(result) = by_key.get_mut(&key(&mutant)).and_then(Vec::pop)
-        {
+        let is_chosen = listed.choice == MutantChoice::Chosen;
+        if let Some(result) = by_key.entry(key(&mutant)).or_default().next_result(is_chosen) {
             mutant = result;
         } else if let (MutantChoice::Kept, Some(outcome)) = (listed.choice, &listed.outcome) {
             outcome.apply_to(&mut mutant, strings);
@@ -87,6 +94,16 @@ fn combine(listed: &ListedFile, mut results: Vec<Mutant>, strings: &mut Strings)
         mutants.push(mutant);
     }
     mutants
+}
+
+impl IdenticalMutants {
+    /// Returns the result for the next listed mutant, if that is chosen. An engine that cannot
+    /// separate identical mutants tries them all, and its results are then in the listing's order.
+    fn next_result(&mut self, is_chosen: bool) -> Option<Mutant> {
+        let was_tried = is_chosen || self.results.len() == self.listed;
+        self.listed -= 1;
+        if was_tried { self.results.pop_front().filter(|_| is_chosen) } else { None }
+    }
 }
 
 /// The report of a job whose engine was not started after its listing.
@@ -136,6 +153,14 @@ mod tests {
     fn identical_mutants_need_one_result_each() {
         assert_eq!(statuses(&[(1, Chosen), (1, Chosen)], &[(1, Killed)]), [Killed, Pending]);
         let results = [(1, Survived), (1, Pending)];
+        assert_eq!(statuses(&[(1, OtherShard), (1, Chosen)], &results), [Pending, Survived]);
+    }
+
+    #[test]
+    fn identical_mutants_that_were_all_tried_keep_their_order() {
+        let results = [(1, Killed), (1, Survived)];
+        assert_eq!(statuses(&[(1, Chosen), (1, Chosen)], &results), [Killed, Survived]);
+        assert_eq!(statuses(&[(1, Chosen), (1, OtherShard)], &results), [Killed, Pending]);
         assert_eq!(statuses(&[(1, OtherShard), (1, Chosen)], &results), [Pending, Survived]);
     }
 }
