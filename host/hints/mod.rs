@@ -64,15 +64,16 @@ impl<'a> FileHints<'a> {
         Self { path, text, parsed, strings: &evidence.strings, neighbours, build_condition }
     }
 
-    pub fn of(&self, mutant: &Mutant) -> Hint {
-        self.in_file(mutant).unwrap_or_else(|| {
+    /// `described` is the edit that the description means, for a mutant that quotes no code.
+    pub fn of(&self, mutant: &Mutant, described: Option<&Edit<'a>>) -> Hint {
+        self.in_file(mutant, described).unwrap_or_else(|| {
             let text = self.sentence_without_file(mutant).to_string();
             Hint { text, function: None, cause: None }
         })
     }
 
     /// Returns `None` unless the mutant is found in the parsed file.
-    fn in_file(&self, mutant: &Mutant) -> Option<Hint> {
+    fn in_file(&self, mutant: &Mutant, described: Option<&Edit<'a>>) -> Option<Hint> {
         let parsed = self.parsed?;
         let mut sentence = self.bare_sentence(mutant);
         let (code, advice) = if mutant.original.is_some() && mutant.replacement.is_some() {
@@ -82,6 +83,7 @@ impl<'a> FileHints<'a> {
         } else {
             rules::for_description(
                 self.strings.get(mutant.description)?,
+                described,
                 parsed,
                 &self.text.line_of(mutant)?,
             )?

@@ -12,7 +12,7 @@ mod tests;
 use crate::config::{CallPattern, NoiseConfig};
 use crate::files::WorkingTree;
 use crate::model::{FileResults, Mutant, Noise, NoiseRule, ScopeMode, Status, Strings};
-use crate::source::parsed::{Edit, ParsedSource, SourceText, is_one_of};
+use crate::source::parsed::{DescribedMutants, Edit, ParsedSource, SourceText, is_one_of};
 
 /// The rules that apply to a run.
 #[derive(Clone, Copy)]
@@ -53,7 +53,9 @@ impl<'a> NoiseRules<'a> {
     ) -> Vec<Option<Noise>> {
         let source = source
             .and_then(|(path, text)| Some((SourceText::new(text), ParsedSource::new(path, text)?)));
-        let of_mutant = |mutant: &Mutant| {
+        let described =
+            source.as_ref().map(|(text, _)| DescribedMutants::new(mutants, strings, text));
+        let of_mutant = |(index, mutant): (usize, &Mutant)| {
             if mutant.status == Status::Ignored {
                 return None;
             }
@@ -68,6 +70,8 @@ impl<'a> NoiseRules<'a> {
                 Edit::new(parsed, &text.mutated(mutant, strings)?)
                     .filter(|edit| !adds_exit(edit))?
                     .code
+            } else if let Some(edit) = described.as_ref()?.edit(index, parsed) {
+                edit.code
             } else if mutant.lines().is_some_and(|lines| lines.first == lines.last) {
                 // The mutant could be anywhere on its line, so all of the line must be noise.
                 parsed.code_around(&text.line_of(mutant)?)
@@ -76,7 +80,7 @@ impl<'a> NoiseRules<'a> {
             };
             places::noise_at(self, code)
         };
-        mutants.iter().map(of_mutant).collect()
+        mutants.iter().enumerate().map(of_mutant).collect()
     }
 
     fn needs_source(self) -> bool {

@@ -55,9 +55,9 @@ impl<'a> SurvivorEntry<'a> {
         let description = survivor.description.as_deref().or(survivor.mutator.as_deref());
         let (original, replacement) =
             (survivor.original.as_deref(), survivor.replacement.as_deref());
-        // The engine may quote no more than an operator, which says little without its line.
+        // The engine may quote nothing, or only an operator, which says little without its line.
         let is_bare =
-            original.is_some_and(|code| !code.contains(char::is_alphabetic) || code.contains('\n'));
+            original.is_none_or(|code| !code.contains(char::is_alphabetic) || code.contains('\n'));
         let change = match survivor.diff.as_ref().filter(|_| is_bare) {
             Some(diff) => ChangeExcerpt::new(Some(&diff.before), Some(&diff.after), description),
             None => ChangeExcerpt::new(original, replacement, description),

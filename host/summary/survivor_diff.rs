@@ -1,6 +1,5 @@
 //! Shows a mutant as its source line before and after the mutation.
 
-use crate::model::{Mutant, Strings};
 use crate::schema::SurvivorDiff;
 use crate::source::parsed::{MutatedText, ParsedSource, SourceText, on_one_line};
 
@@ -9,14 +8,12 @@ const MAX_WIDTH: usize = 100;
 /// If a line must be cut, at least so many characters stay before the change.
 const MIN_CONTEXT_WIDTH: usize = 30;
 
-/// Returns `None` unless the file has the mutant's original at its position.
 pub fn diff(
-    mutant: &Mutant,
-    strings: &Strings,
+    mutated: MutatedText,
     text: &SourceText,
     parsed: Option<&ParsedSource>,
-) -> Option<SurvivorDiff> {
-    let MutatedText { bytes, replacement } = text.mutated(mutant, strings)?;
+) -> SurvivorDiff {
+    let MutatedText { bytes, replacement } = mutated;
     let lines = text.whole_lines(&bytes);
     let code_in = |bytes| match parsed {
         Some(parsed) => parsed.without_comments(&bytes),
@@ -41,7 +38,7 @@ pub fn diff(
     let is_change_visible = shared + MIN_CONTEXT_WIDTH < MAX_WIDTH
         || before.chars().count().max(after.chars().count()) <= MAX_WIDTH;
     let skipped = if is_change_visible { 0 } else { shared - MIN_CONTEXT_WIDTH };
-    Some(SurvivorDiff { before: cut(&before, skipped), after: cut(&after, skipped) })
+    SurvivorDiff { before: cut(&before, skipped), after: cut(&after, skipped) }
 }
 
 /// Leaves out the first characters and those beyond the width, and marks each cut.

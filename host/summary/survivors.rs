@@ -6,7 +6,7 @@ use crate::diagnostics::Activity;
 use crate::hints::FileHints;
 use crate::model::{IdBuilder, RecheckOutcome};
 use crate::schema::Survivor;
-use crate::source::parsed::{ParsedSource, SourceText};
+use crate::source::parsed::{DescribedMutants, Edit, ParsedSource, SourceText};
 use crate::terminal::ProgressIndicator;
 use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
@@ -161,6 +161,7 @@ fn describe_survivors<'a>(analysis: &'a Analysis, file_index: usize) -> Vec<Surv
         &source_text,
         parsed.as_ref(),
     );
+    let described = DescribedMutants::new(&file.mutants, strings, &source_text);
     let usual_test_file = test_file::of_file(analysis.project, file, strings, &source);
 
     let mut survivors = Vec::new();
@@ -168,7 +169,9 @@ fn describe_survivors<'a>(analysis: &'a Analysis, file_index: usize) -> Vec<Surv
         let mutant = &file.mutants[index];
         let covering_tests: Vec<_> =
             mutant.tests(strings).take(MAX_NAMED_TESTS).map(Into::into).collect();
-        let hint = hints.of(mutant);
+        let edit = parsed.as_ref().and_then(|parsed| described.edit(index, parsed));
+        let hint = hints.of(mutant, edit.as_ref());
+        let mutated = source_text.mutated(mutant, strings).or(edit.as_ref().map(Edit::as_text));
         survivors.push(Survivor {
             id: ids[index].to_string(),
             engine: file.engine.as_str().into(),
@@ -184,7 +187,7 @@ fn describe_survivors<'a>(analysis: &'a Analysis, file_index: usize) -> Vec<Surv
             original: text(mutant.original),
             replacement: text(mutant.replacement),
             description: text(mutant.description),
-            diff: survivor_diff::diff(mutant, strings, &source_text, parsed.as_ref()),
+            diff: mutated.map(|it| survivor_diff::diff(it, &source_text, parsed.as_ref())),
             hint: hint.text,
             cause: hint.cause,
             test_file: test_file::of_mutant(mutant, path, strings)

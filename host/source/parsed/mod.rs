@@ -2,6 +2,7 @@
 
 mod calls;
 mod code;
+mod described;
 mod edit;
 mod errors;
 mod functions;
@@ -11,6 +12,7 @@ mod text;
 
 pub use calls::{Call, is_one_of, words_of};
 pub use code::{Code, boolean_in, is_null, number_in, on_one_line};
+pub use described::DescribedMutants;
 pub use edit::Edit;
 pub use errors::{error_with_message, is_text, makes_error};
 pub use functions::Function;
