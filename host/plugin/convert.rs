@@ -188,6 +188,8 @@ pub fn plan(plan: wit::Plan) -> RunPlan {
         python_path: extras::value_of(&plan.extra, "python-path").map(String::from),
         runs_tests: extras::is_true(&plan.extra, "runs-tests"),
         build_folders: extras::values_of(&plan.extra, "build-folder").map(String::from).collect(),
+        leaves_old_files: extras::is_true(&plan.extra, "leaves-old-files"),
+        leaves_source: extras::is_true(&plan.extra, "leaves-source"),
         by_products: extras::values_of(&plan.extra, "by-product").map(String::from).collect(),
     }
 }

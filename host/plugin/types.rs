@@ -244,6 +244,10 @@ pub struct RunPlan {
     pub runs_tests: bool,
     /// The folders that are kept for the next run, relative to the job's root.
     pub build_folders: Vec<String>,
-    /// The files and folders that the commands create and that no later build needs, likewise.
+    /// Whether the build tool does not remove what it built from a deleted file.
+    pub leaves_old_files: bool,
+    /// Whether the engine does not write its mutants into the source files.
+    pub leaves_source: bool,
+    /// The files and folders that the commands create and that no later build needs.
     pub by_products: Vec<String>,
 }

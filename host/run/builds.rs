@@ -25,14 +25,18 @@ use std::{fs, io};
 const RECORD_FILE: &str = "record.json";
 /// The folder of an entry that contains the build folders, each under a hash of its path.
 const FOLDERS: &str = "folders";
+/// The folder in `FOLDERS` for the builds whose tool does not remove the output of a deleted file.
+const FOR_EDITS_ONLY: &str = "for-edits-only";
 
 /// What the jobs' commands write into the copy. All paths start at the root of the copy.
 #[derive(Default)]
 pub struct BuildPaths {
     folders: Vec<String>,
+    /// Those of the `folders` that can be used again only after edits of source files.
+    for_edits_only: HashSet<String>,
     by_products: Vec<String>,
     reports: Vec<String>,
-    /// The files that an engine may mutate.
+    /// The files into which an engine may write its mutants.
     targets: HashSet<String>,
 }
 
@@ -68,7 +72,12 @@ impl BuildPaths {
             all.folders.extend(plan.build_folders.iter().map(from_root));
             all.by_products.extend(plan.by_products.iter().map(from_root));
             all.reports.extend(plan.reports.iter().map(from_root));
-            all.targets.extend(job.record.targets.keys().cloned());
+            if plan.leaves_old_files {
+                all.for_edits_only.extend(plan.build_folders.iter().map(from_root));
+            }
+            if !plan.leaves_source {
+                all.targets.extend(job.record.targets.keys().cloned());
+            }
         }
         all
     }
@@ -124,7 +133,11 @@ impl<'a> KeptBuilds<'a> {
         let files = CopiedFiles::set_times(project, &copy.root, earlier.as_ref())?;
         copy.renew_stamps();
 
-        fs::create_dir_all(entry.join(FOLDERS))?;
+        let for_edits_only = entry.join(FOLDERS).join(FOR_EDITS_ONLY);
+        if !files.has_only_edits {
+            files::remove_folder(&for_edits_only);
+        }
+        fs::create_dir_all(for_edits_only)?;
         let builds = Self { project, cache, paths, entry, files, linked };
         for folder in &builds.paths.folders {
             if fs::rename(builds.place_of(folder), copy.root.join(folder)).is_ok() {
@@ -163,7 +176,11 @@ impl<'a> KeptBuilds<'a> {
     }
 
     fn place_of(&self, folder: &str) -> PathBuf {
-        self.entry.join(FOLDERS).join(cache::short_hash(folder.as_bytes()))
+        let mut place = self.entry.join(FOLDERS);
+        if self.paths.for_edits_only.contains(folder) {
+            place.push(FOR_EDITS_ONLY);
+        }
+        place.join(cache::short_hash(folder.as_bytes()))
     }
 }
 

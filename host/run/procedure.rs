@@ -58,6 +58,7 @@ pub fn run_procedure<'p>(
             let engines_output = log.take_last_output();
             executor.run_tests(commands, &commands.test_left_to_engine, log)?;
             log.set_last_output(engines_output);
+            return Err(RunError::StepFailed { job: job.clone(), command: words.join(" "), exit });
         }
         end = ProcedureEnd { exit, is_clean: meaning == Some(ExitMeaning::Clean) };
         if !end.has_succeeded() && number < procedure.steps.len() {

@@ -31,7 +31,11 @@ struct SourceFile {
 }
 
 /// The files of the copy as they were before any command ran.
-pub struct CopiedFiles(BTreeMap<String, (SourceFile, Option<FileStamp>)>);
+pub struct CopiedFiles {
+    files: BTreeMap<String, (SourceFile, Option<FileStamp>)>,
+    /// Whether nothing but edits of existing source has happened since the last run.
+    pub has_only_edits: bool,
+}
 
 impl CopiedFiles {
     /// Without `earlier` times there is no build yet, and the files keep the user's times.
@@ -44,6 +48,7 @@ impl CopiedFiles {
         let mut found: Vec<_> =
             files_in(copy, |_| false).into_par_iter().map(read).collect::<io::Result<_>>()?;
 
+        let mut has_only_edits = false;
         if let Some(SourceTimes(earlier)) = earlier {
             // A macro can read files without telling the build tool. So only edits of existing
             // source are left to the tool, and anything else rebuilds all of the project's own
@@ -55,7 +60,7 @@ impl CopiedFiles {
                     then.hash == now.hash || is_source
                 })
             };
-            let has_only_edits = found.len() == earlier.len()
+            has_only_edits = found.len() == earlier.len()
                 && found.iter().all(|(path, now, _)| is_known(path, now));
             // The new times stay in the order of the user's, for tools that compare two files.
             found.sort_by_key(|(_, source, _)| source.time);
@@ -69,7 +74,7 @@ impl CopiedFiles {
         }
         let with_stamps =
             found.into_iter().map(|(path, now, file)| (path, (now, FileStamp::of(&file))));
-        Ok(Self(with_stamps.collect()))
+        Ok(Self { files: with_stamps.collect(), has_only_edits })
     }
 
     /// The times for the next run. There are none if the run wrote to a file that is neither a
@@ -82,14 +87,14 @@ impl CopiedFiles {
     ) -> SourceTimes {
         for (path, file) in files_in(copy, is_output) {
             let is_untouched =
-                self.0.get(&path).is_some_and(|(_, stamp)| *stamp == FileStamp::of(&file));
+                self.files.get(&path).is_some_and(|(_, stamp)| *stamp == FileStamp::of(&file));
             if !is_untouched && !targets.contains(&path) {
                 log::debug!("the next run rebuilds all own code, because this run wrote {path}");
                 return SourceTimes::default();
             }
         }
         let mut times = SourceTimes::default();
-        for (path, (source, _)) in &self.0 {
+        for (path, (source, _)) in &self.files {
             let may_have_been_mutated = targets.contains(path);
             times.0.insert(path.clone(), SourceFile { may_have_been_mutated, ..source.clone() });
         }

@@ -224,6 +224,11 @@ impl RootClues {
     }
 
     fn candidates_for_suffixes(&self, tree: &WorkingTree, suffixes: &[String]) -> RootCandidates {
+        if let Some(given) = &self.given
+            && suffixes.iter().all(|suffix| tree.has_file(&paths::join(given, suffix)))
+        {
+            return RootCandidates::only(PathMapping::at(given), GIVEN);
+        }
         // A module that only gathers other modules' reports has no source of its own.
         let module = self.usual_root.as_deref();
         let module = module.filter(|module| !module.is_empty() && self.has_source(tree, module));

@@ -1,19 +1,30 @@
-//! Reads PIT's `mutations.xml`, for Java and Kotlin.
+//! Starts PIT for Java and Kotlin, and reads its results.
 
 mod build_file;
+mod build_tool;
 mod inline_code;
+mod killers;
 mod mutation;
+mod narrow;
 mod operators;
 mod report;
+mod request;
+mod results;
+mod run;
+mod source_file;
+mod xml;
 
+use mutjury_sdk::narrow::LISTING;
 use mutjury_sdk::settings::SettingsParser;
 use mutjury_sdk::{
-    Description, Language, Marker, Plugin, Report, Result, Run, input, plugin, settings_parser,
-    strings,
+    Description, Language, Marker, Plugin, Report, Result, Run, input, narrower, path, plugin,
+    runner, settings_parser, strings,
 };
 
 pub struct Pit;
 plugin!(Pit);
+runner!(Pit);
+narrower!(Pit);
 settings_parser!(Pit);
 
 impl Plugin for Pit {
@@ -32,6 +43,10 @@ impl Plugin for Pit {
             "arithmetic comparison logical bitwise assignment unary branch loop other",
         )
         .skips("static-initializer")
+        .with_setup_hint(
+            "for Maven, put the line `engine = [{ name = \"pit\" }]` at the top of mutjury.toml, or \
+             for Gradle, apply the plugin info.solidsoft.pitest",
+        )
         .with_test_settings(&["junit-platform.properties", "testng.xml", "**/.mvn/maven.config"])
         .with_marker(
             Marker::Off,
@@ -50,19 +65,27 @@ impl Plugin for Pit {
             ]),
             // These are folders, because PIT may write each run to a folder of its own inside them.
             places: strings(&["target/pit-reports", "build/reports/pitest"]),
-            report_files: strings(&["*.xml"]),
+            report_files: strings(&["*.xml", results::FILE]),
             paths_are_suffixes: true,
             ..Description::new("pit", env!("CARGO_PKG_VERSION"))
         }
     }
 
     fn find(files: &[String]) -> Vec<Report> {
-        let reports = files.iter().filter(|file| report::is_report(file));
-        reports.map(|file| Report::new(file, "xml")).collect()
+        let mut reports = Vec::new();
+        for file in files {
+            if path::file_name(file) == results::FILE && results::is_results(file) {
+                reports.push(Report::new(file, "results"));
+            } else if report::is_report(file) {
+                reports.push(Report::new(file, "xml"));
+            }
+        }
+        reports
     }
 
-    fn parse(_form: &str) -> Result<Run> {
-        report::read(&input::only_file()?)
+    fn parse(form: &str) -> Result<Run> {
+        let file = input::only_file()?;
+        if form == "xml" { report::read(&file) } else { results::read(&file, form == LISTING) }
     }
 
     fn settings(path: &str, text: &str) -> String {

@@ -144,6 +144,16 @@ impl Plan {
         self.extra.extend(by_products.iter().map(|path| ("by-product".into(), path.to_string())));
     }
 
+    /// Promises that the engine does not write its mutants into the source files.
+    pub fn engine_leaves_source(&mut self) {
+        self.extra.push(("leaves-source".into(), "true".into()));
+    }
+
+    /// Tells the host that the build tool does not remove what it built from a deleted file.
+    pub fn build_leaves_old_files(&mut self) {
+        self.extra.push(("leaves-old-files".into(), "true".into()));
+    }
+
     /// Asks the host to add a folder below the job's root to the end of `PYTHONPATH`.
     pub fn extend_python_path(&mut self, folder: &str) {
         self.extra.push(("python-path".into(), folder.into()));

@@ -16,16 +16,23 @@ const TEST_LIST_ELEMENTS: &[&str] = &["suiteXmlFile", "includesFile", "excludesF
 /// An element, with the text that it has in the file.
 struct Element<'a> {
     name: String,
-    is_property: bool,
+    /// The names of the elements around this one, from the outermost.
+    ancestors: Vec<String>,
     /// The text with the tags.
     outer: &'a str,
     /// The text between the tags.
     inner: &'a str,
 }
 
+impl Element<'_> {
+    fn is_property(&self) -> bool {
+        self.ancestors.last().is_some_and(|parent| parent == "properties")
+    }
+}
+
 pub fn pit_parts(pom: &str) -> Vec<&str> {
     parts(pom, |element| {
-        if element.is_property {
+        if element.is_property() {
             mentions_pit(element.outer) || is_among(PIT_PROPERTIES, &element.name)
         } else {
             matches!(element.name.as_str(), "plugin" | "dependency") && mentions_pit(element.inner)
@@ -35,7 +42,9 @@ pub fn pit_parts(pom: &str) -> Vec<&str> {
 
 pub fn test_parts(pom: &str) -> Vec<&str> {
     parts(pom, |element| match element.name.as_str() {
-        name if element.is_property => name.contains("surefire") || is_among(TEST_PROPERTIES, name),
+        name if element.is_property() => {
+            name.contains("surefire") || is_among(TEST_PROPERTIES, name)
+        }
         "plugin" => element.inner.contains("maven-surefire-plugin"),
         name => matches!(name, "testSourceDirectory" | "testResources" | "testExcludes"),
     })
@@ -53,13 +62,45 @@ pub fn test_lists(pom: &str) -> Vec<String> {
     paths
 }
 
+/// Returns the folders of the modules, in any profile.
+pub fn modules(pom: &str) -> Vec<&str> {
+    let mut elements = elements(pom).unwrap_or_default();
+    elements.retain(|element| matches!(element.name.as_str(), "module" | "subproject"));
+    elements.iter().map(|element| element.inner.trim().trim_end_matches("pom.xml")).collect()
+}
+
+/// For each declaration of PIT's plugin, returns the id of the profile that has it, if one does.
+pub fn profiles_with_pit(pom: &str) -> Vec<Option<&str>> {
+    let mut profiles = Vec::new();
+    let (mut id, mut has_pit) = (None, false);
+    // An element comes after the elements inside it.
+    for Element { name, ancestors, inner, .. } in elements(pom).unwrap_or_default() {
+        let is_in = |wanted: &str| ancestors.iter().any(|ancestor| ancestor == wanted);
+        match name.as_str() {
+            "artifactId" if inner.trim() == "pitest-maven" && is_in("build") => {
+                if is_in("profile") {
+                    has_pit = true;
+                } else {
+                    profiles.push(None);
+                }
+            }
+            "id" if ancestors.last().is_some_and(|parent| parent == "profile") => {
+                id = Some(inner.trim())
+            }
+            "profile" if std::mem::take(&mut has_pit) => profiles.push(id),
+            _ => {}
+        }
+    }
+    profiles
+}
+
 /// Returns the wanted elements, and the properties that those refer to, directly or not. If the XML
 /// is malformed, any part of it may be wanted.
 fn parts(pom: &str, is_wanted: impl Fn(&Element) -> bool) -> Vec<&str> {
     let Some(elements) = elements(pom) else { return vec![pom] };
     let (mut kept, mut others): (Vec<_>, Vec<_>) = elements.into_iter().partition(is_wanted);
     // The release of the project itself changes no mutant.
-    others.retain(|element| element.is_property && element.name != "revision");
+    others.retain(|element| element.is_property() && element.name != "revision");
     let mut index = 0;
     while let Some(text) = kept.get(index).map(|element| element.inner) {
         let is_referred_to = |name: &str| text.contains(&format!("${{{name}}}"));
@@ -86,7 +127,7 @@ fn elements(pom: &str) -> Option<Vec<Element<'_>>> {
                 let (name, outer_start, inner_start) = open.pop()?;
                 elements.push(Element {
                     name,
-                    is_property: open.last().is_some_and(|(parent, ..)| parent == "properties"),
+                    ancestors: open.iter().map(|(name, ..)| name.clone()).collect(),
                     outer: pom.get(outer_start..event_end)?,
                     inner: pom.get(inner_start..event_start)?,
                 });

@@ -1,8 +1,8 @@
 //! Extracts PIT's settings and the test runner's settings from the files of a Maven or Gradle
 //! build. The settings span many lines that mention neither.
 
-mod gradle;
-mod maven;
+pub mod gradle;
+pub mod maven;
 
 /// Returns the lines that give PIT's version and its settings.
 pub fn settings(path: &str, text: &str) -> String {
