@@ -1,4 +1,4 @@
-"""Starts Stryker, cargo-mutants and mutmut without mutjury, as a user would by hand, and counts their mutants."""
+"""Starts the engines without mutjury, as a user would by hand, and counts their mutants."""
 
 import json
 import os
@@ -214,4 +214,51 @@ class Mutmut(Engine):
         return len(codes)
 
 
-ENGINES: dict[str, type[Engine]] = {"stryker": Stryker, "cargo-mutants": CargoMutants, "mutmut": Mutmut}
+class Gremlins(Engine):
+    REPORT = "gremlins.json"
+
+    def __init__(self, work_tree: Path, root: str) -> None:
+        super().__init__(work_tree, root)
+        # Gremlins derives its time limit from a test run, which Go must not answer from its cache.
+        self.env["GOFLAGS"] = f"{self.start(['go', 'env', 'GOFLAGS']).stdout.strip()} -count=1"
+        # Gremlins misses the second change in a hunk, and expects paths from the module's folder.
+        self.env |= {"GIT_DIFF_OPTS": "-u0", "GIT_CONFIG_PARAMETERS": "'diff.relative=true'"}
+
+    def statuses(self, folder: Path) -> list[str]:
+        if not (folder / self.REPORT).exists():
+            return []
+        files = json.loads((folder / self.REPORT).read_bytes())["files"]
+        return [mutation["status"] for file in files for mutation in file["mutations"]]
+
+    def tried(self, folder: Path) -> int:
+        # mutjury's report has the listing on its first line. Two mutants that make the same change share a line.
+        if report := next(folder.glob("**/mutjury.gremlins.jsonl"), None):
+            return len(report.read_bytes().splitlines()) - 1
+        return sum(status != "SKIPPED" for status in self.statuses(folder))
+
+    def run(self, change: Change) -> float:
+        return self.mutate(f"--diff={change.base}")
+
+    def run_one(self, mutant: Mutant) -> float:
+        # Without a diff, the least that Gremlins tries is a file.
+        files = [file.relative_to(self.root).as_posix() for file in self.root.rglob("*.go")]
+        return self.mutate(*(f"--exclude-files=^{re.escape(file)}$" for file in files if file != mutant.file))
+
+    def mutate(self, *selection: str) -> float:
+        (self.root / self.REPORT).unlink(missing_ok=True)
+        # The time limit includes the build, so mutants time out with the default coefficient.
+        command = ["gremlins", "unleash", "--timeout-coefficient=10", f"--output={self.REPORT}", *selection]
+        # The exit code is 10 or 11 if Gremlins misses one of its own thresholds.
+        return self.start(command, (0, 10, 11)).seconds
+
+    def total(self) -> int:
+        self.mutate("--dry-run")
+        return len(self.statuses(self.root))
+
+
+ENGINES: dict[str, type[Engine]] = {
+    "stryker": Stryker,
+    "cargo-mutants": CargoMutants,
+    "mutmut": Mutmut,
+    "gremlins": Gremlins,
+}
