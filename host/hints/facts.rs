@@ -56,6 +56,7 @@ pub enum Property {
     NotMultiple(String),
     MoreDecimalsThan(String),
     SharesBitWith(String),
+    EqualButNotIdentical(String),
     ShorterThan(String),
     /// The value has more than this call keeps of it.
     CutBy(String),

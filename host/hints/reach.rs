@@ -144,7 +144,7 @@ fn early_exits(statement: Code<'_>) -> Vec<PathStep<'_>> {
     steps.collect()
 }
 
-fn facts_for_loop(code: Code) -> Vec<Fact> {
+pub fn facts_for_loop(code: Code) -> Vec<Fact> {
     if let Some(condition) = code.field(&["condition"]) {
         return facts::for_condition(condition, true);
     }

@@ -1,9 +1,9 @@
 //! The rules for a change to a condition. Each finds the case in which the two versions disagree.
 
-use crate::hints::advice::{Advice, Equivalence, MissingTest};
+use crate::hints::advice::{Advice, Doubt, Equivalence, MissingTest};
 use crate::hints::consistency::mentions;
-use crate::hints::decisions::{Disagreement, is_condition};
-use crate::hints::facts::{self, Fact, is_boolean, is_conjunction};
+use crate::hints::decisions::{Disagreement, deciding, is_condition};
+use crate::hints::facts::{self, Fact, Property, is_boolean, is_conjunction};
 use crate::hints::flow;
 use crate::hints::quote::{quote, quote_condition};
 use crate::hints::relation::Relation;
@@ -16,7 +16,8 @@ pub fn advice<'a>(edit: &Edit<'a>) -> Option<Advice<'a>> {
     if let Some(why) = same_at_boundary(edit) {
         return Some(why.into());
     }
-    swapped_fallback(edit).or_else(|| Some(disagreement(edit)?.into_test())).map(Advice::from)
+    let test = swapped_fallback(edit).or_else(|| identity_for_equality(edit));
+    test.or_else(|| Some(disagreement(edit)?.into_test())).map(Advice::from)
 }
 
 /// The case for a condition of which nothing but the mutated text is known.
@@ -146,6 +147,20 @@ fn swapped_fallback<'a>(edit: &Edit<'a>) -> Option<MissingTest<'a>> {
         case.push(facts::related(left, Relation::Unequal, right));
     }
     Some(flow::follow(operation).given(case))
+}
+
+/// `==` and `is` disagree only for two objects that are equal. Python keeps a single object for a
+/// small number or a short string, so there may be no such pair.
+fn identity_for_equality<'a>(edit: &Edit<'a>) -> Option<MissingTest<'a>> {
+    let comparison = edit.code.parent()?;
+    let (left, _, right) = comparison.binary()?;
+    let value = match (edit.code.text(), edit.new.as_str()) {
+        ("==", "is") | ("is not", "!=") => true,
+        ("!=", "is not") | ("is", "==") => false,
+        _ => return None,
+    };
+    let case = vec![Property::EqualButNotIdentical(quote(right)).of(left)];
+    Some(deciding(comparison, case, Some(value)).with_doubt(Doubt::CaseMayBeImpossible))
 }
 
 /// Choosing the larger or smaller of two values gives the same result either way if they are equal.

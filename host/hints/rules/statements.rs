@@ -5,7 +5,7 @@ use crate::hints::advice::{Advice, Equivalence, MissingTest, Observation};
 use crate::hints::effects;
 use crate::hints::facts::Fact;
 use crate::hints::quote::quote_text;
-use crate::hints::reach::fact_for_pattern;
+use crate::hints::reach::{fact_for_pattern, facts_for_loop};
 use crate::source::parsed::{Arm, Code, Edit, Function, Kind, is_one_of};
 
 pub fn advice<'a>(edit: &Edit<'a>) -> Option<Advice<'a>> {
@@ -25,6 +25,12 @@ pub fn advice<'a>(edit: &Edit<'a>) -> Option<Advice<'a>> {
                 .map(|_| code),
             ..effects::of_block(code)
         }
+    } else if edit.new == "[]"
+        && code.is_in_field(&["right"])
+        && let Some(emptied_loop) = code.parent().filter(|outer| outer.is(Kind::ForEach))
+        && let Some(body) = emptied_loop.field(&["body"])
+    {
+        effects::of_block(body).given(facts_for_loop(emptied_loop))
     } else if let Some(arm) = Arm::of(code) {
         let test = arm.body().map_or(MissingTest::new(Observation::Unknown), effects::of_block);
         let must_reach =

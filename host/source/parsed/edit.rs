@@ -47,6 +47,9 @@ impl<'a> Edit<'a> {
         while let Some(smaller) = edit.of_one_part() {
             edit = smaller;
         }
+        while let Some(larger) = edit.of_negated_operation() {
+            edit = larger;
+        }
         if BareText::new(&edit.new).text.is_empty() && edit.new != "()" || edit.new == "pass" {
             edit.new.clear();
         }
@@ -118,6 +121,21 @@ impl<'a> Edit<'a> {
         }
         let (_, code, new) = candidates.into_iter().max_by_key(|(rank, ..)| *rank)?;
         Some(Self { code, new: new.into() })
+    }
+
+    /// The same edit of the operation that starts with this code. Unlike `!`, a `not` that is put
+    /// before `a < b` applies to all of it, and ends only at an `and`, an `or` or an `if`.
+    fn of_negated_operation(&self) -> Option<Self> {
+        if !self.new.starts_with("not ") || !self.adds_negation() {
+            return None;
+        }
+        let code = self.code.parent()?;
+        let is_operation = match code.kind() {
+            Kind::Binary => !code.binary().is_some_and(|(_, word, _)| matches!(word, "and" | "or")),
+            kind => matches!(kind, Kind::Call | Kind::Member | Kind::Index),
+        };
+        let has_same_start = code.bytes().start == self.code.bytes().start;
+        (is_operation && has_same_start).then(|| Self { code, new: self.applied_to(code) })
     }
 
     /// False if the new code is about the node as a whole, although it may share text with a part.

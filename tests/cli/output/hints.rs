@@ -127,6 +127,19 @@ fn each_language_with_a_grammar_gets_the_same_hint_and_the_functions_full_name()
 
 #[test]
 #[rustfmt::skip]
+fn added_negations_identity_and_emptied_loops() {
+    insta::assert_snapshot!(listed_hints(&[
+        ("py", "def f(n, m):\n  if «n > 5 and m»:\n    return 1", "not n > 5 and m"),
+        ("py", "def f(a):\n  return 1 if «a.size() + 1 < 3» else 2", "not a.size() + 1 < 3"),
+        ("py", "def f(a, b):\n  if «a in b»:\n    return 1", "not a in b"),
+        ("py", "def f(a, b):\n  if a «==» b:\n    return 1", "is"),
+        ("py", "def f(a, b):\n  if a «!=» b:\n    return 1", "is not"),
+        ("py", "def f(rows):\n  for row in «rows»:\n    send(row)", "[]"),
+    ]));
+}
+
+#[test]
+#[rustfmt::skip]
 fn conditions() {
     insta::assert_snapshot!(listed_hints(&[
         ("ts", "function f(n) { return 0 «<» n; }", "=="),
