@@ -1,6 +1,6 @@
 //! Cosmic Ray, on recorded dumps.
 
-use super::assert_truncation_is_noticed;
+use super::{assert_truncation_is_noticed, killers};
 use crate::support::*;
 
 const ROOMS: &str = "src/hotel/rooms.py";
@@ -165,4 +165,34 @@ fn a_file_is_excluded_only_if_every_configuration_excludes_it() {
     assert_eq!(verdict(&[("cosmic-ray.toml", &excluding("src/*/**"))]), "indeterminate");
     let second = ("pyproject.toml", "[cosmic-ray]\nmodule-path = 'src'");
     assert_eq!(verdict(&[("cosmic-ray.toml", &config), second]), "indeterminate");
+}
+
+#[test]
+fn the_dump_of_a_run_that_went_wrong_does_not_pass_in_silence() {
+    let judge = |case: &str, options: &str| {
+        Project::recorded_run(&format!("cosmic-ray/{case}")).judge(&format!("dump.jsonl {options}"))
+    };
+    for case in ["no-tests", "deselected"] {
+        judge(case, "").is_indeterminate(&["incomplete"]).mentions("test-command");
+    }
+    // Only the exit code of `cosmic-ray baseline` shows these.
+    for case in ["red-tests", "syntax-error", "short-timeout"] {
+        judge(case, "").mentions("unmutated code");
+        judge(case, "--engine-exit 1").is_indeterminate(&["engine-failed"]);
+    }
+    let interrupted = judge("interrupted", "").is_indeterminate(&["incomplete"]);
+    assert_eq!(interrupted.mentions("1 of 2 ").survivors().len(), 1);
+}
+
+#[test]
+fn the_distributors_results_name_the_killers_and_keep_untried_mutants_pending() {
+    let project = Project::recorded_run("cosmic-ray/distributor");
+    project.judge("results.jsonl").scores(1, 2).warns(&[]);
+    let killer = json!(["tests/test_gate.py::test_open", "tests/test_gate.py"]);
+    assert_eq!(killers(&project.export("common", "results.jsonl")), [killer]);
+
+    let results = project.read("results.jsonl");
+    let (all_but_last, _) = results.trim_end().rsplit_once('\n').unwrap();
+    project.write("cut.jsonl", all_but_last).judge("cut.jsonl").is_indeterminate(&["incomplete"]);
+    project.replace("gate.py", "True", "False").judge("results.jsonl").is_indeterminate(&["stale"]);
 }

@@ -1,7 +1,8 @@
-//! Reads cosmic-ray's `module-path` and `excluded-modules`, and decides which files they exclude.
+//! Reads cosmic-ray's settings, and decides which files they exclude.
 
 use mutjury_sdk::python::project::{self, FileSelection};
-use mutjury_sdk::{path, source};
+use mutjury_sdk::{Result, path, source};
+use serde::Deserialize;
 use toml::{Table, Value};
 
 /// cosmic-ray is given its configuration as an argument, so any of these may be the one in use.
@@ -13,12 +14,73 @@ const FILES: &[&str] = &[
     "pyproject.toml",
 ];
 
+/// The settings that say how to make and try mutants. Those of the distributor are not among them,
+/// because its workers would not have the project's copy.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub struct Settings {
+    pub test_command: Option<String>,
+    pub timeout: f64,
+    /// The sets of arguments for each operator that takes any.
+    pub operators: Table,
+    filters: Filters,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+struct Filters {
+    operators_filter: OperatorsFilter,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+struct OperatorsFilter {
+    exclude_operators: Vec<String>,
+}
+
+impl Settings {
+    /// Reads the first configuration in a folder, or returns the defaults if it has none.
+    pub fn read(folder: &str) -> Result<Self> {
+        for name in FILES {
+            let file = path::join(folder, name);
+            let Some(text) = source::read(&file) else { continue };
+            let invalid = |error: toml::de::Error| {
+                format!("{file} cannot be read ({}); correct it", error.message().trim())
+            };
+            if let Some(settings) = own_table(text.parse().map_err(invalid)?) {
+                return settings.try_into().map_err(invalid);
+            }
+        }
+        Ok(Self::default())
+    }
+
+    /// Regular expressions for the names of the operators that the project leaves out.
+    pub fn excluded_operators(&self) -> &[String] {
+        &self.filters.operators_filter.exclude_operators
+    }
+}
+
+/// Whether a file is a configuration. A file with cosmic-ray's name is one even if it is invalid.
+pub fn is_configuration(file: &str) -> bool {
+    match path::file_name(file) {
+        "pyproject.toml" => source::read(file).is_some_and(|text| parse(&text).is_some()),
+        name => FILES.contains(&name),
+    }
+}
+
+/// Whether a configuration in the folder has a file in its `module-path`, and does not exclude it.
+pub fn includes(folder: &str, relative_path: &str) -> bool {
+    selections(folder, relative_path).iter().any(|file| file.is_listed && !file.is_excluded)
+}
+
 /// Whether every configuration that may apply to a file excludes it.
 pub fn excludes(file: &str) -> bool {
-    project::is_excluded(file, |folder, relative_path| {
-        let texts = FILES.iter().filter_map(|name| source::read(&path::join(folder, name)));
-        texts.filter_map(|text| select(&text, relative_path)).collect()
-    })
+    project::is_excluded(file, selections)
+}
+
+fn selections(folder: &str, relative_path: &str) -> Vec<FileSelection> {
+    let texts = FILES.iter().filter_map(|name| source::read(&path::join(folder, name)));
+    texts.filter_map(|text| select(&text, relative_path)).collect()
 }
 
 /// Returns the `module-path` of a configuration.
@@ -27,7 +89,12 @@ pub fn module_paths(text: &str) -> Vec<String> {
 }
 
 fn parse(text: &str) -> Option<Value> {
-    text.parse::<Table>().ok()?.remove("cosmic-ray")
+    own_table(text.parse().ok()?)
+}
+
+/// cosmic-ray reads only `[cosmic-ray]`, but tools belong below `[tool]` in a `pyproject.toml`.
+fn own_table(mut document: Table) -> Option<Value> {
+    document.remove("cosmic-ray").or_else(|| document.get("tool")?.get("cosmic-ray").cloned())
 }
 
 fn select(config_text: &str, file: &str) -> Option<FileSelection> {

@@ -35,6 +35,14 @@ pub struct WorkResult<'a> {
     output: Option<LossyStr<'a>>,
     #[serde(borrow)]
     diff: Option<LossyStr<'a>>,
+    killer: Option<Killer>,
+}
+
+/// The test that killed a mutant. Only mutjury's distributor records it.
+#[derive(Deserialize)]
+struct Killer {
+    test: String,
+    file: Option<String>,
 }
 
 /// A job with its result. A job with several mutations counts as one mutant, at the first of them.
@@ -46,6 +54,7 @@ pub struct MutationJob {
     is_skipped_without_reason: bool,
     mutation: MutationSpec,
     diff: String,
+    killer: Option<Killer>,
 }
 
 struct MutatedText {
@@ -63,6 +72,7 @@ impl MutationJob {
             is_skipped_without_reason: false,
             mutation,
             diff: String::new(),
+            killer: None,
         };
         let Some(result) = result else { return Some(job) };
         match result.status() {
@@ -74,6 +84,7 @@ impl MutationJob {
         let all_diffs = result.diff.as_deref().unwrap_or_default();
         let first_diff = all_diffs.split(DIFF_HEADER).nth(1).unwrap_or_default();
         job.diff = first_diff.replace('\u{feff}', "");
+        job.killer = result.killer;
         Some(job)
     }
 
@@ -117,6 +128,9 @@ impl MutationJob {
             mutant.original = Some(text.original);
             mutant.replacement = text.replacement;
         }
+        if let Some(killer) = &self.killer {
+            mutant.set_killer(&killer.test, killer.file.as_deref());
+        }
         mutant
     }
 
@@ -152,10 +166,11 @@ impl WorkResult<'_> {
     /// Returns the cause as an error if no test was run, and the user did not exclude the mutant.
     fn status(&self) -> Result<Status, &'static str> {
         let output = self.output.as_deref().unwrap_or_default();
-        // pytest exits with an error if it finds no test, and cosmic-ray takes that for a kill.
-        let ran_no_test =
-            output.trim_end().lines().next_back().is_some_and(|last| last.contains("no tests ran"));
         match (self.worker_outcome.as_str(), self.test_outcome.as_deref()) {
+            // Only mutjury's distributor writes these three.
+            ("listed", _) => Ok(Status::Pending),
+            ("excluded", _) => Ok(Status::Ignored),
+            ("unviable", _) => Ok(Status::Unviable),
             ("skipped", _) if output == "Filtered operator" => Ok(Status::Ignored),
             ("skipped", _) => {
                 Err("a filter such as cr-filter-git or cr-filter-lines skipped mutants; \
@@ -167,7 +182,7 @@ impl WorkResult<'_> {
             ),
             ("exception" | "abnormal", _) | (_, Some("incompetent")) => Ok(Status::Error),
             ("normal", Some("killed")) if output == "timeout" => Ok(Status::Timeout),
-            ("normal", Some("killed")) if ran_no_test => {
+            ("normal", Some("killed")) if ran_no_test(output) => {
                 Err("pytest found no test to run; correct cosmic-ray's `test-command`")
             }
             ("normal", Some("killed")) => Ok(Status::Killed),
@@ -175,6 +190,14 @@ impl WorkResult<'_> {
             _ => Ok(Status::Pending),
         }
     }
+}
+
+/// pytest exits with an error if it finds no test or deselects all, and cosmic-ray takes that for a
+/// kill.
+fn ran_no_test(output: &str) -> bool {
+    let summary = output.trim_end().lines().next_back().unwrap_or_default();
+    let has_outcome = ["passed", "failed", "error"].iter().any(|word| summary.contains(word));
+    summary.contains("no tests ran") || (summary.contains(" deselected") && !has_outcome)
 }
 
 fn has_pragma(line: &str) -> bool {

@@ -1,19 +1,28 @@
-//! Reads the output of `cosmic-ray dump SESSION`, for Python.
+//! Runs cosmic-ray, and reads the output of `cosmic-ray dump SESSION`, for Python.
 
 mod config;
+mod detect;
+mod distributor;
 mod dump;
 mod job;
 mod operators;
+mod results;
+mod run;
+mod shell;
 
 use mutjury_sdk::json::Head;
+use mutjury_sdk::narrow::LISTING;
 use mutjury_sdk::python::{self, project};
 use mutjury_sdk::settings::SettingsParser;
 use mutjury_sdk::{
-    Description, Plugin, Report, Result, Run, input, plugin, settings_parser, strings,
+    Description, Plugin, Report, Result, Run, input, narrower, plugin, runner, settings_parser,
+    strings,
 };
 
 pub struct CosmicRay;
 plugin!(CosmicRay);
+runner!(CosmicRay);
+narrower!(CosmicRay);
 settings_parser!(CosmicRay);
 
 impl Plugin for CosmicRay {
@@ -36,12 +45,15 @@ impl Plugin for CosmicRay {
     }
 
     fn parse(form: &str) -> Result<Run> {
-        if form == "session" {
-            let message = "this file is a cosmic-ray session database, which mutjury cannot read; \
-                           pass the output of `cosmic-ray dump` for it";
-            return Err(message.into());
+        match form {
+            "session" => {
+                let message = "this file is a cosmic-ray session database, which mutjury cannot \
+                               read; pass the output of `cosmic-ray dump` for it";
+                Err(message.into())
+            }
+            "results" | LISTING => results::read(&input::only_file()?, form == LISTING),
+            _ => dump::read(&input::only_file()?),
         }
-        dump::read(&input::only_file()?)
     }
 
     fn is_excluded(path: &str) -> bool {
@@ -67,7 +79,9 @@ impl SettingsParser for CosmicRay {
 fn recognise(file: &str) -> Option<Report> {
     let head = Head::read(file);
     let has_job = head.has_key("module_path") && head.has_key("operator_name");
-    if has_job || head.is_truncated_and_starts_like("[{\"job_id\":") {
+    if head.has_key("cosmic_ray_modules") {
+        Some(Report::new(file, "results"))
+    } else if has_job || head.is_truncated_and_starts_like("[{\"job_id\":") {
         Some(Report::new(file, "dump"))
     } else if head.text().starts_with("SQLite format") && head.text().contains("operator_name") {
         Some(Report::new(file, "session"))

@@ -2,10 +2,11 @@
 
 use crate::config::Settings;
 use crate::{Mutmut, killers};
-use mutjury_sdk::python::project::PACKAGE_MANIFESTS;
-use mutjury_sdk::run::{self, Job, Plan, Runner, Setup};
-use mutjury_sdk::{ExitMeaning, Result, glob, manifest, path, source, strings};
-use std::collections::{BTreeMap, BTreeSet};
+use mutjury_sdk::python::project;
+use mutjury_sdk::run::{Job, Plan, Runner, Setup};
+use mutjury_sdk::{ExitMeaning, Result, glob, manifest, source, strings};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
 
 /// What mutmut prints if the unmutated tests fail. pytest returns 2 if it cannot import a test.
 const RED_TESTS: &[&str] = &[
@@ -16,20 +17,14 @@ const RED_TESTS: &[&str] = &[
 
 impl Runner for Mutmut {
     fn detect(files: &[String]) -> Vec<Setup> {
-        let mut packages = BTreeSet::new();
-        let mut roots = BTreeMap::new();
-        for file in files {
-            let folder = path::parent(file);
-            if PACKAGE_MANIFESTS.contains(&path::file_name(file)) {
-                packages.insert(folder);
-            }
-            if !file.ends_with(".py") && mentions_mutmut(file) {
-                let is_requirements = path::file_name(folder) == "requirements";
-                let root = if is_requirements { path::parent(folder) } else { folder };
-                roots.insert(root, Settings::read(root).unwrap_or_default());
-            }
-        }
-        run::group_by_root(files, |file| root_of(file, &roots, &packages))
+        // A repository may have thousands of files in nested packages.
+        let settings = RefCell::new(BTreeMap::new());
+        project::find_setups(files, mentions_mutmut, |folder, file| {
+            let mut settings = settings.borrow_mut();
+            let read = || Settings::read(folder).unwrap_or_default();
+            let settings = settings.entry(folder.to_string()).or_insert_with(read);
+            settings.lists(file) && !settings.excludes(file)
+        })
     }
 
     fn prepare(job: &Job) -> Result<Plan> {
@@ -46,8 +41,7 @@ impl Runner for Mutmut {
 
         plan.test = strings(&["python3", "-m", "pytest"]);
         plan.test.extend(settings.pytest_args().map(String::from));
-        let environments = job.find_nearby(&[".venv", "venv"]);
-        plan.programs = environments.iter().map(|folder| path::join(folder, "bin")).collect();
+        plan.programs = project::program_folders(job);
         plan.remedy = "install mutmut in the package's .venv, \
                        or start mutjury in an environment that has mutmut"
             .into();
@@ -98,25 +92,6 @@ fn mentions_mutmut(file: &str) -> bool {
     !manifest::lines_mentioning(&text, &strings(&["mutmut"])).is_empty()
 }
 
-/// Returns the nearest root above a file. A file in a package further down belongs to that root
-/// only if the root's settings list source paths and do not exclude the file.
-fn root_of<'a>(
-    file: &'a str,
-    roots: &BTreeMap<&str, Settings>,
-    packages: &BTreeSet<&str>,
-) -> Option<&'a str> {
-    let mut is_in_nested_package = false;
-    for (folder, relative_path) in path::ancestors(file) {
-        if let Some(settings) = roots.get(folder) {
-            let belongs = !is_in_nested_package
-                || (settings.lists(relative_path) && !settings.excludes(relative_path));
-            return belongs.then_some(folder);
-        }
-        is_in_nested_package |= packages.contains(folder);
-    }
-    None
-}
-
 /// Returns a pattern that matches only the module of this file.
 fn module_pattern(file: &str) -> String {
     let dotted = file.strip_suffix(".py").unwrap_or(file).replace('/', ".");
@@ -132,13 +107,5 @@ mod tests {
     fn a_module_is_named_without_src_and_init() {
         assert_eq!(module_pattern("src/shop/__init__.py"), "shop");
         assert_eq!(module_pattern("-a/b.py"), "[-]a.b");
-    }
-
-    #[test]
-    fn a_nested_package_does_not_belong_to_a_root_without_source_paths() {
-        let roots = BTreeMap::from([("", Settings::default())]);
-        let packages = BTreeSet::from(["", "tools"]);
-        assert_eq!(root_of("shop/a.py", &roots, &packages), Some(""));
-        assert_eq!(root_of("tools/a.py", &roots, &packages), None);
     }
 }

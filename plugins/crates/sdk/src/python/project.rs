@@ -1,6 +1,8 @@
 //! What the plugins for Python share about a project's settings.
 
+use crate::run::{self, Job, Setup};
 use crate::{glob, manifest, path, source, strings};
+use std::collections::BTreeSet;
 
 /// The files that make a folder a package, in which an engine may be run by itself.
 pub const PACKAGE_MANIFESTS: &[&str] = &["pyproject.toml", "setup.cfg", "setup.py"];
@@ -36,6 +38,44 @@ pub fn is_excluded(file: &str, selections_in: impl Fn(&str, &str) -> Vec<FileSel
             is_outside_package || is_excluded || PACKAGE_MANIFESTS.iter().any(exists);
     }
     is_excluded
+}
+
+/// Finds the folders in which an engine runs, which are those of the files that `sets_up_engine`
+/// accepts. A source file belongs to the nearest such folder above it. If the file is in a package
+/// further down, `is_included` must also accept that folder and the file's path from there.
+pub fn find_setups(
+    files: &[String],
+    sets_up_engine: impl Fn(&str) -> bool,
+    is_included: impl Fn(&str, &str) -> bool,
+) -> Vec<Setup> {
+    let mut packages = BTreeSet::new();
+    let mut roots = BTreeSet::new();
+    for file in files {
+        let folder = path::parent(file);
+        if PACKAGE_MANIFESTS.contains(&path::file_name(file)) {
+            packages.insert(folder);
+        }
+        if !file.ends_with(".py") && sets_up_engine(file) {
+            let is_requirements = path::file_name(folder) == "requirements";
+            roots.insert(if is_requirements { path::parent(folder) } else { folder });
+        }
+    }
+    run::group_by_root(files, |file| {
+        let mut is_in_nested_package = false;
+        for (folder, relative_path) in path::ancestors(file) {
+            if roots.contains(folder) {
+                let belongs = !is_in_nested_package || is_included(folder, relative_path);
+                return belongs.then_some(folder);
+            }
+            is_in_nested_package |= packages.contains(folder);
+        }
+        None
+    })
+}
+
+/// Returns the folders with the programs of the virtual environments that a job may use.
+pub fn program_folders(job: &Job) -> Vec<String> {
+    job.find_nearby(&[".venv", "venv"]).iter().map(|folder| path::join(folder, "bin")).collect()
 }
 
 /// Whether a configured path may be this file or a folder above it. A path that is absolute or
@@ -102,6 +142,14 @@ mod tests {
         for pattern in ["!(b).py", "[^b].py", "{a,b}.py", "**/a.py"] {
             assert!(!fnmatch(pattern, "a.py"), "{pattern}");
         }
+    }
+
+    #[test]
+    fn a_nested_package_belongs_to_a_root_only_if_it_is_included() {
+        let files = strings(&["a.py", "tox.ini", "in/b.py", "in/setup.cfg", "out/setup.py"]);
+        let setups =
+            find_setups(&files, |file| file == "tox.ini", |_, file| file.starts_with("in/"));
+        assert_eq!((setups.len(), setups[0].files.as_slice()), (1, &files[..4]));
     }
 
     #[test]

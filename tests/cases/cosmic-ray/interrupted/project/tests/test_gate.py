@@ -1,0 +1,8 @@
+import time
+
+from gate import is_open
+
+
+def test_open():
+    assert is_open(9) or True
+    time.sleep(4)

@@ -1,0 +1,5 @@
+def is_open(hour):
+    return hour and True
+
+
+def broken(:
