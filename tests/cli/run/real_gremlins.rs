@@ -109,7 +109,8 @@ fn gremlins_tries_only_the_change_and_agrees_with_a_whole_run() {
 #[test]
 #[ignore = "needs Go and Gremlins, so it is left to .ci/run"]
 fn gremlins_retries_only_the_survivors() {
-    let project = changed_module();
+    // These flags change what `go` prints and how it builds.
+    let project = changed_module().with_env(&[("GOFLAGS", "-json -cover")]);
     project.check("").scores(3, 5);
     take_mutants_met(&project);
     let test = "func TestEdges(t *testing.T) { if Fee(50) != 3 || Fee(7) != 3 { t.Error() } }\n";
@@ -198,6 +199,8 @@ fn tests_that_fail_without_a_mutant_kill_nothing() {
     let passes_once = "package a\nimport (\"os\"; \"testing\")\n\
         func TestOnce(t *testing.T) { Double(1); if os.Mkdir(\"made\", 0700) != nil { t.Error() } }";
     project.write("a_test.go", passes_once).check("").is_indeterminate(&["tests-red"]);
+    project.write("a.go", DOUBLE.replace("package", "packet"));
+    project.check("").is_indeterminate(&["tests-red"]).mentions("a.go:1:1: expected 'package'");
     project.write("a.go", "package a\nfunc Double(a *int) *int { return &*a }\n");
     project.check("").is_not_applicable("no-mutants");
 }

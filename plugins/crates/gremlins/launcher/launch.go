@@ -7,6 +7,9 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"go/build"
+	"go/parser"
+	"go/token"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -26,6 +29,9 @@ var fixedOptions = []string{
 func launch(jobFile string, gremlins []string) int {
 	s := newState(jobFile)
 	defer os.RemoveAll(s.Folder)
+	if !haveValidSyntax(s.files()) {
+		return testsAreRed()
+	}
 	s.createModule()
 
 	listing := s.list(gremlins)
@@ -41,14 +47,18 @@ func launch(jobFile string, gremlins []string) int {
 	stopPrinting := s.printProgress()
 	defer stopPrinting()
 	if !s.runUnmutatedTests(wanted) {
-		// The plugin knows this message.
-		fmt.Println("mutjury: the unmutated tests do not pass")
-		return 1
+		return testsAreRed()
 	}
 	if len(s.Runnable) > 0 {
 		s.runGremlins(gremlins, "--dry-run=false", "--output=")
 	}
 	return 0
+}
+
+// Prints the message that the plugin knows, and returns the exit code.
+func testsAreRed() int {
+	fmt.Println("mutjury: the unmutated tests do not pass")
+	return 1
 }
 
 func newState(jobFile string) *state {
@@ -67,9 +77,23 @@ func newState(jobFile string) *state {
 	s.Folder, err = os.MkdirTemp("", "mutjury-gremlins-")
 	exitOnError(err)
 	s.Report = filepath.Join(s.Root, s.Report)
-	s.GoFlags = outputOf(s.RealGo, "env", "GOFLAGS")
+	s.GoFlags = outputOf(s.RealGo, "env", "-json=false", "GOFLAGS")
 	exitOnError(os.Setenv(folderVariable, s.Folder))
 	return s
+}
+
+// Gremlins ignores a syntax error, and finds no mutants in the code that it could not parse.
+func haveValidSyntax(files []string) bool {
+	for _, file := range files {
+		if isBuilt, err := build.Default.MatchFile(filepath.Split(file)); err == nil && !isBuilt {
+			continue
+		}
+		if _, err := parser.ParseFile(token.NewFileSet(), file, nil, 0); err != nil {
+			fmt.Println(err)
+			return false
+		}
+	}
+	return true
 }
 
 // Creates the module that Gremlins is given. Gremlins removes a module's name from anywhere in a
@@ -77,10 +101,7 @@ func newState(jobFile string) *state {
 func (s *state) createModule() {
 	writeFile(s.file("module", "go.mod"), []byte("module mutjury.invalid\n"))
 	exitOnError(os.Mkdir(s.file("module", sourceFolder), 0700))
-	for _, file := range s.WholeFiles {
-		writeFile(s.original(file), readFile(file))
-	}
-	for file := range s.Chosen {
+	for _, file := range s.files() {
 		writeFile(s.original(file), readFile(file))
 	}
 }
@@ -143,8 +164,11 @@ func (s *state) wantedMutants(listing []byte) map[string][]change {
 
 // Go refuses to test a module that is below a `go.work` which does not list it.
 func (s *state) leaveForeignWorkspace() {
-	for _, folder := range strings.Split(outputOf(s.RealGo, "list", "-m", "-f={{.Dir}}"), "\n") {
-		if folder == s.Root {
+	root, err := os.Stat(s.Root)
+	exitOnError(err)
+	modules := outputOf(s.RealGo, "list", "-m", "-json=false", "-f={{.Dir}}")
+	for _, module := range strings.Split(modules, "\n") {
+		if folder, err := os.Stat(module); err == nil && os.SameFile(folder, root) {
 			return
 		}
 	}

@@ -28,6 +28,15 @@ type job struct {
 	TestsMayOverlap bool
 }
 
+// Returns all files that Gremlins lists.
+func (j job) files() []string {
+	files := append([]string{}, j.WholeFiles...)
+	for file := range j.Chosen {
+		files = append(files, file)
+	}
+	return files
+}
+
 // A mutant in a known file. The column counts bytes. An empty replacement stands for any.
 type change struct {
 	Line        int    `json:"line"`

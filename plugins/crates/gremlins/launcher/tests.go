@@ -53,7 +53,8 @@ func (s *state) runTests(files []string, overlay map[string]string, options ...s
 	// `go vet` objects to some mutants, and Go would answer a repeated run from its cache.
 	command := exec.Command(s.RealGo, "test", "-vet=off", "-count=1", "-failfast", "-timeout=0")
 	wrapper := fmt.Sprintf("-exec=%s %s %s", quoted(s.Launcher), testProgramCommand, quoted(folder))
-	command.Args = append(command.Args, wrapper)
+	// GOFLAGS may ask for coverage, with which Go ignores the overlay.
+	command.Args = append(command.Args, wrapper, "-cover=false")
 	command.Args = append(command.Args, s.tagOptions()...)
 	command.Args = append(command.Args, options...)
 	if s.IsIntegration {
