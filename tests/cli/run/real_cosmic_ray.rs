@@ -178,6 +178,13 @@ fn the_tests_get_the_mutated_copy_however_the_project_is_installed() {
     let fixed_path = format!("import sys\nsys.path.insert(0, {:?})\n", project.path.join("src"));
     project.write("tests/run.py", fixed_path + WEAK_TEST);
     project.check("").is_indeterminate(&["engine-failed"]).mentions_all(&[FEES, "outside"]);
+
+    // An editable install can give a package another name than its folder has.
+    let other_name = format!("__path__ = [{:?}]", project.path.join("src/shop"));
+    project.write("tests/store.py", other_name);
+    project.write("tests/run.py", WEAK_TEST.replace("shop", "store")).commit_to_main();
+    let result = project.run_engines("--target fees.py").is_indeterminate(&["engine-failed"]);
+    result.mentions_all(&[FEES, "outside"]);
 }
 
 #[test]

@@ -36,7 +36,7 @@ def check_before(workspaces: list[Workspace], modules: list[str]) -> float:
     if imported_elsewhere:
         raise UnusableTests(
             f"the tests import {min(imported_elsewhere)} from outside the mutated copy, so they would miss every "
-            "mutant; remove the absolute path that leads there from the test command or the tests"
+            "mutant; have the tests import it by a relative path, and give its folder the name of its package"
         )
     if not run.has_passed:
         raise RedTests(run.output)
@@ -82,20 +82,30 @@ def test_and_watch_imports(workspace: Workspace, modules: list[str]) -> tuple[Te
 
     imported_elsewhere = {}
     for name, file in set(imports):
-        if file.is_relative_to(workspace.top):
-            continue
-        ending = name.replace(".", "/") + ("/__init__.py" if file.name == "__init__.py" else ".py")
-        for module in modules:
-            if f"/{module}".endswith(f"/{ending}"):
-                folder = Path(module.removesuffix(ending))
-                if is_other_copy(file, workspace.folder / module, workspace.folder / folder):
+        if not file.is_relative_to(workspace.top) and file.exists():
+            for module in modules:
+                folder = folder_to_import_from(workspace.folder, module, name, file)
+                if folder is not None:
                     imported_elsewhere[module] = folder
     return run, imported_elsewhere
 
 
-def is_other_copy(imported: Path, module: Path, import_folder: Path) -> bool:
-    """A module such as `shop/json.py` or `scripts/random.py` only shares its name with another."""
-    if (import_folder / "__init__.py").exists() or not imported.exists():
-        return False
-    is_installed = "site-packages" in imported.parts or "dist-packages" in imported.parts
-    return is_installed or filecmp.cmp(imported, module, shallow=False)
+def folder_to_import_from(root: Path, module: str, name: str, imported: Path) -> Path | None:
+    """Returns `None` unless the file that was imported as `name` is another copy of the module."""
+    ending = name.replace(".", "/") + ("/__init__.py" if imported.name == "__init__.py" else ".py")
+    if f"/{module}".endswith(f"/{ending}"):
+        # A module such as `shop/json.py` or `scripts/random.py` only shares its name with another.
+        folder = Path(module.removesuffix(ending))
+        is_in_package = (root / folder / "__init__.py").exists()
+        is_installed = "site-packages" in imported.parts or "dist-packages" in imported.parts
+        if not is_in_package and (is_installed or has_same_code(imported, root / module)):
+            return folder
+    elif imported.as_posix().endswith(f"/{module}"):
+        # The package is installed under another name than its folder has, so no folder will help.
+        if has_same_code(imported, root / module):
+            return Path()
+    return None
+
+
+def has_same_code(one: Path, other: Path) -> bool:
+    return one.stat().st_size > 0 and filecmp.cmp(one, other, shallow=False)
