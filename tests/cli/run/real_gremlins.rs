@@ -197,7 +197,7 @@ fn tests_that_fail_without_a_mutant_kill_nothing() {
     project.write("a_test.go", CHECKS.replace("Double(3)", "Triple(3)"));
     project.check("").is_indeterminate(&["tests-red"]).mentions("undefined: Triple");
     let passes_once = "package a\nimport (\"os\"; \"testing\")\n\
-        func TestOnce(t *testing.T) { Double(1); if os.Mkdir(\"made\", 0700) != nil { t.Error() } }";
+        func TestOnce(t *testing.T) { Double(1); if os.Mkdir(\"a\", 0700) != nil { t.Error() } }";
     project.write("a_test.go", passes_once).check("").is_indeterminate(&["tests-red"]);
     project.write("a.go", DOUBLE.replace("package", "packet"));
     project.check("").is_indeterminate(&["tests-red"]).mentions("a.go:1:1: expected 'package'");

@@ -28,9 +28,7 @@ impl Plugin for Gremlins {
         let go = Language { tests, tooling, ..Language::new(&["go"], &["go.mod"]) }
             .mutates("arithmetic comparison")
             .may_mutate("logical bitwise assignment unary other")
-            .with_setup_hint(
-                "run `go mod init` in the top folder of the Go code",
-            );
+            .with_setup_hint("run `go mod init` in the top folder of the Go code");
         Description {
             languages: vec![go],
             configs: strings(&[".gremlins{,.yaml,.yml}"]),
