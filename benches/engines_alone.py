@@ -256,9 +256,47 @@ class Gremlins(Engine):
         return len(self.statuses(self.root))
 
 
+class Pit(Engine):
+    """PIT with Maven. The set-up script must add PIT to the POM, so that it can run without mutjury."""
+
+    REPORTS = "**/target/pit-reports/mutations.xml"
+
+    def tried(self, folder: Path) -> int:
+        if results := next(folder.glob("**/mutjury.pit/results.tsv"), None):
+            return results.read_bytes().count(b"\nmutant\t")
+        return sum(report.read_bytes().count(b"<mutation ") for report in folder.glob(self.REPORTS))
+
+    def run(self, change: Change) -> float:
+        return self.mutate_classes_of(change.files)
+
+    def run_one(self, mutant: Mutant) -> float:
+        return self.mutate_classes_of([mutant.file])
+
+    def mutate_classes_of(self, files: list[str]) -> float:
+        # The least that PIT can be given is a class.
+        modules, classes = set(), []
+        for file in files:
+            if not (parts := re.fullmatch(r"(.*)src/main/\w+/(.*)\.\w+", file)):
+                raise MeasurementError(f"{file} is not in Maven's usual layout; choose another commit")
+            modules.add(f"./{parts[1]}")
+            classes += [parts[2].replace("/", ".") + nested for nested in ["", "$*"]]
+        return self.mutate(f"-DtargetClasses={','.join(classes)}", f"--projects={','.join(modules)}", "--also-make")
+
+    def mutate(self, *selection: str) -> float:
+        for report in self.root.glob(self.REPORTS):
+            report.unlink()
+        options = ["--batch-mode", "-DoutputFormats=XML", "-DfailWhenNoMutations=false", "-Drat.skip", *selection]
+        return self.start(["mvn", *options, "test-compile", "org.pitest:pitest-maven:mutationCoverage"]).seconds
+
+    def total(self) -> int:
+        self.mutate("-Dpit.dryRun")
+        return self.tried(self.root)
+
+
 ENGINES: dict[str, type[Engine]] = {
     "stryker": Stryker,
     "cargo-mutants": CargoMutants,
     "mutmut": Mutmut,
     "gremlins": Gremlins,
+    "pit": Pit,
 }

@@ -30,7 +30,7 @@ pub enum RunProgress {
     JobsIgnored { job: JobName },
     Tried { job: JobName, done: u32, total: Option<u32>, seconds_left: Option<u64> },
     Waiting { seconds: u64, last_line: String },
-    WarmBuild { folder: String },
+    WarmBuild { folders: Vec<String> },
     BuildTooLarge { size: String, limit: String },
     Retrying(RetryNote),
     TryingAtBase { count: u64, base: String },

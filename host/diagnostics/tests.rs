@@ -608,7 +608,7 @@ fn progress() {
         tried(Some(116), Some(9000)),
         RunProgress::Waiting { seconds: 65, last_line: "LAST LINE".into() },
         RunProgress::Linking { folder: "FOLDER".into() },
-        RunProgress::WarmBuild { folder: "target".into() },
+        RunProgress::WarmBuild { folders: vec!["target".into()] },
         RunProgress::BuildTooLarge { size: "12.0 GB".into(), limit: "10.0 GB".into() },
         RunProgress::TryingAtBase { count: 2, base: commit() },
         RunProgress::Retrying(RetryNote::WholeFiles { job: job() }),

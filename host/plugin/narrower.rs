@@ -37,6 +37,8 @@ pub struct Step {
     pub variables: Vec<(String, String)>,
     /// Texts in the output that show success, whatever the exit code.
     pub success_messages: Vec<String>,
+    /// The step is skipped if this file exists.
+    pub creates: Option<String>,
 }
 
 /// The listed mutants of one target, by the names that the plugin gave them.
@@ -119,8 +121,9 @@ impl Narrower<'_> {
         let wit::Procedure { files, steps, reports, extra } = procedure;
         let generates_files = extras::is_true(&extra, "generates-files");
         let steps = steps.into_iter().map(|step| {
-            let wit::Step { command, args, output, variables, success_messages, .. } = step;
-            Step { command, args, output, variables, success_messages }
+            let wit::Step { command, args, output, variables, success_messages, extra } = step;
+            let creates = extras::value_of(&extra, "creates").map(String::from);
+            Step { command, args, output, variables, success_messages, creates }
         });
         Ok(Ok(Procedure { files, steps: steps.collect(), reports, generates_files }))
     }

@@ -117,8 +117,10 @@ pub fn procedure(
             require(trust.may_detect_and_conclude(), "success message", message)?;
         }
     }
-    let outputs = procedure.steps.iter().filter_map(|step| step.output.as_ref());
-    for path in procedure.files.iter().map(|(path, _)| path).chain(outputs) {
+    let outputs = procedure.steps.iter().flat_map(|step| {
+        step.output.as_deref().into_iter().chain(extras::value_of(&step.extra, "creates"))
+    });
+    for path in procedure.files.iter().map(|(path, _)| path.as_str()).chain(outputs) {
         require(path.starts_with(OWN_FILE_PREFIX) && stays_below(path), "file name", path)?;
     }
     for place in &procedure.reports {

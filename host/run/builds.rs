@@ -139,10 +139,14 @@ impl<'a> KeptBuilds<'a> {
         }
         fs::create_dir_all(for_edits_only)?;
         let builds = Self { project, cache, paths, entry, files, linked };
+        let mut folders = Vec::new();
         for folder in &builds.paths.folders {
             if fs::rename(builds.place_of(folder), copy.root.join(folder)).is_ok() {
-                terminal::eprint_message(&RunProgress::WarmBuild { folder: folder.clone() });
+                folders.push(folder.clone());
             }
+        }
+        if !folders.is_empty() {
+            terminal::eprint_message(&RunProgress::WarmBuild { folders });
         }
         Ok(builds)
     }

@@ -16,11 +16,15 @@ static CAUSES: LazyLock<RegexSet> = LazyLock::new(|| {
         r"^FAILED \S+ - \S",
         r"^thread .* (panicked at |has overflowed its stack)",
         r"^note: test did not panic",
+        r"^\[ERROR\] {3}[\w.$]*Test\S* ",
+        r"^\w.* > \S.* FAILED$",
+        r"did not pass without mutation\.$",
         r"^--- FAIL: \S",
     ];
     let error = [
-        r"^([a-z_]+\.)*([A-Z]\w*)?(Error|Exception)( \[\w+\])?: \S",
+        r"^(Caused by: )?([a-z_]+\.)*([A-Z]\w*)?(Error|Exception)( \[\w+\])?: \S",
         r"^E {3,}\S",
+        r"^(\[ERROR\] |e: )?\S+\.(java|kt):(\[\d+,\d+\]| \(\d+, \d+\)|\d+:\d+|\d+: error:) \S",
         r"^(error|fatal)(\[\w+\])?: \S",
         r"^[\d:]+ \(\d+\) ERROR ",
         r"^\S+\.go:\d+:\d+: \S",
@@ -107,6 +111,15 @@ mod tests {
             ),
             ("error: logged\n--- FAIL: TestA (0.00s)\nFAIL", "--- FAIL: TestA (0.00s)"),
             ("# a\n./a.go:3:9: undefined: b\nFAIL a [build failed]", "./a.go:3:9: undefined: b"),
+            (
+                "[ERROR] COMPILATION ERROR :\n[INFO] ---\n[ERROR] /c/A.java:[17,13] cannot find symbol",
+                "[ERROR] A.java:[17,13] cannot find symbol",
+            ),
+            (
+                "[ERROR] Tests run: 2\norg.a.AssertionFailedError: 1\n[ERROR]   ATest.adds:15 not 1",
+                "[ERROR]   ATest.adds:15 not 1",
+            ),
+            ("> Task :test FAILED\nATest > adds() FAILED\nFAILURE: Build", "ATest > adds() FAILED"),
             ("starting\nout of memory\n1\n\n", "out of memory"),
         ] {
             assert_eq!(find(output, "/c").as_deref(), Some(cause));

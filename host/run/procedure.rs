@@ -41,6 +41,10 @@ pub fn run_procedure<'p>(
     }
     let mut end = ProcedureEnd::default();
     for (step, number) in procedure.steps.iter().zip(1..) {
+        let root = executor.copy.root.join(&job.root);
+        if step.creates.as_ref().is_some_and(|file| root.join(file).exists()) {
+            continue;
+        }
         let words = commands.step(step);
         let invocation = Invocation { step: Some(step), ..executor.invocation(commands, &words) };
         let (exit, tail) = executor.run_command(&invocation, progress(), log)?;

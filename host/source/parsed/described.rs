@@ -163,3 +163,53 @@ fn is_joined_text(operation: Code) -> bool {
     let mut sums = std::iter::successors(Some(operation), |sum| Some(sum.binary()?.0));
     sums.any(|sum| sum.operator().is_some_and(|it| it.text().starts_with('+')) && has_text(sum))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::Status;
+
+    /// The line as each of `count` mutants with this description has it.
+    fn mutated_lines(line: &str, description: &str, count: usize) -> Vec<String> {
+        let text = format!("class A {{ int f() {{\n{line}\n}} }}");
+        let mut strings = Strings::default();
+        let description = Some(strings.intern(description));
+        let mutants = vec![Mutant { description, ..Mutant::on_line(2, Status::Survived) }; count];
+        let (lines, parsed) = (SourceText::new(&text), ParsedSource::new("A.java", &text).unwrap());
+        let described = DescribedMutants::new(&mutants, &strings, &lines);
+        let mutated_line = |edit: Edit| {
+            let MutatedText { bytes, replacement } = edit.as_text();
+            let mutated = [&text[..bytes.start], replacement, &text[bytes.end..]].concat();
+            mutated.lines().nth(1).unwrap().to_owned()
+        };
+        (0..count).filter_map(|index| described.edit(index, &parsed)).map(mutated_line).collect()
+    }
+
+    #[test]
+    #[rustfmt::skip]
+    fn mutants_are_matched_with_places_in_the_order_in_which_those_run() {
+        let (negated, addition) = ("negated conditional", "Replaced long addition with subtraction");
+        for (line, description, expected) in [
+            ("if (!a && (b.c() || d > 0)) g();", negated, &["if (a && (b.c() || d > 0)) g();", "if (!a && (!b.c() || d > 0)) g();", "if (!a && (b.c() || !(d > 0))) g();"][..]),
+            ("x = a instanceof B ? 1 : 2;", negated, &["x = !(a instanceof B) ? 1 : 2;"]),
+            ("x += g(a + 1);", addition, &["x += g(a - 1);", "x -= g(a + 1);"]),
+            ("g(\"a\" + b + (c + 1));", addition, &["g(\"a\" + b + (c - 1));"]),
+            ("a[i++] += n;", "Changed increment from 1 to -1", &["a[i--] += n;"]),
+            ("x = a >>> 2 | b >> 1;", "Replaced Unsigned Shift Right with Shift Left", &["x = a << 2 | b >> 1;"]),
+            ("x = a & b;", "Replaced bitwise AND with OR", &["x = a | b;"]),
+            ("x = -a * -1;", "removed negation", &["x = a * -1;"]),
+            ("return g(() -> a);", "replaced int return with 0 for A::f", &["return 0;"]),
+            ("return g(() -> a);", "replaced int return with 0 for A::lambda$f", &["return g(() -> 0);"]),
+        ] {
+            assert_eq!(mutated_lines(line, description, expected.len()), expected);
+        }
+    }
+
+    #[test]
+    fn no_place_is_taken_if_the_numbers_differ_or_a_closure_has_one() {
+        let boundary = "changed conditional boundary";
+        assert!(mutated_lines("x = a < b && b < c;", boundary, 1).is_empty());
+        assert!(mutated_lines("x = a < b;", boundary, 2).is_empty());
+        assert!(mutated_lines("x = g(n -> n > 0) > 1;", boundary, 2).is_empty());
+    }
+}

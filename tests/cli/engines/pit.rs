@@ -1,4 +1,4 @@
-//! PIT. The tests write reports in its format.
+//! PIT. Most tests write reports in its format.
 
 use super::{assert_truncation_is_noticed, survivor_fields};
 use crate::support::*;
@@ -382,4 +382,22 @@ fn the_killing_test_is_the_killer_and_has_no_file() {
         super::killers(&export),
         [json!(["A.a(x|y)", null]), json!(["B.b()", null]), json!([null, null])]
     );
+}
+
+#[test]
+fn a_survivor_shows_its_code_although_the_report_has_none() {
+    let result = Project::recorded_run("pit/modules").judge("--target Cart.java");
+    let expected = json!([
+        "if (price >= 0 && price < 1000) {",
+        "if (price > 0 && price <= 1000) {",
+        "changes--;",
+        "",
+        "return prices.stream().filter(price -> true).count();",
+        "return prices.stream().filter(price -> price > 100).count();",
+        "",
+        "System.getLogger(\"shop\").log(System.Logger.Level.DEBUG, sum + 1);",
+        "return \"\";",
+        "return sum <= 50 ? 5 : 0;",
+    ]);
+    assert_eq!(pluck(&result.pluck("survivors", "diff"), "after"), expected);
 }

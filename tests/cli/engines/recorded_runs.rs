@@ -73,6 +73,7 @@ fn broken_runs_are_indeterminate_with_their_figures() {
         ("mutmut/baseline-failed", "", "incomplete", "0 of 15 "),
         ("mutmut/interrupted", "", "incomplete", "8 of 15 "),
         ("mutmut/stale-source", "", "stale", "src/post/"),
+        ("pit/interrupted", "", "bad-input", "cut off"),
         ("stryker/baseline-failed-stale-report", "", "stale", "src/"),
         (
             "stryker/interrupted-v10-incremental",

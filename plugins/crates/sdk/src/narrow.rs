@@ -82,8 +82,12 @@ impl From<narrower::Job> for Job {
 impl Procedure {
     /// Creates a procedure that runs the job's command once with `args`, and leaves `report`.
     pub fn new(args: Vec<String>, report: &str) -> Self {
-        let step = Step { args, ..Step::of_command(vec![]) };
-        Self { files: vec![], steps: vec![step], reports: vec![report.into()], extra: vec![] }
+        Self {
+            files: vec![],
+            steps: vec![Step::new(args)],
+            reports: vec![report.into()],
+            extra: vec![],
+        }
     }
 
     /// For a listing, promises that its report is a folder of files that were generated from the
@@ -94,6 +98,17 @@ impl Procedure {
 }
 
 impl Step {
+    /// Creates a step that runs the job's command with these arguments.
+    pub fn new(args: Vec<String>) -> Self {
+        Self { args, ..Self::of_command(vec![]) }
+    }
+
+    /// Has the host skip the step if this file, which the step creates, is there already.
+    pub fn unless_exists(mut self, file: &str) -> Self {
+        self.extra.push(("creates".into(), file.into()));
+        self
+    }
+
     /// Creates a step that runs this command in place of the job's. Only a built-in plugin may.
     pub fn of_command(command: Vec<String>) -> Self {
         Self {

@@ -72,15 +72,10 @@ impl Build {
     }
 
     pub fn complete_plan(&self, job: &Job, plan: &mut Plan) {
-        let program = super::program(job, "gradlew", "gradle");
-        plan.command.insert(0, program.clone());
+        super::set_programs(job, plan, "gradlew", "gradle");
         plan.remedy = "add Gradle's wrapper to the project, or install Gradle, as with \
                        `sdk install gradle` or `brew install gradle`"
             .into();
-        plan.test = job.command.iter().filter(|word| *word != "{args}").cloned().collect();
-        if plan.test.is_empty() {
-            plan.test.push(program);
-        }
         plan.test.extend(strings(&["--no-daemon", "--console=plain", "test"]));
         if !self.0.values().any(|script| script.contains("skipFailingTests")) {
             plan.engine_runs_tests();

@@ -2,6 +2,7 @@
 
 use crate::build_file::maven as pom;
 use crate::request::{Request, own_file, own_path};
+use mutjury_sdk::narrow::Step;
 use mutjury_sdk::run::{Job, Plan};
 use mutjury_sdk::{path, source, strings};
 use std::collections::{BTreeMap, BTreeSet};
@@ -71,17 +72,10 @@ impl Build {
     }
 
     pub fn complete_plan(&self, job: &Job, plan: &mut Plan) {
-        let program = super::program(job, "mvnw", "mvn");
-        plan.command.insert(0, program.clone());
+        super::set_programs(job, plan, "mvnw", "mvn");
         plan.remedy = "install Maven and a JDK of version 11 or later, as with `apt install maven \
                        default-jdk` or `brew install maven`"
             .into();
-
-        // The user's command may have options that the tests need too, such as a profile.
-        plan.test = job.command.iter().filter(|word| *word != "{args}").cloned().collect();
-        if plan.test.is_empty() {
-            plan.test.push(program);
-        }
         plan.test.extend(strings(&["--batch-mode", "test"]));
         plan.test.extend(self.select_modules(job.targets.iter().map(String::as_str)));
         if !self.has_setting("skipFailingTests") {
@@ -97,8 +91,8 @@ impl Build {
         }
     }
 
-    /// Returns the arguments that compile mutjury's Java code, and then those that run PIT.
-    pub fn steps(&self, request: &Request) -> Vec<Vec<String>> {
+    /// The first step compiles mutjury's Java code, and the second runs PIT.
+    pub fn steps(&self, request: &Request) -> Vec<Step> {
         let mut compile = strings(&["--batch-mode", "--quiet", PIT_VERSION, "compile", "--file"]);
         compile.push(own_path("pom.xml"));
 
@@ -108,7 +102,8 @@ impl Build {
         run.extend(self.profile_for_pit().map(|profile| format!("--activate-profiles={profile}")));
         run.extend(self.select_modules(request.targets.iter().map(|(path, _)| *path)));
         run.extend(strings(&["process-test-classes", "org.pitest:pitest-maven:mutationCoverage"]));
-        vec![compile, run]
+        let compiled = own_path("classes/mutjury/PreparePit.class");
+        vec![Step::new(compile).unless_exists(&compiled), Step::new(run)]
     }
 
     /// Returns the arguments that build only the modules with these files, and what those need.

@@ -58,24 +58,29 @@ impl BuildTool {
     pub fn procedure(&self, job: &Job, request: &Request) -> Procedure {
         let (files, steps) = match self {
             Self::Maven(build) => (maven::files(), build.steps(request)),
-            Self::Gradle(_) => (gradle::files(), vec![gradle::args()]),
+            Self::Gradle(_) => (gradle::files(), vec![Step::new(gradle::args())]),
         };
-        let step = |args| Step { args, ..Step::of_command(Vec::new()) };
         Procedure {
             files: [request.files(job), files].concat(),
-            steps: steps.into_iter().map(step).collect(),
+            steps,
             reports: vec![request::own_path(results::FILE)],
             extra: Vec::new(),
         }
     }
 }
 
-/// Returns the project's wrapper script by its path from the job's root, or else the tool's name.
-fn program(job: &Job, wrapper: &str, tool: &str) -> String {
-    let Some(script) = job.find_nearby(&[wrapper]).into_iter().next() else { return tool.into() };
+/// Starts the plan's commands with the project's wrapper script, or else with the tool's name.
+fn set_programs(job: &Job, plan: &mut Plan, wrapper: &str, tool: &str) {
     let depth = |folder: &str| folder.split('/').filter(|name| !name.is_empty()).count();
-    match depth(&job.root) - depth(path::parent(&script)) {
-        0 => format!("./{wrapper}"),
-        levels => format!("{}{wrapper}", "../".repeat(levels)),
-    }
+    let program = match job.find_nearby(&[wrapper]).first() {
+        Some(script) => match depth(&job.root) - depth(path::parent(script)) {
+            0 => format!("./{wrapper}"),
+            levels => format!("{}{wrapper}", "../".repeat(levels)),
+        },
+        None => tool.into(),
+    };
+    plan.command.insert(0, program);
+    // The user's command may have options that the tests need too, such as a profile.
+    let command = if job.command.is_empty() { &plan.command } else { &job.command };
+    plan.test = command.iter().filter(|word| *word != "{args}").cloned().collect();
 }

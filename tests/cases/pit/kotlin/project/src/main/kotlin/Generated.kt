@@ -1,0 +1,3 @@
+package shop
+
+fun generated(price: Int) = price + 1
