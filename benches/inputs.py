@@ -40,6 +40,23 @@ def stryker(folder: Path, copies: int, covering: int) -> None:
         report.write("}," + compact_json(other_keys).removeprefix("{"))
 
 
+def one_stryker_file(folder: Path, copies: int) -> None:
+    """A Stryker report of one file, in which the shop's `cart.ts` with its 45 mutants is repeated."""
+    report = load(SHOP / "reports/web/reports/mutation/mutation.json")
+    entry = report["files"]["src/cart.ts"]
+    mutants = []
+    for copy in range(copies):
+        for mutant in json.loads(json.dumps(entry["mutants"])):
+            for position in mutant["location"].values():
+                position["line"] += copy * entry["source"].count("\n")
+            mutants.append({**mutant, "id": f"{copy}-{mutant['id']}"})
+    source = entry["source"] * copies
+    write(folder / "src/cart.ts", source)
+    files = {"src/cart.ts": {**entry, "source": source, "mutants": mutants}}
+    tests = {path: {"tests": file["tests"]} for path, file in report["testFiles"].items()}
+    write(folder / "mutation.json", compact_json({**report, "files": files, "testFiles": tests}))
+
+
 def cargo_mutants(folder: Path, copies: int, shards: int) -> None:
     """A cargo-mutants sweep with 68 mutants per copy, assigned round-robin so that every file spans many shards."""
     recorded = SHOP / "reports/pricing/mutants.out"

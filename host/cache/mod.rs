@@ -8,7 +8,8 @@ mod runs;
 
 pub use entries::{Entry, size_of};
 pub use runs::{
-    GENERATED_FOLDER, LAST_RUN_FILE, REPORTS_FOLDER, RESULT_FILE, RunEntry, last_runs, log_file,
+    GENERATED_FOLDER, LAST_RUN_FILE, PAGE_DATA_FILE, REPORTS_FOLDER, RESULT_FILE, RunEntry,
+    last_runs, log_file,
 };
 
 use crate::diagnostics::{CacheUnavailable, Error};

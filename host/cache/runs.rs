@@ -9,6 +9,7 @@ use std::{fs, io};
 /// Only a run that gave a verdict has this file.
 pub const LAST_RUN_FILE: &str = "last-run.json";
 pub const RESULT_FILE: &str = "result.json";
+pub const PAGE_DATA_FILE: &str = "page.json";
 pub const REPORTS_FOLDER: &str = "reports";
 pub const GENERATED_FOLDER: &str = "generated";
 const LOGS_FOLDER: &str = "logs";

@@ -4,7 +4,7 @@ use super::options::LaneArg;
 use super::{Exit, saved_result, values};
 use crate::diagnostics::{Error, RecordError, Warning};
 use crate::git::Repository;
-use crate::records::{self, PruneChoice};
+use crate::records::{self, PruneChoice, RemoteAccess};
 use crate::{project, render, schema, summary, terminal};
 use clap::{Args, Subcommand, ValueEnum};
 use jiff::{SignedDuration, Timestamp};
@@ -102,7 +102,7 @@ fn show(repository: &Repository, args: &ShowArgs) -> Result<Exit, Error> {
         (HistoryFormat::Text, None) => 20,
         (HistoryFormat::Json | HistoryFormat::Chart, None) => 100,
     };
-    let found = match records::headers(repository, args.lane.name(), limit) {
+    let found = match records::headers(repository, args.lane.name(), limit, RemoteAccess::Fetch) {
         Ok(found) => found,
         Err(error) => return Ok(fail(error)),
     };

@@ -12,6 +12,7 @@ mod history;
 mod ledger;
 mod options;
 mod output;
+mod page;
 mod plugin;
 mod plugin_check;
 mod publish;
@@ -95,6 +96,9 @@ enum Command {
     /// would accept it
     #[command(after_help = explain::EXAMPLES)]
     Explain(survivor_search::SurvivorSearch),
+    /// Open the last run in the browser, with each survivor in its source
+    #[command(after_help = page::EXAMPLES)]
+    Show(page::ShowPageArgs),
     /// Add an entry to mutjury.toml that accepts a survivor which no test can kill
     #[command(after_help = accept::EXAMPLES)]
     Accept(accept::AcceptArgs),
@@ -151,6 +155,7 @@ fn execute(Cli { global, command }: Cli) -> Result<Exit, Error> {
         Command::Retry(args) => retry::execute(&global, args),
         Command::Select(args) => select::execute(&global, args),
         Command::Explain(args) => explain::execute(&global, args),
+        Command::Show(args) => page::execute(args),
         Command::Accept(args) => accept::execute(&global, args),
         Command::Cache(command) => cache::execute(command),
         Command::Publish(command) => publish::execute(command),

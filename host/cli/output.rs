@@ -1,6 +1,6 @@
 //! `--format`, `--out` and `--limit`: which formats a result is rendered in, and where each goes.
 
-use super::values;
+use super::{page, values};
 use crate::diagnostics::Error;
 use crate::files::{self, WorkingTree};
 use crate::schema::{self, ResultDocument};
@@ -36,6 +36,8 @@ pub enum Format {
     Agent,
     /// A pull-request comment
     Markdown,
+    /// One page for a browser, with the change, the source and every mutant in scope
+    Html,
     /// An issue body, with the commit range
     Issue,
     /// Annotations for GitHub Actions
@@ -115,6 +117,10 @@ impl OutputArgs {
             }
             Format::Markdown => write_text(render::markdown::comment(result, self.limit)),
             Format::Issue => write_text(render::markdown::issue(result, self.limit)),
+            Format::Html => {
+                let history = page::history(analysis.project.repository.as_ref().ok(), result);
+                write_text(render::html::render(result, &summary::page(analysis), history.as_ref()))
+            }
             Format::Github => write_text(render::github::render(result, self.limit)),
             Format::Json if self.needs_all_survivors() => schema::write_json(output, &**result),
             // A progress bar would be drawn over what is being printed.

@@ -57,7 +57,7 @@ pub fn run_and_keep(
             earlier,
             repeated.to_json(),
         );
-        run.keep(entry, Some((&result, &last_run)));
+        run.keep(entry, Some((&result, &summary::page(&analysis), &last_run)));
         if is_indeterminate && run.has_logs() && !ci::is_ci() {
             let folder = entry.path.display().to_string();
             terminal::eprint_message(&RunProgress::KeptIn { folder });

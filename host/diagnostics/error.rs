@@ -24,6 +24,7 @@ pub enum Error {
     // Each match is a survivor's id, place and change.
     AmbiguousSurvivor { name: String, matches: Vec<String> },
     NoLastRun { lane: String, other_lanes: Vec<String> },
+    NoRunToShow { lane: Option<String> },
     ComparedResultReplaced { path: String },
     MaxNewWithoutCompare,
     NoCache(CacheUnavailable),

@@ -494,6 +494,8 @@ fn errors() {
         AmbiguousSurvivor { name: "0e".into(), matches: strings(&["ONE", "TWO"]) },
         NoLastRun { lane: "default".into(), other_lanes: Vec::new() },
         NoLastRun { lane: lane(), other_lanes: strings(&["web"]) },
+        NoRunToShow { lane: None },
+        NoRunToShow { lane: Some(lane()) },
         ComparedResultReplaced { path: "main.json".into() },
         MaxNewWithoutCompare,
         NoCache(CacheUnavailable::SwitchedOff),

@@ -1,6 +1,7 @@
 //! What a diff did to one file.
 
 use super::LineSet;
+use serde::{Deserialize, Serialize};
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
@@ -16,7 +17,7 @@ pub struct FileChange {
 }
 
 /// Consecutive changed lines, without context lines.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Hunk {
     /// The line of the new file at which the hunk starts.
     pub start: u32,

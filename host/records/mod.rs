@@ -75,8 +75,9 @@ pub fn headers(
     repository: &Repository,
     lane: &str,
     count: usize,
+    access: RemoteAccess,
 ) -> Result<FoundHeaders, RecordError> {
-    let mut store = RecordStore::open(repository, RemoteAccess::Fetch)?;
+    let mut store = RecordStore::open(repository, access)?;
     let ancestors = store.recorded_ancestors(lane, "HEAD", count)?;
     let names = Vec::from_iter(ancestors.iter().map(|one| RecordName::new(lane, &one.tree)));
     store.fetch(&names)?;

@@ -21,8 +21,8 @@ pub struct Terminal;
 #[derive(Clone, Copy)]
 pub struct Markdown;
 
-/// The escaper that `askama.toml` applies to every value in a `.svg` template. XML has no way to
-/// write a control character, so those are made visible first.
+/// The escaper that `askama.toml` applies to every value in an `.html` or `.svg` template. XML
+/// has no way to write a control character, so those are made visible first.
 #[derive(Clone, Copy)]
 pub struct Xml;
 

@@ -9,6 +9,7 @@ pub mod explanation;
 pub mod github;
 pub mod gitlab;
 pub mod history;
+pub mod html;
 pub mod markdown;
 pub mod plugin_list;
 pub mod sarif;

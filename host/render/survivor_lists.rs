@@ -48,7 +48,7 @@ impl<'a> SurvivorLists<'a> {
 
 /// A comparison says best whether a survivor is old. Without one, a survivor is taken to be old if
 /// the change did not touch its lines.
-fn is_old(result: &ResultDocument, survivor: &Survivor) -> bool {
+pub fn is_old(result: &ResultDocument, survivor: &Survivor) -> bool {
     match survivor.new {
         Some(is_new) => !is_new,
         None => survivor.changed == Some(false) && !result.scope.mode.is_by_line(),

@@ -3,11 +3,15 @@
 use super::job_log::{self, JobLog};
 use super::reports;
 use super::run_folder::RunFolder;
-use crate::cache::{self, GENERATED_FOLDER, LAST_RUN_FILE, REPORTS_FOLDER, RESULT_FILE, RunEntry};
+use crate::cache::{
+    self, GENERATED_FOLDER, LAST_RUN_FILE, PAGE_DATA_FILE, REPORTS_FOLDER, RESULT_FILE, RunEntry,
+};
 use crate::diagnostics::{Error, Reason, RetryNote, RunProgress};
 use crate::model::{ScopeMode, paths};
 use crate::project::Project;
-use crate::schema::{self, JobOutcome, JobRecord, LastRun, ResultDocument, RunManifest};
+use crate::schema::{
+    self, JobOutcome, JobRecord, LastRun, PageDocument, ResultDocument, RunManifest,
+};
 use crate::select::Selection;
 use crate::terminal;
 use std::collections::BTreeSet;
@@ -85,15 +89,20 @@ impl FinishedRun {
     /// Keeps the logs in the cache. A run with a verdict also keeps its result and its reports, and
     /// becomes the last run. A failure is only a warning, because the verdict does not depend on
     /// it.
-    pub fn keep(&self, entry: &RunEntry, verdict: Option<(&ResultDocument, &LastRun)>) {
+    pub fn keep(
+        &self,
+        entry: &RunEntry,
+        verdict: Option<(&ResultDocument, &PageDocument, &LastRun)>,
+    ) {
         let stored = entry.store(|folder| {
             for (job, log) in self.jobs().filter(|(_, log)| !log.text.is_empty()) {
                 fs::write(cache::log_file(folder, &job.folder), &log.text)?;
             }
-            let Some((result, last_run)) = verdict else { return Ok(()) };
+            let Some((result, page, last_run)) = verdict else { return Ok(()) };
             reports::save_run(&self.folder(), &folder.join(REPORTS_FOLDER))?;
             reports::save_run(&self.run_folder.generated(), &folder.join(GENERATED_FOLDER))?;
             schema::write_json(&mut fs::File::create(folder.join(RESULT_FILE))?, result)?;
+            fs::write(folder.join(PAGE_DATA_FILE), serde_json::to_vec(page)?)?;
             fs::write(folder.join(LAST_RUN_FILE), serde_json::to_vec(last_run)?)
         });
         if let Err(error) = stored {

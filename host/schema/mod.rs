@@ -8,6 +8,7 @@ mod json;
 mod last_run;
 mod lazy_lists;
 mod listing;
+mod page;
 mod plugin_list;
 mod record;
 mod result;
@@ -25,6 +26,7 @@ pub use lazy_lists::{LazyList, StreamedArray};
 pub use listing::{
     ListedFile, ListedMutant, MutantChoice, MutantDescription, MutantListing, MutantOutcome,
 };
+pub use page::{PageDocument, PageFile, PageMutant};
 pub use plugin_list::PluginEntry;
 pub use record::{
     RECORD_VERSION, Record, RecordHeader, RecordPart, RecordTotals, RecordedFile, RecordedMutant,

@@ -11,10 +11,10 @@ use crate::project::Project;
 use crate::schema::{JobOutcome, JobRecord, ListedFile, MutantChoice, MutantListing};
 use std::collections::{HashMap, VecDeque};
 
-/// The mutants of a file that have the same position and the same change.
+/// The results of the mutants of a file that have the same position and the same change.
 #[derive(Default)]
-struct IdenticalMutants {
-    /// How many of them are still to come in the listing.
+struct IdenticalResults {
+    /// How many of those mutants are still to come in the listing.
     listed: usize,
     results: VecDeque<Mutant>,
 }
@@ -70,7 +70,7 @@ pub fn apply_listing(
 /// pending.
 fn combine(listed: &ListedFile, results: Vec<Mutant>, strings: &mut Strings) -> Vec<Mutant> {
     let key = |mutant: &Mutant| (mutant.start, mutant.end, mutant.change());
-    let mut by_key: HashMap<_, IdenticalMutants> = HashMap::new();
+    let mut by_key: HashMap<_, IdenticalResults> = HashMap::new();
     for result in results.into_iter().filter(|result| result.status != Status::Pending) {
         by_key.entry(key(&result)).or_default().results.push_back(result);
     }
@@ -96,7 +96,7 @@ fn combine(listed: &ListedFile, results: Vec<Mutant>, strings: &mut Strings) -> 
     mutants
 }
 
-impl IdenticalMutants {
+impl IdenticalResults {
     /// Returns the result for the next listed mutant, if that is chosen. An engine that cannot
     /// separate identical mutants tries them all, and its results are then in the listing's order.
     fn next_result(&mut self, is_chosen: bool) -> Option<Mutant> {

@@ -3,7 +3,7 @@
 //! Mutants with the same line and description are in the order in which their code runs. They are
 //! matched with the places on the line that fit, if there are just as many places as mutants.
 
-use super::{Call, Code, Edit, Function, Kind, MutatedText, ParsedSource, SourceText, is_one_of};
+use super::{Call, Code, Edit, Function, Kind, ParsedSource, SourceText, is_one_of};
 use crate::model::{Mutant, Strings};
 use std::collections::HashMap;
 
@@ -48,14 +48,6 @@ impl<'a> DescribedMutants<'a> {
         let is_certain = edits.len() == group.len()
             && edits.iter().all(|edit| Function::around(edit.code) == function);
         is_certain.then(|| edits.swap_remove(group.partition_point(|other| *other < index)))
-    }
-}
-
-impl Edit<'_> {
-    /// The edit as a change of text. A call that is removed takes its statement along.
-    pub fn as_text(&self) -> MutatedText<'_> {
-        let statement = self.code.parent().filter(|it| self.is_removal() && it.is(Kind::Statement));
-        MutatedText { bytes: statement.unwrap_or(self.code).bytes(), replacement: &self.new }
     }
 }
 
@@ -168,6 +160,7 @@ fn is_joined_text(operation: Code) -> bool {
 mod tests {
     use super::*;
     use crate::model::Status;
+    use crate::source::parsed::MutatedText;
 
     /// The line as each of `count` mutants with this description has it.
     fn mutated_lines(line: &str, description: &str, count: usize) -> Vec<String> {

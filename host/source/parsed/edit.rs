@@ -60,6 +60,12 @@ impl<'a> Edit<'a> {
         self.new.is_empty()
     }
 
+    /// The edit as a change of text. A call that is removed takes its statement along.
+    pub fn as_text(&self) -> MutatedText<'_> {
+        let statement = self.code.parent().filter(|it| self.is_removal() && it.is(Kind::Statement));
+        MutatedText { bytes: statement.unwrap_or(self.code).bytes(), replacement: &self.new }
+    }
+
     /// The text of some code around the edit, as the mutant has it.
     pub fn applied_to(&self, outer: Code) -> String {
         let (text, own, outer) = (&self.code.source.text, self.code.bytes(), outer.bytes());

@@ -44,7 +44,7 @@ fn the_help_of_every_command_matches_its_snapshot() {
 fn every_example_in_the_help_works() {
     let forge = FakeForge::github();
     let shop = forge.ci(&Project::shop());
-    shop.write(".git/info/exclude", "*.json\n*.svg\nmutjury.toml");
+    shop.write(".git/info/exclude", "*.html\n*.json\n*.svg\nmutjury.toml");
     shop.write("main.json", shop.run("report --format json").stdout);
     let engines = shop.replay_config("sh");
     shop.git(&["clone", "--bare", ".", "../origin"]);
@@ -60,9 +60,10 @@ fn every_example_in_the_help_works() {
         let examples = captures(r"(?m)^  (.+)$", section);
         assert!(!examples.is_empty(), "{command}");
         for example in examples {
-            let runs_engines = example.contains("mutjury run") || example.contains("mutjury retry");
+            let needs_run = example.contains("mutjury retry") || example.contains("mutjury show");
+            let runs_engines = needs_run || example.contains("mutjury run");
             shop.write("mutjury.toml", if runs_engines { &engines } else { "" });
-            if example.contains("mutjury retry") {
+            if needs_run {
                 shop.run("run --scope all").exits(1);
             }
             let Outcome { code, stdout, .. } = shop.shell(&format!("{define_mutjury}\n{example}"));

@@ -5,8 +5,9 @@ use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
 
 const HOSTILE: &str =
     "`a```|</details> @team #1\n/close\r::error::x ##[error]y ##vso[z] \u{1b}[31m\u{9b}\u{202e}";
-const FORMATS: [&str; 10] = [
+const FORMATS: [&str; 11] = [
     "text", "json", "agent", "markdown", "issue", "github", "gitlab", "sarif", "stryker", "common",
+    "html",
 ];
 
 fn hostile_name(file: usize) -> String {
@@ -46,7 +47,9 @@ fn hostile_project(files: usize) -> Project {
 fn assert_escaped(printed: &str, own_commands: usize) {
     assert!(!printed.contains(['\x1b', '\r', '\u{9b}', '\u{202e}']));
     assert!(!printed.contains("##[") && !printed.contains("##vso["));
-    assert!(!printed.lines().any(|line| line.starts_with('/')));
+    // A forge obeys a line that starts with a slash. Only the HTML page's own comments may do so.
+    let is_comment = |line: &str| line.starts_with("// ") || line.starts_with("/*");
+    assert!(!printed.lines().any(|line| line.starts_with('/') && !is_comment(line)));
     assert_eq!(
         printed.lines().filter(|line| line.trim_start().starts_with("::")).count(),
         own_commands

@@ -6,6 +6,7 @@ mod escaping;
 mod explain;
 mod formats;
 mod hints;
+mod html;
 mod large_results;
 mod markdown;
 #[cfg(target_os = "linux")]

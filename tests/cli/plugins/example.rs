@@ -91,7 +91,9 @@ fn mutants_without_a_location_can_be_compared_printed_and_accepted() {
         .fails(&["too-many-new"]);
     assert_eq!(result.pluck("survivors", "new"), json!([false, true]));
 
-    for format in ["text", "agent", "markdown", "github", "gitlab", "sarif", "stryker", "common"] {
+    for format in
+        ["text", "agent", "markdown", "github", "gitlab", "sarif", "stryker", "common", "html"]
+    {
         let outcome =
             project.run(&format!("report --plugin ../heckler.wasm ../run.txt --format {format}"));
         assert!(outcome.exits(1).stdout.contains("vat_skipped"), "{format}");

@@ -24,6 +24,7 @@ mod real_pit;
 mod real_records;
 mod real_retry;
 mod retry;
+mod show;
 mod stryker;
 mod third_party;
 

@@ -206,6 +206,7 @@ impl Project {
             .env("PATH", std::env::var_os("PATH").unwrap())
             .env("HOME", self.home.path())
             .env("GIT_CONFIG_NOSYSTEM", "1")
+            .env("BROWSER", "true")
             .envs(self.variables.clone());
         command
     }

@@ -1,0 +1,126 @@
+//! One mutant as the page shows it.
+
+use crate::render::survivor_lists::is_old;
+use crate::schema::{PageFile, PageMutant, ResultDocument, Survivor, SurvivorDiff};
+use crate::source::parsed::is_name_character;
+use std::collections::HashMap;
+
+/// In a mutant's heading, at most so many characters stand before the change.
+const MAX_LEAD_WIDTH: usize = 28;
+
+pub struct MutantEntry<'a> {
+    pub about: &'a PageMutant<'a>,
+    pub survivor: Option<&'a Survivor<'a>>,
+    /// Whether the mutant is a survivor that the change did not bring.
+    pub is_old: bool,
+}
+
+/// A diff as the text that both of its sides start and end with, and what each has in between.
+#[derive(Debug, PartialEq)]
+pub struct ChangedWords<'a> {
+    pub head: &'a str,
+    pub removed: &'a str,
+    pub added: &'a str,
+    pub tail: &'a str,
+}
+
+impl<'a> MutantEntry<'a> {
+    /// `survivors` are those of the result, by their ids.
+    pub fn all_of(
+        file: &'a PageFile,
+        result: &ResultDocument,
+        survivors: &HashMap<&str, &'a Survivor>,
+    ) -> Vec<Self> {
+        let entry = |about: &'a PageMutant| {
+            let survivor =
+                survivors.get(about.id.as_str()).copied().filter(|_| about.status.is_survivor());
+            Self { about, survivor, is_old: survivor.is_some_and(|it| is_old(result, it)) }
+        };
+        file.mutants.iter().map(entry).collect()
+    }
+
+    pub fn is_survivor(&self) -> bool {
+        self.about.status.is_survivor()
+    }
+
+    /// The value by which the page filters new and old survivors. It is empty for other mutants.
+    pub fn age(&self) -> &'static str {
+        match self.survivor {
+            Some(_) if self.is_old => "old",
+            Some(_) => "new",
+            None => "",
+        }
+    }
+
+    pub fn mutator(&self) -> &'a str {
+        self.about.mutator.as_deref().unwrap_or_default()
+    }
+
+    pub fn words(&self) -> Option<ChangedWords<'a>> {
+        self.about.diff.as_ref().map(ChangedWords::of)
+    }
+}
+
+impl<'a> ChangedWords<'a> {
+    /// No name, number or operator is split.
+    fn of(SurvivorDiff { before, after }: &'a SurvivorDiff) -> Self {
+        let (old, new) = (words_of(before), words_of(after));
+        let same_start = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
+        let from_end = old[same_start..].iter().rev().zip(new[same_start..].iter().rev());
+        let head: usize = old[..same_start].iter().map(|word| word.len()).sum();
+        let tail: usize =
+            from_end.take_while(|(old, new)| old == new).map(|(word, _)| word.len()).sum();
+        Self {
+            head: &before[..head],
+            removed: &before[head..before.len() - tail],
+            added: &after[head..after.len() - tail],
+            tail: &before[before.len() - tail..],
+        }
+    }
+
+    /// The end of `head`, so that the change is visible in a narrow heading.
+    pub fn lead(&self) -> String {
+        match self.head.char_indices().nth_back(MAX_LEAD_WIDTH) {
+            Some((offset, cut)) => format!("…{}", &self.head[offset + cut.len_utf8()..]),
+            None => self.head.into(),
+        }
+    }
+}
+
+/// Splits code into names, runs of operator signs, and single other characters.
+fn words_of(code: &str) -> Vec<&str> {
+    let is_sign = |character| "+-*/%<>=!&|^?".contains(character);
+    let mut words = Vec::new();
+    let mut rest = code;
+    while let Some(first) = rest.chars().next() {
+        let length = if is_name_character(first) {
+            rest.find(|next| !is_name_character(next)).unwrap_or(rest.len())
+        } else if is_sign(first) {
+            rest.find(|next| !is_sign(next)).unwrap_or(rest.len())
+        } else {
+            first.len_utf8()
+        };
+        words.push(&rest[..length]);
+        rest = &rest[length..];
+    }
+    words
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_change_is_marked_in_whole_names_and_operators() {
+        for (before, after, expected) in [
+            ("if (größe <= 10)", "if (größe < 10)", ["if (größe ", "<=", "<", " 10)"]),
+            ("f(100)", "f(101)", ["f(", "100", "101", ")"]),
+            ("a + a", "a", ["a", " + a", "", ""]),
+            ("g();", "", ["", "g();", "", ""]),
+        ] {
+            let diff = SurvivorDiff { before: before.into(), after: after.into() };
+            let ChangedWords { head, removed, added, tail } = ChangedWords::of(&diff);
+            assert_eq!([head, removed, added, tail], expected);
+        }
+    }
+}
