@@ -1,12 +1,14 @@
 //! One mutant as the page shows it.
 
+use crate::render::filters::shortened;
 use crate::render::survivor_lists::is_old;
 use crate::schema::{PageFile, PageMutant, ResultDocument, Survivor, SurvivorDiff};
 use crate::source::parsed::is_name_character;
 use std::collections::HashMap;
 
-/// In a mutant's heading, at most so many characters stand before the change.
-const MAX_LEAD_WIDTH: usize = 28;
+/// In a mutant's heading, the text before the change and the removed text are each cut to so many
+/// characters. The added text is then visible without opening the mutant.
+const MAX_PART_WIDTH: usize = 40;
 
 pub struct MutantEntry<'a> {
     pub about: &'a PageMutant<'a>,
@@ -78,12 +80,16 @@ impl<'a> ChangedWords<'a> {
         }
     }
 
-    /// The end of `head`, so that the change is visible in a narrow heading.
-    pub fn lead(&self) -> String {
-        match self.head.char_indices().nth_back(MAX_LEAD_WIDTH) {
-            Some((offset, cut)) => format!("…{}", &self.head[offset + cut.len_utf8()..]),
-            None => self.head.into(),
-        }
+    /// The last words of `head`.
+    pub fn short_head(&self) -> String {
+        let Some((offset, _)) = self.head.char_indices().nth_back(MAX_PART_WIDTH) else {
+            return self.head.into();
+        };
+        format!("…{}", self.head[offset..].trim_start_matches(is_name_character))
+    }
+
+    pub fn short_removed(&self) -> String {
+        shortened(self.removed, MAX_PART_WIDTH)
     }
 }
 
