@@ -96,6 +96,21 @@ def mutmut(folder: Path, copies: int) -> None:
     write(folder / "mutants/mutmut-stats.json", json.dumps({"tests_by_mangled_function_name": stats}, indent=4))
 
 
+def pit(folder: Path, copies: int) -> None:
+    """PIT's XML for copies of a recorded project with 12 mutants, 9 of them detected. Each has its own package."""
+    project = SHOP.parent.parent / "tests/cases/pit/timeout/project"
+    mutations = "\n".join(re.findall("<mutation .*</mutation>", read(project / "target/pit-reports/mutations.xml")))
+    sources = {file.name: read(file) for file in project.glob("src/main/java/shop/*.java")}
+    write(folder / "pom.xml", "<project/>")
+    with (folder / "mutations.xml").open("w", encoding="utf-8") as report:
+        report.write("<mutations>\n")
+        for copy in range(copies):
+            report.write(mutations.replace("shop.", f"p{copy}.") + "\n")
+            for name, source in sources.items():
+                write(folder / f"src/main/java/p{copy}/{name}", source.replace("package shop", f"package p{copy}"))
+        report.write("</mutations>\n")
+
+
 def repository(folder: Path, packages: int, changed: int) -> None:
     """A git repository of packages with 100 files each. The checked-out branch edits one line in `changed` files."""
     source, sources = read(SHOP / "head/web/src/cart.ts"), []

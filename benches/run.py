@@ -97,6 +97,13 @@ class Bench:
 
         return side(420), side(42)
 
+    def pit(self) -> tuple[Side, Side]:
+        def side(copies: int) -> Side:
+            folder, answer = self.input(inputs.pit, copies), f"({9 * copies}/{12 * copies}"
+            return self.mutjury(folder, "report --advisory mutations.xml", answer, f"{12 * copies:,} mutants")
+
+        return side(10_000), side(1000)
+
     def select(self) -> tuple[Side, Side]:
         folder = self.input(inputs.repository, 1000, 1000)
         commands = [["git", "diff", "--name-status", "main"], ["git", "status"]]
@@ -164,7 +171,7 @@ class Bench:
 
 # Each of these compares an input with a tenth of that input, so linear growth gives a ratio of at most 10.
 GROWTH = ["json", "stryker_export", "identical_lines", "equivalents", "many_shards", "packages", "renames"]
-WORK = ["million", "gigabyte", "shop", "shards", "mutmut", "select", *GROWTH]
+WORK = ["million", "gigabyte", "shop", "shards", "mutmut", "pit", "select", *GROWTH]
 
 
 def install_peer(folder: Path) -> None:

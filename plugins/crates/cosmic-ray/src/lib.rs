@@ -8,7 +8,6 @@ mod job;
 mod operators;
 mod results;
 mod run;
-mod shell;
 
 use mutjury_sdk::json::Head;
 use mutjury_sdk::narrow::LISTING;

@@ -2,7 +2,7 @@
 
 use crate::config::{self, Settings};
 use crate::distributor::{self, Request};
-use crate::{CosmicRay, detect, shell};
+use crate::{CosmicRay, detect};
 use mutjury_sdk::narrow::{Choice, Narrower, Procedure, Progress};
 use mutjury_sdk::python::project;
 use mutjury_sdk::run::{Job, Plan, Runner, Setup};
@@ -104,7 +104,7 @@ fn request(job: &Job) -> Result<Request<'_>> {
 
 fn test_command(settings: &Settings) -> Result<Vec<String>> {
     let Some(command) = &settings.test_command else { return Ok(default_test_command()) };
-    match shell::split(command) {
+    match shlex::split(command) {
         Some(words) if !words.is_empty() => Ok(words),
         _ => Err("its `test-command` is empty or has an unclosed quote; correct it".into()),
     }
