@@ -26,7 +26,7 @@ pub use lazy_lists::{LazyList, StreamedArray};
 pub use listing::{
     ListedFile, ListedMutant, MutantChoice, MutantDescription, MutantListing, MutantOutcome,
 };
-pub use page::{PageDocument, PageFile, PageMutant};
+pub use page::{PageChange, PageDocument, PageFile, PageMutant};
 pub use plugin_list::PluginEntry;
 pub use record::{
     RECORD_VERSION, Record, RecordHeader, RecordPart, RecordTotals, RecordedFile, RecordedMutant,

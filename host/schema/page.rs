@@ -8,9 +8,9 @@ use std::borrow::Cow;
 
 #[derive(Serialize, Deserialize)]
 pub struct PageDocument<'a> {
-    /// The files with mutants in scope, and the changed source files and tests, sorted by path.
+    /// The files with mutants in scope, and the changed source files and tests.
     pub files: Vec<PageFile<'a>>,
-    /// The paths of all other files that the change touches, such as lock files and deleted files.
+    /// The paths of all other files that the change touches, such as lock files.
     pub other_changes: Vec<Cow<'a, str>>,
 }
 
@@ -21,14 +21,26 @@ pub struct PageFile<'a> {
     pub name: String,
     pub has_path: bool,
     pub package: Cow<'a, str>,
-    /// `None` if the file is missing, or if git ignores it.
+    /// `None` if the file is missing, or if git ignores it. It is empty if the change deletes it.
     pub source: Option<String>,
+    pub is_ignored: bool,
+    /// Whether the file has changed since an engine ran, so that its mutants' lines may be wrong.
+    pub is_stale: bool,
     /// `None` unless a diff has the file.
-    pub hunks: Option<Vec<Hunk>>,
+    pub change: Option<PageChange>,
     /// Sorted by position.
     pub mutants: Vec<PageMutant<'a>>,
     /// For each engine, the mutants in scope that its report counts and does not list.
-    pub unlisted: Vec<(Cow<'a, str>, Counts)>,
+    pub counted_only: Vec<(Cow<'a, str>, Counts)>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct PageChange {
+    /// The path before the change, if the file was renamed.
+    pub old_path: Option<String>,
+    pub is_deletion: bool,
+    /// `None` if the diff is of another version of the file.
+    pub hunks: Option<Vec<Hunk>>,
 }
 
 /// A mutant with any status. The result has more about a survivor.

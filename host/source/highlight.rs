@@ -1,12 +1,17 @@
 //! Says what each part of a file is, so that a page can colour it.
 
-use super::parsed::{Call, Code, Kind, ParsedSource, boolean_in, is_null};
+use super::parsed::{Call, Code, Kind, ParsedSource, is_one_of};
+
+/// The grammars' names for the nodes of booleans and missing values.
+const CONSTANTS: &str = "true false boolean boolean_literal null null_literal none nil undefined";
+/// The grammars' names for the keywords that are nodes and not tokens.
+const KEYWORDS: &str = "self this super crate mutable_specifier";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Highlight {
     Plain,
     Keyword,
-    Text,
+    String,
     /// A number, a boolean or a missing value.
     Constant,
     Comment,
@@ -36,29 +41,38 @@ pub fn highlights(path: &str, text: &str) -> Vec<Highlight> {
 
 /// Returns the code or one of its parts, with the highlight for that.
 fn highlight_of(code: Code) -> Option<(Code, Highlight)> {
-    let is_word = || code.text().starts_with(|letter: char| letter.is_ascii_alphabetic());
     let highlight = match code.kind() {
         Kind::Comment => Highlight::Comment,
-        Kind::Text | Kind::Regex => Highlight::Text,
+        Kind::Text | Kind::Regex => Highlight::String,
         Kind::Interpolation => Highlight::Plain,
         Kind::Number => Highlight::Constant,
         Kind::Call => {
             let name = Call::of(code)?.name;
-            return name.is(Kind::Name).then_some((name, Highlight::Function));
+            let is_name = name.is(Kind::Name) || name.grammar_kind() == "name";
+            return is_name.then_some((name, Highlight::Function));
         }
-        Kind::Function => {
-            let name = code.field(&["name"])?;
-            return Some((name, Highlight::Function));
-        }
-        _ if code.parts().next().is_some() || !is_word() || code.parent()?.is(Kind::Text) => {
-            return None;
-        }
-        _ if boolean_in(code.text()).is_some() || is_null(code.text()) => Highlight::Constant,
-        _ if code.is_type_name() => Highlight::Type,
-        Kind::Token => Highlight::Keyword,
-        _ => return None,
+        Kind::Function => return Some((code.field(&["name"])?, Highlight::Function)),
+        _ => highlight_of_word(code)?,
     };
     Some((code, highlight))
+}
+
+fn highlight_of_word(code: Code) -> Option<Highlight> {
+    let is_word = code.text().starts_with(|letter: char| letter.is_ascii_alphabetic());
+    let parent = code.parent()?;
+    if !is_word || code.parts().next().is_some() || parent.is(Kind::Text) {
+        return None;
+    }
+    // A word may be a token inside a node of its own, which then says what the word is.
+    let is_all_of_parent = parent.bytes() == code.bytes();
+    let kinds = [code.grammar_kind(), if is_all_of_parent { parent.grammar_kind() } else { "" }];
+    if kinds.iter().any(|kind| is_one_of(kind, CONSTANTS)) {
+        Some(Highlight::Constant)
+    } else if kinds.iter().any(|kind| kind.ends_with("_type") || *kind == "type_identifier") {
+        Some(Highlight::Type)
+    } else {
+        (code.is(Kind::Token) || is_one_of(kinds[0], KEYWORDS)).then_some(Highlight::Keyword)
+    }
 }
 
 #[cfg(test)]
@@ -70,7 +84,7 @@ mod tests {
         let letter = |highlight| match highlight {
             Highlight::Plain => ' ',
             Highlight::Keyword => 'k',
-            Highlight::Text => 's',
+            Highlight::String => 's',
             Highlight::Constant => 'n',
             Highlight::Comment => 'c',
             Highlight::Function => 'f',
@@ -86,6 +100,8 @@ mod tests {
                                    "kkk    t   ssss  f n  nnnn  s  ccccc");
         assert_eq!(letters("a.rs", "fn f() -> u8 { true } /// if"),
                                    "kk f      tt   nnnn   cccccc");
+        assert_eq!(letters("a.rs", "fn f(&mut self) { let null; }"),
+                                   "kk f  kkk kkkk    kkk        ");
     }
 
     #[test]

@@ -1,72 +1,112 @@
 //! Builds what the HTML page shows apart from the result: the source, the diff and every mutant.
 
 use super::{Analysis, survivor_diff};
-use crate::model::{FileChange, Hunk, IdBuilder, Mutant, Strings};
-use crate::schema::{PageDocument, PageFile, PageMutant, SurvivorDiff};
+use crate::diagnostics::Reason;
+use crate::model::{FileChange, Hunk, IdBuilder, Mutant, Strings, paths};
+use crate::schema::{PageChange, PageDocument, PageFile, PageMutant, SurvivorDiff};
 use crate::scope::ScopedFile;
 use crate::source::parsed::{DescribedMutants, Edit, MutatedText, ParsedSource, SourceText};
 use rayon::prelude::*;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 pub fn page<'a>(analysis: &'a Analysis) -> PageDocument<'a> {
-    let classify = analysis.project.classify();
     let mut results: BTreeMap<(bool, &str), Vec<&ScopedFile>> = BTreeMap::new();
     for scoped in &analysis.scope.files {
         let (path, engine) = (scoped.file.path.as_deref(), &scoped.file.engine);
         results.entry((path.is_some(), path.unwrap_or(engine))).or_default().push(scoped);
     }
-    let mut other_changes = Vec::new();
+    let (mut other_changes, mut deleted) = (Vec::new(), Vec::new());
     for change in analysis.selection.all_changes() {
-        match change.new.as_deref() {
-            Some(path) if results.contains_key(&(true, path)) => {}
-            Some(path) if classify.is_production(path) || is_test_code(analysis, path) => {
-                results.insert((true, path), Vec::new());
-            }
-            _ => other_changes.extend(change.paths().next().map(Into::into)),
+        let Some(path) = change.paths().next() else { continue };
+        if results.contains_key(&(true, path)) {
+            continue;
+        }
+        if !is_source_or_test(analysis, path) {
+            other_changes.push(path.into());
+        } else if change.new.is_none() {
+            deleted.push(deleted_file(analysis, path));
+        } else {
+            results.insert((true, path), Vec::new());
         }
     }
+
+    let reasons = analysis.judgement.reasons.iter();
+    let stale = reasons.filter(|reason| matches!(reason, Reason::Stale { .. }));
+    let stale: HashSet<_> = stale.flat_map(Reason::paths).map(String::as_str).collect();
     let files = results.into_par_iter().map(|((has_path, name), results)| {
-        if has_path {
-            with_path(analysis, name, &results)
+        let mut file = if has_path {
+            PageFile { is_stale: stale.contains(name), ..file_at(analysis, name) }
         } else {
-            without_path(analysis, name, &results)
-        }
+            PageFile { name: format!("({name})"), ..PageFile::default() }
+        };
+        add_mutants(analysis, &mut file, &results);
+        file
     });
-    PageDocument { files: files.collect(), other_changes }
+    let mut files: Vec<_> = files.chain(deleted).collect();
+    name_missing_packages(analysis, &mut files);
+    PageDocument { files, other_changes }
 }
 
-fn is_test_code(analysis: &Analysis, path: &str) -> bool {
+/// Reports name the packages. A file that is in no report takes the name from another file of its
+/// package, or else from the package's folder.
+fn name_missing_packages<'a>(analysis: &'a Analysis, files: &mut [PageFile<'a>]) {
     let classify = analysis.project.classify();
-    classify.is_known_source(path) && classify.is_test(path)
+    let mut names = HashMap::new();
+    for ScopedFile { file, .. } in &analysis.scope.files {
+        if let Some(path) = &file.path {
+            names.entry(classify.package_of(path)).or_insert(file.package.as_str());
+        }
+    }
+    for file in files.iter_mut().filter(|file| file.has_path && file.package.is_empty()) {
+        let folder = classify.package_of(&file.name);
+        file.package = match names.get(folder) {
+            Some(name) => (*name).into(),
+            None => paths::display(folder).to_string().into(),
+        };
+    }
 }
 
-fn with_path<'a>(analysis: &'a Analysis, path: &str, results: &[&ScopedFile<'a>]) -> PageFile<'a> {
+fn is_source_or_test(analysis: &Analysis, path: &str) -> bool {
+    let classify = analysis.project.classify();
+    classify.is_known_source(path) && (classify.has_production_path(path) || classify.is_test(path))
+}
+
+fn file_at<'a>(analysis: &Analysis, path: &str) -> PageFile<'a> {
     // A report may name any file, and the page is passed around. So only a file that git lists is
     // shown.
     let tree = &analysis.project.tree;
-    let source = if tree.has_file(path) { tree.read(path) } else { None };
+    let text = tree.read(path);
+    let is_ignored = text.is_some() && !tree.has_file(path);
+    let source = text.filter(|_| !is_ignored);
     let change = analysis.selection.diff().and_then(|diff| diff.get(path));
-    let hunks = change.map(|change| hunks(change, source.as_deref().unwrap_or_default()));
-    let mut file =
-        PageFile { name: path.into(), has_path: true, source, hunks, ..PageFile::default() };
-    add_mutants(analysis, &mut file, results);
-    file
+    let change = change.map(|change| page_change(change, source.as_deref().unwrap_or_default()));
+    PageFile {
+        name: path.into(),
+        has_path: true,
+        source,
+        is_ignored,
+        change,
+        ..PageFile::default()
+    }
 }
 
-fn without_path<'a>(
-    analysis: &'a Analysis,
-    engine: &str,
-    results: &[&ScopedFile<'a>],
-) -> PageFile<'a> {
-    let mut file = PageFile { name: format!("({engine})"), ..PageFile::default() };
-    add_mutants(analysis, &mut file, results);
-    file
+fn deleted_file<'a>(analysis: &Analysis, path: &str) -> PageFile<'a> {
+    let old_text = analysis.selection.old_text(analysis.project, path).unwrap_or_default();
+    let hunk = Hunk { removed: old_text.lines().map(String::from).collect(), ..Hunk::at(1) };
+    let change = Some(PageChange { old_path: None, is_deletion: true, hunks: Some(vec![hunk]) });
+    let source = Some(String::new());
+    PageFile { name: path.into(), has_path: true, source, change, ..PageFile::default() }
 }
 
 /// If every line counts as changed, the whole file is one hunk.
-fn hunks(change: &FileChange, source: &str) -> Vec<Hunk> {
+fn page_change(change: &FileChange, source: &str) -> PageChange {
     let whole_file = || Hunk { added: source.lines().map(String::from).collect(), ..Hunk::at(1) };
-    change.hunks.clone().unwrap_or_else(|| vec![whole_file()])
+    let hunks = change.hunks.clone().unwrap_or_else(|| vec![whole_file()]);
+    PageChange {
+        old_path: change.old.clone().filter(|_| change.old != change.new),
+        is_deletion: false,
+        hunks: change.matches_new_text(source).then_some(hunks),
+    }
 }
 
 fn add_mutants<'a>(analysis: &'a Analysis, file: &mut PageFile<'a>, results: &[&ScopedFile<'a>]) {
@@ -101,7 +141,7 @@ fn add_mutants<'a>(analysis: &'a Analysis, file: &mut PageFile<'a>, results: &[&
         }
         file.package = scoped.file.package.as_str().into();
         if scoped.lines.is_none() && scoped.file.tally.total() > 0 {
-            file.unlisted.push((scoped.file.engine.as_str().into(), scoped.file.tally));
+            file.counted_only.push((scoped.file.engine.as_str().into(), scoped.file.tally));
         }
     }
     file.mutants.sort_by_key(|mutant| mutant.line);

@@ -23,14 +23,16 @@ function hashOf(address) {
 }
 
 /**
- * Returns another place with the current search, order and filters. The first screen has none of those.
+ * Returns another place with the current order and filters. The first screen has neither, and only a list keeps the
+ * search.
  * @param {Address} place
  * @returns {Address}
  */
 function withSettings(place) {
   if (!place.view && !place.file) return place;
   const address = currentAddress();
-  return { ...place, ...Object.fromEntries([...FILTERS, "search", "sort"].map((key) => [key, address[key]])) };
+  const keys = [...FILTERS, "sort", ...(place.view ? ["search"] : [])];
+  return { ...place, ...Object.fromEntries(keys.map((key) => [key, place[key] ?? address[key]])) };
 }
 
 /**
@@ -38,9 +40,19 @@ function withSettings(place) {
  * @param {Address} address
  */
 function goTo(address) {
-  history.replaceState({ scroll: scrollY }, "");
-  history.pushState(null, "", hashOf(address));
+  pushAddress(address);
   return showAddress();
+}
+
+/** @param {Address} address */
+function pushAddress(address) {
+  rememberPlace();
+  history.pushState(null, "", hashOf(address));
+}
+
+/** Notes how far the page is scrolled and which link has the focus, for Back, Forward and a reload. */
+function rememberPlace() {
+  history.replaceState({ scroll: scrollY, link: document.activeElement?.getAttribute("href") }, "");
 }
 
 /**
@@ -57,7 +69,7 @@ function hasFilter(address) {
 }
 
 /**
- * @param {Partial<Traits>} mutant
+ * @param {Partial<FilterFields>} mutant
  * @param {Address} address
  */
 function matchesFilters(mutant, address) {

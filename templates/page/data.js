@@ -2,12 +2,13 @@
 "use strict";
 
 /**
- * @typedef {{status: string, age: string, engine: string, mutator: string}} Traits What the filters ask of a mutant.
+ * @typedef {{status: string, age: string, engine: string, mutator: string}} FilterFields The fields by which
+ *   mutants are filtered.
  * @typedef {object} IndexedFile
  * @property {string} name
  * @property {string} package
  * @property {[number, number] | null} score The numbers of detected and of valid mutants.
- * @property {(Traits & {count: number})[]} groups
+ * @property {(FilterFields & {count: number})[]} groups
  * @property {string} survivors Their ids, with spaces between them.
  */
 

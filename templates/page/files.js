@@ -25,11 +25,20 @@ let rowLimit = ROWS_AT_A_TIME;
 const openFolders = new Map();
 
 /**
+ * The search may end in a line, as in `cart.ts:25:3`.
+ * @param {Address} address
+ */
+function searchOf({ search = "" }) {
+  const [, text, line] = /^(.*?)(?::(\d+)[:\d]*)?$/s.exec(search.trim().toLowerCase()) ?? [];
+  return { words: text.split(" ").filter(Boolean), line };
+}
+
+/**
  * Returns the files that match the search and the filters, in the order of the flat list.
  * @param {Address} address
  */
 function matchingFiles(address) {
-  const words = (address.search ?? "").toLowerCase().split(" ").filter(Boolean);
+  const { words } = searchOf(address);
   /** @type {Entry[]} */
   const entries = [];
   for (const file of indexedFiles) {
@@ -42,7 +51,7 @@ function matchingFiles(address) {
       if (group.status === "no_coverage") entry.no_coverage += group.count;
       if (group.status === "killed" || group.status === "timeout") entry.detected += group.count;
     }
-    if (entry.total > 0) entries.push(entry);
+    if (entry.total > 0 || !hasFilter(address)) entries.push(entry);
   }
   return sorted(entries, address);
 }
@@ -63,8 +72,10 @@ function sortOf(address) {
 function sorted(entries, address) {
   const { column, isDescending } = sortOf(address);
   const count = COUNTS.find((key) => key === column);
+  // The entries without a score come last in either order.
+  const lastShare = isDescending ? -1 : 2;
   /** @param {Entry} entry */
-  const valueOf = (entry) => (count ? entry[count] : column === "score" ? (shareOf(entry) ?? 2) : entry.name);
+  const valueOf = (entry) => (count ? entry[count] : column === "score" ? (shareOf(entry) ?? lastShare) : entry.name);
   /** @type {(one: string | number, other: string | number) => number} */
   const compare = (one, other) => Number(one > other) - Number(one < other);
   const sign = isDescending ? -1 : 1;
@@ -159,8 +170,9 @@ function rowOf(entry, depth) {
     setPath(first, entry.name.slice(0, folderEnd));
     second.textContent = entry.name.slice(folderEnd);
     const { file } = entry;
-    const ids = (currentAddress().search ?? "").split(" ").map((word) => survivorIn(file, word.toLowerCase()));
-    element("a", row).setAttribute("href", hashOf({ file: file.name, mutant: ids.find(Boolean) }));
+    const { words, line } = searchOf(currentAddress());
+    const mutant = words.map((word) => survivorIn(file, word)).find(Boolean);
+    element("a", row).setAttribute("href", hashOf({ file: file.name, mutant, line }));
   } else {
     setPath(first, entry.name);
     second.hidden = !entry.isPackage;

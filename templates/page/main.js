@@ -14,16 +14,25 @@ const keysDialog = /** @type {HTMLDialogElement} */ (element("#keys"));
 function placeOf({ view, file: name, mutant }) {
   if (view === "files" || view === "tree") return ["files"];
   if (view === "trend" && document.getElementById("trend")) return ["trend"];
-  if (!name && (!mutant || document.querySelector(`#start [data-id="${CSS.escape(mutant)}"]`))) return ["start"];
+  if (!name && (!mutant || hasMutant("#start", mutant))) return ["start"];
   const file = indexedFiles.find((file) => (name ? file.name === name : survivorIn(file, mutant ?? "") === mutant));
   return file ? ["file", file] : ["missing"];
+}
+
+/**
+ * @param {string} section
+ * @param {string} id
+ */
+function hasMutant(section, id) {
+  return document.querySelector(`${section} [data-id="${CSS.escape(id)}"]`) !== null;
 }
 
 /** @param {{keepsPlace?: boolean}} options With `keepsPlace`, neither the focus nor the view moves. */
 async function showAddress({ keepsPlace = false } = {}) {
   const [hash, address] = [location.hash, currentAddress()];
-  const [id, file] = placeOf(address);
+  let [id, file] = placeOf(address);
   if (file) await loadFile(file);
+  if (file && address.mutant && !hasMutant("#file", address.mutant)) [id, file] = ["missing", undefined];
   // The user may have gone on while the file was loaded.
   if (hash !== location.hash) return showAddress({ keepsPlace });
   if (file) filterMutants(address);
@@ -40,12 +49,11 @@ async function showAddress({ keepsPlace = false } = {}) {
 
   const selected = markSelected(section, address);
   if (keepsPlace) return;
-  if (selected) {
-    reveal(selected);
-  } else {
-    element("h1", section).focus({ preventScroll: true });
-    scrollTo(0, history.state?.scroll ?? 0);
-  }
+  const { scroll, link } = history.state ?? {};
+  if (selected) reveal(selected);
+  else element("h1", section).focus({ preventScroll: true });
+  if (link) elements(`a[href="${CSS.escape(link)}"]`, section).at(0)?.focus({ preventScroll: true });
+  if (scroll !== undefined || !selected) scrollTo(0, scroll ?? 0);
 }
 
 /** @param {MouseEvent} event */
@@ -59,7 +67,8 @@ function onClick(event) {
     if (place.line && link.closest("#file")) {
       // Within a file, a line's marks show and hide its mutants.
       amendAddress({ line: place.line === currentAddress().line ? "" : place.line, mutant: "" });
-      showAddress({ keepsPlace: true });
+      const { top } = link.getBoundingClientRect();
+      showAddress({ keepsPlace: true }).then(() => scrollBy(0, link.getBoundingClientRect().top - top));
     } else {
       goTo(withSettings(place));
     }
@@ -89,8 +98,8 @@ function onKey(event) {
     // The key would otherwise also act on whatever gets the focus.
     event.preventDefault();
     elements("#files:not([hidden]) tbody a").at(0)?.click();
-  } else if (target === searchBox && event.key === "Escape") {
-    searchBox.blur();
+  } else if (target.matches("input, select") && event.key === "Escape") {
+    target.blur();
   } else if (!target.matches("input, select") && Object.hasOwn(KEYS, event.key)) {
     event.preventDefault();
     KEYS[event.key]();
@@ -98,7 +107,7 @@ function onKey(event) {
 }
 
 function onSearch() {
-  if (element("#files").hidden) history.pushState(null, "", hashOf(withSettings({ view: "files" })));
+  if (element("#files").hidden) pushAddress(withSettings({ view: "files" }));
   amendAddress({ search: searchBox.value });
   showAddress({ keepsPlace: true });
 }
@@ -113,6 +122,7 @@ async function start() {
   await loadIndex();
   history.scrollRestoration = "manual";
   addEventListener("popstate", () => showAddress());
+  addEventListener("scrollend", rememberPlace);
   addEventListener("click", onClick);
   addEventListener("keydown", onKey);
   searchBox.oninput = onSearch;
@@ -125,7 +135,7 @@ async function start() {
   element("button", keysDialog).onclick = () => keysDialog.close();
   setUpFiles();
   document.documentElement.classList.add("has-script");
-  await showAddress({ keepsPlace: location.hash.length <= 1 });
+  await showAddress({ keepsPlace: location.hash.length <= 1 && !history.state });
   document.documentElement.dataset.ready = "true";
 }
 

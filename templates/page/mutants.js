@@ -12,18 +12,19 @@ async function loadFile(file) {
 }
 
 /**
- * Shows the mutants that match the filters. Without a filter for the status, a mutant that did not survive is
- * shown only if it or its line is selected, or if it has no line.
+ * Shows the mutants that match the filters or, without a filter, the survivors and the mutants that have no line.
+ * The selected mutant and those of the selected line are always shown.
  * @param {Address} address
  */
 function filterMutants(address) {
+  const isFiltered = hasFilter(address);
   for (const list of elements("#file .mutants")) {
     const line = list.previousElementSibling?.getAttribute("data-line");
-    const showsAll = Boolean(address.status) || !line || line === address.line;
     for (const mutant of /** @type {HTMLCollectionOf<HTMLElement>} */ (list.children)) {
       const { dataset } = mutant;
-      const matches = (showsAll || isSurvivor(dataset.status)) && matchesFilters(dataset, address);
-      const isHidden = !matches && dataset.id !== address.mutant;
+      const isSelected = dataset.id === address.mutant || (line && line === address.line);
+      const matches = isFiltered ? matchesFilters(dataset, address) : !line || isSurvivor(dataset.status);
+      const isHidden = !matches && !isSelected;
       if (mutant.hidden !== isHidden) mutant.hidden = isHidden;
     }
   }
@@ -52,7 +53,7 @@ function reveal(selected) {
   selected.closest(".mutant")?.setAttribute("open", "");
   // The rows around it must have their real height before the page scrolls.
   const rows = selected.closest(".rows");
-  for (const near of [rows?.previousElementSibling, rows, rows?.nextElementSibling]) near?.classList.remove("later");
+  for (const near of [rows?.previousElementSibling, rows, rows?.nextElementSibling]) near?.classList.remove("lazy");
   /** @type {HTMLElement | null} */ (selected.querySelector("summary, a"))?.focus({ preventScroll: true });
   const { top, bottom } = selected.getBoundingClientRect();
   if (top < innerHeight / 4 || bottom > innerHeight) selected.scrollIntoView({ block: "center" });
@@ -64,6 +65,35 @@ function shownSurvivors(section) {
 }
 
 /**
+ * Returns the mutant or the row from which a step starts: the one that has the focus or is selected, or else a
+ * row on the screen. At the top of the page there is none.
+ * @param {HTMLElement} section
+ * @param {1 | -1} step
+ */
+function readersPlace(section, step) {
+  /** @param {Element | null | undefined} place */
+  const isOnScreen = (place) => {
+    const box = place?.getBoundingClientRect();
+    return box && box.bottom > 0 && box.top < innerHeight;
+  };
+  const marked = [document.activeElement?.closest(".mutant, .row"), section.querySelector(".selected")];
+  const rows = elements(".file:is(article, [open]) .rows", section);
+  // A row of a group that is not laid out has no position, so only the groups on the screen are searched.
+  const visible = () => rows.filter(isOnScreen).flatMap((group) => elements(".row", group).filter(isOnScreen));
+  return marked.find(isOnScreen) ?? (scrollY > 0 ? visible().at(step === 1 ? 0 : -1) : undefined);
+}
+
+/**
+ * @param {Element | null | undefined} place
+ * @param {1 | -1} step
+ * @returns {(mutant: HTMLElement) => boolean}
+ */
+function isAheadOf(place, step) {
+  const position = step === 1 ? Node.DOCUMENT_POSITION_FOLLOWING : Node.DOCUMENT_POSITION_PRECEDING;
+  return (mutant) => !place || Boolean(place.compareDocumentPosition(mutant) & position);
+}
+
+/**
  * Goes to the next or the previous survivor. From the end of a file, that is in another file of the list.
  * @param {1 | -1} step
  */
@@ -71,10 +101,7 @@ async function goToSurvivor(step) {
   const address = currentAddress();
   const section = element("main > section:not([hidden])");
   const selected = section.querySelector(".selected");
-  const wantedPosition = step === 1 ? Node.DOCUMENT_POSITION_FOLLOWING : Node.DOCUMENT_POSITION_PRECEDING;
-  /** @param {HTMLElement} mutant */
-  const isAhead = (mutant) => !selected || selected.compareDocumentPosition(mutant) & wantedPosition;
-  const ahead = shownSurvivors(section).filter(isAhead);
+  const ahead = shownSurvivors(section).filter(isAheadOf(readersPlace(section, step), step));
   let survivor = ahead.at(step === 1 ? 0 : -1);
 
   if (!survivor && section.id !== "start") {

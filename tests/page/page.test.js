@@ -76,6 +76,8 @@ test("a line's marks show its killed mutants with their killers", async (t) => {
   assert.match((await texts(page, `${onLine} dl`))[0], /Killed by.* in web\/test\/cart\.test\.ts/);
   await marks.click();
   assert.equal((await shownIds(page, onLine)).length, 1);
+  await page.getByLabel("Mutator").selectOption("ArrowFunction");
+  assert.equal((await shownIds(page, "#file")).length, 4);
 });
 
 test("files are sorted, searched and filtered, and the filters follow into a file", async (t) => {
@@ -84,7 +86,9 @@ test("files are sorted, searched and filtered, and the filters follow into a fil
   assert.equal((await fileNames(page))[0], "pricing/crates/quote/src/coupon.rs");
   await page.getByRole("button", { name: "Score" }).click();
   assert.equal((await fileNames(page))[0], "pricing/crates/quote/src/lib.rs");
-  await page.getByRole("searchbox").fill("SRC coupon");
+  await page.getByRole("searchbox").fill("index.ts");
+  assert.deepEqual(await fileNames(page), ["web/src/index.ts"]);
+  await page.getByRole("searchbox").fill("/SRC coupon");
   assert.deepEqual(await fileNames(page), ["web/src/coupon.ts", "pricing/crates/quote/src/coupon.rs"]);
   await page.getByRole("searchbox").fill("nothing");
   assert.equal((await texts(page, "#no-files")).length, 1);
@@ -129,6 +133,10 @@ test("keys go through the survivors of the change, and through those of all file
   assert.equal(await selectedId(page), ids[1]);
   assert.equal((await texts(page, ".small-diff")).length, 1);
 
+  await page.locator(`#start [data-id="${ids[20]}"]`).evaluate((mutant) => mutant.scrollIntoView({ block: "center" }));
+  await page.keyboard.press("j");
+  assert.ok(Math.abs(ids.indexOf(await selectedId(page)) - 20) < 8);
+
   await page.keyboard.press("f");
   const visited = new Set();
   for (let count = 0; count < 54; count++) {
@@ -149,6 +157,21 @@ test("keys go through the survivors of the change, and through those of all file
   await page.keyboard.press("Enter");
   await isOpen(page, INVOICE);
   assert.equal(await selectedId(page), ID);
+  await page.getByRole("searchbox").fill("web/src/cart.ts:25:3");
+  await page.keyboard.press("Enter");
+  await page.locator('#file [data-line="25"].selected').waitFor();
+});
+
+test("Back and a reload return to the same height", async (t) => {
+  const page = await open(t, shop.address);
+  await page.keyboard.press("j");
+  await page.evaluate(() => scrollTo(0, 2000));
+  await page.waitForFunction(() => history.state?.scroll === 2000);
+  await page.keyboard.press("f");
+  await page.goBack();
+  await page.waitForFunction(() => scrollY === 2000);
+  await page.reload();
+  await page.waitForFunction(() => scrollY === 2000);
 });
 
 test("every place has an address, and Back returns to the last", async (t) => {
@@ -168,7 +191,7 @@ test("every place has an address, and Back returns to the last", async (t) => {
   const elsewhere = shop.result.survivors.find(({ id }) => !inChange.has(id));
   await page.goto(`${shop.address}#mutant=${elsewhere.id}`);
   await isOpen(page, elsewhere.file);
-  for (const hash of ["file=gone.ts", 'mutant="]%', "mutant=ffffffffffff"]) {
+  for (const hash of ["file=gone.ts", 'mutant="]%', "mutant=ffffffffffff", `file=${INVOICE}&mutant=ffff`]) {
     await page.goto(`${shop.address}#view=tree`);
     await page.goto(`${shop.address}#${hash}`);
     await page.getByRole("heading", { name: "does not have" }).waitFor();
@@ -240,17 +263,17 @@ test("an indeterminate page has no score and nothing green", async (t) => {
 });
 
 test("mutants without a file, a line or a source are shown, and an ignored file is not", async (t) => {
-  const { address } = withMutants({ "a.ts": "f();\n", "secret.json": '"the secret"' }, [
+  const { address } = withMutants({ "a.ts": "f();\n", "secret.ts": 'if (a > 1 && b === "the secret") f();' }, [
     { path: null, status: "survived", description: "in no file" },
     { status: "survived", description: "on no line" },
     { path: "gone.ts", status: "survived", line: 3, original: "a < b", replacement: "a <= b" },
-    { path: "secret.json", status: "survived", line: 1, description: "in an ignored file" },
+    { path: "secret.ts", status: "survived", line: 1, original: ">", replacement: ">=" },
   ]);
   const page = await open(t, address);
   const edits = await texts(page, ".edit");
-  assert.deepEqual(edits, ["in no file", "on no line", "line 3: a <→<= b", "line 1: in an ignored file"]);
-  await page.goto(`${address}#file=secret.json`);
-  await isOpen(page, "secret.json");
+  assert.deepEqual(edits, ["in no file", "on no line", "line 3: a <→<= b", "line 1: >→>="]);
+  await page.goto(`${address}#file=secret.ts`);
+  await isOpen(page, "secret.ts");
   assert.doesNotMatch(await page.locator("body").textContent(), /the secret/);
 
   const log = Project.withFiles({}).report(`${CHECKOUT}/tests/cases/cargo-mutants/mixed/console.log`);

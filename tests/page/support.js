@@ -30,7 +30,7 @@ export class Project {
   }
 
   static withFiles(files) {
-    const project = new Project().git("init", "--initial-branch=main").write({ ".gitignore": "*.json", ...files });
+    const project = new Project().git("init", "--initial-branch=main").write({ ".gitignore": "*.json\nsecret.*", ...files });
     return project.commit().git("checkout", "-b", "feature");
   }
 

@@ -42,7 +42,7 @@ impl<'a> PageIndex<'a> {
         let scored = result.files.iter().filter(|file| file.score.is_some());
         let scores: HashMap<&str, _> = scored.map(|file| (&*file.path, file.counts)).collect();
         let indexed = |(file, mutants): &'a (&'a PageFile, Vec<MutantEntry>)| {
-            let survivors = mutants.iter().filter(|mutant| mutant.is_survivor());
+            let survivors = mutants.iter().filter(|entry| entry.is_survivor());
             IndexedFile {
                 name: &file.name,
                 package: &file.package,
@@ -50,7 +50,7 @@ impl<'a> PageIndex<'a> {
                     .get(file.name.as_str())
                     .map(|counts| (counts.detected(), counts.valid())),
                 groups: groups(file, mutants),
-                survivors: Vec::from_iter(survivors.map(|mutant| mutant.about.id.as_str()))
+                survivors: Vec::from_iter(survivors.map(|entry| entry.mutant.id.as_str()))
                     .join(" "),
             }
         };
@@ -67,12 +67,12 @@ impl<'a> PageIndex<'a> {
 
 fn groups<'a>(file: &'a PageFile, mutants: &'a [MutantEntry]) -> Vec<MutantGroup<'a>> {
     let mut counts: BTreeMap<_, u64> = BTreeMap::new();
-    for mutant in mutants {
-        let key = (mutant.about.status, mutant.age(), &*mutant.about.engine, mutant.mutator());
+    for entry in mutants {
+        let key = (entry.mutant.status, entry.age(), &*entry.mutant.engine, entry.mutator());
         *counts.entry(key).or_default() += 1;
     }
-    for (engine, unlisted) in &file.unlisted {
-        for (status, count) in unlisted.by_status().filter(|(_, count)| *count > 0) {
+    for (engine, counted) in &file.counted_only {
+        for (status, count) in counted.by_status().filter(|(_, count)| *count > 0) {
             *counts.entry((status, "", engine, "")).or_default() += count;
         }
     }

@@ -53,7 +53,7 @@ struct Page<'a> {
 #[derive(Template)]
 #[template(path = "page/file.html")]
 struct FileSection<'a> {
-    file: FileView<'a>,
+    view: FileView<'a>,
     lane: &'a str,
 }
 
@@ -71,7 +71,7 @@ pub fn render(
     let mut data = vec![compressed(&serde_json::to_string(&index.files).unwrap_or_default())];
     data.par_extend(files.par_iter().map(|(file, mutants)| {
         compressed(
-            &FileSection { file: FileView::whole(file, mutants), lane: &result.lane }.to_string(),
+            &FileSection { view: FileView::whole(file, mutants), lane: &result.lane }.to_string(),
         )
     }));
     let chart_address = |history| {
@@ -79,7 +79,7 @@ pub fn render(
     };
     finish(&Page {
         view: ResultView::new(result, MAX_MESSAGES),
-        change: ChangeView::new(&files, &page.other_changes),
+        change: ChangeView::new(result, &files, &page.other_changes),
         index: &index,
         data,
         trend: history.map(|history| (history, chart_address(history))),
@@ -99,6 +99,6 @@ fn compressed(text: &str) -> String {
 }
 
 /// The source expression with which a content security policy allows this style or script.
-fn allowed(text: &str) -> String {
+fn csp_hash(text: &str) -> String {
     format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(text)))
 }

@@ -11,7 +11,7 @@ use std::collections::HashMap;
 const MAX_PART_WIDTH: usize = 40;
 
 pub struct MutantEntry<'a> {
-    pub about: &'a PageMutant<'a>,
+    pub mutant: &'a PageMutant<'a>,
     pub survivor: Option<&'a Survivor<'a>>,
     /// Whether the mutant is a survivor that the change did not bring.
     pub is_old: bool,
@@ -19,7 +19,7 @@ pub struct MutantEntry<'a> {
 
 /// A diff as the text that both of its sides start and end with, and what each has in between.
 #[derive(Debug, PartialEq)]
-pub struct ChangedWords<'a> {
+pub struct InlineDiff<'a> {
     pub head: &'a str,
     pub removed: &'a str,
     pub added: &'a str,
@@ -33,16 +33,16 @@ impl<'a> MutantEntry<'a> {
         result: &ResultDocument,
         survivors: &HashMap<&str, &'a Survivor>,
     ) -> Vec<Self> {
-        let entry = |about: &'a PageMutant| {
+        let entry = |mutant: &'a PageMutant| {
             let survivor =
-                survivors.get(about.id.as_str()).copied().filter(|_| about.status.is_survivor());
-            Self { about, survivor, is_old: survivor.is_some_and(|it| is_old(result, it)) }
+                survivors.get(mutant.id.as_str()).copied().filter(|_| mutant.status.is_survivor());
+            Self { mutant, survivor, is_old: survivor.is_some_and(|it| is_old(result, it)) }
         };
         file.mutants.iter().map(entry).collect()
     }
 
     pub fn is_survivor(&self) -> bool {
-        self.about.status.is_survivor()
+        self.mutant.status.is_survivor()
     }
 
     /// The value by which the page filters new and old survivors. It is empty for other mutants.
@@ -55,15 +55,15 @@ impl<'a> MutantEntry<'a> {
     }
 
     pub fn mutator(&self) -> &'a str {
-        self.about.mutator.as_deref().unwrap_or_default()
+        self.mutant.mutator.as_deref().unwrap_or_default()
     }
 
-    pub fn words(&self) -> Option<ChangedWords<'a>> {
-        self.about.diff.as_ref().map(ChangedWords::of)
+    pub fn inline_diff(&self) -> Option<InlineDiff<'a>> {
+        self.mutant.diff.as_ref().map(InlineDiff::of)
     }
 }
 
-impl<'a> ChangedWords<'a> {
+impl<'a> InlineDiff<'a> {
     /// No name, number or operator is split.
     fn of(SurvivorDiff { before, after }: &'a SurvivorDiff) -> Self {
         let (old, new) = (words_of(before), words_of(after));
@@ -125,7 +125,7 @@ mod tests {
             ("g();", "", ["", "g();", "", ""]),
         ] {
             let diff = SurvivorDiff { before: before.into(), after: after.into() };
-            let ChangedWords { head, removed, added, tail } = ChangedWords::of(&diff);
+            let InlineDiff { head, removed, added, tail } = InlineDiff::of(&diff);
             assert_eq!([head, removed, added, tail], expected);
         }
     }

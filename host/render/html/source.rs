@@ -11,12 +11,12 @@ use std::collections::BTreeMap;
 const TAB: &str = "    ";
 
 pub struct FileView<'a> {
-    pub about: &'a PageFile<'a>,
+    pub file: &'a PageFile<'a>,
     /// The address of the file within the page.
     pub address: String,
     pub rows: Vec<Row<'a>>,
-    /// The mutants that have no line, or whose line the source lacks.
-    pub unplaced: Vec<&'a MutantEntry<'a>>,
+    /// The mutants that have no line, or whose line the source lacks or may no longer have.
+    pub without_line: Vec<&'a MutantEntry<'a>>,
     /// All mutants that the page has for the file.
     pub counts: Counts,
 }
@@ -43,24 +43,33 @@ pub enum RowKind {
 }
 
 impl<'a> FileView<'a> {
-    pub fn whole(about: &'a PageFile, mutants: &'a [MutantEntry]) -> Self {
+    pub fn whole(file: &'a PageFile, mutants: &'a [MutantEntry]) -> Self {
         let mut by_line: BTreeMap<u32, Vec<&MutantEntry>> = BTreeMap::new();
-        for mutant in mutants {
-            by_line.entry(mutant.about.line.unwrap_or(0)).or_default().push(mutant);
+        for entry in mutants {
+            let line = entry.mutant.line.filter(|_| !file.is_stale);
+            by_line.entry(line.unwrap_or(0)).or_default().push(entry);
         }
-        let mut rows = source_rows(about);
+        let mut rows = source_rows(file);
         for row in &mut rows {
             row.mutants = by_line.remove(&row.number).unwrap_or_default();
-            row.counts = row.mutants.iter().map(|mutant| mutant.about.status).collect();
+            row.counts = row.mutants.iter().map(|entry| entry.mutant.status).collect();
         }
-        if about.source.is_some() {
-            rows = with_hunks(rows, about.hunks.as_deref().unwrap_or_default());
+        if let Some(hunks) = file.change.as_ref().and_then(|change| change.hunks.as_ref())
+            && file.source.is_some()
+        {
+            rows = with_hunks(rows, hunks);
         }
 
-        let mut counts: Counts = mutants.iter().map(|mutant| mutant.about.status).collect();
-        counts += about.unlisted.iter().map(|(_, counts)| *counts).sum();
-        let address = format!("#file={}", escape::url_path(&about.name));
-        Self { about, address, rows, unplaced: by_line.into_values().flatten().collect(), counts }
+        let mut counts: Counts = mutants.iter().map(|entry| entry.mutant.status).collect();
+        counts += file.counted_only.iter().map(|(_, counts)| *counts).sum();
+        let address = format!("#file={}", escape::url_path(&file.name));
+        Self {
+            file,
+            address,
+            rows,
+            without_line: by_line.into_values().flatten().collect(),
+            counts,
+        }
     }
 }
 
@@ -109,7 +118,7 @@ fn class_of(highlight: Highlight) -> &'static str {
     match highlight {
         Highlight::Plain => "",
         Highlight::Keyword => "keyword",
-        Highlight::Text => "text",
+        Highlight::String => "string",
         Highlight::Constant => "constant",
         Highlight::Comment => "comment",
         Highlight::Function => "function",

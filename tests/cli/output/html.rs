@@ -32,15 +32,40 @@ fn the_diff_has_source_and_tests_and_only_names_other_files() {
     let page =
         project.remove("src/b.ts").run("report report.json --base main --format html").stdout;
     assert!(page.contains("inTest") && page.contains("inSource") && !page.contains("key: hidden"));
-    assert!(page.contains("settings.yml, src/b.ts</p>"));
+    assert!(page.contains("settings.yml</p>") && page.contains("The change deletes this file."));
 }
 
 #[test]
-fn a_large_change_is_cut_on_the_first_screen_and_says_so() {
+fn the_diff_of_a_large_change_gives_way_to_its_survivors() {
     let project = Project::package();
     project.append("src/a.ts", &"f();\n".repeat(7000)).append("src/b.ts", "f();");
-    project.write_report("report.json", &[("src/a.ts", "S"), ("src/b.ts", "K")]);
-    let page = project.run("report report.json --base main --format html").stdout;
-    assert!(page.contains("no room for the rest") && page.contains("no room for 1 more file"));
-    assert!(page.contains("data-line=\"5000\"") && !page.contains("data-line=\"7000\""));
+    let file =
+        |path, line| json!({"path": path, "mutants": [{"status": "survived", "line": line}]});
+    project.write_common_report("../r.json", json!([file("src/a.ts", 6900), file("src/b.ts", 1)]));
+    let page = project.run("report ../r.json --base main --scope files --format html").stdout;
+    assert!(page.contains("Only a part of this file is shown"));
+    assert!(page.contains("data-line=\"6900\"") && !page.contains("data-line=\"5000\""));
+}
+
+#[test]
+fn old_survivors_are_on_the_first_screen_only_if_they_are_the_cause_of_a_failure() {
+    let shop = Project::shop();
+    let page = shop.run("report --base main --format html").stdout;
+    assert!(page.contains(" old survivors</a> outside the change"));
+    assert!(page.contains("renames this file from <code>billing/src/billing/tax.py</code>"));
+
+    shop.commit_to_main().write("NOTES.md", "text");
+    let result = shop.judge("--base main --scope all --out html=../page.html");
+    assert_eq!(result["verdict"], "fail");
+    assert_eq!(shop.read("../page.html").matches(" data-id=\"").count(), result.survivors().len());
+}
+
+#[test]
+fn neither_a_stale_report_nor_a_diff_of_another_version_is_laid_over_the_source() {
+    let shop = Project::shop();
+    shop.write("../change.diff", shop.git(&["diff", "main"]) + "\n");
+    shop.write("web/src/cart.ts", format!("\n\n{}", shop.read("web/src/cart.ts")));
+    let page = shop.run("report --diff ../change.diff --format html").exits(3).stdout;
+    assert!(page.contains("has changed since the engine ran") && page.contains("another version"));
+    assert!(!page.contains("cart.ts&amp;line="));
 }
