@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Replays commits of a repository, and times `mutjury check` against the engine alone on the same lines.
+"""Replays commits of a repository, and times `mutjury check` against the engine alone on the same change.
 
 The commits are checked out in a scratch clone, so REPO is only read. Each result is appended to the results file.
 A commit that is already in that file is skipped, so use a new file for each build of mutjury.

@@ -31,7 +31,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         build_file::imports(path, &text);
     }
     build_file::maven::modules(&text);
-    build_file::maven::profiles_with_pit(&text);
+    build_file::maven::pit_declarations(&text);
     ini::section(&text, "mutmut");
     line_directive::hides_all_operators("a.go", &text);
 

@@ -47,6 +47,12 @@ pub enum RunError {
         job: JobName,
         command: String,
         exit: i32,
+        /// Whether the engine ran the tests, in which case the key `test` had no say.
+        is_run_by_engine: bool,
+    },
+    SourceRewritten {
+        job: JobName,
+        path: String,
     },
     NoReport {
         job: JobName,
@@ -93,9 +99,10 @@ impl RunError {
             | Self::NotInstalled { .. }
             | Self::CannotStart { .. } => StopKind::NoRunner,
             Self::TestsRed { .. } => StopKind::TestsRed,
-            Self::NoReport { .. } | Self::StepFailed { .. } | Self::Disk { .. } => {
-                StopKind::EngineFailed
-            }
+            Self::SourceRewritten { .. }
+            | Self::NoReport { .. }
+            | Self::StepFailed { .. }
+            | Self::Disk { .. } => StopKind::EngineFailed,
             Self::Interrupted | Self::TimedOut => StopKind::Incomplete,
             Self::Plugin(_) => StopKind::PluginFailed,
         }

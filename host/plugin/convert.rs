@@ -155,7 +155,12 @@ pub fn settings(settings: wit::settings_parser::Settings, folder: &str) -> Parse
 }
 
 pub fn setup(setup: wit::Setup) -> DetectedSetup {
-    DetectedSetup { root: setup.root, files: setup.files }
+    DetectedSetup {
+        root: setup.root,
+        files: setup.files,
+        is_assumed: extras::is_true(&setup.extra, "is-assumed"),
+        problem: extras::value_of(&setup.extra, "problem").map(String::from),
+    }
 }
 
 pub fn job(job: &JobRequest) -> wit::Job {
@@ -188,8 +193,8 @@ pub fn plan(plan: wit::Plan) -> RunPlan {
         python_path: extras::value_of(&plan.extra, "python-path").map(String::from),
         runs_tests: extras::is_true(&plan.extra, "runs-tests"),
         build_folders: extras::values_of(&plan.extra, "build-folder").map(String::from).collect(),
-        leaves_old_files: extras::is_true(&plan.extra, "leaves-old-files"),
-        leaves_source: extras::is_true(&plan.extra, "leaves-source"),
+        keeps_stale_output: extras::is_true(&plan.extra, "keeps-stale-output"),
+        does_not_edit_source: extras::is_true(&plan.extra, "does-not-edit-source"),
         by_products: extras::values_of(&plan.extra, "by-product").map(String::from).collect(),
     }
 }

@@ -186,6 +186,10 @@ pub struct DetectedSetup {
     pub root: String,
     /// The source files below the root that the engine is responsible for.
     pub files: Vec<String>,
+    /// Whether the project does not mention the engine, and only could use it.
+    pub is_assumed: bool,
+    /// Why the engine's settings cannot be used.
+    pub problem: Option<String>,
 }
 
 /// What a plugin is told about a job of `mutjury run`.
@@ -245,9 +249,9 @@ pub struct RunPlan {
     /// The folders that are kept for the next run, relative to the job's root.
     pub build_folders: Vec<String>,
     /// Whether the build tool does not remove what it built from a deleted file.
-    pub leaves_old_files: bool,
+    pub keeps_stale_output: bool,
     /// Whether the engine does not write its mutants into the source files.
-    pub leaves_source: bool,
+    pub does_not_edit_source: bool,
     /// The files and folders that the commands create and that no later build needs.
     pub by_products: Vec<String>,
 }

@@ -37,6 +37,8 @@ pub enum EngineOrigin<'a> {
     Configured(&'a EngineConfig),
     /// The plugin recognised its engine from the project's files.
     Detected,
+    /// The plugin recognised its engine, and says why the project's settings for it are unusable.
+    Misconfigured(String),
     /// The plugin crashed while it looked for its engine.
     DetectionFailed(Box<Reason>),
 }
@@ -69,9 +71,11 @@ pub fn assign<'a>(
 
     let mut engines = configured_engines(project, &wanted, &production);
     let remaining = files_without_engine(&production, &engines);
+    let configured: HashSet<_> =
+        engines.iter().flat_map(|it| it.assignment.files.clone()).collect();
     for plugin in project.wanted_plugins() {
         if production.iter().any(|path| plugin.patterns.is_source(path)) {
-            engines.extend(detected_engines(project, plugin, &remaining));
+            engines.extend(detected_engines(project, plugin, &remaining, &configured));
         }
     }
     let unassigned = files_without_engine(&production, &engines).into_iter();
@@ -121,11 +125,12 @@ fn configured_engines<'a>(
 }
 
 /// The roots in which the plugin finds its engine, each with those of the `remaining` files that
-/// the engine is responsible for there.
+/// the engine is responsible for there. `configured` are the files of the `[[engine]]` entries.
 fn detected_engines<'a>(
     project: &Project,
     plugin: &'a Plugin,
     remaining: &BTreeSet<&str>,
+    configured: &HashSet<String>,
 ) -> Vec<AssignedEngine<'a>> {
     let setups = match plugin.detect(&project.tree) {
         Ok(setups) => setups,
@@ -140,8 +145,12 @@ fn detected_engines<'a>(
     for setup in setups {
         let mut files = setup.files;
         files.retain(|path| remaining.contains(path.as_str()));
+        if setup.is_assumed {
+            files.retain(|path| !configured.contains(path));
+        }
         if !files.is_empty() {
-            engines.push(AssignedEngine::new(plugin, &setup.root, files, EngineOrigin::Detected));
+            let origin = setup.problem.map_or(EngineOrigin::Detected, EngineOrigin::Misconfigured);
+            engines.push(AssignedEngine::new(plugin, &setup.root, files, origin));
         }
     }
     engines
@@ -168,7 +177,9 @@ fn log_assignments(engines: &[AssignedEngine], without_engine: &[String]) {
         let root = paths::display(root);
         let why = match engine.origin {
             EngineOrigin::Configured(_) => "an [[engine]] entry has that root",
-            EngineOrigin::Detected => "its plugin detected the engine there",
+            EngineOrigin::Detected | EngineOrigin::Misconfigured(_) => {
+                "its plugin detected the engine there"
+            }
             EngineOrigin::DetectionFailed(_) => "its plugin crashed before it found a root",
         };
         if files.is_empty() {

@@ -72,10 +72,10 @@ impl BuildPaths {
             all.folders.extend(plan.build_folders.iter().map(from_root));
             all.by_products.extend(plan.by_products.iter().map(from_root));
             all.reports.extend(plan.reports.iter().map(from_root));
-            if plan.leaves_old_files {
+            if plan.keeps_stale_output {
                 all.for_edits_only.extend(plan.build_folders.iter().map(from_root));
             }
-            if !plan.leaves_source {
+            if !plan.does_not_edit_source {
                 all.targets.extend(job.record.targets.keys().cloned());
             }
         }

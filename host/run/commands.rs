@@ -45,6 +45,9 @@ impl<'a> EngineCommands<'a> {
                 (entry.test.as_deref(), entry.command.as_deref(), entry.reports.as_slice())
             }
             EngineOrigin::Detected => (None, None, [].as_slice()),
+            EngineOrigin::Misconfigured(cause) => {
+                return Err(RunError::Refused { job, cause: cause.clone() });
+            }
             EngineOrigin::DetectionFailed(reason) => return Err(RunError::Plugin(reason.clone())),
         };
         // The plugin cannot know what a configured command would mutate.

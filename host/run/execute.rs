@@ -194,7 +194,12 @@ impl<'a> Executor<'a> {
         let invocation = self.invocation(commands, test);
         let (exit, _) = self.run_command(&invocation, CommandProgress::new(), log)?;
         if exit != 0 {
-            return Err(RunError::TestsRed { job: job.clone(), command, exit });
+            return Err(RunError::TestsRed {
+                job: job.clone(),
+                command,
+                exit,
+                is_run_by_engine: false,
+            });
         }
         Ok(())
     }

@@ -7,6 +7,7 @@ use super::process::Invocation;
 use super::progress::CommandProgress;
 use super::reports;
 use crate::diagnostics::RunError;
+use crate::files::WorkingTree;
 use crate::model::{ExitMeaning, paths};
 use crate::plugin::Procedure;
 use crate::schema::JobRecord;
@@ -55,7 +56,12 @@ pub fn run_procedure<'p>(
         };
         if meaning == Some(ExitMeaning::TestsRed) {
             let command = plugin.name().into();
-            return Err(RunError::TestsRed { job: job.clone(), command, exit });
+            return Err(RunError::TestsRed {
+                job: job.clone(),
+                command,
+                exit,
+                is_run_by_engine: true,
+            });
         }
         if meaning == Some(ExitMeaning::Broken) && !commands.test_left_to_engine.is_empty() {
             // If the tests pass, the engine's own output is still the one to show.
@@ -70,7 +76,28 @@ pub fn run_procedure<'p>(
             return Err(RunError::StepFailed { job: job.clone(), command, exit });
         }
     }
+    if commands.plan.does_not_edit_source {
+        check_targets_are_unchanged(executor, commands, log)?;
+    }
     Ok(end)
+}
+
+/// A build may run a formatter. The engine's line numbers are then those of another text.
+fn check_targets_are_unchanged(
+    executor: &Executor,
+    commands: &EngineCommands,
+    log: &mut JobLog,
+) -> Result<(), RunError> {
+    let copy = WorkingTree::new(executor.copy.root.clone(), []);
+    for target in &commands.request.targets {
+        let path = paths::join(&commands.name.root, target);
+        if copy.read(&path) != executor.project.tree.read(&path) {
+            // The build has succeeded, so its output has no cause to quote.
+            log.take_last_output();
+            return Err(RunError::SourceRewritten { job: commands.name.clone(), path });
+        }
+    }
+    Ok(())
 }
 
 /// Gives the engine the source as the user has it, and no old reports. Returns the targets that

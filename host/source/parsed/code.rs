@@ -48,18 +48,9 @@ impl<'a> Code<'a> {
         self.kind() == kind
     }
 
-    /// Whether the code is the name of a type. Not every grammar tells those from other names.
-    pub fn is_type_name(self) -> bool {
-        let kind_of = |code: Self| self.source.language.node_kind_for_id(code.node.kind());
-        // A built-in type may be a keyword inside a node of its own.
-        let named = if self.is(Kind::Token) {
-            self.parent().filter(|it| it.bytes() == self.bytes())
-        } else {
-            Some(self)
-        };
-        named
-            .and_then(kind_of)
-            .is_some_and(|kind| kind.ends_with("_type") || kind == "type_identifier")
+    /// The grammar's own name for the kind of node.
+    pub fn grammar_kind(self) -> &'a str {
+        self.source.language.node_kind_for_id(self.node.kind()).unwrap_or_default()
     }
 
     pub fn text(self) -> &'a str {

@@ -85,7 +85,11 @@ fn edit_at<'a>(code: Code<'a>, description: &str) -> Option<Edit<'a>> {
         let is_for_closure = description.contains("lambda");
         let function = Function::with_body(code).or_else(|| function_that_returns(code))?;
         let fits = function.name().is_none() == is_for_closure && !code.is(Kind::Block);
-        value.split(" for ").next().filter(|_| fits && !code.is(Kind::Group))?.into()
+        let value = value.split(" for ").next().filter(|_| fits && !code.is(Kind::Group))?;
+        // A call such as `Optional.empty` is named without its parentheses.
+        let is_call =
+            value.starts_with(char::is_uppercase) && value.contains('.') && !value.ends_with(')');
+        if is_call { format!("{value}()") } else { value.into() }
     } else if says("increment") {
         let operator = operator_in(code, "++ -- += -=")?;
         let has_fixed_step = operator.ends_with(['+', '-'])
@@ -189,6 +193,7 @@ mod tests {
             ("g(\"a\" + b + (c + 1));", addition, &["g(\"a\" + b + (c - 1));"]),
             ("a[i++] += n;", "Changed increment from 1 to -1", &["a[i--] += n;"]),
             ("x = a >>> 2 | b >> 1;", "Replaced Unsigned Shift Right with Shift Left", &["x = a << 2 | b >> 1;"]),
+            ("return a;", "replaced return value with Optional.empty for A::f", &["return Optional.empty();"]),
             ("x = a & b;", "Replaced bitwise AND with OR", &["x = a | b;"]),
             ("x = -a * -1;", "removed negation", &["x = a * -1;"]),
             ("return g(() -> a);", "replaced int return with 0 for A::f", &["return 0;"]),

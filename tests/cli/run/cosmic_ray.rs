@@ -68,3 +68,12 @@ fn a_command_without_args_runs_as_it_is_written_and_in_the_users_environment() {
     project.run_engines("--scope all").fails(&["below-threshold"]).scores(11, 27);
     assert_eq!(project.take_calls(), ["tests|", "steps|"]);
 }
+
+#[test]
+fn a_module_path_from_which_the_code_has_moved_does_not_exclude_that_code() {
+    let settings = ("app/cosmic-ray.toml", "[cosmic-ray]\nmodule-path = 'shop'\n");
+    let project = Project::with_files(&[settings, ("app/pyproject.toml", "")]);
+    let result = project.write("app/src/shop/a.py", "a = b + 1\n").check("");
+    assert_eq!(result["verdict"], "indeterminate");
+    result.mentions("`module-path` \"shop\" has no Python file");
+}

@@ -74,3 +74,17 @@ fn the_recorded_bad_endings_of_gremlins_are_told_apart() {
         project.check("").is_indeterminate(&[reason]).mentions(message);
     }
 }
+
+#[test]
+fn a_module_with_a_language_agnostic_engine_does_not_need_gremlins_too() {
+    let config =
+        "engine = [{ name = 'common', test = ['go'], command = ['mine'], reports = ['r.json'] }]";
+    let project = project_with(&[("go.mod", "module a\n"), ("mutjury.toml", config)]);
+    let file = json!({"path": "a.go", "mutants": [{"status": "killed", "line": 2}]});
+    project.write_common_report("../notes/report.json", json!([file])).write("a.go", SUM);
+    project
+        .install_script("mine", r#"cp "$NOTES/report.json" r.json"#)
+        .check("")
+        .passes()
+        .scores(1, 1);
+}

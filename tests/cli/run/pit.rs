@@ -45,10 +45,19 @@ fn a_maven_build_that_has_pit_is_run_from_its_top_in_the_changed_modules() {
 fn the_wrapper_and_the_profile_with_pit_are_used() {
     let other = "<profile><id>fast</id></profile>";
     let project = maven_modules(&format!(
-        "<profiles>{other}<profile>{PLUGIN}<id>pit</id></profile></profiles>"
+        "{PLUGIN}<profiles>{other}<profile>{PLUGIN}<id>pit</id></profile></profiles>"
     ));
     project.install_script_at("mvnw", &writes_result("KILLED")).check("").passes();
     assert!(project.take_calls().pop().unwrap().contains("|--activate-profiles=pit|"));
+
+    let with_settings = PLUGIN.replace("</plugin>", "<configuration/></plugin>");
+    project.replace(
+        "app/pom.xml",
+        &format!("{PLUGIN}<profiles>"),
+        &format!("{with_settings}<profiles>"),
+    );
+    project.check("").passes();
+    assert!(!project.take_calls().pop().unwrap().contains("--activate-profiles"));
 }
 
 #[test]
@@ -91,4 +100,15 @@ fn a_command_without_args_is_run_as_it_is_and_its_xml_is_read() {
     project
         .install_script("ant", "mkdir -p target/pit-reports; cp $NOTES/*.xml target/pit-reports");
     project.run_engines("--scope all").scores(9, 12);
+}
+
+#[test]
+fn a_build_that_reformats_the_changed_file_gives_no_verdict() {
+    let project = maven_modules(PLUGIN);
+    let format = "printf '\\n%s' \"$(cat $file)\" > $file";
+    let script =
+        format!("file=lib/core/src/main/java/a/A.java; {format}; {}", writes_result("KILLED"));
+    project.install_script("mvn", &script);
+    project.check("").is_indeterminate(&["engine-failed"]).mentions("rewrote app/lib/core/src");
+    project.run_engines("--base main").is_indeterminate(&["engine-failed"]).mentions("rewrote");
 }

@@ -189,6 +189,14 @@ fn the_tests_get_the_mutated_copy_however_the_project_is_installed() {
 
 #[test]
 #[ignore = "needs cosmic-ray, so it is left to .ci/run"]
+fn a_module_with_the_name_of_a_library_does_not_hide_that_library() {
+    let project = with_script(&WEAK_TEST.replace("shop.fees", "adapters.click"));
+    let source = format!("import click\nassert click.echo\n{IS_FREE}");
+    project.remove(FEES).write("src/adapters/click/__init__.py", source).check("").scores(5, 8);
+}
+
+#[test]
+#[ignore = "needs cosmic-ray, so it is left to .ci/run"]
 fn only_mutants_that_a_test_can_decide_are_scored() {
     let project = with_script("from shop.fees import *\nassert name(None, last='é') == 'é'\n");
     let excluded = "excluded-modules = ['src/**/generated.py']\n";

@@ -62,11 +62,11 @@ fn changed_module() -> Project {
     project
 }
 
-/// The number of mutants that the tests have met. They also run twice without a mutant.
+/// The number of mutants that the tests have met. They also run three times without a mutant.
 fn take_mutants_met(project: &Project) -> usize {
     let runs = project.read("../notes/met").lines().count();
     project.remove("../notes/met");
-    runs - 2
+    runs - 3
 }
 
 /// The file and the status of each survivor, sorted.
@@ -199,6 +199,11 @@ fn tests_that_fail_without_a_mutant_kill_nothing() {
     let passes_once = "package a\nimport (\"os\"; \"testing\")\n\
         func TestOnce(t *testing.T) { Double(1); if os.Mkdir(\"a\", 0700) != nil { t.Error() } }";
     project.write("a_test.go", passes_once).check("").is_indeterminate(&["tests-red"]);
+    // The first mutant's test leaves a file behind, which would seem to kill every later mutant.
+    let leaves_file = "package a\nimport (\"os\"; \"testing\")\nfunc TestA(t *testing.T) {\n\
+        if os.Mkdir(\"b\", 0700) != nil || Double(3) != 6 { t.Fatal() }; os.Remove(\"b\") }";
+    let result = project.write("a_test.go", leaves_file).check("");
+    result.is_indeterminate(&["engine-failed"]).mentions("fail after them");
     project.write("a.go", DOUBLE.replace("package", "packet"));
     project.check("").is_indeterminate(&["tests-red"]).mentions("a.go:1:1: expected 'package'");
     project.write("a.go", "package a\nfunc Double(a *int) *int { return &*a }\n");
@@ -219,7 +224,6 @@ fn an_endless_loop_times_out_and_an_interrupted_run_has_no_verdict() {
     assert_eq!(project.check("").scores(1, 3)["counts"]["timeout"], 1);
 
     // Only the last mutant leaves the file in place for more than a moment.
-    project.remove("../notes/started");
     let mut command = project.mutjury();
     command.args(["check", "--format", "json"]).stdout(Stdio::piped()).stderr(Stdio::null());
     let child = command.spawn().unwrap();

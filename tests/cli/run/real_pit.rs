@@ -103,6 +103,47 @@ fn pit_counts_the_kills_of_another_modules_testng_tests_with_cross_module() {
 
 #[test]
 #[ignore = "needs Maven, so it is left to .ci/run"]
+fn a_warm_build_has_no_old_constant_of_another_module() {
+    let project = jvm_project("modules").with_config_on_main(ONE_LINE);
+    let (tax, stock) =
+        ("untested/src/main/java/shop/Tax.java", "legacy/src/main/java/shop/Stock.java");
+    let dependency = "<dependency><groupId>shop</groupId><artifactId>untested</artifactId>\
+                      <version>1</version></dependency></dependencies>";
+    project.remove("core/target").remove("legacy/target");
+    project.replace("legacy/pom.xml", "</dependencies>", dependency);
+    project.replace(tax, "Tax {", "Tax { static final int FULL = 9;").replace(
+        stock,
+        ">= 8",
+        ">= Tax.FULL",
+    );
+    project.write("untested/src/test/resources/data.txt", "").commit_to_main();
+    project.check("--target Stock.java:16").scores(2, 3);
+
+    // This run compiles only the module with the constant, which has resources but no tests.
+    project.replace(tax, "= 9", "= 8").check("--target Tax.java:5").scores(0, 2);
+    project.check("--target Stock.java:16").scores(1, 3);
+}
+
+#[test]
+#[ignore = "needs Maven, so it is left to .ci/run"]
+fn a_filter_that_matches_no_class_excludes_nothing_in_silence() {
+    let project = jvm_project("timeout").with_config_on_main(ONE_LINE);
+    for file in
+        ["main/java/shop/Fee.java", "main/java/shop/Halves.java", "test/java/shop/ShopTest.java"]
+    {
+        project.replace(&format!("src/{file}"), "package shop;", "");
+    }
+    project.check("--target Fee.java:5").scores(2, 4);
+    project.replace(
+        "pom.xml",
+        "</properties>",
+        "<targetClasses>old.*</targetClasses></properties>",
+    );
+    project.check("--target Fee.java:5").is_indeterminate(&["gap"]);
+}
+
+#[test]
+#[ignore = "needs Maven, so it is left to .ci/run"]
 fn pit_divides_identical_mutants_among_shards() {
     let project = jvm_project("timeout").with_config_on_main(ONE_LINE);
     for index in 0..2 {
@@ -167,7 +208,9 @@ fn pit_runs_with_gradle_in_the_projects_that_changed() {
         apply plugin: 'java'
         apply plugin: 'info.solidsoft.pitest'
         repositories { mavenCentral() }
-        pitest { targetClasses = ['shop.*']; mutationThreshold = 99 }
+        group = 'org.example'
+        pitest { mutationThreshold = 99 }
+        tasks.withType(JavaCompile).configureEach { options.compilerArgs << '--enable-preview' }
     }";
     // The module `core` lacks its dependencies, so it would not compile.
     project

@@ -83,6 +83,15 @@ fn selections(folder: &str, relative_path: &str) -> Vec<FileSelection> {
     texts.filter_map(|text| select(&text, relative_path)).collect()
 }
 
+/// Returns a `module-path` of a configuration in the folder that has none of the project's files.
+pub fn missing_module_path(folder: &str, files: &[String]) -> Option<String> {
+    let prefix = path::join(folder, "");
+    let in_folder = || files.iter().filter_map(|file| file.strip_prefix(&prefix));
+    let texts = FILES.iter().filter_map(|name| source::read(&path::join(folder, name)));
+    let mut modules = texts.flat_map(|text| module_paths(&text));
+    modules.find(|module| !in_folder().any(|file| project::may_contain(module, file)))
+}
+
 /// Returns the `module-path` of a configuration.
 pub fn module_paths(text: &str) -> Vec<String> {
     parse(text).map(|settings| path_list(&settings, "module-path")).unwrap_or_default()

@@ -11,7 +11,16 @@ pub fn setups(files: &[String]) -> Vec<Setup> {
         config::is_configuration(file)
             || source::read(file).is_some_and(|text| has_dependency(path::file_name(file), &text))
     };
-    project::find_setups(files, sets_up_engine, config::includes)
+    let mut setups = project::find_setups(files, sets_up_engine, config::includes);
+    for setup in &mut setups {
+        // Such a path would exclude the code that has moved away from it, and every change would pass.
+        if let Some(missing) = config::missing_module_path(&setup.root, files) {
+            setup.set_problem(format!(
+                "its `module-path` {missing:?} has no Python file; correct it"
+            ));
+        }
+    }
+    setups
 }
 
 /// A mere mention is not enough, because a project in astronomy may well be about cosmic rays.

@@ -126,14 +126,10 @@ func (s *state) measureCoverage(files []string) (map[string][]block, bool) {
 // Runs the tests again, exactly as they will run for a mutant. A test that passes only once, or
 // only with coverage, would otherwise kill every mutant. Returns whether the tests pass.
 func (s *state) measureTestTimes() bool {
-	var files []string
-	for file := range s.Runnable {
-		files = append(files, file)
-	}
-	if len(files) == 0 {
+	if len(s.Runnable) == 0 {
 		return true
 	}
-	run := s.runTests(files, nil)
+	run := s.runTests(s.runnableFiles(), nil)
 	if !run.hasPassed {
 		fmt.Printf("%sThe tests passed once, but not when they ran again.\n", run.output)
 		return false

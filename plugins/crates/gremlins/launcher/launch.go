@@ -17,7 +17,7 @@ import (
 )
 
 // These override the settings that could make Gremlins skip mutants or fail. Gremlins' time limit
-// is put out of reach, because it includes the build.
+// is set so high that it never applies, because it includes the build.
 var fixedOptions = []string{
 	"--diff=",
 	"--silent=false",
@@ -43,7 +43,7 @@ func launch(jobFile string, gremlins []string) int {
 
 	// The listing has added Gremlins' settings to the state.
 	s = loadState()
-	s.leaveForeignWorkspace()
+	s.disableWorkspaceIfModuleIsUnlisted()
 	stopPrinting := s.printProgress()
 	defer stopPrinting()
 	if !s.runUnmutatedTests(wanted) {
@@ -51,8 +51,25 @@ func launch(jobFile string, gremlins []string) int {
 	}
 	if len(s.Runnable) > 0 {
 		s.runGremlins(gremlins, "--dry-run=false", "--output=")
+		return s.checkTestsAfterMutants()
 	}
 	return 0
+}
+
+// All mutants are tested in one folder. If a test that was stopped left something behind there, the
+// tests may have failed for every later mutant. Returns the exit code.
+func (s *state) checkTestsAfterMutants() int {
+	run := s.runTests(s.runnableFiles(), nil)
+	if run.hasPassed {
+		return 0
+	}
+	// With the prefix, mutjury quotes the message and not a line of the tests' output.
+	for _, line := range strings.Split(string(run.output), "\n") {
+		fmt.Println("|", line)
+	}
+	fmt.Println("error: the unmutated tests passed before the mutants and fail after them, so the " +
+		"kills cannot be trusted; make the tests independent of what an earlier run left behind")
+	return 1
 }
 
 // Prints the message that the plugin knows, and returns the exit code.
@@ -163,7 +180,7 @@ func (s *state) wantedMutants(listing []byte) map[string][]change {
 }
 
 // Go refuses to test a module that is below a `go.work` which does not list it.
-func (s *state) leaveForeignWorkspace() {
+func (s *state) disableWorkspaceIfModuleIsUnlisted() {
 	root, err := os.Stat(s.Root)
 	exitOnError(err)
 	modules := outputOf(s.RealGo, "list", "-m", "-json=false", "-f={{.Dir}}")

@@ -81,7 +81,7 @@ func (s *state) findMutant() (outcome, bool) {
 	return outcome{}, false
 }
 
-// Returns each token that Gremlins may replace, as a change to itself.
+// Returns each token that Gremlins may replace, with its own text as the replacement.
 func operators(source []byte) []change {
 	file := token.NewFileSet().AddFile("", -1, len(source))
 	var tokens scanner.Scanner

@@ -66,6 +66,14 @@ type state struct {
 	TestTimes map[string]time.Duration
 }
 
+func (s *state) runnableFiles() []string {
+	var files []string
+	for file := range s.Runnable {
+		files = append(files, file)
+	}
+	return files
+}
+
 func loadState() *state {
 	s := &state{}
 	readJSON(filepath.Join(os.Getenv(folderVariable), "state.json"), s)

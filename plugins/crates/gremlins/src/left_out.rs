@@ -1,4 +1,4 @@
-//! Tells the files that Gremlins mutates although nobody writes tests for them.
+//! Recognises generated files and files that Go never builds. Gremlins mutates both.
 
 use crate::line_directive;
 

@@ -16,9 +16,13 @@ impl Runner for Gremlins {
     fn detect(files: &[String]) -> Vec<Setup> {
         let manifests = files.iter().filter(|file| path::file_name(file) == "go.mod");
         let modules: BTreeSet<_> = manifests.map(|file| path::parent(file)).collect();
-        run::group_by_root(files, |file| {
+        let mut setups = run::group_by_root(files, |file| {
             path::ancestors(file).map(|(folder, _)| folder).find(|folder| modules.contains(folder))
-        })
+        });
+        for setup in &mut setups {
+            setup.mark_as_assumed();
+        }
+        setups
     }
 
     /// The plan has no arguments, because every run is one of the procedures in `narrow.rs`.

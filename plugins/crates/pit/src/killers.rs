@@ -12,11 +12,14 @@ pub fn short_name(test: &str) -> String {
         let without_class = test.rsplit_once('(').filter(|(_, end)| end.ends_with(')'));
         return without_class.map_or(test, |(name, _)| name).into();
     };
-    let mut parts = id.trim_end_matches(']').split("]/[").filter_map(|part| part.split_once(':'));
-    match parts
-        .find(|(kind, _)| matches!(*kind, "method" | "test-template" | "test-factory" | "test"))
-    {
-        Some((_, method)) => format!("{class}.{}", method.split('(').next().unwrap_or(method)),
+    let parts = id.trim_end_matches(']').split("]/[").filter_map(|part| part.split_once(':'));
+    let is_method =
+        |kind: &str| matches!(kind, "method" | "test-template" | "test-factory" | "test");
+    match parts.filter(|(kind, _)| is_method(kind)).last() {
+        // The parameters follow in parentheses, or in brackets that are percent-encoded.
+        Some((_, method)) => {
+            format!("{class}.{}", method.split(['(', '%']).next().unwrap_or(method))
+        }
         None => test.into(),
     }
 }
@@ -39,7 +42,7 @@ pub fn add_files(path: &str, mutants: &mut [Mutant]) {
     }
 }
 
-/// The file must name the test's method, because the class may have inherited it.
+/// The file must have the whole of the test's method, because the class may have inherited it.
 fn find_file(module: &str, test: &str) -> Option<String> {
     let (class, method) = test.split('[').next()?.rsplit_once('.')?;
     let outer_class = class.split('$').next()?;
@@ -57,7 +60,9 @@ fn find_file(module: &str, test: &str) -> Option<String> {
 
 fn declares(text: &str, method: &str) -> bool {
     let tokens = code::tokens(text, Dialect::Jvm);
-    tokens.windows(2).any(|pair| pair[0].text.trim_matches('`') == method && pair[1].text == "(")
+    let words = Vec::from_iter(tokens.iter().map(|token| token.text.trim_matches('`')));
+    words.windows(2).any(|pair| pair == [method, "("])
+        && !words.windows(3).any(|call| call == ["super", ".", method])
 }
 
 #[cfg(test)]
@@ -75,10 +80,18 @@ mod tests {
                 "a.B$C.d",
             ),
             ("a.B.[engine:junit-vintage]/[runner:a.B]/[test:adds(a.B)]", "a.B.adds"),
+            ("a.B.[engine:junit-vintage]/[test:%5B0%5D]/[test:adds%5B0%5D(a.B)]", "a.B.adds"),
             ("a.B.[engine:kotest]/[spec:a.B]", "a.B.[engine:kotest]/[spec:a.B]"),
             ("", ""),
         ] {
             assert_eq!(short_name(test), name);
         }
+    }
+
+    #[test]
+    fn a_file_does_not_have_a_test_that_it_inherits_or_extends() {
+        assert!(declares("class A { fun `adds up`() {} }", "adds up"));
+        assert!(!declares("class A extends B { /* adds() */ }", "adds"));
+        assert!(!declares("class A extends B { void adds() { super.adds(); } }", "adds"));
     }
 }

@@ -16,7 +16,8 @@ impl Narrower for Pit {
 
     fn plan_trial(job: &Job, choices: &[Choice]) -> Result<Procedure> {
         let with_chosen = choices.iter().filter(|choice| !choice.chosen.is_empty());
-        let targets = with_chosen.map(|choice| (choice.path.as_str(), places(choice))).collect();
+        let targets =
+            with_chosen.map(|choice| (choice.path.as_str(), lines_and_methods(choice))).collect();
         let mutant_count = choices.iter().map(|choice| choice.chosen.len() as u32).sum();
         let request = Request { only_lists: false, targets, mutant_count: Some(mutant_count) };
         Ok(build_tool::find(job)?.procedure(job, &request))
@@ -38,7 +39,7 @@ impl Narrower for Pit {
 ///
 /// A line is tried whole, because mutants with the same description differ only in their order. The
 /// line of inlined code is worked out from the other mutants of its method, so that is tried whole.
-fn places(choice: &Choice) -> Vec<&str> {
+fn lines_and_methods(choice: &Choice) -> Vec<&str> {
     let line_of = |name: &'_ String| name.split(' ').next().unwrap_or_default().to_owned();
     let lines = BTreeSet::from_iter(choice.chosen.iter().map(line_of));
     let names = choice.chosen.iter().chain(&choice.others);
@@ -55,7 +56,7 @@ mod tests {
     fn a_chosen_line_brings_the_methods_whose_inlined_code_is_on_it() {
         let (chosen, others) = (strings(&["3", "3", "7"]), strings(&["7 is free", "8 total", "9"]));
         let choice = Choice { path: "A.kt".into(), chosen, others, extra: vec![] };
-        assert_eq!(places(&choice), ["3", "7", "is free"]);
+        assert_eq!(lines_and_methods(&choice), ["3", "7", "is free"]);
     }
 
     #[test]

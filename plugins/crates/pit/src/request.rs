@@ -65,10 +65,10 @@ impl<'a> Request<'a> {
             _ => 0,
         };
         let mut text = format!("{mode}\t{threads}\t{unit_size}\n");
-        for (target, places) in &self.targets {
+        for (target, lines_and_methods) in &self.targets {
             let package = source_file::package_as_path(&job.read(target).unwrap_or_default());
             let mut fields = strings(&[target, &path::join(&package, path::file_name(target))]);
-            fields.extend(strings(places));
+            fields.extend(strings(lines_and_methods));
             text.extend([&fields.join("\t"), "\n"]);
         }
         text

@@ -22,7 +22,9 @@ impl Runner for Pit {
 
     /// Maven and Gradle exit 1 for any failure. PIT runs tests in its own way, so only the build
     /// tool's run of the tests shows whether those are the cause.
-    fn classify_exit(code: i32, _output: &str) -> Option<ExitMeaning> {
-        (code == 1).then_some(ExitMeaning::Broken)
+    fn classify_exit(code: i32, output: &str) -> Option<ExitMeaning> {
+        // A module of an inactive profile would make the tests' command fail in the same way.
+        let is_module_unknown = output.contains("Could not find the selected project");
+        (code == 1 && !is_module_unknown).then_some(ExitMeaning::Broken)
     }
 }

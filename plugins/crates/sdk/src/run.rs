@@ -78,6 +78,18 @@ pub fn group_by_root<'a>(
         .collect()
 }
 
+impl Setup {
+    /// Records that the project does not mention the engine, and only could use it.
+    pub fn mark_as_assumed(&mut self) {
+        self.extra.push(("is-assumed".into(), "true".into()));
+    }
+
+    /// Keeps the engine from being started. The message says what is wrong, and then what to do.
+    pub fn set_problem(&mut self, message: String) {
+        self.extra.push(("problem".into(), message));
+    }
+}
+
 impl Job {
     /// Finds the files and folders with one of these names in the job's root or in a folder above
     /// it, nearest first.
@@ -145,13 +157,13 @@ impl Plan {
     }
 
     /// Promises that the engine does not write its mutants into the source files.
-    pub fn engine_leaves_source(&mut self) {
-        self.extra.push(("leaves-source".into(), "true".into()));
+    pub fn engine_does_not_edit_source(&mut self) {
+        self.extra.push(("does-not-edit-source".into(), "true".into()));
     }
 
     /// Tells the host that the build tool does not remove what it built from a deleted file.
-    pub fn build_leaves_old_files(&mut self) {
-        self.extra.push(("leaves-old-files".into(), "true".into()));
+    pub fn build_keeps_stale_output(&mut self) {
+        self.extra.push(("keeps-stale-output".into(), "true".into()));
     }
 
     /// Asks the host to add a folder below the job's root to the end of `PYTHONPATH`.

@@ -80,6 +80,9 @@ def test_and_watch_imports(workspace: Workspace, modules: list[str]) -> tuple[Te
         for record in Path(records).glob("*.json"):
             imports.extend((name, Path(file)) for name, file in json.loads(record.read_text()))
 
+    # A module that the tests got from the copy may only share its name with a library.
+    imported_files = {file for _, file in imports}
+    modules = [module for module in modules if workspace.folder / module not in imported_files]
     imported_elsewhere = {}
     for name, file in set(imports):
         if not file.is_relative_to(workspace.top) and file.exists():
@@ -101,7 +104,8 @@ def folder_to_import_from(root: Path, module: str, name: str, imported: Path) ->
         if not is_in_package and (is_installed or has_same_code(imported, root / module)):
             return folder
     elif imported.as_posix().endswith(f"/{module}"):
-        # The package is installed under another name than its folder has, so no folder will help.
+        # The package is installed under another name than its folder has, so no folder can redirect the
+        # import. The root is returned, with which the second run fails in the same way.
         if has_same_code(imported, root / module):
             return Path()
     return None

@@ -65,7 +65,7 @@ public final class PreparePit implements MojoExecutionListener {
     private static void allowNoTests(MojoExecutionEvent event, File folder) throws IllegalAccessException {
         MavenProject module = event.getProject();
         module.addTestCompileSourceRoot(new File(folder, "resources").getPath());
-        if (!new File(module.getBuild().getTestOutputDirectory()).exists()) {
+        if (ClassFiles.in(module.getBuild().getTestOutputDirectory()).isEmpty()) {
             setParameter(event.getMojo(), "excludedTestClasses", new ArrayList<>(List.of("*")));
         }
     }

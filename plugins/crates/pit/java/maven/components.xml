@@ -6,6 +6,11 @@
       <implementation>mutjury.AddPit</implementation>
     </component>
     <component>
+      <role>org.apache.maven.AbstractMavenLifecycleParticipant</role>
+      <role-hint>mutjury-class-files</role-hint>
+      <implementation>mutjury.ClassFiles</implementation>
+    </component>
+    <component>
       <role>org.apache.maven.execution.MojoExecutionListener</role>
       <role-hint>mutjury</role-hint>
       <implementation>mutjury.PreparePit</implementation>

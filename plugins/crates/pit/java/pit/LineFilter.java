@@ -23,7 +23,7 @@ public final class LineFilter implements MutationInterceptorFactory, MutationInt
         return target.wants(mutant.getMethod(), mutant.getLineNumber());
     }
 
-    /** This type comes last, so PIT's own filters see the same mutants as in a listing. */
+    /** PIT runs this type after its own filters, so those see the same mutants as in a listing. */
     @Override
     public InterceptorType type() {
         return InterceptorType.REPORT;

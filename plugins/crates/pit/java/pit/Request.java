@@ -28,16 +28,18 @@ final class Request {
         /** The file's package with slashes, and then its name. */
         final String pathInPackage;
         /** The numbers of the wanted lines and the names of the wanted methods. Empty means all. */
-        final Set<String> places;
+        final Set<String> linesAndMethods;
 
         Target(List<String> fields) {
             path = fields.get(0);
             pathInPackage = fields.get(1);
-            places = Set.copyOf(fields.subList(2, fields.size()));
+            linesAndMethods = Set.copyOf(fields.subList(2, fields.size()));
         }
 
         boolean wants(String method, int line) {
-            return places.isEmpty() || places.contains(method) || places.contains("" + line);
+            return linesAndMethods.isEmpty()
+                    || linesAndMethods.contains(method)
+                    || linesAndMethods.contains("" + line);
         }
     }
 

@@ -52,8 +52,7 @@ public final class Results implements MutationResultListenerFactory, MutationRes
                     result.getKillingTest().orElse(""),
                     tests.stream().limit(MAX_COVERING_TESTS).map(TestInfo::getName).collect(Collectors.joining("|")));
         }
-        // PIT's own progress indicator does not end its line.
-        System.out.println("\nmutjury: results added: " + results.getMutations().size());
+        System.out.println("mutjury: results added: " + results.getMutations().size());
     }
 
     /** One write adds a whole line, because modules may be mutated at the same time. */

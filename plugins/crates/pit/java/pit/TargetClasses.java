@@ -1,18 +1,15 @@
 package mutjury;
 
-import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.pitest.bytecode.analysis.ClassTree;
 import org.pitest.classpath.ClassPath;
-import org.pitest.mutationtest.config.ReportOptions;
 
 /** Finds the classes of a module that were compiled from the targets. */
 final class TargetClasses {
@@ -22,20 +19,18 @@ final class TargetClasses {
      * Returns the target of each such class. The names of classes would not do, because a file may
      * have several, and Kotlin's need not be named after it.
      */
-    static Map<String, Request.Target> find(Request request, ReportOptions options) {
+    static Map<String, Request.Target> find(Request request, ClassPath code, Collection<Path> sourceFolders) {
         Map<String, Request.Target> targets = new HashMap<>();
         Set<String> packages = new HashSet<>();
         for (Request.Target target : request.targets) {
             Path file = request.folder.resolveSibling(target.path);
             // Another module may have a file with the same package and name.
-            if (options.getSourcePaths().stream().anyMatch(root -> isBelow(root, file))) {
+            if (sourceFolders.stream().anyMatch(root -> isBelow(root, file))) {
                 targets.put(target.pathInPackage, target);
                 packages.add(folderOf(target.pathInPackage));
             }
         }
 
-        List<File> folders = options.getCodePaths().stream().map(File::new).collect(Collectors.toList());
-        ClassPath code = new ClassPath(folders);
         Map<String, Request.Target> found = new HashMap<>();
         for (String name : code.classNames()) {
             String folder = folderOf(name.replace('.', '/'));

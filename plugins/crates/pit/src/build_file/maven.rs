@@ -24,6 +24,13 @@ struct Element<'a> {
     inner: &'a str,
 }
 
+/// A place in a POM that names PIT's plugin.
+pub struct Declaration<'a> {
+    /// The id of the profile that has the declaration.
+    pub profile: Option<&'a str>,
+    pub has_settings: bool,
+}
+
 impl Element<'_> {
     fn is_property(&self) -> bool {
         self.ancestors.last().is_some_and(|parent| parent == "properties")
@@ -69,29 +76,38 @@ pub fn modules(pom: &str) -> Vec<&str> {
     elements.iter().map(|element| element.inner.trim().trim_end_matches("pom.xml")).collect()
 }
 
-/// For each declaration of PIT's plugin, returns the id of the profile that has it, if one does.
-pub fn profiles_with_pit(pom: &str) -> Vec<Option<&str>> {
-    let mut profiles = Vec::new();
-    let (mut id, mut has_pit) = (None, false);
+/// Returns each declaration of PIT's plugin.
+pub fn pit_declarations(pom: &str) -> Vec<Declaration<'_>> {
+    let mut declarations = Vec::new();
+    let (mut id, mut first_in_profile) = (None, None);
     // An element comes after the elements inside it.
     for Element { name, ancestors, inner, .. } in elements(pom).unwrap_or_default() {
         let is_in = |wanted: &str| ancestors.iter().any(|ancestor| ancestor == wanted);
         match name.as_str() {
             "artifactId" if inner.trim() == "pitest-maven" && is_in("build") => {
                 if is_in("profile") {
-                    has_pit = true;
-                } else {
-                    profiles.push(None);
+                    first_in_profile.get_or_insert(declarations.len());
+                }
+                declarations.push(Declaration { profile: None, has_settings: false });
+            }
+            "plugin" if inner.contains("pitest-maven") && is_in("build") => {
+                if let Some(last) = declarations.last_mut() {
+                    last.has_settings |= inner.contains("<configuration");
                 }
             }
             "id" if ancestors.last().is_some_and(|parent| parent == "profile") => {
-                id = Some(inner.trim())
+                id = Some(inner.trim());
             }
-            "profile" if std::mem::take(&mut has_pit) => profiles.push(id),
+            "profile" => {
+                let first = first_in_profile.take().unwrap_or(declarations.len());
+                for declaration in &mut declarations[first..] {
+                    declaration.profile = id;
+                }
+            }
             _ => {}
         }
     }
-    profiles
+    declarations
 }
 
 /// Returns the wanted elements, and the properties that those refer to, directly or not. If the XML

@@ -9,9 +9,18 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// The version for a project that names none. mutjury's Java code is compiled against it.
 const PIT_VERSION: &str = "-Dmutjury.pitVersion=1.30.2";
-/// These plugins check the style or the licence header of every file, and so of mutjury's too.
-const SKIPPED_CHECKS: &[&str] =
-    &["-Drat.skip", "-Dlicense.skip", "-Dspotless.check.skip", "-Dcheckstyle.skip"];
+/// These plugins check or correct the style or the licence header of every file. They would object
+/// to mutjury's files, or move the lines of the project's.
+const SKIPPED_PLUGINS: &[&str] = &[
+    "-Dcheckstyle.skip",
+    "-Dfmt.skip",
+    "-Dformatter.skip",
+    "-Dimpsort.skip",
+    "-Dlicense.skip",
+    "-Drat.skip",
+    "-Dspotless.apply.skip",
+    "-Dspotless.check.skip",
+];
 
 /// The text of each module's POM, by the module's folder from the root of the build.
 pub struct Build(BTreeMap<String, String>);
@@ -39,6 +48,7 @@ pub fn files() -> Vec<(String, String)> {
     vec![
         own_file("pom.xml", include_str!("../../java/maven/extension-pom.xml")),
         own_file("java/maven/AddPit.java", include_str!("../../java/maven/AddPit.java")),
+        own_file("java/maven/ClassFiles.java", include_str!("../../java/maven/ClassFiles.java")),
         own_file("java/maven/PreparePit.java", include_str!("../../java/maven/PreparePit.java")),
         own_file(
             "classes/META-INF/plexus/components.xml",
@@ -68,7 +78,7 @@ impl Build {
     }
 
     pub fn uses_pit(&self) -> bool {
-        self.0.values().any(|text| !pom::profiles_with_pit(text).is_empty())
+        self.0.values().any(|text| !pom::pit_declarations(text).is_empty())
     }
 
     pub fn complete_plan(&self, job: &Job, plan: &mut Plan) {
@@ -78,16 +88,20 @@ impl Build {
             .into();
         plan.test.extend(strings(&["--batch-mode", "test"]));
         plan.test.extend(self.select_modules(job.targets.iter().map(String::as_str)));
+        plan.test.extend(strings(SKIPPED_PLUGINS));
         if !self.has_setting("skipFailingTests") {
             plan.engine_runs_tests();
         }
 
         // Only the Java compiler's own incremental build removes the classes that it made earlier.
-        if !self.has_setting("useIncrementalCompilation") && !self.mentions("kotlin-maven-plugin") {
+        let removes_old_classes =
+            !self.has_setting("useIncrementalCompilation") && !self.mentions("kotlin-maven-plugin");
+        // `ClassFiles.java` makes the build of several modules safe, and `plan.test` runs without it.
+        if removes_old_classes && (self.0.len() == 1 || job.is_only_test_run()) {
             for module in self.0.keys() {
                 plan.keep_build_folder(&path::join(module, "target"), &[]);
             }
-            plan.build_leaves_old_files();
+            plan.build_keeps_stale_output();
         }
     }
 
@@ -98,7 +112,7 @@ impl Build {
 
         let mut run = strings(&["--batch-mode", PIT_VERSION]);
         run.push(format!("-Dmaven.ext.class.path={}", own_path("classes")));
-        run.extend(strings(SKIPPED_CHECKS));
+        run.extend(strings(SKIPPED_PLUGINS));
         run.extend(self.profile_for_pit().map(|profile| format!("--activate-profiles={profile}")));
         run.extend(self.select_modules(request.targets.iter().map(|(path, _)| *path)));
         run.extend(strings(&["process-test-classes", "org.pitest:pitest-maven:mutationCoverage"]));
@@ -120,10 +134,13 @@ impl Build {
         vec![format!("--projects={}", Vec::from_iter(modules).join(",")), "--also-make".into()]
     }
 
-    /// Returns the first profile with PIT's settings, unless some are outside every profile.
+    /// Returns the first profile that has PIT, unless PIT has settings outside every profile.
     fn profile_for_pit(&self) -> Option<&str> {
-        let profiles = self.0.values().flat_map(|text| pom::profiles_with_pit(text));
-        profiles.collect::<Option<Vec<_>>>()?.first().copied()
+        let all = Vec::from_iter(self.0.values().flat_map(|text| pom::pit_declarations(text)));
+        if all.iter().any(|declaration| declaration.has_settings && declaration.profile.is_none()) {
+            return None;
+        }
+        all.iter().find_map(|declaration| declaration.profile)
     }
 
     fn has_setting(&self, name: &str) -> bool {

@@ -27,7 +27,8 @@ pub fn find(job: &Job) -> Result<BuildTool> {
         }
         (_, Some(gradle)) => Ok(BuildTool::Gradle(gradle)),
         (None, None) => Err("its folder has neither a pom.xml nor a Gradle script; set the key \
-                             root of its [[engine]] to the folder of the top one"
+                             root of its [[engine]] to the folder of the top one, which must \
+                             contain the modules"
             .into()),
     }
 }
@@ -47,7 +48,7 @@ impl BuildTool {
     pub fn plan(&self, job: &Job) -> Plan {
         let mut plan = Plan::new(&[], Vec::new(), &request::own_path(results::FILE));
         plan.lists_every_file = true;
-        plan.engine_leaves_source();
+        plan.engine_does_not_edit_source();
         match self {
             Self::Maven(build) => build.complete_plan(job, &mut plan),
             Self::Gradle(build) => build.complete_plan(job, &mut plan),
