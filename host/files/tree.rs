@@ -11,7 +11,8 @@ pub struct WorkingTree {
     pub root: PathBuf,
     /// The tracked and untracked files, but not the ignored ones.
     files: BTreeSet<String>,
-    /// The paths of the files with each name. It is built when it is first needed.
+    /// The paths of the files with each name, and with each pair of a folder's name and a file's,
+    /// since thousands of files may share a name. It is built when it is first needed.
     by_name: OnceLock<HashMap<String, Vec<String>>>,
     /// The folders that are known to be reached without following a link.
     real_folders: Mutex<HashSet<String>>,
@@ -89,8 +90,8 @@ impl WorkingTree {
     /// The files whose path is `suffix` or ends in it.
     pub fn files_ending_in(&self, suffix: &str) -> impl Iterator<Item = &str> {
         let by_name = self.by_name.get_or_init(|| self.index_by_name());
-        let same_name = by_name.get(paths::file_name(suffix)).into_iter().flatten();
-        same_name
+        let same_end = by_name.get(last_two_names(suffix)).into_iter().flatten();
+        same_end
             .map(String::as_str)
             .filter(move |path| paths::folder_before(path, suffix).is_some())
     }
@@ -171,6 +172,9 @@ impl WorkingTree {
         let mut by_name: HashMap<_, Vec<_>> = HashMap::new();
         for path in self.files() {
             by_name.entry(paths::file_name(path).into()).or_default().push(path.into());
+            if path.contains('/') {
+                by_name.entry(last_two_names(path).into()).or_default().push(path.into());
+            }
         }
         by_name
     }
@@ -191,4 +195,9 @@ impl WorkingTree {
     fn real_folders(&self) -> MutexGuard<'_, HashSet<String>> {
         self.real_folders.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// The last folder and the file's name, or the whole path if it is not longer than that.
+fn last_two_names(path: &str) -> &str {
+    path.rmatch_indices('/').nth(1).map_or(path, |(slash, _)| &path[slash + 1..])
 }

@@ -68,9 +68,11 @@ fn likeliest<'a>(
     within: &str,
     near: &str,
 ) -> Option<&'a str> {
+    let ending_in = |end| tree.files_ending_in(end).filter(|file| paths::contains(within, file));
+    // A file that ends in the whole suffix fits better than any other, so the others need no rank.
+    let end = if ending_in(suffix).next().is_some() { suffix } else { paths::file_name(suffix) };
     let mut ranked = Vec::new();
-    let same_name = tree.files_ending_in(paths::file_name(suffix));
-    for file in same_name.filter(|file| paths::contains(within, file)) {
+    for file in ending_in(end) {
         let belongs_to_another = !ends_in(file, suffix)
             && paths::ancestors(file).any(|(_, end)| suffixes_with_folder.contains(end));
         if !belongs_to_another {
