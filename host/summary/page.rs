@@ -2,10 +2,10 @@
 
 use super::{Analysis, survivor_diff};
 use crate::diagnostics::Reason;
-use crate::model::{FileChange, Hunk, IdBuilder, Mutant, Strings, paths};
-use crate::schema::{PageChange, PageDocument, PageFile, PageMutant, SurvivorDiff};
+use crate::model::{FileChange, Hunk, IdBuilder, paths};
+use crate::schema::{PageChange, PageDocument, PageFile, PageMutant};
 use crate::scope::ScopedFile;
-use crate::source::parsed::{DescribedMutants, Edit, MutatedText, ParsedSource, SourceText};
+use crate::source::parsed::{DescribedMutants, ParsedSource, SourceText};
 use rayon::prelude::*;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -72,8 +72,8 @@ fn is_source_or_test(analysis: &Analysis, path: &str) -> bool {
 }
 
 fn file_at<'a>(analysis: &Analysis, path: &str) -> PageFile<'a> {
-    // A report may name any file, and the page is passed around. So only a file that git lists is
-    // shown.
+    // A report may name any file, even one with secrets, and people share the page. So the page has
+    // the source only of a file that git lists.
     let tree = &analysis.project.tree;
     let text = tree.read(path);
     let is_ignored = text.is_some() && !tree.has_file(path);
@@ -114,19 +114,20 @@ fn add_mutants<'a>(analysis: &'a Analysis, file: &mut PageFile<'a>, results: &[&
     let source = file.source.as_deref().unwrap_or_default();
     let parsed = results.first().and_then(|_| ParsedSource::new(&file.name, source));
     let text = SourceText::new(source);
+    // The ids must be those of the result, which reads even a file that git ignores.
+    let ignored_source =
+        if file.is_ignored { analysis.project.tree.read(&file.name) } else { None };
+    let lines = Vec::from_iter(ignored_source.as_deref().unwrap_or(source).lines());
     for scoped in results {
-        // The ids must be those of the result, which reads even a file that git ignores.
-        let source_for_ids = analysis.project.tree.source_of(scoped.file).unwrap_or_default();
-        let ids =
-            IdBuilder::new(scoped.file, strings, &Vec::from_iter(source_for_ids.lines())).ids();
+        let ids = IdBuilder::new(scoped.file, strings, &lines).ids();
         let described = DescribedMutants::new(&scoped.file.mutants, strings, &text);
         for (index, mutant) in scoped.file.mutants.iter().enumerate() {
             if !scoped.includes(mutant) && !scoped.lists(index) {
                 continue;
             }
             let edit = parsed.as_ref().and_then(|parsed| described.edit(index, parsed));
-            let mutated = text.mutated(mutant, strings).or(edit.as_ref().map(Edit::as_text));
-            let diff = mutated.map(|mutated| survivor_diff::diff(mutated, &text, parsed.as_ref()));
+            let diff =
+                survivor_diff::in_source(mutant, edit.as_ref(), strings, &text, parsed.as_ref());
             file.mutants.push(PageMutant {
                 id: ids[index].to_string(),
                 engine: scoped.file.engine.as_str().into(),
@@ -134,7 +135,7 @@ fn add_mutants<'a>(analysis: &'a Analysis, file: &mut PageFile<'a>, results: &[&
                 line: mutant.start.line.map(Into::into),
                 mutator: strings.get(mutant.mutator).map(Into::into),
                 description: strings.get(mutant.description).map(Into::into),
-                diff: diff.or_else(|| quoted_code(mutant, strings)),
+                diff: diff.or_else(|| survivor_diff::of_quoted_code(mutant, strings)),
                 killer: mutant.killer(strings),
                 noise: mutant.noise.map(|noise| noise.name().into()),
             });
@@ -145,12 +146,4 @@ fn add_mutants<'a>(analysis: &'a Analysis, file: &mut PageFile<'a>, results: &[&
         }
     }
     file.mutants.sort_by_key(|mutant| mutant.line);
-}
-
-fn quoted_code(mutant: &Mutant, strings: &Strings) -> Option<SurvivorDiff> {
-    let (original, replacement) =
-        strings.get(mutant.original).zip(strings.get(mutant.replacement))?;
-    let text = SourceText::new(original);
-    let mutated = MutatedText { bytes: 0..original.len(), replacement };
-    Some(survivor_diff::diff(mutated, &text, None))
 }

@@ -1,18 +1,36 @@
 //! Shows a mutant as its source line before and after the mutation.
 
+use crate::model::{Mutant, Strings};
 use crate::schema::SurvivorDiff;
-use crate::source::parsed::{MutatedText, ParsedSource, SourceText, on_one_line};
+use crate::source::parsed::{Edit, MutatedText, ParsedSource, SourceText, on_one_line};
 
 /// The most characters of one side of a diff.
 const MAX_WIDTH: usize = 100;
 /// If a line must be cut, at least so many characters stay before the change.
 const MIN_CONTEXT_WIDTH: usize = 30;
 
-pub fn diff(
-    mutated: MutatedText,
+/// `described` is the edit that the description means, for a mutant that quotes no code. Without
+/// that, returns `None` unless the file has the mutant's original at its position.
+pub fn in_source(
+    mutant: &Mutant,
+    described: Option<&Edit>,
+    strings: &Strings,
     text: &SourceText,
     parsed: Option<&ParsedSource>,
-) -> SurvivorDiff {
+) -> Option<SurvivorDiff> {
+    let mutated = text.mutated(mutant, strings).or(described.map(Edit::as_text))?;
+    Some(diff(mutated, text, parsed))
+}
+
+/// Shows only the code that the engine quotes, for a mutant that is not found in its source.
+pub fn of_quoted_code(mutant: &Mutant, strings: &Strings) -> Option<SurvivorDiff> {
+    let (original, replacement) =
+        strings.get(mutant.original).zip(strings.get(mutant.replacement))?;
+    let mutated = MutatedText { bytes: 0..original.len(), replacement };
+    Some(diff(mutated, &SourceText::new(original), None))
+}
+
+fn diff(mutated: MutatedText, text: &SourceText, parsed: Option<&ParsedSource>) -> SurvivorDiff {
     let MutatedText { bytes, replacement } = mutated;
     let lines = text.whole_lines(&bytes);
     let code_in = |bytes| match parsed {

@@ -6,7 +6,7 @@ use crate::diagnostics::Activity;
 use crate::hints::FileHints;
 use crate::model::{IdBuilder, RecheckOutcome};
 use crate::schema::Survivor;
-use crate::source::parsed::{DescribedMutants, Edit, ParsedSource, SourceText};
+use crate::source::parsed::{DescribedMutants, ParsedSource, SourceText};
 use crate::terminal::ProgressIndicator;
 use rayon::prelude::*;
 use std::collections::{HashMap, HashSet};
@@ -171,7 +171,8 @@ fn describe_survivors<'a>(analysis: &'a Analysis, file_index: usize) -> Vec<Surv
             mutant.tests(strings).take(MAX_NAMED_TESTS).map(Into::into).collect();
         let edit = parsed.as_ref().and_then(|parsed| described.edit(index, parsed));
         let hint = hints.of(mutant, edit.as_ref());
-        let mutated = source_text.mutated(mutant, strings).or(edit.as_ref().map(Edit::as_text));
+        let diff =
+            survivor_diff::in_source(mutant, edit.as_ref(), strings, &source_text, parsed.as_ref());
         survivors.push(Survivor {
             id: ids[index].to_string(),
             engine: file.engine.as_str().into(),
@@ -187,7 +188,7 @@ fn describe_survivors<'a>(analysis: &'a Analysis, file_index: usize) -> Vec<Surv
             original: text(mutant.original),
             replacement: text(mutant.replacement),
             description: text(mutant.description),
-            diff: mutated.map(|it| survivor_diff::diff(it, &source_text, parsed.as_ref())),
+            diff,
             hint: hint.text,
             cause: hint.cause,
             test_file: test_file::of_mutant(mutant, path, strings)
