@@ -47,7 +47,7 @@ pub enum RunError {
         job: JobName,
         command: String,
         exit: i32,
-        /// Whether the engine ran the tests, in which case the key `test` had no say.
+        /// Whether the engine ran the tests, in which case the key `test` was not used.
         is_run_by_engine: bool,
     },
     SourceRewritten {

@@ -81,7 +81,8 @@ fn conflict(one: &Fact, other: &Fact) -> bool {
     excludes(one, other) || excludes(other, one)
 }
 
-/// Knows each pair of kinds in one order only, so [`conflict`] tries both.
+/// Whether `fact` rules out `other`. This function has a rule for only one order of each pair of
+/// kinds of fact, so [`conflict`] calls it in both orders.
 fn excludes(fact: &Fact, other: &Fact) -> bool {
     // Quotes that were cut may be of different code.
     let is_same = |one: &str, other: &str| one == other && !one.contains('…');

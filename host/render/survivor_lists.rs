@@ -40,7 +40,7 @@ impl<'a> SurvivorLists<'a> {
         Self { own, old }
     }
 
-    /// Old survivors are shortened or folded, unless they are all that a failure can be about.
+    /// Old survivors are shortened or folded, unless the verdict is a fail and there are no others.
     pub fn shows_old_in_full(&self, result: &ResultDocument) -> bool {
         result.verdict == Verdict::Fail && self.own.total() == 0
     }

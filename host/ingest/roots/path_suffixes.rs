@@ -70,9 +70,9 @@ fn likeliest<'a>(
 ) -> Option<&'a str> {
     let ending_in = |end| tree.files_ending_in(end).filter(|file| paths::contains(within, file));
     // A file that ends in the whole suffix fits better than any other, so the others need no rank.
-    let end = if ending_in(suffix).next().is_some() { suffix } else { paths::file_name(suffix) };
+    let wanted = if ending_in(suffix).next().is_some() { suffix } else { paths::file_name(suffix) };
     let mut ranked = Vec::new();
-    for file in ending_in(end) {
+    for file in ending_in(wanted) {
         let belongs_to_another = !ends_in(file, suffix)
             && paths::ancestors(file).any(|(_, end)| suffixes_with_folder.contains(end));
         if !belongs_to_another {

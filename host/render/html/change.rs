@@ -17,9 +17,9 @@ const MAX_FILES: usize = 500;
 
 pub struct ChangeView<'a> {
     pub has_diff: bool,
-    /// The file with the most main survivors comes first.
+    /// The file with the most survivors that must be shown comes first.
     pub files: Vec<ChangedFile<'a>>,
-    /// How many further files are left out for their size.
+    /// How many further files are left out because the view has reached its size limit.
     pub more_files: usize,
     /// How many old survivors are left out because they are far from the change.
     pub other_survivors: usize,
@@ -29,13 +29,13 @@ pub struct ChangeView<'a> {
 pub struct ChangedFile<'a> {
     pub view: FileView<'a>,
     pub is_open: bool,
-    /// Whether rows are left out for their number.
+    /// Whether rows are left out because the view has reached its size limit.
     pub is_cut: bool,
 }
 
 impl<'a> ChangeView<'a> {
-    /// The main survivors are the author's. As in the text, the old ones are among them if
-    /// there is no diff, or if they are all that a failure can be about.
+    /// The survivors of the change must be shown. So must the old survivors if there is no diff, or
+    /// if the verdict is a fail and there are no others. The `text` format has the same rule.
     pub fn new(
         result: &ResultDocument,
         files: &'a [(&'a PageFile<'a>, Vec<MutantEntry<'a>>)],
@@ -47,14 +47,14 @@ impl<'a> ChangeView<'a> {
             || files.iter().flat_map(|(_, entries)| entries).filter(|it| it.is_survivor());
         let shows_old =
             !has_diff || (result.verdict == Verdict::Fail && survivors().all(|entry| entry.is_old));
-        let is_main_survivor =
+        let must_be_shown =
             |entry: &MutantEntry| entry.is_survivor() && (shows_old || !entry.is_old);
 
         let mut ranked = Vec::new();
         for (file, entries) in files {
             let counted: u64 = file.counted_only.iter().map(|(_, counts)| counts.survivors()).sum();
             let count =
-                entries.iter().filter(|entry| is_main_survivor(entry)).count() + counted as usize;
+                entries.iter().filter(|entry| must_be_shown(entry)).count() + counted as usize;
             if count > 0 || file.change.is_some() {
                 ranked.push((count, file, entries));
             }
@@ -71,7 +71,7 @@ impl<'a> ChangeView<'a> {
                 break;
             }
             reserved -= items_for(count);
-            let has_survivor = |row: &Row| row.mutants.iter().any(|entry| is_main_survivor(entry));
+            let has_survivor = |row: &Row| row.mutants.iter().any(|entry| must_be_shown(entry));
             let is_changed = |row: &Row| matches!(row.kind, RowKind::Added | RowKind::Removed);
             let mut view = FileView::whole(file, entries);
             view.without_line.retain(|entry| entry.is_survivor());
@@ -90,8 +90,8 @@ impl<'a> ChangeView<'a> {
         let listed = shown.iter().flat_map(|ChangedFile { view, .. }| {
             view.rows.iter().flat_map(|row| &row.mutants).chain(&view.without_line)
         });
-        let other_survivors = survivors().filter(|entry| !is_main_survivor(entry)).count()
-            - listed.filter(|entry| !is_main_survivor(entry)).count();
+        let other_survivors = survivors().filter(|entry| !must_be_shown(entry)).count()
+            - listed.filter(|entry| !must_be_shown(entry)).count();
         let more_files = ranked.len() - shown.len();
         Self { has_diff, files: shown, more_files, other_survivors, other_changes }
     }

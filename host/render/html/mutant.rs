@@ -13,7 +13,7 @@ const MAX_PART_WIDTH: usize = 40;
 pub struct MutantEntry<'a> {
     pub mutant: &'a PageMutant<'a>,
     pub survivor: Option<&'a Survivor<'a>>,
-    /// Whether the mutant is a survivor that the change did not bring.
+    /// Whether the mutant is a survivor that existed before the change.
     pub is_old: bool,
 }
 
@@ -66,12 +66,12 @@ impl<'a> MutantEntry<'a> {
 impl<'a> InlineDiff<'a> {
     /// No name, number or operator is split.
     fn of(SurvivorDiff { before, after }: &'a SurvivorDiff) -> Self {
-        let (old, new) = (words_of(before), words_of(after));
+        let (old, new) = (tokens_of(before), tokens_of(after));
         let same_start = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
         let from_end = old[same_start..].iter().rev().zip(new[same_start..].iter().rev());
-        let head: usize = old[..same_start].iter().map(|word| word.len()).sum();
+        let head: usize = old[..same_start].iter().map(|token| token.len()).sum();
         let tail: usize =
-            from_end.take_while(|(old, new)| old == new).map(|(word, _)| word.len()).sum();
+            from_end.take_while(|(old, new)| old == new).map(|(token, _)| token.len()).sum();
         Self {
             head: &before[..head],
             removed: &before[head..before.len() - tail],
@@ -94,9 +94,9 @@ impl<'a> InlineDiff<'a> {
 }
 
 /// Splits code into names, runs of operator signs, and single other characters.
-fn words_of(code: &str) -> Vec<&str> {
+fn tokens_of(code: &str) -> Vec<&str> {
     let is_sign = |character| "+-*/%<>=!&|^?".contains(character);
-    let mut words = Vec::new();
+    let mut tokens = Vec::new();
     let mut rest = code;
     while let Some(first) = rest.chars().next() {
         let length = if is_name_character(first) {
@@ -106,10 +106,10 @@ fn words_of(code: &str) -> Vec<&str> {
         } else {
             first.len_utf8()
         };
-        words.push(&rest[..length]);
+        tokens.push(&rest[..length]);
         rest = &rest[length..];
     }
-    words
+    tokens
 }
 
 #[cfg(test)]

@@ -60,7 +60,7 @@ impl<'a> Edit<'a> {
         self.new.is_empty()
     }
 
-    /// The edit as a change of text. A call that is removed takes its statement along.
+    /// The edit as a change of text. If a call is removed, its whole statement is removed.
     pub fn as_text(&self) -> MutatedText<'_> {
         let statement = self.code.parent().filter(|it| self.is_removal() && it.is(Kind::Statement));
         MutatedText { bytes: statement.unwrap_or(self.code).bytes(), replacement: &self.new }
