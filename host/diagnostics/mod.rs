@@ -25,7 +25,10 @@ pub use error::{AddressError, ConfigError, Error, LedgerError, TargetError};
 pub use input::{InputError, ManifestError, SavedResultError, SizeLimit, UnreadableFormat};
 pub use plugin::{PluginLoadError, SandboxViolation};
 pub use progress::{Activity, RunProgress};
-pub use publish::{NightlyBaseUpdate, NightlyBaseUpdateError, PostError, Posted, SkipReason};
+pub use publish::{
+    LeftOut, NightlyBaseUpdate, NightlyBaseUpdateError, PARTLY_MUTATED, PostError, Posted,
+    ReviewChanges, Reviewed, STALE, SkipReason,
+};
 pub use reason::{GateSubject, LogPlace, LostKills, REGRESSED, Reason, ReportKind, ScopePart};
 pub use record::{HistoryError, HistoryUpdate, NotRecorded, PartialRecheckCause, RecordError};
 pub use retry::{RetryCause, RetryNote};

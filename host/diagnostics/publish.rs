@@ -1,6 +1,12 @@
 //! What `publish` and `baseline set` did, or why they could not.
 
+use super::filters;
 use askama::Template;
+
+/// The code of the warning that an engine mutated only some lines of a file.
+pub const PARTLY_MUTATED: &str = "partly-mutated";
+/// The code of the reason that a report is about another version of the source.
+pub const STALE: &str = "stale";
 
 /// What `publish` did.
 #[derive(Debug, Template)]
@@ -31,6 +37,51 @@ pub enum Posted {
         reason: SkipReason,
     },
     Nothing,
+}
+
+/// What `publish review` did.
+#[derive(Debug, Template)]
+#[template(path = "messages/reviewed.txt", escape = "none")]
+pub enum Reviewed {
+    Done {
+        changes: ReviewChanges,
+        left_out: LeftOut,
+        /// The forge's message for each comment that it refused.
+        refusals: Vec<String>,
+        /// The account that wrote the new comments, if it is not the expected one.
+        other_author: Option<String>,
+    },
+    NotOpen,
+    /// The result is not of the pull request's latest commit.
+    Outdated,
+    /// The result names no commit, or one that neither the clone nor the forge knows.
+    UnknownCommit,
+}
+
+/// How many comments on lines a run changed.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ReviewChanges {
+    pub posted: usize,
+    pub edited: usize,
+    pub deleted: usize,
+}
+
+/// What got no comment in a review. The message has one line for each cause, and may be empty.
+#[derive(Debug, Default, Template)]
+#[template(path = "messages/left-out.txt", escape = "none")]
+pub struct LeftOut {
+    /// How many lines the limits `per_file` and `in_all` had no room for.
+    pub over_limit: usize,
+    pub per_file: usize,
+    pub in_all: usize,
+    /// How many survivors are on no line that can take a comment.
+    pub unplaced: usize,
+}
+
+impl ReviewChanges {
+    pub fn is_empty(&self) -> bool {
+        self.posted + self.edited + self.deleted == 0
+    }
 }
 
 /// Why `publish` could not post. Each `message` is the forge's own.

@@ -713,6 +713,27 @@ fn posting() {
 }
 
 #[test]
+fn reviewing() {
+    use Reviewed::*;
+    let changes = ReviewChanges { posted: 3, edited: 1, deleted: 2 };
+    let done = |changes, count, author: Option<&str>| Done {
+        changes,
+        left_out: LeftOut { over_limit: count, per_file: 7, in_all: 20, unplaced: count },
+        refusals: vec![cause(); count],
+        other_author: author.map(String::from),
+    };
+    let outcomes = [
+        done(ReviewChanges::default(), 0, None),
+        done(changes, 1, None),
+        done(changes, 2, Some("bot")),
+        NotOpen,
+        Outdated,
+        UnknownCommit,
+    ];
+    Samples::of("done", outcomes).check(&["reviewed"]);
+}
+
+#[test]
 fn baseline_updates() {
     use NightlyBaseUpdate::*;
     use NightlyBaseUpdateError::*;

@@ -1,6 +1,7 @@
 //! The trait that each forge implements.
 
 use super::http::{Headers, HttpClient, Method};
+use super::review::{Connection, ReviewApi};
 use super::{Address, gitea::Gitea, github::Github, gitlab::Gitlab};
 use crate::diagnostics::PostError;
 use serde_json::Value;
@@ -78,6 +79,9 @@ pub trait Forge {
         address: &Address,
         commit: &str,
     ) -> Result<Vec<String>, PostError>;
+
+    /// The API for comments on a pull request's lines.
+    fn reviews<'a>(&self, connection: Connection<'a>) -> Box<dyn ReviewApi + 'a>;
 }
 
 /// What is needed to recognise a forge, to find its token and to link to its files.

@@ -3,6 +3,7 @@
 use super::api::{Forge, PostTarget};
 use super::clock::Clock;
 use super::http::HttpClient;
+use super::review::{Connection, ReviewApi};
 use super::{Address, Transport};
 use crate::diagnostics::PostError;
 use log::debug;
@@ -77,6 +78,11 @@ impl ForgeClient {
         none_if_refused(self.forge.parents(&self.http, &self.address, commit))
     }
 
+    /// The API for comments on the lines of the pull request with this number.
+    pub fn reviews(&self, number: u64) -> Box<dyn ReviewApi + '_> {
+        self.forge.reviews(Connection { http: &self.http, address: &self.address, number })
+    }
+
     /// Does not try again after [`PostError::NoAnswer`], because the post may exist all the same.
     pub fn create(&self, body: &str) -> Result<Post, PostError> {
         let mut fields = json!({ self.body_key(): body });
@@ -128,7 +134,7 @@ impl ForgeClient {
 }
 
 /// A token that may write comments need not be allowed to read pull requests or commits.
-fn none_if_refused<T>(answer: Result<T, PostError>) -> Result<Option<T>, PostError> {
+pub(super) fn none_if_refused<T>(answer: Result<T, PostError>) -> Result<Option<T>, PostError> {
     match answer {
         Err(PostError::Refused { request, .. } | PostError::BadAnswer { request }) => {
             debug!("mutjury goes on without an answer to {request}");
@@ -139,7 +145,7 @@ fn none_if_refused<T>(answer: Result<T, PostError>) -> Result<Option<T>, PostErr
 }
 
 /// The status 403 for a write means that the token may only read.
-fn as_write_error(error: PostError) -> PostError {
+pub(super) fn as_write_error(error: PostError) -> PostError {
     match error {
         PostError::Refused { request, status: 403, message } => {
             PostError::ReadOnly { request, message }

@@ -4,6 +4,7 @@ use super::Address;
 use super::api::{Forge, ForgeProfile, PostKeys, PostTarget, ask_login};
 use super::github::Github;
 use super::http::{Headers, HttpClient, Method};
+use super::review::{Connection, GiteaReviews, ReviewApi};
 use crate::diagnostics::PostError;
 use serde_json::Value;
 use url::Url;
@@ -55,6 +56,10 @@ impl Forge for Gitea {
 
     fn closing_fields(&self) -> Value {
         Github.closing_fields()
+    }
+
+    fn reviews<'a>(&self, connection: Connection<'a>) -> Box<dyn ReviewApi + 'a> {
+        Box::new(GiteaReviews(connection))
     }
 
     fn pull_request_head(

@@ -3,6 +3,7 @@
 use super::Address;
 use super::api::{Forge, ForgeProfile, PostKeys, PostTarget, ask_login, with_segments};
 use super::http::{Headers, HttpClient, Method};
+use super::review::{Connection, GithubReviews, ReviewApi};
 use crate::diagnostics::PostError;
 use serde_json::{Value, json};
 use url::Url;
@@ -83,6 +84,10 @@ impl Forge for Github {
         json!({"state": "closed", "state_reason": "completed"})
     }
 
+    fn reviews<'a>(&self, connection: Connection<'a>) -> Box<dyn ReviewApi + 'a> {
+        Box::new(GithubReviews(connection))
+    }
+
     fn pull_request_head(
         &self,
         http: &HttpClient,
@@ -115,21 +120,25 @@ fn issues_url(address: &Address, rest: &[&str]) -> Url {
 }
 
 /// `/repos/OWNER/NAME`, followed by `rest`.
-fn repository_url(address: &Address, rest: &[&str]) -> Url {
+pub(super) fn repository_url(address: &Address, rest: &[&str]) -> Url {
     let mut segments = vec!["repos"];
     segments.extend(address.repository.split('/'));
     segments.extend(rest);
     with_segments(address.api.clone(), &segments)
 }
 
-/// The token of GitHub Actions, or of any other app, may not ask `/user`, but it may ask GraphQL.
-/// If GraphQL does not say either, the app is assumed to be GitHub Actions.
-fn app_login(http: &HttpClient, address: &Address) -> Result<String, PostError> {
+pub(super) fn graphql_url(address: &Address) -> Url {
     let mut url = with_segments(address.api.clone(), &["graphql"]);
     // GitHub Enterprise serves GraphQL beside the REST API, and not below it.
     url.set_path(&url.path().replace("/api/v3/graphql", "/api/graphql"));
+    url
+}
+
+/// The token of GitHub Actions, or of any other app, may not ask `/user`, but it may ask GraphQL.
+/// If GraphQL does not say either, the app is assumed to be GitHub Actions.
+fn app_login(http: &HttpClient, address: &Address) -> Result<String, PostError> {
     let query = json!({"query": "{viewer{login}}"});
-    let login = http.request(Method::POST, url, Some(&query), |answer| {
+    let login = http.request(Method::POST, graphql_url(address), Some(&query), |answer| {
         answer["data"]["viewer"]["login"].as_str().map(String::from)
     });
     match login {

@@ -3,6 +3,7 @@
 use super::Address;
 use super::api::{Forge, ForgeProfile, PostKeys, PostTarget, ask_login, with_segments};
 use super::http::{Headers, HttpClient, Method};
+use super::review::{Connection, GitlabReviews, ReviewApi};
 use crate::diagnostics::PostError;
 use serde_json::{Value, json};
 use url::Url;
@@ -68,6 +69,10 @@ impl Forge for Gitlab {
         json!({"state_event": "close"})
     }
 
+    fn reviews<'a>(&self, connection: Connection<'a>) -> Box<dyn ReviewApi + 'a> {
+        Box::new(GitlabReviews(connection))
+    }
+
     fn pull_request_head(
         &self,
         http: &HttpClient,
@@ -92,6 +97,6 @@ impl Forge for Gitlab {
 }
 
 /// `/projects/PROJECT`, followed by `rest`. A project's path is a single segment of the URL.
-fn project_url(address: &Address, rest: &[&str]) -> Url {
+pub(super) fn project_url(address: &Address, rest: &[&str]) -> Url {
     with_segments(address.api.clone(), &[&["projects", &address.repository], rest].concat())
 }

@@ -1,9 +1,10 @@
-//! Keeps a comment, an issue, a baseline or a ledger up to date with a saved result.
+//! Keeps a comment, a review, an issue, a baseline or a ledger up to date with a saved result.
 
 pub mod baseline;
 pub mod ledger;
 mod order;
 pub mod post;
+pub mod review;
 
 /// The result of a full run on the default lane, at the commit `0123456789abcdef`.
 #[cfg(test)]

@@ -38,6 +38,18 @@ impl CommitOrder<'_> {
         Ok(!may_be_current && !follows_post)
     }
 
+    /// Whether the commit `judged` stands for the pull request's latest commit. `None` if that
+    /// cannot be told.
+    pub fn is_current(&self, judged: &str, latest: &str) -> Result<Option<bool>, PostError> {
+        let is_build = self.is_build_of(judged, latest)?;
+        if is_build == Some(false) && self.is_ancestor(latest, judged) {
+            // A job can commit on top of the latest commit before it judges. The forge does not
+            // know that commit, but it does know one that a force push has dropped.
+            return Ok(Some(self.client.parents(judged)?.is_none()));
+        }
+        Ok(is_build)
+    }
+
     /// Whether a commit is the pull request's commit `head`, or is a merge of it and the target
     /// branch. `None` if that cannot be told.
     fn is_build_of(&self, commit: &str, head: &str) -> Result<Option<bool>, PostError> {

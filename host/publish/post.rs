@@ -9,7 +9,7 @@ use crate::model::Verdict;
 use crate::render::markdown;
 use crate::schema::{Message, ResultDocument};
 use log::debug;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// A forge that was slow and gave no answer may still be creating the post. It is given as long
 /// again to finish, up to this limit.
@@ -87,17 +87,15 @@ fn own_posts(client: &ForgeClient, author: &str, body: &str) -> Result<Vec<Post>
 /// A request that gets no answer may have created the post all the same. So the posts are listed
 /// again before each further attempt, and before giving up.
 fn create(client: &ForgeClient, author: &str, body: &str) -> Result<Creation, PostError> {
-    let clock = client.clock();
     let mut attempts = 0;
     loop {
-        let start = clock.now();
+        let start = client.clock().now();
         let no_answer = match client.create(body) {
             Ok(post) => return Ok(Creation::Answered(post)),
             Err(error @ PostError::NoAnswer { .. }) => error,
             Err(error) => return Err(error),
         };
-        let time_taken = clock.now() - start;
-        clock.sleep(RETRY_PAUSES[attempts] + time_taken.min(MAX_EXTRA_WAIT));
+        wait_after_no_answer(client, start, attempts);
         attempts += 1;
 
         let posts = own_posts(client, author, body)?;
@@ -108,6 +106,12 @@ fn create(client: &ForgeClient, author: &str, body: &str) -> Result<Creation, Po
             return Err(no_answer);
         }
     }
+}
+
+/// `start` is when the request was sent, and `attempts` is how many were sent before it.
+pub(super) fn wait_after_no_answer(client: &ForgeClient, start: Instant, attempts: usize) {
+    let time_taken = client.clock().now() - start;
+    client.clock().sleep(RETRY_PAUSES[attempts] + time_taken.min(MAX_EXTRA_WAIT));
 }
 
 /// A post by another account than the expected one would not be found again, so the user is told.
@@ -150,7 +154,7 @@ fn edit_all(
 }
 
 /// Forges change line endings, and drop white space from the end.
-fn is_same_text(one: &str, other: &str) -> bool {
+pub(super) fn is_same_text(one: &str, other: &str) -> bool {
     one.trim().lines().map(str::trim_end).eq(other.trim().lines().map(str::trim_end))
 }
 

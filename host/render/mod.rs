@@ -12,6 +12,7 @@ pub mod history;
 pub mod html;
 pub mod markdown;
 pub mod plugin_list;
+pub mod review;
 pub mod sarif;
 pub mod selection;
 pub mod stryker;

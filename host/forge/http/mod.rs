@@ -104,6 +104,11 @@ impl HttpClient {
         self.send_with_retries(&method, url, body)?.read(read)
     }
 
+    /// Like [`Self::request`], for a GET whose response is text and not JSON.
+    pub fn get_text<T>(&self, url: Url, read: impl Fn(&str) -> Option<T>) -> Result<T, PostError> {
+        self.send_with_retries(&Method::GET, url, None)?.read_text(read)
+    }
+
     /// Sends a POST that creates something. It is not repeated if it gets no answer, because the
     /// forge may have acted on it.
     pub fn create<T>(

@@ -35,6 +35,11 @@ impl ForgeResponse {
         read(&self.json()).ok_or_else(|| PostError::BadAnswer { request: self.request.clone() })
     }
 
+    pub fn read_text<T>(&self, read: impl Fn(&str) -> Option<T>) -> Result<T, PostError> {
+        let text = String::from_utf8_lossy(self.response.body());
+        read(&text).ok_or_else(|| PostError::BadAnswer { request: self.request.clone() })
+    }
+
     /// The forge's own message, or an empty string.
     pub fn error_message(&self) -> String {
         let json = self.json();

@@ -44,6 +44,7 @@ fn the_help_of_every_command_matches_its_snapshot() {
 fn every_example_in_the_help_works() {
     let forge = FakeForge::github();
     let shop = forge.ci(&Project::shop());
+    forge.push(&shop);
     shop.write(".git/info/exclude", "*.html\n*.json\n*.svg\nmutjury.toml");
     shop.write("main.json", shop.run("report --format json").stdout);
     let engines = shop.replay_config("sh");

@@ -31,6 +31,26 @@ impl Gitea {
         serde_json::from_value(self.request("GET", path, json!({}))).unwrap()
     }
 
+    /// Posts a review with comments on these lines of `src/new é.ts`.
+    fn review(&self, pull: &str, event: &str, comments: &[(u32, &str)]) {
+        let comment =
+            |(line, body)| json!({"path": "src/new é.ts", "new_position": line, "body": body});
+        let comments = Vec::from_iter(comments.iter().copied().map(comment));
+        let review = json!({"event": event, "body": "A review", "comments": comments});
+        self.request("POST", &format!("{pull}/reviews"), review);
+    }
+
+    /// The comments of the first hundred reviews, from the oldest.
+    fn line_comments(&self, pull: &str) -> Value {
+        let pages = [1, 2].map(|page| self.list(&format!("{pull}/reviews?limit=50&page={page}")));
+        let mut comments = Vec::new();
+        for review in pages.iter().flatten().filter(|review| review["comments_count"] != 0) {
+            comments.extend(self.list(&format!("{pull}/reviews/{}/comments", review["id"])));
+        }
+        comments.sort_by_key(|comment| comment["id"].as_u64());
+        comments.into()
+    }
+
     /// Creates a repository on the server, and returns a developer's checkout of it.
     fn create_repository(&self, name: &str) -> Project {
         self.request("POST", "user/repos", json!({"name": name, "default_branch": "main"}));
@@ -157,6 +177,76 @@ fn three_pushes_leave_one_comment() {
     let bodies = pluck(&gitea.list(comments).into(), "body");
     assert!(matches!(&bodies.as_array().unwrap()[..], [theirs, ours]
         if theirs == quote && ours.as_str().unwrap().contains("Score: 100%")));
+}
+
+#[test]
+#[ignore = "needs a Gitea server, so it is left to .ci/run"]
+fn a_second_push_that_kills_a_survivor_updates_the_comment_and_the_review() {
+    let (gitea, person) = (Gitea::account("GITEA_TEST_BOT"), Gitea::account("GITEA_TEST_PERSON"));
+    let (developer, pull) = (gitea.create_repository("reviews"), "repos/bot/reviews/pulls/1");
+    let push = || {
+        developer.commit().git(&["push", "origin", "feature"]);
+        let head = developer.commit_id("HEAD");
+        let pushed = || developer.git(&["ls-remote", "origin", "refs/pull/1/head"]).contains(&head);
+        assert!(wait_until(pushed));
+    };
+    // The job that publishes has no checkout.
+    let publish = |statuses: &str| {
+        developer.write_report(REPORT, &[("src/new é.ts", statuses)]);
+        developer.judge("--base main --out json=../result.json");
+        let job = developer.in_folder("..");
+        job.run("publish comment result.json --pr 1").exits(0);
+        job.run("publish review result.json --pr 1").exits(0).stdout
+    };
+    let summary = || gitea.list("repos/bot/reviews/issues/1/comments")[0]["body"].to_string();
+
+    developer.write("src/new é.ts", typescript("c", 4));
+    developer.commit().git(&["push", "origin", "feature"]);
+    let request = json!({"title": "More", "head": "feature", "base": "main"});
+    gitea.request("POST", "repos/bot/reviews/pulls", request);
+    push();
+    // These reviews push mutjury's own off the first page.
+    for _ in 0..51 {
+        person.review(pull, "COMMENT", &[]);
+    }
+    assert!(publish("SSSK").contains("3 posted, 0 updated, 0 removed"));
+    let first = gitea.line_comments(pull);
+    assert_eq!(pluck(&first, "position"), json!([1, 2, 3]));
+    assert!(first[1]["body"].as_str().unwrap().contains("+ export const c2 = (x) => x <= 2;"));
+    assert!(summary().contains("3 of 4 mutants"));
+    developer.copy("../result.json", "../first.json");
+
+    // The second push moves every line, and kills the second survivor.
+    developer.write("src/new é.ts", format!("// Limits\n{}", typescript("c", 4)));
+    push();
+    assert!(publish(".SKSK").contains("0 posted, 0 updated, 1 removed"));
+    assert_eq!(gitea.line_comments(pull), json!([first[0], first[2]]));
+    assert!(summary().contains("2 of 4 mutants"));
+    assert_eq!(gitea.list(&format!("{pull}/reviews?limit=50&page=2")).len(), 2);
+    let late = developer.in_folder("..").run("publish review first.json --pr 1").exits(0);
+    assert!(late.stdout.contains("outdated commit"));
+
+    // A person replies to the third comment. A failed request has left a draft for the last line.
+    person.review(pull, "COMMENT", &[(3, "Is this worth a test?")]);
+    gitea.review(pull, "PENDING", &[(5, "<!-- mutjury-review:default 0123456789ab -->")]);
+    assert!(publish(".SKKS").contains("1 posted, 1 updated, 0 removed"));
+    let last = gitea.line_comments(pull);
+    assert_eq!(pluck(&last, "position"), json!([1, 3, 3, 5]));
+    assert!(last[1]["body"].as_str().unwrap().contains("no longer reports"));
+    assert!(publish(".SKKS").contains("already up to date"));
+
+    // CI judges a merge, in which the target branch has moved the lines of another file.
+    developer.append("src/b.ts", &typescript("d", 1));
+    push();
+    developer.git(&["checkout", "main"]);
+    developer.write("src/b.ts", format!("// One\n// Two\n{}", typescript("b", 10))).commit();
+    developer.git(&["checkout", "--detach"]);
+    developer.git(&["merge", "--no-edit", "feature"]);
+    developer.git(&["push", "origin", "HEAD:refs/heads/merged"]);
+    developer.write_report(REPORT, &[("src/new é.ts", ".SKKS"), ("src/b.ts", "............S")]);
+    developer.judge("--base main --out json=../result.json");
+    developer.in_folder("..").run("publish review result.json --pr 1").exits(0);
+    assert_eq!(pluck(&gitea.line_comments(pull), "position"), json!([1, 3, 3, 5, 11]));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! What mutjury does with a saved result: comments, issues, the ledger and the baseline.
+//! What mutjury does with a saved result: comments, reviews, issues, the ledger and the baseline.
 
 mod baseline;
 mod faults;
@@ -6,3 +6,4 @@ mod gitea;
 mod ledger;
 mod order;
 mod posts;
+mod review;

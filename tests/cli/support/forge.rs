@@ -1,5 +1,6 @@
 //! A server on loopback that answers as GitHub or GitLab does, and fails on request.
 
+use super::reviews::{Call, PullRequest};
 use super::{Project, Value, json};
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -33,6 +34,8 @@ pub struct State {
     pub head: Option<String>,
     /// The parents of each commit that the forge knows.
     pub parents: HashMap<String, Vec<String>>,
+    /// The pull request's diff and threads, once a test has called [`FakeForge::push`].
+    pub pull_request: Option<PullRequest>,
     /// Every request so far, as `METHOD /path?query`.
     pub requests: Vec<String>,
     /// The origin in the links to next pages.
@@ -124,6 +127,15 @@ impl FakeForge {
 
     pub fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap()
+    }
+
+    /// Moves the pull request to the project's HEAD, and lets the forge read the project's commits.
+    pub fn push(&self, project: &Project) {
+        let mut state = self.state();
+        let is_gitlab = state.is_gitlab;
+        let request = state.pull_request.get_or_insert_default();
+        (request.is_gitlab, request.repository) = (is_gitlab, project.path.clone());
+        request.head = project.commit_id("HEAD");
     }
 
     /// Answers the next `times` matching requests with this fault.
@@ -221,7 +233,14 @@ impl State {
         let repository = self.word("/api/v3/repos/acme/shop/", "/api/v4/projects/acme%2Fshop/");
         let segments: Vec<_> = path.strip_prefix(repository).unwrap_or(path).split('/').collect();
         let issue_text = self.word("body", "description");
-        match (request.method().as_str(), &segments[..], self.is_gitlab) {
+        let (method, account) = (request.method().as_str(), self.account);
+        let call = Call { method, segments: &segments, query, body, account };
+        match self.pull_request.as_mut().and_then(|request| request.answer(&call)) {
+            Some((_, Value::Array(items))) => return self.page(items, path, query),
+            Some((status, body)) => return Reply::new(status, body),
+            None => {}
+        }
+        match (method, &segments[..], self.is_gitlab) {
             ("GET", ["", "api", _, "user"], _) => {
                 Reply::new(200, json!({self.word("login", "username"): self.account}))
             }

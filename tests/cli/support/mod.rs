@@ -5,6 +5,7 @@ mod forge;
 mod outcome;
 mod project;
 mod reports;
+mod reviews;
 mod samples;
 #[cfg(unix)]
 mod scripts;
@@ -13,6 +14,7 @@ pub use forge::{FakeForge, Fault, TOKEN};
 pub use outcome::{JsonResult, Outcome};
 pub use project::Project;
 pub use reports::{REPORT, typescript};
+pub use reviews::{PullRequest, Thread};
 #[cfg(unix)]
 pub use scripts::with_script_folders;
 pub use serde_json::{Value, json};
