@@ -7,11 +7,8 @@ on:
 
 permissions:
   actions: read
+  contents: read
   pull-requests: write
-
-env:
-  # Replace this with the URL of your copy of the mutjury wheel.
-  MUTJURY_WHEEL: https://example.com/mutjury-0.1.0-py3-none-manylinux_2_34_x86_64.whl
 
 jobs:
   # This job's token can write, so the job must never check out or run the fork's code.
@@ -22,16 +19,21 @@ jobs:
       github.event.workflow_run.head_repository.full_name != github.repository
     runs-on: ubuntu-latest
     steps:
-      - run: pipx install "$MUTJURY_WHEEL"
+      - uses: OWNER.invalid/mutjury@v0.1.0 # Replace this placeholder with the Action's address.
+        with: { install-only: true }
       - uses: actions/download-artifact@v8
         with:
-          name: mutjury-result
+          name: mutjury-default-result
           path: ${{ runner.temp }}/fork
           run-id: ${{ github.event.workflow_run.id }}
           github-token: ${{ github.token }}
+      # GitHub does not name a fork's pull request in the event, so this step looks it up by its branch.
       - run: |
-          number=$(gh pr view --repo "$GITHUB_REPOSITORY" "$OWNER:$BRANCH" --json number --jq .number)
-          mutjury publish comment "$RUNNER_TEMP/fork/result.json" --pr "$number"
+          numbers=$(gh api --method GET "repos/$GITHUB_REPOSITORY/pulls" \
+            --raw-field "head=$OWNER:$BRANCH" --jq '.[].number')
+          for number in $numbers; do
+            mutjury publish comment "$RUNNER_TEMP/fork/result.json" --pr "$number"
+          done
         env:
           GITHUB_TOKEN: ${{ github.token }}
           OWNER: ${{ github.event.workflow_run.head_repository.owner.login }}

@@ -10,16 +10,13 @@ permissions:
 
 concurrency: mutjury-nightly
 
-env:
-  # Replace this with the URL of your copy of the mutjury wheel.
-  MUTJURY_WHEEL: https://example.com/mutjury-0.1.0-py3-none-manylinux_2_34_x86_64.whl
-
 jobs:
   engines:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v6
-      - run: pipx install "$MUTJURY_WHEEL"
+      - uses: OWNER.invalid/mutjury@v0.1.0 # Replace this placeholder with the Action's address.
+        with: { install-only: true }
       - name: Install the engines
         run: |
           npm ci --prefix web
@@ -27,23 +24,27 @@ jobs:
           pip install mutmut pytest
       - run: mutjury run --lane nightly --since-baseline --collect "$RUNNER_TEMP/collected"
       - uses: actions/upload-artifact@v7
-        if: always()
+        if: ${{ !cancelled() }}
         with:
           name: collected-nightly
           path: ${{ runner.temp }}/collected
+          # A report can be in a hidden folder, or be about a hidden file.
+          include-hidden-files: true
           overwrite: true
 
   # This is a separate job, so that the project's tests never run with a token that can write.
   verdict:
     needs: engines
-    if: always()
+    # The verdict is also given if an earlier job failed, but a cancelled run publishes nothing.
+    if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
     permissions:
       contents: write
       issues: write
     steps:
       - uses: actions/checkout@v6
-      - run: pipx install "$MUTJURY_WHEEL"
+      - uses: OWNER.invalid/mutjury@v0.1.0 # Replace this placeholder with the Action's address.
+        with: { install-only: true }
       - uses: actions/download-artifact@v8
         with:
           pattern: collected-*

@@ -10,42 +10,43 @@ permissions:
 
 concurrency: mutjury-sweep
 
-env:
-  # Replace this with the URL of your copy of the mutjury wheel.
-  MUTJURY_WHEEL: https://example.com/mutjury-0.1.0-py3-none-manylinux_2_34_x86_64.whl
-
 jobs:
   shard:
     runs-on: ubuntu-latest
     strategy:
       fail-fast: false
       matrix:
-        shard: [0/3, 1/3, 2/3]
+        shard: [0, 1, 2]
     steps:
       - uses: actions/checkout@v6
-      - run: pipx install "$MUTJURY_WHEEL"
+      - uses: OWNER.invalid/mutjury@v0.1.0 # Replace this placeholder with the Action's address.
+        with: { install-only: true }
       - name: Install the engines
         run: |
           npm ci --prefix web
           cargo install --locked cargo-mutants
           pip install mutmut pytest
-      - run: mutjury run --lane sweep --scope all --shard ${{ matrix.shard }} --collect "$RUNNER_TEMP/collected"
+      - run: mutjury run --lane sweep --scope all --shard ${{ matrix.shard }}/3 --collect "$RUNNER_TEMP/collected"
       - uses: actions/upload-artifact@v7
-        if: always()
+        if: ${{ !cancelled() }}
         with:
-          name: collected-${{ strategy.job-index }}
+          name: collected-${{ matrix.shard }}
           path: ${{ runner.temp }}/collected
+          # A report can be in a hidden folder, or be about a hidden file.
+          include-hidden-files: true
           overwrite: true
 
   verdict:
     needs: shard
-    if: always()
+    # The verdict is also given if an earlier job failed, but a cancelled run publishes nothing.
+    if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
     permissions:
       contents: write
     steps:
       - uses: actions/checkout@v6
-      - run: pipx install "$MUTJURY_WHEEL"
+      - uses: OWNER.invalid/mutjury@v0.1.0 # Replace this placeholder with the Action's address.
+        with: { install-only: true }
       - uses: actions/download-artifact@v8
         with:
           pattern: collected-*
