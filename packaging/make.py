@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Builds each package for this machine, installs it in a clean folder, and tests it on the shop. Publishes nothing.
+"""Builds each package for this machine, installs it in a clean folder, and tests it. Publishes nothing.
 
 Needs Rust, git, bash, npm and Python 3.11. The packages are left in target/packages.
 """
@@ -27,7 +27,8 @@ NOTICES = ROOT / "LICENSE-THIRD-PARTY"
 PACKAGE = tomllib.loads((ROOT / "Cargo.toml").read_text())["package"]
 VERSION = PACKAGE["version"]
 PYTHON_TOOLS = ["maturin==1.17.0", "uv==0.13.15"]
-# Node's names for the platforms in .github/workflows/release.yml.
+ENGINE = ["cosmic-ray==8.9.0", "pytest==9.2.0"]
+# Node's names for the platforms in .github/workflows/release.yml. action/download uses the same names.
 PLATFORMS = ["linux-x64", "linux-arm64", "darwin-arm64", "win32-x64"]
 PROGRAM, SCRIPTS = ("mutjury.exe", "Scripts") if os.name == "nt" else ("mutjury", "bin")
 
@@ -45,8 +46,8 @@ class InstallSite:
 
 def crate(site: InstallSite) -> Iterator[Command]:
     build("cargo", "package", "--locked", "--no-verify")
-    archive = shutil.copy(TARGET / "package" / f"mutjury-{VERSION}.crate", OUTPUT)
-    with tarfile.open(archive) as files:
+    packed = shutil.copy(TARGET / "package" / f"mutjury-{VERSION}.crate", OUTPUT)
+    with tarfile.open(packed) as files:
         files.extractall(site.folder, filter="data")
     yield cargo_install(site, "--path", site.folder / f"mutjury-{VERSION}")
 
@@ -79,10 +80,33 @@ def make_venv(folder: Path) -> Path:
     return folder / SCRIPTS
 
 
-def npm(site: InstallSite) -> Iterator[Command]:
+def build_program(site: InstallSite) -> Path:
     build("cargo", "build", "--locked", "--profile", site.profile)
-    program = TARGET / ("debug" if site.profile == "dev" else site.profile) / PROGRAM
-    system, processor = run_as_user(["node", "--print", "process.platform + ' ' + process.arch"], ROOT).stdout.split()
+    return TARGET / ("debug" if site.profile == "dev" else site.profile) / PROGRAM
+
+
+def system_and_processor() -> list[str]:
+    return run_as_user(["node", "--print", "process.platform + ' ' + process.arch"], ROOT).stdout.split()
+
+
+def archive(site: InstallSite) -> Iterator[Command]:
+    """The archive that the Action and the GitLab template download, which is installed with their own script."""
+    system, processor = system_and_processor()
+    with tarfile.open(OUTPUT / f"mutjury-{system}-{processor}.tar.gz", "w:gz", compresslevel=6) as packed:
+        for file in [build_program(site), *ROOT.glob("LICENSE-*")]:
+            packed.add(file, file.name)
+    release, installed = site.folder / "release", site.folder / "bin"
+    release.mkdir()
+    shutil.copy(str(packed.name), release)
+    build("bash", "packaging/release", release.as_posix(), release.as_uri())
+    build("bash", "action/download", release.as_uri(), installed.as_posix())
+    expect_notices(installed)
+    yield [installed / PROGRAM]
+
+
+def npm(site: InstallSite) -> Iterator[Command]:
+    program = build_program(site)
+    system, processor = system_and_processor()
     platform = {"os": [system], "cpu": [processor]} | ({"libc": ["glibc"]} if system == "linux" else {})
     this_platform = f"{system}-{processor}"
     platform_package = npm_pack(site, f"@mutjury/{this_platform}", [program], {**platform, "preferUnplugged": True})
@@ -126,6 +150,29 @@ def judge_shop(mutjury: Command, folder: Path, shop: Path) -> None:
         expect("the shop's score", (result["detected"], result["valid"]), (135, 189))
 
 
+def make_change(project: Path) -> None:
+    """Creates a Python project with cosmic-ray, and an uncommitted function that `check` is to judge."""
+    scripts = make_venv(project / ".venv")
+    build(scripts / "pip", "install", "--quiet", *ENGINE)
+    settings = '[cosmic-ray]\nmodule-path = "age.py"\ntest-command = "python -m pytest"\n'
+    (project / "cosmic-ray.toml").write_text(settings)
+    (project / ".gitignore").write_text(".venv\n")
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    for arguments in [["init", "--initial-branch=main"], ["add", "."], [*identity, "commit", "--message=Start"]]:
+        subprocess.run(["git", *arguments], cwd=project, check=True, stdout=subprocess.DEVNULL)
+    (project / "age.py").write_text("def is_adult(age):\n    return age >= 18\n")
+
+
+def check_change(mutjury: Command, folder: Path, project: Path) -> None:
+    """A test that misses the boundary must fail the check, and one that has it must pass."""
+    check: Command = [*mutjury, "-C", project, "check", "--base=main", "--max-survivors=0", "--format=json"]
+    for ages, wanted in [([30], (1, "fail")), ([17, 18, 30], (0, "pass"))]:
+        assertions = [f"    assert is_adult({age}) is {age >= 18}\n" for age in ages]
+        (project / "test_age.py").write_text("".join(["from age import is_adult\n", "def test_age():\n", *assertions]))
+        outcome = run_as_user(check, folder)
+        expect(f"the outcome with tests of {ages}", (outcome.returncode, json.loads(outcome.stdout)["verdict"]), wanted)
+
+
 def expect_notices(installed: Path) -> None:
     has_bundled = ["libgit2/COPYING" in file.read_text(encoding="utf-8") for file in installed.rglob(NOTICES.name)]
     expect(f"whether each {NOTICES.name} in {installed} covers libgit2", has_bundled, [True])
@@ -154,7 +201,7 @@ def expect(what: str, found: object, wanted: object) -> None:
 
 # Each method builds and installs a package, and yields the commands that start the installed mutjury.
 METHODS: dict[str, Callable[[InstallSite], Iterator[Command]]] = {
-    method.__name__: method for method in (wheel, npm, crate, git)
+    method.__name__: method for method in (archive, wheel, npm, crate, git)
 }
 
 
@@ -170,12 +217,16 @@ def main() -> None:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         shop = Path(scratch, "shop")
         build("bash", "examples/shop/make-repo", shop.as_posix())
+        project = Path(scratch, "project")
+        make_change(project)
+        os.environ["MUTJURY_CACHE_DIR"] = str(Path(scratch, "cache"))
         for name in options.only or METHODS:
             site = InstallSite(Path(scratch, name), options.profile, options.for_registry)
             site.folder.mkdir()
             for mutjury in METHODS[name](site):
                 judge_shop(mutjury, site.folder, shop)
-                print(f"ok: {name}: {Path(mutjury[0]).name} judged the shop", flush=True)
+                check_change(mutjury, site.folder, project)
+                print(f"ok: {name}: {Path(mutjury[0]).name} judged the shop and checked a change", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,5 @@
-# Builds and tests every package on each platform, and keeps the packages as artifacts. Nothing is published.
+# Builds and tests every package on each platform. For a tag, it attaches them to a release on GitHub, with the files
+# that the Action and the GitLab template need. Nothing goes to a package registry.
 name: Release
 
 on:
@@ -39,9 +40,34 @@ jobs:
       - name: Check that the tag matches the version in Cargo.toml
         if: github.ref_type == 'tag'
         run: grep --fixed-strings --line-regexp "version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
+      - name: Give the program the address of this release's Action, which `mutjury init` writes into workflows
+        if: github.ref_type == 'tag'
+        run: echo "MUTJURY_ACTION=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY@$GITHUB_REF_NAME" >>"$GITHUB_ENV"
       - run: python packaging/make.py --for-registry
       - uses: actions/upload-artifact@v7
         with:
           name: packages-${{ matrix.runner }}
           path: target/packages
           if-no-files-found: error
+
+  # This is a separate job, so that no dependency's build script runs with a token that can write.
+  release:
+    needs: packages
+    if: github.ref_type == 'tag'
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v6
+        with:
+          persist-credentials: false
+      - uses: actions/download-artifact@v8
+        with:
+          pattern: packages-*
+          path: packages
+      # Every platform makes the crate and the npm launcher, and one copy of each is kept.
+      - run: mkdir files && for folder in packages/*; do cp "$folder"/* files; done
+      - run: packaging/release files "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY/releases/download/$GITHUB_REF_NAME"
+      - run: gh release create "$GITHUB_REF_NAME" files/* --verify-tag --generate-notes
+        env:
+          GH_TOKEN: ${{ github.token }}
