@@ -20,7 +20,7 @@ const MARKER_END: &str = "-->";
 const GONE: &str = "gone";
 
 /// The hidden first line of a comment, by which a later run recognises it.
-pub struct Marker {
+pub struct CommentMarker {
     pub lane: String,
     pub ids: Vec<MutantId>,
     /// Whether the comment already says that its survivors are gone.
@@ -55,7 +55,7 @@ struct DryRun<'a> {
     left_out: &'a LeftOut,
 }
 
-impl Marker {
+impl CommentMarker {
     pub fn read(body: &str) -> Option<Self> {
         let line = body.trim_start().lines().next()?.trim_end();
         let mut words = line.strip_prefix(MARKER_START)?.strip_suffix(MARKER_END)?.split(' ');
@@ -82,15 +82,16 @@ pub fn own_survivors<'a>(result: &'a ResultDocument) -> Vec<&'a Survivor<'a>> {
 /// The comment on one line.
 pub fn comment(lane: &str, survivors: &[&Survivor]) -> String {
     let ids = survivors.iter().filter_map(|survivor| MutantId::parse(&survivor.id)).collect();
-    let marker = Marker { lane: lane.into(), ids, is_gone: false };
+    let marker = CommentMarker { lane: lane.into(), ids, is_gone: false };
     let shown = survivors.iter().take(MAX_SHOWN);
     let entries = shown.map(|survivor| SurvivorEntry::new(survivor, 0)).collect();
     marker.line() + &finish(&LineComment { lane, count: survivors.len(), entries })
 }
 
 /// A comment with a note that its survivors are gone. The rest stays, because replies refer to it.
-pub fn comment_on_gone(marker: &Marker, body: &str) -> String {
-    let marker = Marker { lane: marker.lane.clone(), ids: marker.ids.clone(), is_gone: true };
+pub fn comment_on_gone(marker: &CommentMarker, body: &str) -> String {
+    let marker =
+        CommentMarker { lane: marker.lane.clone(), ids: marker.ids.clone(), is_gone: true };
     let (_, text) = body.trim_start().split_once('\n').unwrap_or_default();
     format!("{}{}\n{text}", marker.line(), finish(&GoneNote))
 }
@@ -113,13 +114,13 @@ mod tests {
 
     #[test]
     fn a_marker_gives_its_lane_and_ids_and_keeps_them_when_the_survivors_are_gone() {
-        let marker = Marker::read(BODY).unwrap();
+        let marker = CommentMarker::read(BODY).unwrap();
         assert_eq!(
             (marker.lane.as_str(), marker.ids.len(), marker.is_gone),
             ("web/unit", 2, false)
         );
         let body = comment_on_gone(&marker, BODY);
-        let gone = Marker::read(&body).unwrap();
+        let gone = CommentMarker::read(&body).unwrap();
         assert!(gone.is_gone && gone.ids == marker.ids && body.ends_with("\n\ntext"));
     }
 
@@ -127,7 +128,7 @@ mod tests {
     fn a_quoted_marker_and_that_of_the_summary_comment_are_none() {
         for body in [&format!("> {BODY}"), &format!("See\n{BODY}"), "<!-- mutjury:default -->", ""]
         {
-            assert!(Marker::read(body).is_none(), "{body}");
+            assert!(CommentMarker::read(body).is_none(), "{body}");
         }
     }
 }

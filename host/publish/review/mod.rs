@@ -14,10 +14,10 @@ use crate::forge::{
 };
 use crate::git::Repository;
 use crate::model::{FileChange, LineRange};
-use crate::render::review::{self, Marker};
+use crate::render::review::{self, CommentMarker};
 use crate::schema::ResultDocument;
 use lines::{HeadLines, is_commit_id};
-use placement::Placement;
+use placement::SurvivorPlaces;
 use plan::{OwnThread, Plan};
 use std::collections::HashMap;
 use std::convert::Infallible;
@@ -46,7 +46,7 @@ struct Reviewer<'a> {
 
 /// The comments of a first review, on the lines of the judged commit. The forge is not asked.
 pub fn dry_run(result: &ResultDocument, limit: usize) -> String {
-    let Ok(placement) = Placement::new(result, |survivor, _, lines| {
+    let Ok(placement) = SurvivorPlaces::new(result, |survivor, _, lines| {
         Ok::<_, Infallible>(Some(*lines.start()).filter(|_| survivor.changed != Some(false)))
     });
     let Plan { new, left_out, .. } = Plan::new(&result.lane, &placement, &[], limit);
@@ -86,8 +86,12 @@ pub fn update(
 
 impl<'a> Reviewer<'a> {
     /// A survivor's comment goes on the first of its lines that the pull request adds or changes.
-    fn place(&self, judged: &str, head_lines: &mut HeadLines) -> Result<Placement<'a>, PostError> {
-        Placement::new(self.request.result, |_, path, lines| {
+    fn place(
+        &self,
+        judged: &str,
+        head_lines: &mut HeadLines,
+    ) -> Result<SurvivorPlaces<'a>, PostError> {
+        SurvivorPlaces::new(self.request.result, |_, path, lines| {
             let Some(change) = self.changes.get(path) else { return Ok(None) };
             for line in lines {
                 if let Some(line) = head_lines.find(judged, path, line)?
@@ -105,7 +109,7 @@ impl<'a> Reviewer<'a> {
     fn publish(
         &self,
         client: &ForgeClient,
-        placement: &Placement<'a>,
+        placement: &SurvivorPlaces<'a>,
         head_lines: &mut HeadLines,
     ) -> Result<Reviewed, PostError> {
         let ReviewRequest { result, limit, .. } = *self.request;
@@ -142,7 +146,7 @@ impl<'a> Reviewer<'a> {
     /// by that line.
     fn own_threads(
         &self,
-        placement: &Placement<'a>,
+        placement: &SurvivorPlaces<'a>,
         head_lines: &mut HeadLines,
     ) -> Result<Vec<OwnThread<'a>>, PostError> {
         let result = self.request.result;
@@ -169,8 +173,9 @@ impl<'a> Reviewer<'a> {
 
     /// The author must match, because anyone can paste a marker. The marker must be there, because
     /// the token may belong to a person.
-    fn own_marker(&self, comment: &ThreadComment) -> Option<Marker> {
-        Marker::read(&comment.body).filter(|_| comment.author.eq_ignore_ascii_case(&self.author))
+    fn own_marker(&self, comment: &ThreadComment) -> Option<CommentMarker> {
+        CommentMarker::read(&comment.body)
+            .filter(|_| comment.author.eq_ignore_ascii_case(&self.author))
     }
 
     fn update_threads(&self, plan: &Plan) -> Result<(), PostError> {

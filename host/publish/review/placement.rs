@@ -15,14 +15,14 @@ const MAX_SEARCHED_LINES: u32 = 1000;
 pub type Place<'a> = (&'a str, u32);
 
 #[derive(Default)]
-pub struct Placement<'a> {
+pub struct SurvivorPlaces<'a> {
     /// The survivors of each line, with the most relevant line first.
     pub lines: IndexMap<Place<'a>, Vec<&'a Survivor<'a>>>,
     /// The survivors that have no line on which a comment could stand.
     pub unplaced: Vec<&'a Survivor<'a>>,
 }
 
-impl<'a> Placement<'a> {
+impl<'a> SurvivorPlaces<'a> {
     /// `find_line` gets a survivor with its path and its lines, and returns the comment's line.
     pub fn new<E>(
         result: &'a ResultDocument,

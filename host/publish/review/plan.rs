@@ -1,10 +1,10 @@
 //! Decides which comments to post, to edit and to delete. It sends nothing.
 
-use super::placement::{Place, Placement, ids_of};
+use super::placement::{Place, SurvivorPlaces, ids_of};
 use crate::diagnostics::{LeftOut, ReviewChanges};
 use crate::forge::Thread;
 use crate::publish::post::is_same_text;
-use crate::render::review::{self, Marker};
+use crate::render::review::{self, CommentMarker};
 use std::collections::{HashMap, HashSet};
 
 /// One file gets only so many open comments, so that it does not crowd out the others.
@@ -13,7 +13,7 @@ const MAX_PER_FILE: usize = 7;
 /// A thread that mutjury started for this lane.
 pub struct OwnThread<'a> {
     pub thread: Thread,
-    pub marker: Marker,
+    pub marker: CommentMarker,
     /// The line with survivors that the thread is about, if there still is one.
     pub place: Option<Place<'a>>,
     pub has_reply: bool,
@@ -33,7 +33,7 @@ impl<'a> Plan<'a> {
     /// At most `limit` comments are open afterwards, unless more are open already.
     pub fn new(
         lane: &str,
-        placement: &Placement<'a>,
+        placement: &SurvivorPlaces<'a>,
         threads: &'a [OwnThread<'a>],
         limit: usize,
     ) -> Self {
@@ -93,7 +93,7 @@ impl OwnThread<'_> {
 }
 
 /// Whether each survivor of a thread is either still on the thread's line, or known to be gone.
-fn accounts_for_all(own: &OwnThread, placement: &Placement) -> bool {
+fn accounts_for_all(own: &OwnThread, placement: &SurvivorPlaces) -> bool {
     let on_line = own.place.map(|place| ids_of(&placement.lines[&place])).unwrap_or_default();
     let unplaced = ids_of(&placement.unplaced);
     let is_gone = |id| own.marker.is_gone || (own.was_tried && !unplaced.contains(id));
@@ -101,7 +101,7 @@ fn accounts_for_all(own: &OwnThread, placement: &Placement) -> bool {
 }
 
 /// Returns `None` if the comment is to stay as it is.
-fn new_body(lane: &str, own: &OwnThread, placement: &Placement) -> Option<String> {
+fn new_body(lane: &str, own: &OwnThread, placement: &SurvivorPlaces) -> Option<String> {
     if !accounts_for_all(own, placement) {
         return None;
     }

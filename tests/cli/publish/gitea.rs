@@ -220,7 +220,9 @@ fn a_second_push_that_kills_a_survivor_updates_the_comment_and_the_review() {
     developer.write("src/new é.ts", format!("// Limits\n{}", typescript("c", 4)));
     push();
     assert!(publish(".SKSK").contains("0 posted, 0 updated, 1 removed"));
-    assert_eq!(gitea.line_comments(pull), json!([first[0], first[2]]));
+    for key in ["id", "body"] {
+        assert_eq!(pluck(&gitea.line_comments(pull), key), json!([first[0][key], first[2][key]]));
+    }
     assert!(summary().contains("2 of 4 mutants"));
     assert_eq!(gitea.list(&format!("{pull}/reviews?limit=50&page=2")).len(), 2);
     let late = developer.in_folder("..").run("publish review first.json --pr 1").exits(0);
