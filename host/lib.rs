@@ -18,6 +18,7 @@ mod forge;
 mod git;
 mod hints;
 mod ingest;
+mod init;
 mod model;
 mod noise;
 mod pairing;

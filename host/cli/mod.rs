@@ -6,9 +6,11 @@ mod accept;
 mod baseline;
 mod cache;
 mod completions;
+mod doctor;
 mod exit;
 mod explain;
 mod history;
+mod init;
 mod ledger;
 mod options;
 mod output;
@@ -42,6 +44,7 @@ use std::path::PathBuf;
 const MAX_THREADS: usize = 8;
 
 const EXAMPLES: &str = "Examples:
+  mutjury init --dry-run        # show what this project needs before its first check
   mutjury check                 # try the mutants of what this branch changed, and judge them
   mutjury retry                 # try the survivors again, after you wrote tests for them
   mutjury run --scope all       # mutate the whole project, and judge it
@@ -76,6 +79,13 @@ struct GlobalArgs {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Write the settings that the engines lack and a workflow for CI, and say what to install
+    #[command(after_help = init::EXAMPLES)]
+    Init(init::InitArgs),
+    /// Check that each engine works, that the base and the history can be reached, and count the
+    /// mutants
+    #[command(after_help = doctor::EXAMPLES)]
+    Doctor(doctor::DoctorArgs),
     /// Try only the mutants of the code that this branch changed, and judge them
     #[command(after_help = with_exit_codes(run::CHECK_EXAMPLES))]
     Check(Box<run::RunArgs>),
@@ -149,6 +159,8 @@ fn execute(Cli { global, command }: Cli) -> Result<Exit, Error> {
         return Err(Error::Folder { path: folder.display().to_string(), cause: error.to_string() });
     }
     match &command {
+        Command::Init(args) => init::execute(&global, args),
+        Command::Doctor(args) => doctor::execute(&global, args),
         Command::Report(args) => report::execute(&global, args),
         Command::Check(args) => run::execute(&global, args, run::Defaults::Check),
         Command::Run(args) => run::execute(&global, args, run::Defaults::Run),

@@ -2,15 +2,11 @@
 
 use super::Config;
 use crate::diagnostics::{ConfigError, Error};
-use crate::files;
+use crate::files::{self, EditedFile};
 use crate::model::MutantId;
 use std::fs;
-use std::io;
 use std::path::Path;
 use toml_edit::{Array, DocumentMut, InlineTable, Item};
-
-const KEY: &str = "equivalent";
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 pub struct NewEquivalent<'a> {
     pub id: MutantId,
@@ -22,51 +18,47 @@ pub struct NewEquivalent<'a> {
 /// Returns false if the file already accepts the id. `label` is the file's name in messages.
 pub fn add_equivalent(file: &Path, label: &str, entry: &NewEquivalent) -> Result<bool, Error> {
     let in_file = |error| Error::Config { file: label.into(), error };
-    let unreadable = |error: io::Error| in_file(ConfigError::Unreadable(error.to_string()));
     // Without the lock, one of two commands at once would lose its entry. The file itself cannot be
     // locked, because it is replaced.
     let folder = file.parent().and_then(|folder| fs::File::open(folder).ok());
     let _lock = folder.filter(|folder| folder.lock().is_ok());
 
-    let old_bytes = match fs::read(file) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
-        read => read.map_err(unreadable)?,
-    };
-    let old_text = files::decode_all(old_bytes.as_slice()).map_err(unreadable)?;
-    if Config::parse(&old_text).map_err(in_file)?.accepts_id(entry.id) {
+    let mut content = EditedFile::read(file)
+        .map_err(|error| in_file(ConfigError::Unreadable(error.to_string())))?;
+    if Config::parse(&content.text()).map_err(in_file)?.accepts_id(entry.id) {
         return Ok(false);
     }
-    let new_text = with_entry(&old_text, entry).map_err(in_file)?;
-    Config::parse(&new_text).map_err(in_file)?;
-    files::write_atomically(file, &encoded(&old_bytes, &old_text, &new_text))?;
+    let fields =
+        InlineTable::from_iter([("id", entry.id.to_string()), ("reason", entry.reason.into())]);
+    add_entry(&mut content, "equivalent", fields, &format!("# {}\n", entry.comment))
+        .map_err(|cause| in_file(ConfigError::Invalid(cause)))?;
+    Config::parse(&content.text()).map_err(in_file)?;
+    files::write_atomically(file, content.bytes())?;
     Ok(true)
 }
 
-fn with_entry(text: &str, entry: &NewEquivalent) -> Result<String, ConfigError> {
-    let mut document: DocumentMut = text
-        .parse()
-        .map_err(|error: toml_edit::TomlError| ConfigError::Invalid(error.to_string()))?;
-    let fields =
-        InlineTable::from_iter([("id", entry.id.to_string()), ("reason", entry.reason.into())]);
-    let with_line_ends = |new: &str| {
-        if text.contains("\r\n") {
-            new.replace("\r\n", "\n").replace('\n', "\r\n")
-        } else {
-            new.into()
-        }
-    };
-    if let Some(array) = document.get_mut(KEY).and_then(Item::as_array_mut) {
+/// Adds an `[[engine]]` without commands. An error is the TOML parser's message.
+pub fn add_engine(content: &mut EditedFile, name: &str, root: &str) -> Result<(), String> {
+    let fields = [("name", name), ("root", root)].into_iter().filter(|(_, it)| !it.is_empty());
+    add_entry(content, "engine", fields.collect(), "")
+}
+
+/// Adds to a list of tables in the style that it has. `comment` is empty or a whole line.
+fn add_entry(
+    content: &mut EditedFile,
+    key: &str,
+    fields: InlineTable,
+    comment: &str,
+) -> Result<(), String> {
+    let mut document = content.text().parse::<DocumentMut>().map_err(|error| error.to_string())?;
+    if let Some(array) = document.get_mut(key).and_then(Item::as_array_mut) {
         push_like_the_others(array, fields);
-        return Ok(with_line_ends(&document.to_string()));
+        content.replace(&document.to_string());
+    } else {
+        // toml_edit would put a new table before the comments that end the file.
+        content.append(&format!("{comment}[[{key}]]\n{}", fields.into_table()));
     }
-    // toml_edit would put a new table before the comments that end the file.
-    let gap = match text.replace('\r', "") {
-        text if text.is_empty() || text.ends_with("\n\n") => "",
-        text if text.ends_with('\n') => "\n",
-        _ => "\n\n",
-    };
-    let table = format!("{gap}# {}\n[[{KEY}]]\n{}", entry.comment, fields.into_table());
-    Ok(format!("{text}{}", with_line_ends(&table)))
+    Ok(())
 }
 
 /// If the items are on lines of their own, the new one gets its own line, after any last comment.
@@ -85,19 +77,6 @@ fn push_like_the_others(array: &mut Array, fields: InlineTable) {
     array.set_trailing("\n");
 }
 
-/// The old bytes stay as they are if text was only appended to UTF-8, even to invalid UTF-8. Any
-/// other file becomes UTF-8, which is all that TOML allows.
-fn encoded(old_bytes: &[u8], old_text: &str, new_text: &str) -> Vec<u8> {
-    let is_utf_16 = matches!(old_bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
-    match new_text.strip_prefix(old_text) {
-        Some(appended) if !is_utf_16 => [old_bytes, appended.as_bytes()].concat(),
-        _ if old_bytes.starts_with(BYTE_ORDER_MARK) => {
-            [BYTE_ORDER_MARK, new_text.as_bytes()].concat()
-        }
-        _ => new_text.into(),
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -106,8 +85,11 @@ mod tests {
     const INLINE: &str = "{ id = \"0123456789ab\", reason = \"same\" }";
 
     fn added_to(text: &str) -> String {
-        let id = MutantId::parse("0123456789ab").unwrap();
-        with_entry(text, &NewEquivalent { id, reason: "same", comment: "a.ts:1".into() }).unwrap()
+        let mut content = EditedFile::default();
+        content.replace(text);
+        let fields = InlineTable::from_iter([("id", "0123456789ab"), ("reason", "same")]);
+        add_entry(&mut content, "equivalent", fields, "# a.ts:1\n").unwrap();
+        content.text()
     }
 
     #[test]

@@ -4,7 +4,7 @@
 mod edit;
 mod noise;
 
-pub use edit::{NewEquivalent, add_equivalent};
+pub use edit::{NewEquivalent, add_engine, add_equivalent};
 pub use noise::{CallPattern, NoiseConfig};
 
 use crate::diagnostics::{ConfigError, Error};

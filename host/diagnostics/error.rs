@@ -1,6 +1,6 @@
 //! The errors that end a command with exit code 2 and without a verdict.
 
-use super::{CacheUnavailable, PluginLoadError, SelectionReason, filters};
+use super::{CacheUnavailable, InitError, PluginLoadError, SelectionReason, filters};
 use askama::Template;
 use std::{io, path::Path};
 
@@ -37,12 +37,19 @@ pub enum Error {
     OtherLane { input: String, lane: String },
     SampleOfWholeFiles,
     DryRunFormat,
+    Init(InitError),
     UnknownPackage { name: String, known: Vec<String> },
 }
 
 impl Error {
     pub fn cannot_write(path: &Path, error: &io::Error) -> Self {
         Self::Output { path: path.display().to_string(), cause: error.to_string() }
+    }
+}
+
+impl From<InitError> for Error {
+    fn from(error: InitError) -> Self {
+        Self::Init(error)
     }
 }
 

@@ -6,8 +6,10 @@
 
 mod acceptance;
 mod cache;
+mod doctor;
 mod error;
 pub mod filters;
+mod init;
 mod input;
 mod plugin;
 mod progress;
@@ -21,7 +23,9 @@ mod warning;
 
 pub use acceptance::Accepted;
 pub use cache::{CacheStatus, CacheUnavailable};
+pub use doctor::{DoctorFinding, DoctorSummary};
 pub use error::{AddressError, ConfigError, Error, LedgerError, TargetError};
+pub use init::{InitError, InitNote};
 pub use input::{InputError, ManifestError, SavedResultError, SizeLimit, UnreadableFormat};
 pub use plugin::{PluginLoadError, SandboxViolation};
 pub use progress::{Activity, RunProgress};

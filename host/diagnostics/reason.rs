@@ -1,8 +1,8 @@
 //! The reasons for a verdict, and their codes.
 
 use super::{
-    InputError, ManifestError, RecordError, SandboxViolation, SavedResultError, SelectionReason,
-    filters,
+    InputError, JobName, ManifestError, RecordError, SandboxViolation, SavedResultError,
+    SelectionReason, filters,
 };
 use crate::model::{Counts, KillingTest, Percent, Recheck, StopKind};
 use askama::Template;
@@ -50,6 +50,8 @@ pub enum Reason {
     OnlyTimeouts { engine: String, timeouts: u64 },
     // A problem of a job that mutjury ran, with the line of the job's log that gives the cause.
     WithLog { problem: Box<Reason>, cause: Option<String>, log: LogPlace },
+    // A problem of a job whose plugin knows the fix. Its advice replaces the problem's own words.
+    WithAdvice { problem: Box<Reason>, job: JobName, advice: String },
 
     // The reports are about other code than the code in scope.
     OtherSelection { input: String, other: String },
@@ -109,7 +111,7 @@ impl Reason {
                 StopKind::PluginFailed => "plugin-failed",
             },
             Self::NoRunner { .. } => "no-runner",
-            Self::WithLog { problem, .. } => problem.code(),
+            Self::WithLog { problem, .. } | Self::WithAdvice { problem, .. } => problem.code(),
             Self::MostlyBroken { .. } | Self::OnlyTimeouts { .. } => "mostly-broken",
             Self::Stale { .. }
             | Self::CarriedOver { .. }
@@ -135,7 +137,9 @@ impl Reason {
     /// Whether the reason is that Ctrl-C or `--timeout` stopped a run.
     pub fn is_stop_by_user(&self) -> bool {
         match self {
-            Self::WithLog { problem, .. } => problem.is_stop_by_user(),
+            Self::WithLog { problem, .. } | Self::WithAdvice { problem, .. } => {
+                problem.is_stop_by_user()
+            }
             _ => matches!(self, Self::JobStopped { kind: StopKind::Incomplete, .. }),
         }
     }
@@ -153,7 +157,7 @@ impl Reason {
             | Self::OutdatedTests { input, .. }
             | Self::CopyDiffers { input, .. }
             | Self::Overlap { input, .. } => Some(input),
-            Self::WithLog { problem, .. } => problem.input(),
+            Self::WithLog { problem, .. } | Self::WithAdvice { problem, .. } => problem.input(),
             _ => None,
         }
     }
@@ -173,7 +177,7 @@ impl Reason {
             | Self::NotChosen { paths, .. }
             | Self::Regressed { paths, .. }
             | Self::LinesNotMutated { paths, .. } => paths,
-            Self::WithLog { problem, .. } => problem.paths(),
+            Self::WithLog { problem, .. } | Self::WithAdvice { problem, .. } => problem.paths(),
             _ => &[],
         }
     }

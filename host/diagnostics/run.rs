@@ -37,6 +37,8 @@ pub enum RunError {
         job: JobName,
         program: String,
         install_hint: String,
+        /// The commands that install the engine, which replace the hint.
+        commands: Vec<String>,
     },
     CannotStart {
         job: JobName,

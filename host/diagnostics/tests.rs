@@ -184,6 +184,7 @@ fn reasons_about_runs() -> Vec<Reason> {
         red_tests(Some("LINE"), LogPlace::File("logs/stryker.log".into())),
         red_tests(Some("LINE"), LogPlace::CiOutput),
         red_tests(None, LogPlace::NotKept),
+        WithAdvice { problem: Box::new(EmptySample), job: job(), advice: "ADVICE".into() },
         NoRunner { paths: files(), setup_hint: Some("install the engine".into()) },
         NoRunner { paths: vec![], setup_hint: None },
         OtherSelection { input: "run-all-0of2".into(), other: "run-all-1of2".into() },
@@ -522,6 +523,7 @@ fn errors() {
             error: ConfigError::OldTextUnknown,
         })),
         DryRunFormat,
+        Init(InitError::NoAnswer),
         UnknownPackage { name: "wbe".into(), known: strings(&["billing", "web"]) },
     ];
     for error in [
@@ -561,8 +563,12 @@ fn errors() {
 #[test]
 fn run_errors() {
     use RunError::*;
-    let missing =
-        |hint: &str| NotInstalled { job: job(), program: "node".into(), install_hint: hint.into() };
+    let missing = |hint: &str| NotInstalled {
+        job: job(),
+        program: "node".into(),
+        install_hint: hint.into(),
+        commands: Vec::new(),
+    };
     let violation = SandboxViolation::OutOfTime;
     let errors = [
         MissingCommand { job: job(), key: "command" },
@@ -807,4 +813,75 @@ fn records() {
         "history-update",
         "history-error",
     ]);
+}
+
+#[test]
+fn setting_up() {
+    use InitError::*;
+    use InitNote::*;
+    let path = || String::from(".gitlab-ci.yml");
+    let notes = [
+        FromPlugin("NOTE".into()),
+        WithoutEngine { paths: files() },
+        NotWritten { path: path() },
+        NoRepository,
+        UnknownForge,
+        Placeholder { path: path() },
+        IncludeByHand { path: path(), url: "URL".into() },
+        SeveralImages { path: path(), images: strings(&["node:22", "rust:1"]) },
+        NoSetupSteps { path: path(), engines: strings(&["infection"]) },
+        FirstRecord,
+        GitlabToken,
+    ];
+    let mut samples = Samples::of("note", notes);
+    for error in [
+        NothingFound { paths: Vec::new() },
+        NothingFound { paths: files() },
+        Unreadable { path: path(), cause: cause() },
+        Invalid { path: path(), cause: cause() },
+        AddressForOtherForge { address: "./mutjury".into() },
+        NoAnswer,
+        Plugin(Box::new(Reason::EmptySample)),
+    ] {
+        samples.add("error", &error);
+    }
+    samples.check(&["init-note", "init-error"]);
+}
+
+#[test]
+fn findings_of_doctor() {
+    use DoctorFinding::*;
+    let counts = Counts { killed: 2, survived: 1, ..Counts::default() };
+    let commands = strings(&["npm install"]);
+    let not_installed = RunError::NotInstalled {
+        job: job(),
+        program: "stryker".into(),
+        install_hint: cause(),
+        commands,
+    };
+    let stopped = Reason::JobStopped {
+        kind: not_installed.kind(),
+        cause: not_installed.to_string(),
+        paths: files(),
+    };
+    let findings = [
+        Base { commit: commit(), changed_files: 2 },
+        Record { commit: commit() },
+        Mutants { job: job(), mutants: 116, files: 4 },
+        EngineWorks { job: job(), counts },
+        EngineWorks { job: job(), counts: Counts::default() },
+        NoRemote,
+        NoRecord(no_record()),
+        NoSource,
+        NothingToMutate { job: job() },
+        NotListed { job: job(), cause: None },
+        NotListed { job: job(), cause: Some(cause()) },
+        NoneReached { job: job(), tried: 3 },
+        Problem(stopped),
+    ];
+    let mut samples = Samples::of("finding", findings);
+    for problems in [0, 2] {
+        samples.add("summary", &DoctorSummary { problems });
+    }
+    samples.check(&["doctor-finding"]);
 }

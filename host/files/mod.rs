@@ -1,6 +1,7 @@
 //! Reading, listing and writing files.
 
 mod atomic_write;
+mod edit;
 mod folders;
 mod listing;
 mod sniff;
@@ -8,6 +9,7 @@ mod text;
 mod tree;
 
 pub use atomic_write::{write_atomically, write_atomically_with};
+pub use edit::EditedFile;
 pub use folders::{private_folders, remove_folder};
 pub use listing::{Listing, glob, list, slashed};
 pub use sniff::{sniff_file, sniff_text};

@@ -9,22 +9,36 @@ const USUAL_NAMES: [&str; 2] = ["main", "master"];
 
 /// The branch that the remote calls its default, or else an existing branch with a usual name.
 pub fn name(repository: &Repository) -> Option<String> {
-    let remote = repository.default_remote();
-    if let Some(remote) = &remote {
-        let prefix = format!("refs/remotes/{remote}/");
-        let recorded = repository.program.symbolic_ref(&format!("{prefix}HEAD"));
-        if let Some(target) = recorded
-            && repository.commit(&target).is_some()
-            && let Some(branch) = target.strip_prefix(&prefix)
-        {
-            return Some(branch.into());
-        }
-        match repository.program.remote_default_branch(remote) {
-            Ok(Some(branch)) => return Some(branch),
-            Ok(None) => debug!("the remote {remote} has no default branch"),
-            Err(cause) => debug!("the remote {remote} did not name its default branch: {cause}"),
-        }
+    recorded_name(repository).or_else(|| ask_remote(repository)).or_else(|| usual_name(repository))
+}
+
+/// Like [`name`], without asking the remote. The last resort is the branch that is checked out.
+pub fn known_name(repository: &Repository) -> Option<String> {
+    let checked_out =
+        || Some(repository.program.symbolic_ref("HEAD")?.strip_prefix("refs/heads/")?.into());
+    recorded_name(repository).or_else(|| usual_name(repository)).or_else(checked_out)
+}
+
+/// The remote's default branch, as git recorded it when it made the clone.
+fn recorded_name(repository: &Repository) -> Option<String> {
+    let prefix = format!("refs/remotes/{}/", repository.default_remote()?);
+    let target = repository.program.symbolic_ref(&format!("{prefix}HEAD"))?;
+    repository.commit(&target)?;
+    target.strip_prefix(&prefix).map(String::from)
+}
+
+fn ask_remote(repository: &Repository) -> Option<String> {
+    let remote = repository.default_remote()?;
+    match repository.program.remote_default_branch(&remote) {
+        Ok(Some(branch)) => return Some(branch),
+        Ok(None) => debug!("the remote {remote} has no default branch"),
+        Err(cause) => debug!("the remote {remote} did not name its default branch: {cause}"),
     }
+    None
+}
+
+fn usual_name(repository: &Repository) -> Option<String> {
+    let remote = repository.default_remote();
     let exists = |name: &&str| {
         let mut refs = vec![format!("refs/heads/{name}")];
         refs.extend(remote.iter().map(|remote| format!("refs/remotes/{remote}/{name}")));

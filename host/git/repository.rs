@@ -175,6 +175,11 @@ impl Repository {
         default_branch::name(self)
     }
 
+    /// The default branch, as far as this clone knows it without the remote.
+    pub fn known_default_branch(&self) -> Option<String> {
+        default_branch::known_name(self)
+    }
+
     /// The merge base of HEAD and the default branch or, if CI is building a push to that branch,
     /// the commit before the push.
     pub fn base_on_default_branch(

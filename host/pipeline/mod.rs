@@ -1,13 +1,15 @@
 //! Calls the stages in order. This is the diagram in `docs/architecture.md` as code.
 //!
 //! A command first gets a selection and evidence, with [`read_reports`] or with [`select::select`]
-//! and [`run_engines`], and then hands both to [`analyse`]. The other files here add the steps that
-//! need a record.
+//! and [`run_engines`], and then hands both to [`analyse`]. `doctor` runs them on a sample, and
+//! the other files here add the steps that need a record.
 
 mod at_base;
+mod doctor;
 mod recording;
 
 pub use at_base::try_at_base;
+pub use doctor::{DoctorOptions, examine};
 pub use recording::{RecordOptions, Recording};
 
 use crate::compare::Comparison;
@@ -91,7 +93,8 @@ pub fn run_engines(
     let mut evidence =
         apply_exclusions(project, selection, None, ingest::ingest(project, &output)?);
     run.show_logs(|job| evidence.runs.failed_jobs.contains(&job.folder));
-    evidence.problems = evidence.problems.into_iter().map(|found| run.with_log(found)).collect();
+    evidence.problems =
+        evidence.problems.into_iter().map(|found| run.with_log(project, found)).collect();
     Ok((evidence, run))
 }
 

@@ -38,10 +38,11 @@ struct OpenFile {
     size: u64,
 }
 
-/// The files of the working tree that are of a kind that the plugin describes.
+/// The files of the working tree that the plugin may read.
 struct ReadableSources {
     tree: Arc<WorkingTree>,
-    patterns: Arc<FilePatterns>,
+    /// The kinds of file that the plugin describes, or `None` if it may read any kind.
+    patterns: Option<Arc<FilePatterns>>,
 }
 
 struct ParseCall {
@@ -63,8 +64,12 @@ impl CallState {
     }
 
     pub fn with_sources(self, tree: &Arc<WorkingTree>, patterns: &Arc<FilePatterns>) -> Self {
-        let sources = ReadableSources { tree: tree.clone(), patterns: patterns.clone() };
+        let sources = ReadableSources { tree: tree.clone(), patterns: Some(patterns.clone()) };
         Self { sources: Some(sources), ..self }
+    }
+
+    pub fn with_all_files(self, tree: &Arc<WorkingTree>) -> Self {
+        Self { sources: Some(ReadableSources { tree: tree.clone(), patterns: None }), ..self }
     }
 
     pub fn with_receiver(
@@ -80,7 +85,11 @@ impl CallState {
 
 impl ReadableSources {
     fn contains(&self, path: &str) -> bool {
-        self.tree.has_file(path) && self.patterns.describes(path)
+        self.tree.has_file(path) && self.allows_kind_of(path)
+    }
+
+    fn allows_kind_of(&self, path: &str) -> bool {
+        self.patterns.as_ref().is_none_or(|patterns| patterns.describes(path))
     }
 
     fn read(&self, path: &str) -> Option<String> {
@@ -130,7 +139,7 @@ impl host::Host for CallState {
         // A report may name any file at all, which is not the plugin's fault. So a plugin that asks
         // for a declared file that it may not read gets nothing, but is not stopped.
         if !self.declared.contains(&path)
-            && (paths::escapes_root(&path) || !sources.patterns.describes(&path))
+            && (paths::escapes_root(&path) || !sources.allows_kind_of(&path))
         {
             return Err(forbidden(&path));
         }

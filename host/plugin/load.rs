@@ -2,7 +2,7 @@
 
 use super::host_api::CallState;
 use super::memory::PageAligned;
-use super::sandbox::{self, NarrowerCode, ParserCode, RunnerCode, SettingsParserCode};
+use super::sandbox::{self, AdviserCode, NarrowerCode, ParserCode, RunnerCode, SettingsParserCode};
 use super::{FilePatterns, Plugin, cache, convert, limits, memory, validate};
 use crate::config::PluginConfig;
 use crate::diagnostics::{Error, PluginLoadError, Reason, SandboxViolation, UnreadableFormat};
@@ -225,6 +225,7 @@ fn describe(
     let runner = RunnerCode::new(&linked).map_err(mismatch)?;
     let narrower = NarrowerCode::new(&linked).map_err(mismatch)?;
     let settings_parser = SettingsParserCode::new(&linked).map_err(mismatch)?;
+    let adviser = AdviserCode::new(&linked).map_err(mismatch)?;
     let parser = ParserCode::new(linked).map_err(mismatch)?;
 
     let about = parser
@@ -247,6 +248,7 @@ fn describe(
         runner,
         narrower,
         settings_parser,
+        adviser,
         is_hung: AtomicBool::new(false),
     })
 }

@@ -3,6 +3,7 @@
 //! This is the only module that knows wasmtime and the types of the plugin interface. Each call of
 //! a plugin runs in a fresh instance with its own limits.
 
+mod adviser;
 mod cache;
 mod convert;
 mod engine;
@@ -20,6 +21,9 @@ mod types;
 mod validate;
 mod wit;
 
+pub use adviser::{
+    Addition, Adviser, CiSetup, EnginePackage, Installation, PlannedPackage, ProjectFacts, Proposal,
+};
 pub use load::{ThirdPartyFile, load, load_built_in_plugins};
 pub use narrower::{EngineProgress, FileChoice, Narrower, Procedure, Step};
 pub use patterns::{FilePatterns, LanguagePatterns};
@@ -36,7 +40,7 @@ use crate::files::WorkingTree;
 use crate::model::{ExitMeaning, Mutability, paths};
 use crate::source::MutationRules;
 use host_api::CallState;
-use sandbox::{NarrowerCode, ParserCode, RunnerCode, SettingsParserCode};
+use sandbox::{AdviserCode, NarrowerCode, ParserCode, RunnerCode, SettingsParserCode};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -53,6 +57,7 @@ pub struct Plugin {
     runner: Option<RunnerCode>,
     narrower: Option<NarrowerCode>,
     settings_parser: Option<SettingsParserCode>,
+    adviser: Option<AdviserCode>,
     /// Whether a call has run out of time. Later calls then fail at once, so that a run does not
     /// wait as long again for each of them.
     is_hung: AtomicBool,
@@ -198,10 +203,7 @@ impl Plugin {
 
     /// How to set the engine up for a file in one of its languages.
     pub fn setup_hint(&self, path: &str) -> Option<&str> {
-        let extension = crate::model::paths::extension(path);
-        let language =
-            self.about.languages.iter().find(|it| it.extensions.iter().any(|own| own == extension));
-        language?.setup_hint.as_deref()
+        self.language_of(path)?.setup_hint.as_deref()
     }
 
     /// Whether the plugin is ever asked to `detect` its engine.
@@ -251,6 +253,12 @@ impl Plugin {
     /// Returns `None` if the plugin cannot make its engine try single mutants.
     pub fn narrower(&self) -> Option<Narrower<'_>> {
         Some(Narrower { plugin: self, code: self.narrower.as_ref()? })
+    }
+
+    /// Returns `None` if the plugin cannot set its engine up, or may not.
+    pub fn adviser(&self) -> Option<Adviser<'_>> {
+        let code = self.adviser.as_ref().filter(|_| self.trust().may_advise())?;
+        Some(Adviser { plugin: self, code })
     }
 
     fn trusted_runner(&self) -> Option<&RunnerCode> {

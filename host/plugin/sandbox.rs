@@ -39,6 +39,7 @@ macro_rules! optional_interface {
 }
 
 optional_interface!(RunnerCode, "runner", RunningPre, runner, mutjury_plugin_runner);
+optional_interface!(AdviserCode, "adviser", AdvisingPre, adviser, mutjury_plugin_adviser);
 optional_interface!(NarrowerCode, "narrower", NarrowingPre, narrower, mutjury_plugin_narrower);
 optional_interface!(
     SettingsParserCode,

@@ -44,6 +44,12 @@ impl Trust {
         self == Self::BuiltIn
     }
 
+    /// Whether the plugin may read all of the project's files, to propose additions to them and
+    /// commands for the user to run.
+    pub fn may_advise(self) -> bool {
+        self == Self::BuiltIn
+    }
+
     /// Whether the plugin may choose a program, or anything that would change which program runs.
     pub fn may_choose_programs(self) -> bool {
         self == Self::BuiltIn

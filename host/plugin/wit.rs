@@ -8,42 +8,30 @@ mod plugin_world {
     });
 }
 
-mod running_world {
-    wasmtime::component::bindgen!({
-        path: "schemas/plugin.wit",
-        world: "running",
-        imports: { default: trappable },
-        with: {
-            "mutjury:plugin/types": crate::plugin::wit::types,
-            "mutjury:plugin/host": crate::plugin::wit::host,
-        },
-    });
+/// Generates the module for a world that a plugin may implement in addition to `plugin`.
+macro_rules! optional_world {
+    ($module:ident, $world:literal) => {
+        mod $module {
+            wasmtime::component::bindgen!({
+                path: "schemas/plugin.wit",
+                world: $world,
+                imports: { default: trappable },
+                with: {
+                    "mutjury:plugin/types": crate::plugin::wit::types,
+                    "mutjury:plugin/host": crate::plugin::wit::host,
+                },
+            });
+        }
+    };
 }
 
-mod narrowing_world {
-    wasmtime::component::bindgen!({
-        path: "schemas/plugin.wit",
-        world: "narrowing",
-        imports: { default: trappable },
-        with: {
-            "mutjury:plugin/types": crate::plugin::wit::types,
-            "mutjury:plugin/host": crate::plugin::wit::host,
-        },
-    });
-}
+optional_world!(running_world, "running");
+optional_world!(narrowing_world, "narrowing");
+optional_world!(parsing_settings_world, "parsing-settings");
+optional_world!(advising_world, "advising");
 
-mod parsing_settings_world {
-    wasmtime::component::bindgen!({
-        path: "schemas/plugin.wit",
-        world: "parsing-settings",
-        imports: { default: trappable },
-        with: {
-            "mutjury:plugin/types": crate::plugin::wit::types,
-            "mutjury:plugin/host": crate::plugin::wit::host,
-        },
-    });
-}
-
+pub use advising_world::AdvisingPre;
+pub use advising_world::exports::mutjury::plugin::adviser;
 pub use narrowing_world::NarrowingPre;
 pub use narrowing_world::exports::mutjury::plugin::narrower;
 pub use parsing_settings_world::ParsingSettingsPre;

@@ -1,5 +1,6 @@
 //! Opens what every stage works on: the files, the repository, the configuration and the plugins.
 
+mod advice;
 mod classify;
 mod declared_tests;
 mod dependencies;
@@ -9,6 +10,7 @@ mod other_languages;
 mod packages;
 mod settings_files;
 
+pub use advice::{diagnose, propose};
 pub use classify::Classifier;
 pub use engine_output::engine_output;
 pub use mutability::mutability;
@@ -17,7 +19,7 @@ use crate::config::{Config, EngineConfig};
 use crate::diagnostics::{Activity, BaseError, ConfigError, Error, Reason};
 use crate::files::{self, WorkingTree};
 use crate::git::{self, Repository};
-use crate::model::{FileChange, paths, with_line_feeds};
+use crate::model::{FileChange, Mutability, paths, with_line_feeds};
 use crate::plugin::{self, Plugin};
 use crate::source::{Markers, MutationRules};
 use crate::terminal::ProgressIndicator;
@@ -303,6 +305,14 @@ impl Project {
             LazyLock::new(MutationRules::of_every_engine);
         let own_rules = self.plugin_named(engine).and_then(|plugin| plugin.mutation_rules(path));
         own_rules.unwrap_or(&OF_EVERY_ENGINE)
+    }
+
+    /// Those of the files in which an engine would make mutants. If its plugin crashes, that is all
+    /// of them.
+    pub fn mutable_files(&self, plugin: &Plugin, paths: &[String]) -> Vec<String> {
+        let Ok(answers) = mutability(self, plugin, paths) else { return paths.into() };
+        let mutable = paths.iter().zip(answers).filter(|(_, it)| *it == Mutability::Mutable);
+        mutable.map(|(path, _)| path.clone()).collect()
     }
 
     /// The folders in which the project configures this engine, either in `mutjury.toml` or in a

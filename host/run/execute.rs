@@ -11,7 +11,9 @@ use super::progress::CommandProgress;
 use super::run_folder::RunFolder;
 use super::{RunOptions, mutate, narrow, output, outside, reports};
 use crate::diagnostics::{RunError, RunProgress};
-use crate::project::Project;
+use crate::model::paths;
+use crate::plugin::{EnginePackage, JobRequest};
+use crate::project::{self, Project};
 use crate::select::Selection;
 use crate::{files, terminal};
 use std::collections::HashSet;
@@ -149,6 +151,7 @@ impl<'a> Executor<'a> {
             job: commands.name.clone(),
             program: program.into(),
             install_hint: plan.install_hint.clone(),
+            commands: self.install_commands(commands),
         };
         // A program that is given by its path may not exist until the tests have built it.
         let command = commands.engine(&plan.args);
@@ -163,6 +166,20 @@ impl<'a> Executor<'a> {
             }
         }
         Ok(())
+    }
+
+    /// The commands that install the job's engine, if mutjury chose the engine's own command.
+    fn install_commands(&self, commands: &EngineCommands) -> Vec<String> {
+        let JobRequest { root, targets, command, .. } = &commands.request;
+        if !command.is_empty() {
+            return Vec::new();
+        }
+        let files = targets.iter().map(|target| paths::join(root, target)).collect();
+        let package = EnginePackage { root: root.clone(), files, has_command: false };
+        match project::propose(self.project, commands.plugin, vec![package], Vec::new()) {
+            Ok(Some(proposal)) => proposal.installations.into_iter().map(|it| it.command).collect(),
+            _ => Vec::new(),
+        }
     }
 
     fn test(&mut self, commands: &EngineCommands, log: &mut JobLog) -> Result<(), RunError> {

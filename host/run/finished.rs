@@ -44,8 +44,8 @@ impl FinishedRun {
         self.logs.iter().any(|log| !log.text.is_empty())
     }
 
-    /// If a problem is about one of the jobs, adds the cause and the place of that job's log.
-    pub fn with_log(&self, problem: Reason) -> Reason {
+    /// If a problem is about one of the jobs, adds what that job's log shows, and its place.
+    pub fn with_log(&self, project: &Project, problem: Reason) -> Reason {
         let is_about = |job: &JobRecord| match (&problem, &job.outcome) {
             (Reason::JobStopped { cause, .. }, JobOutcome::Stopped { cause: own, .. }) => {
                 cause == own
@@ -53,7 +53,14 @@ impl FinishedRun {
             _ => problem.input().is_some_and(|input| paths::contains(&job.folder, input)),
         };
         let mut logs = self.jobs().filter(|(job, _)| is_about(job));
-        logs.find_map(|(_, log)| log.explain(&problem)).unwrap_or(problem.clone())
+        logs.find_map(|(_, log)| log.explain(project, &problem)).unwrap_or(problem.clone())
+    }
+
+    /// The problem of a job that was stopped, for a run whose reports are not read.
+    pub fn why_stopped(&self, project: &Project, job: &JobRecord) -> Option<Reason> {
+        let JobOutcome::Stopped { kind, cause } = job.outcome.clone() else { return None };
+        let paths = job.targets.keys().cloned().collect();
+        Some(self.with_log(project, Reason::JobStopped { kind, cause, paths }))
     }
 
     /// The problems that kept every engine from getting files.

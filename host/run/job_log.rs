@@ -3,7 +3,9 @@
 use super::{cause, output};
 use crate::ci::{self, Fold};
 use crate::diagnostics::{JobName, LogPlace, Reason, RunProgress};
+use crate::project::{self, Project};
 use crate::terminal;
+use std::cell::OnceCell;
 use std::path::PathBuf;
 
 /// The most bytes of logs that go into a CI job's output. Some systems cut off a job's output at
@@ -21,7 +23,9 @@ pub struct JobLog {
 }
 
 pub struct LastOutput {
-    last_lines: String,
+    text: String,
+    /// The plugin's fix for a known problem that the output shows, once it has been asked for.
+    advice: OnceCell<Option<String>>,
     /// The line that most likely gives the cause of a failure.
     cause: Option<String>,
 }
@@ -37,7 +41,11 @@ impl JobLog {
             RunProgress::LogEntry { command: command.join(" "), exit, output: output.into() };
         self.text += &format!("{entry}\n\n");
         let cause = if exit.is_some() { cause::find(output, copy) } else { None };
-        self.last_output = Some(LastOutput { last_lines: output::last_lines(output), cause });
+        self.last_output = Some(LastOutput {
+            text: output::without_middle(output, MAX_PRINTED_BYTES),
+            advice: OnceCell::new(),
+            cause,
+        });
     }
 
     /// After this call, the commands so far do not explain any failure.
@@ -53,16 +61,26 @@ impl JobLog {
         self.last_output.as_ref()?.cause.as_deref()
     }
 
-    /// Adds the cause and the place of this log to a problem of its job. Returns `None` if no
-    /// command of the job had a part in the problem.
-    pub fn explain(&self, problem: &Reason) -> Option<Reason> {
-        let cause = self.last_output.as_ref()?.cause.clone();
+    /// Adds the cause, the plugin's advice and the place of this log to a problem of its job.
+    /// Returns `None` if no command of the job had a part in the problem.
+    pub fn explain(&self, project: &Project, problem: &Reason) -> Option<Reason> {
+        let LastOutput { text, advice, cause } = self.last_output.as_ref()?;
+        let diagnose = || {
+            let plugin = project.plugin_named(&self.job.engine)?;
+            project::diagnose(project, plugin, &self.job.root, text)
+        };
+        let mut problem = Box::new(problem.clone());
+        if !problem.is_stop_by_user()
+            && let Some(advice) = advice.get_or_init(diagnose).clone()
+        {
+            problem = Box::new(Reason::WithAdvice { problem, job: self.job.clone(), advice });
+        }
         let log = match &self.file {
             _ if ci::is_ci() => LogPlace::CiOutput,
             Some(file) => LogPlace::File(file.display().to_string()),
             None => LogPlace::NotKept,
         };
-        Some(Reason::WithLog { problem: Box::new(problem.clone()), cause, log })
+        Some(Reason::WithLog { problem, cause: cause.clone(), log })
     }
 }
 
@@ -85,10 +103,10 @@ pub fn show(logs: &[(&JobLog, bool)]) {
             terminal::eprint_message(&title);
             terminal::eprint_message(&RunProgress::Log { text: whole() });
         } else if has_failed
-            && let Some(LastOutput { last_lines, .. }) = &log.last_output
-            && !last_lines.is_empty()
+            && let Some(tail) = log.last_output.as_ref().map(|last| output::last_lines(&last.text))
+            && !tail.is_empty()
         {
-            terminal::eprint_message(&RunProgress::LastLines { job, tail: last_lines.clone() });
+            terminal::eprint_message(&RunProgress::LastLines { job, tail });
         }
     }
 }

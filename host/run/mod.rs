@@ -11,6 +11,7 @@ mod cause;
 mod commands;
 mod copy;
 mod copy_rules;
+mod coverage;
 mod environment;
 mod execute;
 mod finished;
@@ -36,6 +37,7 @@ mod shards;
 mod source_times;
 mod watch;
 
+pub use coverage::coverage;
 pub use finished::FinishedRun;
 pub use run_folder::clean_up_cache;
 

@@ -84,7 +84,12 @@ impl<'a> ProcessRunner<'a> {
         let job = invocation.job.clone();
         let name = invocation.words[0].clone();
         let Some(program) = invocation.program() else {
-            return Err(RunError::NotInstalled { job, program: name, install_hint: String::new() });
+            return Err(RunError::NotInstalled {
+                job,
+                program: name,
+                install_hint: String::new(),
+                commands: Vec::new(),
+            });
         };
         let (arguments, folder) = (&invocation.words[1..], invocation.folder());
         log::debug!("{job}: starting {} {arguments:?} in {}", program.display(), folder.display());

@@ -1,11 +1,8 @@
 //! Builds what `--dry-run` prints.
 
-use crate::diagnostics::Reason;
 use crate::project::Project;
 use crate::run::FinishedRun;
-use crate::schema::{
-    self, DryRunDocument, JobOutcome, Message, MutantChoice, PlannedFile, PlannedMutant,
-};
+use crate::schema::{self, DryRunDocument, Message, MutantChoice, PlannedFile, PlannedMutant};
 use crate::select::Selection;
 
 pub fn dry_run<'a>(
@@ -17,10 +14,8 @@ pub fn dry_run<'a>(
     let (mut mutants, mut whole_files) = (Vec::new(), Vec::new());
     for job in &run.manifest.jobs {
         let engine = job.engine.as_str();
-        if let JobOutcome::Stopped { kind, cause } = &job.outcome {
-            let paths = job.targets.keys().cloned().collect();
-            let problem = Reason::JobStopped { kind: *kind, cause: cause.clone(), paths };
-            reasons.push(run.with_log(problem));
+        if let Some(problem) = run.why_stopped(project, job) {
+            reasons.push(problem);
         } else if let Some(listing) = &job.listing {
             for file in &listing.files {
                 for mutant in file.mutants.iter().filter(|one| one.choice == MutantChoice::Chosen) {

@@ -9,7 +9,7 @@ pub use verbose::enable_verbose_output;
 
 use crate::diagnostics::{Error, Reason, Warning};
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
 pub fn has_colour() -> bool {
@@ -48,6 +48,17 @@ pub fn eprint(text: &str) {
 /// Escapes a message and writes it to standard error.
 pub fn eprint_message(message: &impl Display) {
     eprint(&escape::lines(&message.to_string()));
+}
+
+/// Writes a question to standard error, and returns the next line of standard input, if it has one.
+pub fn ask(question: &impl Display) -> Option<String> {
+    eprint(&format!("\n{} ", escape::visible(&question.to_string())));
+    let answer = io::stdin().lines().next().and_then(Result::ok);
+    // Only a terminal shows the answer, with the end of its line.
+    if answer.is_none() || !io::stdin().is_terminal() {
+        eprint("\n");
+    }
+    answer
 }
 
 /// An error keeps its line breaks, since the TOML parser's messages take several lines.

@@ -8,7 +8,9 @@ mod excerpt;
 mod failures;
 mod folder;
 mod globs;
+mod init;
 mod killer;
+mod known_problems;
 mod lists;
 mod log;
 mod modules;
@@ -23,8 +25,8 @@ mod workspace;
 use mutjury_sdk::narrow::LISTING;
 use mutjury_sdk::settings::SettingsParser;
 use mutjury_sdk::{
-    Description, ExitMeaning, Language, Marker, Plugin, Report, Result, Run, input, narrower, path,
-    plugin, runner, settings_parser, source, strings,
+    Description, ExitMeaning, Language, Marker, Plugin, Report, Result, Run, adviser, input,
+    narrower, path, plugin, runner, settings_parser, source, strings,
 };
 use std::collections::BTreeSet;
 
@@ -32,6 +34,7 @@ pub struct CargoMutants;
 plugin!(CargoMutants);
 runner!(CargoMutants);
 narrower!(CargoMutants);
+adviser!(CargoMutants);
 settings_parser!(CargoMutants);
 
 const EXIT_MISSED_MUTANTS: i32 = 2;

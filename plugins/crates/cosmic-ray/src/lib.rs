@@ -4,6 +4,7 @@ mod config;
 mod detect;
 mod distributor;
 mod dump;
+mod init;
 mod job;
 mod operators;
 mod results;
@@ -14,14 +15,15 @@ use mutjury_sdk::narrow::LISTING;
 use mutjury_sdk::python::{self, project};
 use mutjury_sdk::settings::SettingsParser;
 use mutjury_sdk::{
-    Description, Plugin, Report, Result, Run, input, narrower, plugin, runner, settings_parser,
-    strings,
+    Description, Plugin, Report, Result, Run, adviser, input, narrower, plugin, runner,
+    settings_parser, strings,
 };
 
 pub struct CosmicRay;
 plugin!(CosmicRay);
 runner!(CosmicRay);
 narrower!(CosmicRay);
+adviser!(CosmicRay);
 settings_parser!(CosmicRay);
 
 impl Plugin for CosmicRay {

@@ -19,7 +19,7 @@ impl Runner for CosmicRay {
     }
 
     fn prepare(job: &Job) -> Result<Plan> {
-        if !job.command.is_empty() && !job.command.iter().any(|word| word == "{args}") {
+        if !job.takes_args() {
             return Ok(plan_for_own_command(job));
         }
         if has_subcommand(&job.command) {

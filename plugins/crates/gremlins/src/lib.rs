@@ -1,6 +1,7 @@
 //! Runs Gremlins, for Go, and reads the file that `gremlins unleash --output FILE` writes.
 
 mod config;
+mod init;
 mod launcher;
 mod left_out;
 mod line_directive;
@@ -12,14 +13,15 @@ mod wrong_package;
 
 use mutjury_sdk::narrow::LISTING;
 use mutjury_sdk::{
-    Description, Language, Plugin, Report, Result, Run, input, narrower, path, plugin, runner,
-    source, strings,
+    Description, Language, Plugin, Report, Result, Run, adviser, input, narrower, path, plugin,
+    runner, source, strings,
 };
 
 pub struct Gremlins;
 plugin!(Gremlins);
 runner!(Gremlins);
 narrower!(Gremlins);
+adviser!(Gremlins);
 
 impl Plugin for Gremlins {
     fn describe() -> Description {

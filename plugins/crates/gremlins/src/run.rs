@@ -1,12 +1,12 @@
 //! Tells `mutjury run` how to start Gremlins, once for each Go module.
 
 use crate::config::{self, Settings};
-use crate::{Gremlins, launcher};
+use crate::{Gremlins, init, launcher};
 use mutjury_sdk::run::{self, Job, Plan, Runner, Setup};
 use mutjury_sdk::{ExitMeaning, Result, path, strings};
 use std::collections::BTreeSet;
 
-const PACKAGE: &str = "github.com/go-gremlins/gremlins/cmd/gremlins";
+pub const PACKAGE: &str = "github.com/go-gremlins/gremlins/cmd/gremlins";
 /// What the launcher and Gremlins itself print if the unmutated tests fail or do not build.
 const RED_TESTS: &[&str] =
     &["mutjury: the unmutated tests do not pass", "impossible to executeCoverage coverage"];
@@ -35,9 +35,8 @@ impl Runner for Gremlins {
         plan.test.extend(tags.filter(|tags| !tags.is_empty()).map(|tags| format!("-tags={tags}")));
         plan.test.push("./...".into());
         plan.engine_runs_tests();
-        plan.remedy =
-            format!("run `go install {PACKAGE}@v0.6.0`, and add `$(go env GOPATH)/bin` to PATH");
-        if plan.command.iter().any(|word| word == "{args}") {
+        plan.remedy = format!("run `{}`", init::install_command());
+        if job.takes_args() {
             check_targets(job)?;
             // Go's own cache keeps the builds. It finds them only if the copy has the same path in
             // each run, which it has if a folder is kept.
@@ -78,7 +77,7 @@ pub fn option_value<'a>(job: &'a Job, names: &[&str]) -> Option<&'a str> {
 }
 
 /// Only a `tool` directive names Gremlins' package, and not just its module.
-fn declares_tool(manifest: &str) -> bool {
+pub fn declares_tool(manifest: &str) -> bool {
     let mut directives = manifest.lines().filter_map(|line| line.split("//").next());
     directives.any(|directive| directive.split_whitespace().any(|word| word == PACKAGE))
 }

@@ -4,8 +4,10 @@ mod change;
 mod config;
 mod folder;
 mod ini;
+mod init;
 mod junit;
 mod killers;
+mod known_problems;
 mod mutated_copy;
 mod narrow;
 mod run;
@@ -16,7 +18,7 @@ use mutjury_sdk::narrow::LISTING;
 use mutjury_sdk::python::{self, project};
 use mutjury_sdk::settings::{SettingsParser, before_wildcard};
 use mutjury_sdk::{
-    Description, Marker, Plugin, Report, Result, Run, input, narrower, plugin, runner,
+    Description, Marker, Plugin, Report, Result, Run, adviser, input, narrower, plugin, runner,
     settings_parser, strings,
 };
 
@@ -25,6 +27,7 @@ plugin!(Mutmut);
 runner!(Mutmut);
 narrower!(Mutmut);
 settings_parser!(Mutmut);
+adviser!(Mutmut);
 
 impl Plugin for Mutmut {
     fn describe() -> Description {
@@ -38,10 +41,7 @@ impl Plugin for Mutmut {
             .with_marker(Marker::OffFromHere, "# pragma:.*no mutate:? +start")
             .with_marker(Marker::On, "# pragma:.*no mutate:? +end");
         Description {
-            languages: vec![python.with_setup_hint(
-                "install mutmut, and add a table [tool.mutmut] with your source_paths to the \
-                 package's pyproject.toml",
-            )],
+            languages: vec![python.with_setup_hint("run `mutjury init`")],
             configs: strings(&["mutmut_config.py"]),
             places: strings(&["mutants"]),
             report_files: strings(&[

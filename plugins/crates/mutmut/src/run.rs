@@ -8,6 +8,7 @@ use mutjury_sdk::{ExitMeaning, Result, glob, manifest, source, strings};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
+pub const DEFAULT_OUTPUT_FOLDER: &str = "mutants";
 /// What mutmut prints if the unmutated tests fail. pytest returns 2 if it cannot import a test.
 const RED_TESTS: &[&str] = &[
     "Failed to run clean test",
@@ -66,7 +67,7 @@ impl Runner for Mutmut {
 
 pub fn output_folder(job: &Job) -> String {
     let settings = Settings::read(&job.root).unwrap_or_default();
-    settings.list("mutants_dir").last().map_or("mutants", String::as_str).into()
+    settings.list("mutants_dir").last().map_or(DEFAULT_OUTPUT_FOLDER, String::as_str).into()
 }
 
 /// Returns the arguments that try the mutants with these names.

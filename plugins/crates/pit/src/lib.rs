@@ -2,8 +2,10 @@
 
 mod build_file;
 mod build_tool;
+mod init;
 mod inline_code;
 mod killers;
+mod known_problems;
 mod mutation;
 mod narrow;
 mod operators;
@@ -17,14 +19,15 @@ mod xml;
 use mutjury_sdk::narrow::LISTING;
 use mutjury_sdk::settings::SettingsParser;
 use mutjury_sdk::{
-    Description, Language, Marker, Plugin, Report, Result, Run, input, narrower, path, plugin,
-    runner, settings_parser, strings,
+    Description, Language, Marker, Plugin, Report, Result, Run, adviser, input, narrower, path,
+    plugin, runner, settings_parser, strings,
 };
 
 pub struct Pit;
 plugin!(Pit);
 runner!(Pit);
 narrower!(Pit);
+adviser!(Pit);
 settings_parser!(Pit);
 
 impl Plugin for Pit {
@@ -43,10 +46,7 @@ impl Plugin for Pit {
             "arithmetic comparison logical bitwise assignment unary branch loop other",
         )
         .skips("static-initializer")
-        .with_setup_hint(
-            "for Maven, put the line `engine = [{ name = \"pit\" }]` at the top of mutjury.toml, or \
-             for Gradle, apply the plugin info.solidsoft.pitest",
-        )
+        .with_setup_hint("run `mutjury init`")
         .with_test_settings(&["junit-platform.properties", "testng.xml", "**/.mvn/maven.config"])
         .with_marker(
             Marker::Off,

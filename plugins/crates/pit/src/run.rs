@@ -13,7 +13,7 @@ impl Runner for Pit {
     }
 
     fn prepare(job: &Job) -> Result<Plan> {
-        if job.command.is_empty() || job.command.iter().any(|word| word == "{args}") {
+        if job.takes_args() {
             return Ok(build_tool::find(job)?.plan(job));
         }
         // The user's own command may start PIT with any build tool, and writes PIT's XML.

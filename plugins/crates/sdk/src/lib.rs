@@ -4,6 +4,7 @@
 //! The records, such as [`Mutant`] and [`Run`], are generated from `schemas/plugin.wit`, which
 //! describes each field. "The host" is mutjury itself, which calls the plugin.
 
+pub mod advise;
 pub mod code;
 pub mod diff;
 pub mod glob;

@@ -46,6 +46,22 @@ pub fn ancestors(path: &str) -> impl Iterator<Item = (&str, &str)> {
     below_top.chain([("", path)])
 }
 
+/// Returns a folder and each folder above it, nearest first.
+pub fn self_and_folders_above(folder: &str) -> impl Iterator<Item = &str> {
+    let above = ancestors(folder).map(|(above, _)| above).filter(|_| !folder.is_empty());
+    [folder].into_iter().chain(above)
+}
+
+/// Returns a path as it is from a folder above it.
+pub fn relative<'a>(folder: &str, path: &'a str) -> Option<&'a str> {
+    if folder.is_empty() { Some(path) } else { path.strip_prefix(folder)?.strip_prefix('/') }
+}
+
+/// Returns the first component of a path.
+pub fn top_name(path: &str) -> &str {
+    path.split_once('/').map_or(path, |(name, _)| name)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -3,6 +3,8 @@
 use crate::{Language, Marker, strings};
 use std::ops::Range;
 
+pub mod environment;
+pub mod layout;
 pub mod project;
 
 /// Describes the source files, tests and manifests of a Python project.

@@ -95,7 +95,7 @@ impl Job {
     /// it, nearest first.
     pub fn find_nearby(&self, names: &[&str]) -> Vec<String> {
         let mut found = Vec::new();
-        for (folder, _) in path::ancestors(&path::join(&self.root, "any-file")) {
+        for folder in path::self_and_folders_above(&self.root) {
             let candidates = names.iter().map(|name| path::join(folder, name));
             found.extend(candidates.filter(|path| self.surroundings.contains(path)));
         }
@@ -110,6 +110,12 @@ impl Job {
     /// Whether the host relies on the engine to notice every test that fails on the unmutated code.
     pub fn is_only_test_run(&self) -> bool {
         self.extra.iter().any(|(key, value)| key == "only-test-run" && value == "true")
+    }
+
+    /// Whether the engine gets the plugin's arguments, as it does unless the user configured a
+    /// command without `{args}`.
+    pub fn takes_args(&self) -> bool {
+        self.command.is_empty() || self.command.iter().any(|word| word == "{args}")
     }
 
     /// Whether the command that the user configured has one of these options.

@@ -61,6 +61,21 @@ pub fn mutate_list(file_name: &str, text: &str) -> Option<Vec<String>> {
     }
 }
 
+/// The configuration file that Stryker finds in a folder, with its text.
+pub fn read(folder: &str) -> Option<(String, String)> {
+    let mut files = FILES.iter().map(|name| path::join(folder, name));
+    files.find_map(|file| Some((file.clone(), source::read(&file)?)))
+}
+
+/// The `testRunner` of a configuration file, if that is a plugin of Stryker's own.
+pub fn test_runner(text: &str) -> Option<&'static str> {
+    let value = text.split_once("testRunner\"").or(text.split_once("testRunner:"))?.1;
+    let name = value.trim_start_matches([':', ' ', '"', '\'']).split(['"', '\'']).next()?;
+    ["vitest", "jest", "mocha", "jasmine", "karma", "tap", "cucumber"]
+        .into_iter()
+        .find(|it| *it == name)
+}
+
 /// Whether a configuration file, or a file that it imports, has a `buildCommand`.
 pub fn has_build_command(config_path: String) -> bool {
     let mut seen = BTreeSet::new();

@@ -7,6 +7,8 @@ use mutjury_sdk::{path, script, source};
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
 
+pub const CORE: &str = "@stryker-mutator/core";
+
 /// What the configuration in a root says about the files to mutate.
 enum MutateSetting {
     /// There is no `mutate` list, so Stryker's default applies.
@@ -58,6 +60,12 @@ pub fn read_manifest(folder: &str) -> Value {
     text.and_then(|text| serde_json::from_str(&text).ok()).unwrap_or_default()
 }
 
+/// The script that `npm init` writes, which only fails, does not count.
+pub fn has_test_script(folder: &str) -> bool {
+    let manifest = read_manifest(folder);
+    manifest["scripts"]["test"].as_str().is_some_and(|script| !script.contains("no test specified"))
+}
+
 fn folders_with<'a>(files: &'a [String], names: &[&str]) -> BTreeSet<&'a str> {
     let matching = files.iter().filter(|file| names.contains(&path::file_name(file)));
     matching.map(|file| path::parent(file)).collect()
@@ -75,17 +83,16 @@ fn find_roots<'a>(
     let workspaces: BTreeSet<&str> =
         configured.iter().flat_map(|root| path::ancestors(root)).map(|(above, _)| above).collect();
     for package in packages.difference(&configured) {
-        if !workspaces.contains(package) && depends_on_stryker(package) {
+        if !workspaces.contains(package) && dependency(&read_manifest(package), CORE).is_some() {
             roots.insert(package, MutateSetting::Default);
         }
     }
     roots
 }
 
-fn depends_on_stryker(folder: &str) -> bool {
-    let manifest = read_manifest(folder);
-    let lists = ["devDependencies", "dependencies"];
-    lists.iter().any(|list| manifest[list]["@stryker-mutator/core"].is_string())
+/// The version range with which a manifest depends on a package.
+pub fn dependency<'a>(manifest: &'a Value, package: &str) -> Option<&'a str> {
+    ["devDependencies", "dependencies"].iter().find_map(|list| manifest[list][package].as_str())
 }
 
 /// Returns `None` if there is no root above the file.
@@ -108,17 +115,14 @@ fn place<'a>(
 
 impl MutateSetting {
     fn read(folder: &str) -> Self {
-        for name in config::FILES {
-            let Some(text) = source::read(&path::join(folder, name)) else { continue };
-            if !text.contains("mutate") {
-                return Self::Default;
-            }
-            return match config::mutate_list(name, &text) {
-                Some(list) => Self::Literal(MutatePatterns::new(&list)),
-                None => Self::Computed,
-            };
+        let Some((file, text)) = config::read(folder).filter(|(_, text)| text.contains("mutate"))
+        else {
+            return Self::Default;
+        };
+        match config::mutate_list(&file, &text) {
+            Some(list) => Self::Literal(MutatePatterns::new(&list)),
+            None => Self::Computed,
         }
-        Self::Default
     }
 
     fn includes_nested_file(&self, path_from_root: &str) -> bool {

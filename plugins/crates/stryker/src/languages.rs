@@ -4,11 +4,7 @@ use mutjury_sdk::{Language, Marker, script, strings};
 
 pub fn javascript() -> Language {
     script::language()
-        .with_setup_hint(
-            "add @stryker-mutator/core and the runner for your tests, such as \
-             @stryker-mutator/vitest-runner, to the package's devDependencies, and name that \
-             runner as testRunner in stryker.config.json",
-        )
+        .with_setup_hint("run `mutjury init`")
         .mutates("body arithmetic comparison logical assignment unary boolean literal")
         .may_mutate("branch loop call")
         .skips("decorator type-assertion")

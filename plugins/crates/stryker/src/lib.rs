@@ -7,10 +7,13 @@ mod detect;
 mod dotnet;
 mod engine;
 mod html;
+mod init;
+mod known_problems;
 mod languages;
 mod minimatch;
 mod mutants;
 mod narrow;
+mod package_manager;
 mod patterns;
 mod positions;
 mod report;
@@ -20,14 +23,16 @@ mod settings;
 mod status;
 mod summary;
 mod test_files;
+mod test_runner;
+mod versions;
 
 use engine::Engine;
 use mutants::FileReader;
 use mutjury_sdk::json::Stream;
 use mutjury_sdk::narrow::LISTING;
 use mutjury_sdk::{
-    Description, Plugin, Report, Result, Run, input, narrower, path, plugin, runner, script,
-    settings_parser, strings,
+    Description, Plugin, Report, Result, Run, adviser, input, narrower, path, plugin, runner,
+    script, settings_parser, strings,
 };
 use patterns::MutatePatterns;
 
@@ -35,6 +40,7 @@ pub struct Stryker;
 plugin!(Stryker);
 runner!(Stryker);
 narrower!(Stryker);
+adviser!(Stryker);
 settings_parser!(Stryker);
 
 /// Where the final report of a run can be, from the folder of its incremental file.

@@ -1,6 +1,6 @@
 //! Tells `mutjury run` how to start StrykerJS.
 
-use crate::{Stryker, config, detect};
+use crate::{Stryker, config, detect, package_manager};
 use mutjury_sdk::run::{Job, Plan, Runner, Setup};
 use mutjury_sdk::{ExitMeaning, Result, glob, path, strings};
 use serde_json::{Value, json};
@@ -25,8 +25,6 @@ const FLAGS: &[&str] = &[
     "--inPlace",
     "--incremental",
 ];
-const LOCK_FILES: &[&str] =
-    &["pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb", "package-lock.json"];
 /// Stryker prints the second of these for an error outside a test, such as an unhandled rejection.
 const RED_TESTS: &[&str] = &[
     "There were failed tests in the initial test run",
@@ -40,8 +38,7 @@ impl Runner for Stryker {
 
     fn prepare(job: &Job) -> Result<Plan> {
         let targets = script_targets(job);
-        let uses_args = job.command.is_empty() || job.command.iter().any(|word| word == "{args}");
-        if targets.is_empty() && uses_args {
+        if targets.is_empty() && job.takes_args() {
             let message = "mutjury has a default command only for StrykerJS, which cannot mutate \
                            these files; set a command without {args} in the [[engine]]";
             return Err(message.into());
@@ -64,8 +61,9 @@ impl Runner for Stryker {
             plan.engine_runs_tests();
         }
 
-        let manager = package_manager(job);
-        if has_test_script(&job.root) && !builds_before_tests(job) {
+        let lock_files = job.find_nearby(package_manager::LOCK_FILES);
+        let manager = package_manager::program_of(lock_files.first().map(String::as_str));
+        if detect::has_test_script(&job.root) && !builds_before_tests(job) {
             plan.test = strings(&[manager, "run", "test"]);
         }
         let module_folders = job.find_nearby(&["node_modules"]);
@@ -153,23 +151,6 @@ pub fn wrapper_files(job: &Job, narrowing: Value) -> Vec<(String, String)> {
 /// expanded even inside brackets, so both of those are matched by `?`.
 fn exact_pattern(file: &str) -> String {
     format!("./{}", glob::escape(file, "[]*?()").replace(['{', '\\'], "?"))
-}
-
-/// The script that `npm init` writes, which only fails, does not count.
-fn has_test_script(folder: &str) -> bool {
-    let manifest = detect::read_manifest(folder);
-    manifest["scripts"]["test"].as_str().is_some_and(|script| !script.contains("no test specified"))
-}
-
-/// Picks the package manager by the nearest lock file.
-fn package_manager(job: &Job) -> &'static str {
-    let lock_files = job.find_nearby(LOCK_FILES);
-    match lock_files.first().map(|nearest| path::file_name(nearest)) {
-        Some("pnpm-lock.yaml") => "pnpm",
-        Some("yarn.lock") => "yarn",
-        Some("bun.lock" | "bun.lockb") => "bun",
-        _ => "npm",
-    }
 }
 
 #[cfg(test)]

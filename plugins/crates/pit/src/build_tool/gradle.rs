@@ -6,8 +6,8 @@ use mutjury_sdk::run::{Job, Plan};
 use mutjury_sdk::{path, source, strings};
 use std::collections::{BTreeMap, BTreeSet};
 
-const BUILD_SCRIPTS: &[&str] = &["build.gradle", "build.gradle.kts"];
-const SETTINGS_SCRIPTS: &[&str] = &["settings.gradle", "settings.gradle.kts"];
+pub const BUILD_SCRIPTS: &[&str] = &["build.gradle", "build.gradle.kts"];
+pub const SETTINGS_SCRIPTS: &[&str] = &["settings.gradle", "settings.gradle.kts"];
 
 /// The text of each build script that is near the job's root or its targets, by its folder.
 pub struct Build(BTreeMap<String, String>);

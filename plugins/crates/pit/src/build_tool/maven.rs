@@ -77,6 +77,11 @@ impl Build {
         (!poms.is_empty()).then_some(Self(poms))
     }
 
+    /// Whether a folder, by its path from the root of the build, is one of the modules.
+    pub fn has_module(&self, folder: &str) -> bool {
+        self.0.contains_key(folder)
+    }
+
     pub fn uses_pit(&self) -> bool {
         self.0.values().any(|text| !pom::pit_declarations(text).is_empty())
     }

@@ -1,7 +1,7 @@
 //! The build tools through which mutjury starts PIT.
 
-mod gradle;
-mod maven;
+pub mod gradle;
+pub mod maven;
 
 use crate::request::{self, Request};
 use crate::results;

@@ -1,0 +1,40 @@
+//! Tells `mutjury init` how to set up cosmic-ray, for a package that has it already or that mutmut
+//! does not suit.
+
+use crate::CosmicRay;
+use mutjury_sdk::advise::{Adviser, Proposal, Repository, Version, list_literal};
+use mutjury_sdk::path;
+use mutjury_sdk::python::environment::{Environment, Requirement};
+use mutjury_sdk::python::layout;
+
+const REQUIREMENT: Requirement =
+    Requirement { name: "cosmic-ray", min_version: "8.9", min_python: Version(3, 9) };
+
+impl Adviser for CosmicRay {
+    const RUNTIME_COMMAND: &[&str] = &["python3", "--version"];
+
+    fn propose(repository: &Repository) -> Proposal {
+        let mut proposal = Proposal::default();
+        for package in &repository.packages {
+            let environment = Environment::of(repository, &package.root);
+            environment.propose(&mut proposal, &REQUIREMENT, &package.root, package.files.clone());
+        }
+        for (root, files) in layout::group_by_tests(repository, &repository.sources) {
+            let file = path::join(&root, "cosmic-ray.toml");
+            if repository.has_file(&file) {
+                continue;
+            }
+            let modules = list_literal(layout::top_names(&root, &files));
+            let settings = format!(
+                "[cosmic-ray]\nmodule-path = {modules}\ntest-command = \"python3 -m pytest -x\"\n"
+            );
+            proposal.append(file, settings);
+            Environment::of(repository, &root).propose(&mut proposal, &REQUIREMENT, &root, files);
+        }
+        proposal
+    }
+
+    fn diagnose(repository: &Repository, root: &str, output: &str) -> Option<String> {
+        Environment::of(repository, root).diagnose(&REQUIREMENT, output)
+    }
+}
