@@ -10,6 +10,9 @@ inputs:
   lane:
     description: The name of this check, if the project has several.
     default: default
+  review:
+    description: If `false`, the Action posts no comments on the lines of a pull request.
+    default: "true"
   working-directory:
     description: The folder in which to run mutjury.
     default: .
@@ -46,6 +49,7 @@ runs:
         DOWNLOAD_FROM: ${{ inputs.download-from }}
         INSTALL_ONLY: ${{ inputs.install-only }}
         MUTJURY_LANE: ${{ inputs.lane }}
+        MUTJURY_REVIEW: ${{ inputs.review }}
         USE_CACHE: ${{ inputs.cache }}
       run: bash "$GITHUB_ACTION_PATH/action/github/plan"
 
@@ -60,7 +64,7 @@ runs:
 
     - id: restore-program
       name: Restore mutjury from the cache
-      if: steps.download.outputs.needs-build == 'true' && steps.plan.outputs.restores == 'true'
+      if: steps.download.outputs.needs-build == 'true' && steps.plan.outputs.may-restore-cache == 'true'
       continue-on-error: true
       uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
@@ -77,7 +81,7 @@ runs:
 
     # The program is saved before the project's tests run, so that they cannot change what is saved.
     - name: Save mutjury in the cache
-      if: steps.build.outcome == 'success' && steps.plan.outputs.saves == 'true'
+      if: steps.build.outcome == 'success' && steps.plan.outputs.may-save-cache == 'true'
       continue-on-error: true
       uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
@@ -86,7 +90,7 @@ runs:
 
     - id: restore-builds
       name: Restore the warm builds
-      if: steps.plan.outputs.mode != 'install' && steps.plan.outputs.restores == 'true'
+      if: steps.plan.outputs.mode != 'install' && steps.plan.outputs.may-restore-cache == 'true'
       continue-on-error: true
       uses: actions/cache/restore@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5
       with:
@@ -94,19 +98,20 @@ runs:
         key: ${{ steps.plan.outputs.builds-key }}
         restore-keys: ${{ steps.plan.outputs.builds-key-prefix }}
 
-    # The exit code of this step is the Action's. No later step can fail.
+    # The exit code of this step is the Action's. No later step can fail. The project's tests inherit this step's
+    # variables, so each has a name that no project uses.
     - id: judge
       name: Run mutjury
       if: steps.plan.outputs.mode != 'install'
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
-        MODE: ${{ steps.plan.outputs.mode }}
         MUTJURY_ARGS: ${{ inputs.args }}
         MUTJURY_CHECK_ARGS: ${{ inputs.check-args }}
         MUTJURY_LANE: ${{ inputs.lane }}
+        MUTJURY_MODE: ${{ steps.plan.outputs.mode }}
+        MUTJURY_OUTPUT_NAME: ${{ steps.plan.outputs.name }}
         MUTJURY_TOKEN: ${{ inputs.token }}
-        NAME: ${{ steps.plan.outputs.name }}
       run: bash "$GITHUB_ACTION_PATH/action/github/judge"
 
     - name: Post the comment and the review
@@ -115,6 +120,7 @@ runs:
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
+        MUTJURY_REVIEW: ${{ inputs.review }}
         MUTJURY_TOKEN: ${{ inputs.token }}
         RESULT: ${{ steps.judge.outputs.result }}
       run: bash "$GITHUB_ACTION_PATH/action/publish" "$RESULT"
@@ -131,7 +137,7 @@ runs:
 
     - id: page
       name: Upload the page
-      if: ${{ !cancelled() && steps.judge.outputs.page && steps.plan.outputs.uploads == 'true' }}
+      if: ${{ !cancelled() && steps.judge.outputs.page && steps.plan.outputs.can-upload == 'true' }}
       continue-on-error: true
       uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
       with:
@@ -151,7 +157,7 @@ runs:
 
     - name: Upload a fork's result, for a workflow whose token can comment
       if: >-
-        ${{ !cancelled() && steps.judge.outputs.result && steps.plan.outputs.uploads == 'true' &&
+        ${{ !cancelled() && steps.judge.outputs.result && steps.plan.outputs.can-upload == 'true' &&
         github.event.pull_request.number && github.event.pull_request.head.repo.full_name != github.repository }}
       continue-on-error: true
       uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
@@ -162,7 +168,7 @@ runs:
 
     - name: Save the warm builds
       if: >-
-        ${{ !cancelled() && steps.judge.outputs.has-builds == 'true' && steps.plan.outputs.saves == 'true' &&
+        ${{ !cancelled() && steps.judge.outputs.has-builds == 'true' && steps.plan.outputs.may-save-cache == 'true' &&
         steps.restore-builds.outputs.cache-hit != 'true' }}
       continue-on-error: true
       uses: actions/cache/save@27d5ce7f107fe9357f9df03efb73ab90386fccae # v5.0.5

@@ -111,8 +111,8 @@ def npm(site: InstallSite) -> Iterator[Command]:
     this_platform = f"{system}-{processor}"
     platform_package = npm_pack(site, f"@mutjury/{this_platform}", [program], {**platform, "preferUnplugged": True})
     # `npm ci` refuses a package whose dependencies it cannot find, even optional ones. So the launcher names the
-    # other platforms only if their packages will be on a registry.
-    platforms = PLATFORMS if site.is_for_registry else [this_platform]
+    # platforms only if their packages will be on a registry.
+    platforms = PLATFORMS if site.is_for_registry else []
     dependencies = {f"@mutjury/{name}": VERSION for name in platforms}
     files = [ROOT / "packaging" / "launcher.js", ROOT / "README.md"]
     launcher = npm_pack(site, "mutjury", files, {"bin": "launcher.js", "optionalDependencies": dependencies})
@@ -124,6 +124,8 @@ def npm(site: InstallSite) -> Iterator[Command]:
     run_as_user([*install, launcher], site.folder).check_returncode()
     expect("the launcher's exit code without the program", run_as_user([*npx, "--version"], site.folder).returncode, 2)
     run_as_user([*install, platform_package], site.folder).check_returncode()
+    if not site.is_for_registry:
+        run_as_user(["npm", "ci", *options, "--ignore-scripts", "--no-audit"], site.folder).check_returncode()
     expect_notices(site.folder / "node_modules" / "@mutjury")
     yield npx
 

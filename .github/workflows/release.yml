@@ -43,7 +43,7 @@ jobs:
       - name: Give the program the address of this release's Action, which `mutjury init` writes into workflows
         if: github.ref_type == 'tag'
         run: echo "MUTJURY_ACTION=$GITHUB_SERVER_URL/$GITHUB_REPOSITORY@$GITHUB_REF_NAME" >>"$GITHUB_ENV"
-      - run: python packaging/make.py --for-registry
+      - run: python packaging/make.py
       - uses: actions/upload-artifact@v7
         with:
           name: packages-${{ matrix.runner }}

@@ -8,6 +8,8 @@ workflow:
     - if: $CI_PIPELINE_SOURCE == "push" && $CI_OPEN_MERGE_REQUESTS && $CI_COMMIT_BRANCH != $CI_DEFAULT_BRANCH
       when: never
     - when: always
+      variables:
+        MUTJURY_HAS_MERGE_REQUEST_PIPELINES: "true"
 
 .mutjury:
   variables:
@@ -36,8 +38,9 @@ mutjury:
   rules:
     - if: $CI_MERGE_REQUEST_IID
     - if: $CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH
-    # A project with its own workflow rules may have no merge request pipelines, and must still be judged.
-    - if: $CI_COMMIT_BRANCH && $CI_OPEN_MERGE_REQUESTS
+    # A project with its own workflow rules may have no merge request pipelines. The pipeline of a push then decides the
+    # merge, even if the request was opened after that push.
+    - if: $CI_COMMIT_BRANCH && $MUTJURY_HAS_MERGE_REQUEST_PIPELINES != "true"
 
 mutjury-record-all:
   extends: .mutjury

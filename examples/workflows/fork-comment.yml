@@ -21,14 +21,18 @@ jobs:
     steps:
       - uses: OWNER.invalid/mutjury@v0.1.0 # Replace this placeholder with the Action's address.
         with: { install-only: true }
-      - uses: actions/download-artifact@v8
+      # There is no result if the fork's run failed before mutjury started.
+      - id: download
+        continue-on-error: true
+        uses: actions/download-artifact@v8
         with:
           name: mutjury-default-result
           path: ${{ runner.temp }}/fork
           run-id: ${{ github.event.workflow_run.id }}
           github-token: ${{ github.token }}
       # GitHub does not name a fork's pull request in the event, so this step looks it up by its branch.
-      - run: |
+      - if: steps.download.outcome == 'success'
+        run: |
           numbers=$(gh api --method GET "repos/$GITHUB_REPOSITORY/pulls" \
             --raw-field "head=$OWNER:$BRANCH" --jq '.[].number')
           for number in $numbers; do

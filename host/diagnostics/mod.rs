@@ -30,16 +30,18 @@ pub use input::{InputError, ManifestError, SavedResultError, SizeLimit, Unreadab
 pub use plugin::{PluginLoadError, SandboxViolation};
 pub use progress::{Activity, RunProgress};
 pub use publish::{
-    LeftOut, NightlyBaseUpdate, NightlyBaseUpdateError, PARTLY_MUTATED, PostError, Posted,
-    ReviewChanges, Reviewed, STALE, SkipReason,
+    LeftOut, NightlyBaseUpdate, NightlyBaseUpdateError, PostError, Posted, ReviewChanges, Reviewed,
+    SkipReason,
 };
-pub use reason::{GateSubject, LogPlace, LostKills, REGRESSED, Reason, ReportKind, ScopePart};
+pub use reason::{
+    GateSubject, LogPlace, LostKills, REGRESSED, Reason, ReportKind, STALE, ScopePart,
+};
 pub use record::{HistoryError, HistoryUpdate, NotRecorded, PartialRecheckCause, RecordError};
 pub use retry::{RetryCause, RetryNote};
 pub use run::{JobName, NarrowingError, RunError};
 pub use selection::{BaseError, DiffError, NightlyBaseError, OtherOwner, SelectionReason, Trigger};
 pub use warning::{
-    FunctionPlace, GATE_CHANGED, GateChange, SAMPLED, UnmutatedCause, Warning,
+    FunctionPlace, GATE_CHANGED, GateChange, PARTLY_MUTATED, SAMPLED, UnmutatedCause, Warning,
     is_about_unjudged_change,
 };
 

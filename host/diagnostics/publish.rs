@@ -3,11 +3,6 @@
 use super::filters;
 use askama::Template;
 
-/// The code of the warning that an engine mutated only some lines of a file.
-pub const PARTLY_MUTATED: &str = "partly-mutated";
-/// The code of the reason that a report is about another version of the source.
-pub const STALE: &str = "stale";
-
 /// What `publish` did.
 #[derive(Debug, Template)]
 #[template(path = "messages/posted.txt", escape = "none")]

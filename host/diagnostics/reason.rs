@@ -11,6 +11,8 @@ use std::collections::BTreeMap;
 
 /// The code of the reason that mutants which were killed at the base now survive.
 pub const REGRESSED: &str = "regressed";
+/// The code of the reason that a report is about another version of the source.
+pub const STALE: &str = "stale";
 
 /// Why the verdict is not `pass`.
 ///
@@ -116,7 +118,7 @@ impl Reason {
             Self::Stale { .. }
             | Self::CarriedOver { .. }
             | Self::OutdatedTests { .. }
-            | Self::OtherCommit { .. } => "stale",
+            | Self::OtherCommit { .. } => STALE,
             Self::Gap { .. }
             | Self::LinesNotMutated { .. }
             | Self::UncoveredCode { .. }

@@ -8,6 +8,8 @@ use askama::Template;
 
 /// The code of the warning that marks a result as that of a sample.
 pub const SAMPLED: &str = "sampled";
+/// The code of the warning that an engine mutated only some lines of a file.
+pub const PARTLY_MUTATED: &str = "partly-mutated";
 /// The code of the warnings that a change loosens its own gate.
 pub const GATE_CHANGED: &str = "gate-changed";
 
@@ -274,7 +276,7 @@ impl Warning {
             Self::UnknownLanguage { .. } => "unknown-language",
             Self::UnusedEquivalent { .. } => "unused-equivalent",
             Self::UnusedGlob { .. } => "unused-glob",
-            Self::PartlyMutated { .. } => "partly-mutated",
+            Self::PartlyMutated { .. } => PARTLY_MUTATED,
             Self::OutsidePackages { .. } => "outside-packages",
             Self::NoBase(_) => "no-base",
             Self::LocalBaseline { .. } => "local-baseline",

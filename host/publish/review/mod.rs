@@ -7,7 +7,7 @@ mod tried;
 
 use super::order::CommitOrder;
 use super::post::wait_after_no_answer;
-use crate::diagnostics::{PostError, Reviewed};
+use crate::diagnostics::{PostError, ReviewChanges, Reviewed};
 use crate::forge::{
     ForgeClient, NewComment, NewReview, PullRequestState, RETRY_PAUSES, ReviewApi, Submitted,
     ThreadComment,
@@ -113,15 +113,20 @@ impl<'a> Reviewer<'a> {
         head_lines: &mut HeadLines,
     ) -> Result<Reviewed, PostError> {
         let ReviewRequest { result, limit, .. } = *self.request;
-        let (mut first_changes, mut no_answer) = (None, None);
+        let mut changes = ReviewChanges::default();
+        let mut no_answer = None;
         let mut attempts = 0;
         loop {
             let threads = self.own_threads(placement, head_lines)?;
             let plan = Plan::new(&result.lane, placement, &threads, limit);
-            let mut changes = *first_changes.get_or_insert(plan.changes());
+            // A later plan lacks what the earlier attempts have done.
+            if attempts == 0 {
+                changes = plan.changes();
+            }
             self.update_threads(&plan)?;
-            if let Some(error) = no_answer.filter(|_| attempts == RETRY_PAUSES.len())
+            if attempts == RETRY_PAUSES.len()
                 && !plan.new.is_empty()
+                && let Some(error) = no_answer
             {
                 return Err(error);
             }

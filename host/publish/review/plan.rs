@@ -47,7 +47,7 @@ impl<'a> Plan<'a> {
         threads.sort_by_key(|own| !own.has_reply && !own.thread.is_resolved);
         for own in threads {
             let is_duplicate = own.place.is_some_and(|place| commented.contains(&place));
-            let is_gone = own.place.is_none() && accounts_for_all(own, placement);
+            let is_gone = own.place.is_none() && is_each_survivor_here_or_gone(own, placement);
             if own.thread.is_draft || (own.may_be_deleted() && (is_duplicate || is_gone)) {
                 plan.deletions.push(&own.thread);
                 continue;
@@ -93,7 +93,7 @@ impl OwnThread<'_> {
 }
 
 /// Whether each survivor of a thread is either still on the thread's line, or known to be gone.
-fn accounts_for_all(own: &OwnThread, placement: &SurvivorPlaces) -> bool {
+fn is_each_survivor_here_or_gone(own: &OwnThread, placement: &SurvivorPlaces) -> bool {
     let on_line = own.place.map(|place| ids_of(&placement.lines[&place])).unwrap_or_default();
     let unplaced = ids_of(&placement.unplaced);
     let is_gone = |id| own.marker.is_gone || (own.was_tried && !unplaced.contains(id));
@@ -102,7 +102,7 @@ fn accounts_for_all(own: &OwnThread, placement: &SurvivorPlaces) -> bool {
 
 /// Returns `None` if the comment is to stay as it is.
 fn new_body(lane: &str, own: &OwnThread, placement: &SurvivorPlaces) -> Option<String> {
-    if !accounts_for_all(own, placement) {
+    if !is_each_survivor_here_or_gone(own, placement) {
         return None;
     }
     let old_body = &own.thread.first.body;

@@ -98,6 +98,37 @@ fn records_start_with_a_manual_run_and_reach_pull_requests_and_clones() {
 
 #[test]
 #[ignore = "needs act"]
+fn the_review_can_be_turned_off() {
+    let world = World::new(FakeForge::github(), Change::Source);
+    let run = Act::pull_request(&world, "acme/shop").with_inputs(json!({"review": false})).run();
+    run.assert_judged(Some((38, 76)), world.forge.comments(), "default");
+    assert_eq!(world.reviewed_lines(), 0);
+}
+
+#[test]
+#[ignore = "needs act"]
+fn the_records_of_a_lane_are_not_those_of_a_lane_whose_name_starts_alike() {
+    let world = World::new(FakeForge::github(), Change::Docs);
+    let run = |event, lane| Act::on(&world, event, MAIN).with_inputs(json!({"lane": lane})).run();
+    assert!(run("workflow_dispatch", "default/web").is_green && world.records() == 1);
+    let push = run("push", "default");
+    assert!(push.is_green && push.log.contains("There is no record yet"));
+}
+
+#[test]
+#[ignore = "needs act"]
+fn a_run_that_cannot_record_says_so() {
+    let world = World::new(FakeForge::github(), Change::Docs);
+    let mut act = Act::on(&world, "workflow_dispatch", MAIN);
+    act.steps().insert(1, json!({"run": "echo >>web/package.json"}));
+    let run = act.run();
+    assert!(
+        run.is_green && run.log.contains("This commit was not recorded") && world.records() == 0
+    );
+}
+
+#[test]
+#[ignore = "needs act"]
 fn a_schedule_records_everything_and_is_red_if_it_cannot() {
     let world = World::new(FakeForge::github(), Change::Docs);
     let scheduled = || Act::scheduled(&world, "pull-request.yml").named("schedule");

@@ -42,6 +42,16 @@ fn no_expression_of_the_action_becomes_part_of_a_script() {
     assert!(scripts.contains("action/github/judge") && !scripts.contains("${{"), "{scripts}");
 }
 
+#[test]
+fn the_action_replaces_no_variable_of_the_projects_tests() {
+    let action: Value = serde_yaml_ng::from_str(&read_repo_file("action.yml")).unwrap();
+    let steps = action["runs"]["steps"].as_array().unwrap();
+    let judge = steps.iter().find(|step| step["id"] == "judge").unwrap();
+    for name in judge["env"].as_object().unwrap().keys() {
+        assert!(name.starts_with("MUTJURY_"), "{name}");
+    }
+}
+
 /// Otherwise the Action could take an older release's program for a build of its own source.
 #[test]
 fn the_source_id_covers_every_file_that_the_program_is_built_from() {
