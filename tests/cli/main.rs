@@ -5,6 +5,7 @@ mod support;
 
 mod docs;
 mod engines;
+mod init;
 mod inputs;
 mod output;
 mod plugins;

@@ -62,7 +62,8 @@ fn every_example_in_the_help_works() {
         assert!(!examples.is_empty(), "{command}");
         for example in examples {
             let needs_run = example.contains("mutjury retry") || example.contains("mutjury show");
-            let runs_engines = needs_run || example.contains("mutjury run");
+            let runs_engines =
+                needs_run || example.contains("mutjury run") || example.contains("mutjury doctor");
             shop.write("mutjury.toml", if runs_engines { &engines } else { "" });
             if needs_run {
                 shop.run("run --scope all").exits(1);

@@ -19,13 +19,10 @@ fn a_configuration_a_dependency_or_an_entry_sets_the_engine_up() {
     ] {
         let project = changed_project(&[file]);
         let without_engine = project.with_env(&[("PATH", "")]);
-        without_engine
-            .check("")
-            .is_indeterminate(&["no-runner"])
-            .mentions("pip install cosmic-ray");
+        without_engine.check("").is_indeterminate(&["no-runner"]).mentions("pytest 'cosmic-ray>=");
     }
     let project = changed_project(&[("pyproject.toml", "[project]\nkeywords = ['cosmic-ray']")]);
-    project.check("").is_indeterminate(&["no-runner"]).mentions("install mutmut");
+    project.check("").is_indeterminate(&["no-runner"]).mentions("mutjury init");
 }
 
 #[test]

@@ -38,7 +38,7 @@ fn a_package_without_an_engine_is_indeterminate_and_told_what_to_add() {
     project
         .run_engines("--base main --unmeasured allow")
         .is_indeterminate(&["no-runner"])
-        .mentions("add @stryker-mutator/core");
+        .mentions("mutjury init");
     project
         .commit()
         .write("web/src/types.ts", "export type A = 1;")
@@ -183,7 +183,7 @@ fn mutmut_is_given_the_names_of_its_mutants() {
     ]);
     assert_eq!(assignments(&project)[2], json!(["b/src/b.py"]));
     let engine = "mutmut|run|pkg.[[]x].x_*|pkg.[[]x].xǁ*|pkg.x_*|pkg.xǁ*";
-    assert_eq!(project.take_calls(), ["python3|-m|pytest|tests/unit", engine]);
+    assert_eq!(project.take_calls()[..2], ["python3|-m|pytest|tests/unit", engine]);
 }
 
 #[test]

@@ -64,7 +64,7 @@ fn the_wrapper_and_the_profile_with_pit_are_used() {
 fn a_maven_build_without_pit_needs_one_line() {
     let project = maven_modules(&format!("<!-- {PLUGIN} -->"));
     project.install_script("mvn", &writes_result("KILLED"));
-    project.check("").is_indeterminate(&["no-runner"]).mentions("engine = [{ name = \"pit\" }]");
+    project.check("").is_indeterminate(&["no-runner"]).mentions("mutjury init");
     project.write("mutjury.toml", "engine = [{ name = 'pit' }]");
     assert!(project.run("check").exits(3).stdout.contains("set the key root"));
     project.write("mutjury.toml", "engine = [{ name = 'pit', root = 'app' }]").check("").passes();

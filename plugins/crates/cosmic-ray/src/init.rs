@@ -20,15 +20,11 @@ impl Adviser for CosmicRay {
             environment.propose(&mut proposal, &REQUIREMENT, &package.root, package.files.clone());
         }
         for (root, files) in layout::group_by_tests(repository, &repository.sources) {
-            let file = path::join(&root, "cosmic-ray.toml");
-            if repository.has_file(&file) {
-                continue;
-            }
             let modules = list_literal(layout::top_names(&root, &files));
             let settings = format!(
                 "[cosmic-ray]\nmodule-path = {modules}\ntest-command = \"python3 -m pytest -x\"\n"
             );
-            proposal.append(file, settings);
+            proposal.append(path::join(&root, "cosmic-ray.toml"), settings);
             Environment::of(repository, &root).propose(&mut proposal, &REQUIREMENT, &root, files);
         }
         proposal

@@ -20,7 +20,17 @@ pub fn group_by_tests(
             groups.entry(root.unwrap_or(&package).into()).or_default().extend(files);
         }
     }
+    groups.retain(|root, _| !has_engine_settings(root));
     groups
+}
+
+/// Settings that exist have left these files out, and a second engine would not help with that.
+fn has_engine_settings(folder: &str) -> bool {
+    let tables = ["[tool.mutmut]", "[mutmut]", "[tool.cosmic-ray]", "[cosmic-ray]"];
+    ["pyproject.toml", "setup.cfg", "cosmic-ray.toml"].iter().any(|name| {
+        let text = source::read(&path::join(folder, name)).unwrap_or_default();
+        text.lines().any(|line| tables.iter().any(|table| line.trim_start().starts_with(table)))
+    })
 }
 
 /// A `pyproject.toml` may also have only the settings of a linter.
