@@ -37,10 +37,23 @@ pub fn add_equivalent(file: &Path, label: &str, entry: &NewEquivalent) -> Result
     Ok(true)
 }
 
-/// Adds an `[[engine]]` without commands. An error is the TOML parser's message.
-pub fn add_engine(content: &mut EditedFile, name: &str, root: &str) -> Result<(), String> {
-    let fields = [("name", name), ("root", root)].into_iter().filter(|(_, it)| !it.is_empty());
-    add_entry(content, "engine", fields.collect(), "")
+/// Adds an `[[engine]]`, without the parts that are empty. An error is the TOML parser's message.
+pub fn add_engine(
+    content: &mut EditedFile,
+    name: &str,
+    root: &str,
+    command: &[String],
+    comment: &str,
+) -> Result<(), String> {
+    let mut fields = InlineTable::from_iter([("name", name)]);
+    if !root.is_empty() {
+        fields.insert("root", root.into());
+    }
+    if !command.is_empty() {
+        fields.insert("command", Array::from_iter(command).into());
+    }
+    let comment = if comment.is_empty() { String::new() } else { format!("# {comment}\n") };
+    add_entry(content, "engine", fields, &comment)
 }
 
 /// Adds to a list of tables in the style that it has. `comment` is empty or a whole line.

@@ -96,9 +96,14 @@ impl<'a> InitPlan<'a> {
                 self.files.add(addition)?;
             }
             for package in proposal.packages {
-                if package.needs_entry {
+                let (name, root) = (plugin.name(), &package.root);
+                let has_entry =
+                    project.config.engine.iter().any(|it| it.name == name && it.root == *root);
+                if let Some(entry) = &package.entry
+                    && !has_entry
+                {
                     self.files.edit(&project.config.path, |file| {
-                        config::add_engine(file, plugin.name(), &package.root)
+                        config::add_engine(file, name, root, &entry.command, &entry.comment)
                     })?;
                 }
                 let taken = HashSet::<&String>::from_iter(&package.files);

@@ -47,7 +47,13 @@ pub struct PlannedPackage {
     pub root: String,
     pub files: Vec<String>,
     pub facts: Vec<String>,
-    pub needs_entry: bool,
+    pub entry: Option<PlannedEntry>,
+}
+
+/// An `[[engine]]` for `mutjury.toml`. Its command and its comment may be empty.
+pub struct PlannedEntry {
+    pub command: Vec<String>,
+    pub comment: String,
 }
 
 /// Text to insert into a file after a line, or else to append to it.
@@ -85,8 +91,13 @@ impl Adviser<'_> {
             self.plugin.unless_hung(|| {
                 self.code.call(state, |code, store| code.call_propose(store, &repository))
             })?;
-        let package = |wit::PlannedPackage { root, files, facts, needs_entry, .. }| {
-            PlannedPackage { root, files, facts, needs_entry }
+        let own_entry =
+            |wit::EngineEntry { command, comment, .. }| PlannedEntry { command, comment };
+        let package = |wit::PlannedPackage { root, files, facts, entry, .. }| PlannedPackage {
+            root,
+            files,
+            facts,
+            entry: entry.map(own_entry),
         };
         let addition =
             |wit::Addition { path, text, after_line, .. }| Addition { path, text, after_line };

@@ -40,6 +40,29 @@ fn a_workspace_gets_the_settings_that_its_tests_need() {
 }
 
 #[test]
+fn a_workspace_whose_code_runs_during_the_build_gets_a_limit_on_the_build() {
+    let workspace = "[workspace]\n[build-dependencies]\nother.path = 'other'";
+    let const_fn = "#![deny(warnings)]\npub const fn one() -> u8 { 1 }";
+    for (settings, source) in [("[lib]\nproc-macro = true", ""), (workspace, ""), ("", const_fn)] {
+        let project = project_with(CARGO);
+        project.append("Cargo.toml", settings).write("src/more.rs", source);
+        if settings == workspace {
+            project.write("other/Cargo.toml", "[package]\nname = 'other'");
+            project.write("other/src/lib.rs", CARGO[1].1);
+        }
+        project.init("");
+        let command = ["cargo", "mutants", "--build-timeout=300", "{args}"];
+        assert_eq!(
+            toml::from_str::<Value>(&project.read("mutjury.toml")).unwrap(),
+            json!({"engine": [{"name": "cargo-mutants", "command": command}]})
+        );
+
+        project.write("mutjury.toml", "engine = [{ name = 'cargo-mutants' }]").commit().init("");
+        assert_eq!(project.changed_files(), [""; 0]);
+    }
+}
+
+#[test]
 fn a_maven_build_gets_one_entry_for_all_its_modules_and_keeps_its_poms() {
     let project = project_with(&[
         (

@@ -13,12 +13,18 @@ const MIN_RUST: Version = Version(1, 88);
 const MANIFEST: &[&str] = &["Cargo.toml"];
 /// A feature with one of these words in its name usually does not compile on stable Rust.
 const UNSTABLE_FEATURES: &[&str] = &["nightly", "unstable", "rustc-dep-of-std"];
+/// cargo-mutants' settings have only a multiple of the first build's time, which is far too little
+/// if that build was warm.
+const COMMAND_WITH_BUILD_LIMIT: &[&str] = &["cargo", "mutants", "--build-timeout=300", "{args}"];
+const WHY_BUILD_LIMIT: &str = "A mutant can hang this build. Raise the limit if a normal build takes \
+                               nearly as many seconds.";
 
 /// A member of a workspace, or the workspace's own manifest.
 struct Crate {
     manifest: Value,
     has_tests: bool,
     denies_unused_code: bool,
+    has_const_fn: bool,
 }
 
 impl Adviser for CargoMutants {
@@ -30,7 +36,11 @@ impl Adviser for CargoMutants {
         for package in &repository.packages {
             let mut facts = strings(&["cargo test"]);
             facts.extend(rust.map(|version| format!("Rust {version}")));
-            proposal.add_package(&package.root, package.files.clone(), facts);
+            let planned = proposal.add_package(&package.root, package.files.clone(), facts);
+            let crates = crates_of(repository, package);
+            if !package.has_command && can_hang_a_build(&crates) {
+                planned.add_entry(COMMAND_WITH_BUILD_LIMIT, WHY_BUILD_LIMIT);
+            }
 
             let file = path::join(&package.root, config::FILE);
             if let Some(text) = source::read(&file) {
@@ -39,7 +49,7 @@ impl Adviser for CargoMutants {
                     install(&mut proposal, "cargo-nextest", rust);
                 }
             } else if !package.has_command {
-                let settings = needed_settings(repository, package);
+                let settings = needed_settings(repository, &crates);
                 if !settings.is_empty() {
                     proposal.append(file, settings.join("\n"));
                 }
@@ -69,9 +79,7 @@ fn install(proposal: &mut Proposal, tool: &str, rust: Option<Version>) {
     proposal.ci.image_commands.push(command);
 }
 
-/// The settings without which the workspace's mutants would survive, or not compile, for reasons
-/// that have nothing to do with its tests.
-fn needed_settings(repository: &Repository, package: &Package) -> Vec<&'static str> {
+fn crates_of(repository: &Repository, package: &Package) -> Vec<Crate> {
     let sources = repository.group_by_manifest(&package.files, MANIFEST);
     let tests = repository.group_by_manifest(&repository.tests, MANIFEST);
     let is_member = |folder: &&String| {
@@ -88,13 +96,31 @@ fn needed_settings(repository: &Repository, package: &Package) -> Vec<&'static s
             has_tests: tests.contains_key(folder) || texts.iter().any(|text| has_tests(text)),
             denies_unused_code: lints_deny_unused_code(&manifest)
                 || texts.iter().any(|text| denies_unused_code(text)),
+            has_const_fn: texts.iter().any(|text| text.contains("const fn ")),
             manifest,
         });
     }
+    crates
+}
 
+/// Whether mutated code runs during the build, which cargo-mutants would wait for without end. The
+/// compiler stops an endless `const fn` only by a lint, and `cap_lints` turns that off.
+fn can_hang_a_build(crates: &[Crate]) -> bool {
+    let caps_lints = crates.iter().any(|it| it.denies_unused_code);
+    crates.iter().any(|one| {
+        one.is_proc_macro()
+            || crates.iter().any(|other| other.depends_on(one, &["build-dependencies"]))
+            || (caps_lints && one.has_const_fn)
+    })
+}
+
+/// The settings without which the workspace's mutants would survive, or not compile, for reasons
+/// that have nothing to do with its tests.
+fn needed_settings(repository: &Repository, crates: &[Crate]) -> Vec<&'static str> {
     let mut settings = Vec::new();
     let (tested, untested): (Vec<_>, Vec<_>) = crates.iter().partition(|it| it.has_tests);
-    if untested.iter().any(|one| tested.iter().any(|other| other.depends_on(one))) {
+    let tables = ["dependencies", "dev-dependencies"];
+    if untested.iter().any(|one| tested.iter().any(|other| other.depends_on(one, &tables))) {
         settings.push("# Some crates are tested only through others.\ntest_workspace = true\n");
     }
     if crates.iter().any(|it| it.denies_unused_code) {
@@ -112,10 +138,14 @@ fn needed_settings(repository: &Repository, package: &Package) -> Vec<&'static s
 }
 
 impl Crate {
-    fn depends_on(&self, other: &Self) -> bool {
+    fn depends_on(&self, other: &Self, tables: &[&str]) -> bool {
         let name = other.manifest.get("package").and_then(|package| package.get("name")?.as_str());
-        let mut dependencies = self.keys_of("dependencies").chain(self.keys_of("dev-dependencies"));
+        let mut dependencies = tables.iter().flat_map(|table| self.keys_of(table));
         dependencies.any(|dependency| Some(dependency.as_str()) == name)
+    }
+
+    fn is_proc_macro(&self) -> bool {
+        self.keys_of("lib").any(|key| key == "proc-macro" || key == "proc_macro")
     }
 
     fn keys_of(&self, table: &str) -> impl Iterator<Item = &String> {

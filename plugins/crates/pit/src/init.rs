@@ -68,7 +68,10 @@ fn add_build(
     let installed = installed_java(repository);
     let tool = if is_maven(repository, root) { "Maven" } else { "Gradle" };
     let facts = [tool.into()].into_iter().chain(installed.map(|java| format!("Java {java}")));
-    proposal.add_package(root, files, facts.collect()).needs_entry = needs_entry;
+    let package = proposal.add_package(root, files, facts.collect());
+    if needs_entry {
+        package.add_entry(&[], "");
+    }
 
     if installed.is_none_or(|java| java < MIN_JAVA) {
         proposal

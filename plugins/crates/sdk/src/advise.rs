@@ -18,7 +18,7 @@ pub mod bindings {
 }
 
 pub use bindings::exports::mutjury::plugin::adviser::{
-    Addition, CiSetup, Installation, Package, PlannedPackage, Proposal, Repository,
+    Addition, CiSetup, EngineEntry, Installation, Package, PlannedPackage, Proposal, Repository,
 };
 
 /// The folders and files in which a project keeps the commands of its CI.
@@ -177,7 +177,7 @@ impl Proposal {
         facts: Vec<String>,
     ) -> &mut PlannedPackage {
         let package =
-            PlannedPackage { root: root.into(), files, facts, needs_entry: false, extra: vec![] };
+            PlannedPackage { root: root.into(), files, facts, entry: None, extra: vec![] };
         self.packages.push_mut(package)
     }
 
@@ -198,6 +198,14 @@ impl Proposal {
     pub fn use_action(&mut self, name: &str, inputs: &[(&str, &str)]) {
         let inputs = inputs.iter().map(|&(key, value)| (key.into(), value.into())).collect();
         self.ci.actions.push((name.into(), inputs));
+    }
+}
+
+impl PlannedPackage {
+    /// Asks for an `[[engine]]` in `mutjury.toml`. Both arguments may be empty.
+    pub fn add_entry(&mut self, command: &[&str], comment: &str) {
+        let command = crate::strings(command);
+        self.entry = Some(EngineEntry { command, comment: comment.into(), extra: vec![] });
     }
 }
 
