@@ -83,6 +83,16 @@ fn tests_that_import_the_build_get_a_build_command() {
 }
 
 #[test]
+fn fixtures_are_not_edited_unless_the_runner_may_check_types() {
+    for (script, expected) in [("vitest", json!(false)), ("jest", Value::Null)] {
+        let project = project_with(VITEST);
+        project.write("package.json", json!({"scripts": {"test": script}}).to_string());
+        project.write("tsconfig.json", "{}").write("test/fixtures/a.js", "").init("");
+        assert_eq!(project.parse_json(CONFIG)["disableTypeChecks"], expected);
+    }
+}
+
+#[test]
 fn a_workspace_gets_a_configuration_where_its_tests_run_and_one_command() {
     for (top_script, configs) in [
         ("pnpm -r test", &["packages/a/stryker.config.json", "packages/b/stryker.config.json"][..]),

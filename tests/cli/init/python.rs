@@ -27,7 +27,7 @@ fn the_command_installs_the_project_and_what_its_tests_need() {
         (
             "poetry.lock",
             "",
-            format!("{venv} && poetry add --group dev 'mutmut>=3.10' && poetry install"),
+            format!("{venv} && poetry install && .venv/bin/pip install 'mutmut>=3.10'"),
         ),
     ] {
         let project = project_with(PYTEST);

@@ -127,6 +127,13 @@ fn configuration(
     if tests_import_build(repository, folder) {
         settings.push(("buildCommand", json!(format!("{} run build", manager.program))));
     }
+    // Stryker would put a comment at the top of every script, also of those that tests read as data.
+    let is_fixture = |file: &str| file.contains("fixtures") && detect::is_script(file);
+    let may_check_types =
+        runner.plugin != Some("vitest") && repository.nearest(folder, &["tsconfig.json"]).is_some();
+    if !may_check_types && repository.files_in(folder).any(is_fixture) {
+        settings.push(("disableTypeChecks", json!(false)));
+    }
     let packages = repository.group_by_manifest(files, MANIFEST);
     if packages.keys().any(|package| package != folder) {
         // Without a list, mutjury gives Stryker no file of a nested package.

@@ -74,10 +74,8 @@ impl<'a> Environment<'a> {
     /// The command that installs the project, what its tests need, and the engine.
     fn install_command(&self, engine: &Requirement) -> String {
         let mut commands = self.sync_commands(engine);
-        if !self.lists(engine)
-            && let Some(add) = self.add_command(engine)
-        {
-            commands.insert(commands.len() - 1, add);
+        if self.manager == Manager::Uv && !self.lists(engine) {
+            commands.insert(0, self.uv_add_command(engine));
             // `uv add` installs the default groups itself.
             commands.retain(|command| command != "uv sync");
         }
@@ -97,7 +95,7 @@ impl<'a> Environment<'a> {
         proposal.add_package(root, files, facts);
 
         let mut programs = Vec::new();
-        if self.manager == Manager::Pip || self.lists(engine) {
+        if self.manager != Manager::Uv || self.lists(engine) {
             let in_venv = |venv| path::join(&self.folder, &format!("{venv}/bin/{}", engine.name));
             programs = vec![in_venv(".venv"), in_venv("venv"), engine.name.into()];
         }
@@ -154,23 +152,16 @@ impl<'a> Environment<'a> {
         })
     }
 
-    /// pip has no list of dependencies to add to, so it names the engine in each install.
-    fn add_command(&self, engine: &Requirement) -> Option<String> {
+    fn uv_add_command(&self, engine: &Requirement) -> String {
         let Requirement { name, min_version, min_python } = engine;
         // A lock file must suit every version of Python that the project allows.
         let is_too_new = self.oldest_python().is_some_and(|oldest| oldest < *min_python);
         let marker =
             if is_too_new { format!("; python_version >= \"{min_python}\"") } else { "".into() };
-        let add = match self.manager {
-            Manager::Uv => "uv add --dev",
-            Manager::Poetry => "poetry add --group dev",
-            Manager::Pipenv => "pipenv install --dev",
-            Manager::Pip => return None,
-        };
-        Some(format!("{add} '{name}>={min_version}{marker}'"))
+        format!("uv add --dev '{name}>={min_version}{marker}'")
     }
 
-    /// The commands that install everything, once the project lists the engine.
+    /// The commands that install everything. With uv, the project must list the engine first.
     fn sync_commands(&self, engine: &Requirement) -> Vec<String> {
         let (groups, extras) = (self.test_groups(), self.test_extras());
         let options = |option: &str, names: &[&str]| {
@@ -196,10 +187,19 @@ impl<'a> Environment<'a> {
                 }
                 vec![command + &options("--extra", &extras)]
             }
-            Manager::Poetry => {
-                vec![CREATE_VENV.into(), format!("poetry install{}", options("--extras", &extras))]
+            Manager::Poetry | Manager::Pipenv => {
+                let install = match self.manager {
+                    Manager::Poetry => format!("poetry install{}", options("--extras", &extras)),
+                    _ => "pipenv install --dev".into(),
+                };
+                let mut commands = vec![CREATE_VENV.into(), install];
+                // Poetry often cannot lock the engine for every Python that the project allows.
+                if !self.lists(engine) {
+                    let Requirement { name, min_version, .. } = engine;
+                    commands.push(format!(".venv/bin/pip install '{name}>={min_version}'"));
+                }
+                commands
             }
-            Manager::Pipenv => vec![CREATE_VENV.into(), "pipenv install --dev".into()],
             Manager::Pip => {
                 let mut commands = vec![CREATE_VENV.to_string()];
                 let has_dev_group =
