@@ -27,9 +27,13 @@ pub enum InitNote {
 #[template(path = "messages/init-error.txt", escape = "none")]
 pub enum InitError {
     NothingFound { paths: Vec<String> },
+    // No engine can be set up, and the plugins have said why.
+    NothingSetUp { causes: Vec<String> },
     Unreadable { path: String, cause: String },
     // The file would be invalid after the addition, probably because it is invalid now.
     Invalid { path: String, cause: String },
+    // The file's lines end in a carriage return alone.
+    OddLineEnds { path: String },
     AddressForOtherForge { address: String },
     NoAnswer,
     Plugin(Box<super::Reason>),

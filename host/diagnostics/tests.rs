@@ -837,8 +837,10 @@ fn setting_up() {
     for error in [
         NothingFound { paths: Vec::new() },
         NothingFound { paths: files() },
+        NothingSetUp { causes: vec![cause(), cause()] },
         Unreadable { path: path(), cause: cause() },
         Invalid { path: path(), cause: cause() },
+        OddLineEnds { path: path() },
         AddressForOtherForge { address: "./mutjury".into() },
         NoAnswer,
         Plugin(Box::new(Reason::EmptySample)),

@@ -71,6 +71,9 @@ impl<'a> PlannedFiles<'a> {
             let content = EditedFile::read(&self.tree.root.join(path)).map_err(|error| {
                 InitError::Unreadable { path: path.into(), cause: error.to_string() }
             })?;
+            if content.bytes().contains(&b'\r') && !content.bytes().contains(&b'\n') {
+                return Err(InitError::OddLineEnds { path: path.into() });
+            }
             let old_text = is_visible.then(|| content.text());
             self.by_path.insert(path.into(), PlannedEdit { old_text, content });
         }

@@ -50,8 +50,12 @@ pub fn plan<'a>(project: &'a Project, options: &InitOptions) -> Result<InitPlan<
         notes: Vec::new(),
     };
     let without_engine = plan.add_engines(project)?;
-    if plan.packages.is_empty() && project.config.engine.is_empty() && plan.notes.is_empty() {
-        return Err(InitError::NothingFound { paths: without_engine }.into());
+    if plan.packages.is_empty() && project.config.engine.is_empty() {
+        if plan.notes.is_empty() {
+            return Err(InitError::NothingFound { paths: without_engine }.into());
+        }
+        let causes = plan.notes.iter().map(InitNote::to_string).collect();
+        return Err(InitError::NothingSetUp { causes }.into());
     }
     if !without_engine.is_empty() {
         plan.notes.push(InitNote::WithoutEngine { paths: without_engine });

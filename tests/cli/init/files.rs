@@ -71,6 +71,17 @@ fn nothing_is_written_if_one_file_is_invalid() {
 }
 
 #[test]
+fn an_invalid_manifest_is_named() {
+    for files in [VITEST, CARGO] {
+        let (project, manifest) = (project_with(files), files[0].0);
+        project
+            .append(manifest, ",")
+            .run("init --yes")
+            .is_usage_error(&format!("{manifest} is invalid"));
+    }
+}
+
+#[test]
 fn an_engine_is_added_to_the_configuration_in_its_own_style() {
     let other = "name = 'stryker', root = 'web', command = ['x']";
     for (old, new) in [

@@ -93,6 +93,6 @@ fn a_gradle_script_gets_the_plugin_in_its_own_indent() {
     );
 
     project.write("build.gradle.kts", "apply(plugin = \"java\")\n").commit();
-    project.init("").mentions("cannot add PIT to build.gradle.kts");
+    project.run("init --yes --ci github").is_usage_error("cannot add PIT to build.gradle.kts");
     assert_eq!(project.changed_files(), [""; 0]);
 }

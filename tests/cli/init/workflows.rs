@@ -117,7 +117,9 @@ fn a_gitlab_pipeline_keeps_its_includes_its_stages_and_its_jobs() {
     project
         .init("--ci gitlab --action acme/tools@v2")
         .mentions(&format!("yourself: remote: {url}"));
-    project.write(GITLAB, "a: [\n").run("init --yes --ci gitlab").is_usage_error(GITLAB);
+    for text in ["a: [\n", "include:\r- local: a.yml\r"] {
+        project.write(GITLAB, text).run("init --yes --ci gitlab").is_usage_error(GITLAB);
+    }
 }
 
 #[test]

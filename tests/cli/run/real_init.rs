@@ -66,7 +66,14 @@ fn init_adds_pit_to_a_gradle_build() {
         ),
         ("src/test/java/shop/FeeTest.java", test),
     ]);
-    set_up(&with_script_folders(project).with_env(&[("LC_ALL", "C.UTF-8")]), "pit");
+    let project = with_script_folders(project).with_env(&[("LC_ALL", "C.UTF-8")]);
+    project.run("init --yes").exits(0);
+    assert!(project.run("doctor").exits(3).stdout.contains("add gradlePluginPortal()"));
+
+    // Maven Central has the plugin, but only the portal has its id.
+    let strategy = "pluginManagement { resolutionStrategy.eachPlugin { useModule(\
+                    \"info.solidsoft.gradle.pitest:gradle-pitest-plugin:$requested.version\") }\n";
+    set_up(project.replace("settings.gradle", "pluginManagement {", strategy), "pit");
 }
 
 #[test]

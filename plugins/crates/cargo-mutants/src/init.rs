@@ -32,6 +32,9 @@ impl Adviser for CargoMutants {
 
     fn propose(repository: &Repository) -> Proposal {
         let mut proposal = Proposal::default();
+        proposal.note_invalid_manifests(repository, &repository.sources, MANIFEST[0], |text| {
+            text.parse::<toml::Table>().map(drop).map_err(|error| error.message().into())
+        });
         let rust = repository.installed_version();
         for package in &repository.packages {
             let mut facts = strings(&["cargo test"]);

@@ -29,6 +29,9 @@ pub fn diagnose(java: Option<u32>, output: &str) -> Option<String> {
     {
         "PIT lacks its plugin for the project's test library; for JUnit 5 with Gradle, add \
          `pitest { junit5PluginVersion.set(\"1.2.1\") }` to the build script"
+    } else if output.contains("could not resolve plugin artifact 'info.solidsoft.pitest:") {
+        "Gradle cannot download PIT's plugin; add gradlePluginPortal(), or your mirror of it, to the \
+         repositories under pluginManagement in the settings script"
     } else if output.contains("Could not transfer artifact") || output.contains("in offline mode") {
         "the build tool cannot download PIT or a dependency; give it access to a repository that has them"
     } else {

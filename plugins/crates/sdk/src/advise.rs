@@ -195,6 +195,26 @@ impl Proposal {
         self.installations.push(Installation { command, programs, extra: vec![] });
     }
 
+    /// Notes each manifest above these files that `parse` refuses, because that is why the plugin
+    /// finds nothing in it.
+    pub fn note_invalid_manifests(
+        &mut self,
+        repository: &Repository,
+        files: &[String],
+        name: &str,
+        parse: impl Fn(&str) -> Result<(), String>,
+    ) {
+        for folder in repository.group_by_manifest(files, &[name]).keys() {
+            let file = path::join(folder, name);
+            if let Some(Err(cause)) = source::read(&file).map(|text| parse(&text)) {
+                let note = format!(
+                    "{file} is invalid ({cause}); correct it, and run `mutjury init` again"
+                );
+                self.notes.push(note);
+            }
+        }
+    }
+
     pub fn use_action(&mut self, name: &str, inputs: &[(&str, &str)]) {
         let inputs = inputs.iter().map(|&(key, value)| (key.into(), value.into())).collect();
         self.ci.actions.push((name.into(), inputs));

@@ -42,6 +42,9 @@ impl Adviser for Stryker {
             }
         }
         sources.retain(|file| detect::is_script(file));
+        proposal.note_invalid_manifests(repository, &sources, MANIFEST[0], |text| {
+            serde_json::from_str::<Value>(text).map(drop).map_err(|error| error.to_string())
+        });
 
         for (folder, (runner, files)) in group_by_runner(repository, &sources) {
             // The project's own configuration has left these files out.
