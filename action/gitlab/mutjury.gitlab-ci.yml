@@ -21,7 +21,7 @@ workflow:
       "$MUTJURY_RELEASE/mutjury-scripts.tar.gz"
     - tar -xzf "$mutjury_scripts/all.tar.gz" -C "$mutjury_scripts"
     - bash "$mutjury_scripts/gitlab/job"
-  # A push waits for a whole run, so that its record starts from that run's.
+  # A push waits for a full run, so that its record starts from that run's.
   resource_group: mutjury-$CI_COMMIT_REF_SLUG
   cache:
     key: mutjury
