@@ -1,4 +1,4 @@
-//! Checks that the readers of settings and of Stryker's globs do not panic or hang.
+//! Checks that the readers of settings, of test scripts and of Stryker's globs do not panic or hang.
 
 #![no_main]
 #![allow(dead_code)]
@@ -11,8 +11,10 @@ mod ini;
 mod line_directive;
 #[path = "../../plugins/crates/stryker/src/minimatch/mod.rs"]
 mod minimatch;
+#[path = "../../plugins/crates/stryker/src/test_runner.rs"]
+mod test_runner;
 
-use mutjury_sdk::{python, script};
+use mutjury_sdk::{advise, python, script};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let text = String::from_utf8_lossy(data);
@@ -20,6 +22,8 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         script::imports(path, &text);
         script::test_settings(path, &text);
     }
+    test_runner::TestRunner::from_scripts(&serde_json::json!({"scripts": {"test": text}}));
+    advise::Version::find(&text);
     script::literal_list(&text, "mutate");
     for path in ["pyproject.toml", "setup.cfg"] {
         python::project::pytest_settings(path, &text);

@@ -19,7 +19,7 @@ pub enum DoctorFinding {
     NothingToMutate { job: JobName },
     // `cause` is absent for an engine that can never list its mutants.
     NotListed { job: JobName, cause: Option<String> },
-    NoneReached { job: JobName, tried: u64 },
+    NoneKilled { job: JobName, tried: u64 },
     Problem(Reason),
 }
 

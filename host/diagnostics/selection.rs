@@ -44,6 +44,7 @@ pub enum BaseError {
     /// The CI system is building a pull request but does not name its target branch.
     NoTarget,
     NoDefaultBranch,
+    NoCommit,
     /// The CI system is building the default branch, and names no commit from before a push.
     NoPush,
     FetchFailed(String),

@@ -425,6 +425,7 @@ fn selection_reasons() {
         BaseError::NoRemote,
         BaseError::NoTarget,
         BaseError::NoDefaultBranch,
+        BaseError::NoCommit,
         BaseError::NoPush,
         BaseError::FetchFailed(cause()),
         BaseError::NoMergeBase,
@@ -878,7 +879,7 @@ fn findings_of_doctor() {
         NothingToMutate { job: job() },
         NotListed { job: job(), cause: None },
         NotListed { job: job(), cause: Some(cause()) },
-        NoneReached { job: job(), tried: 3 },
+        NoneKilled { job: job(), tried: 3 },
         Problem(stopped),
     ];
     let mut samples = Samples::of("finding", findings);

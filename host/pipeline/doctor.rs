@@ -148,8 +148,8 @@ fn try_sample(
     findings.push(DoctorFinding::EngineWorks { job: name.clone(), counts });
     if job.listing.is_none() {
         findings.push(DoctorFinding::NotListed { job: name, cause: job.not_narrowed.clone() });
-    } else if counts.no_coverage > 1 && counts.no_coverage == counts.valid() {
-        findings.push(DoctorFinding::NoneReached { job: name, tried: counts.valid() });
+    } else if counts.valid() > 1 && counts.detected() == 0 {
+        findings.push(DoctorFinding::NoneKilled { job: name, tried: counts.valid() });
     }
     Ok(findings)
 }

@@ -51,7 +51,9 @@ pub fn since_default_branch(project: &Project) -> Result<ChangesSince, Selection
     let build = ci::branch_build();
     let named_by_ci = build.as_ref().and_then(|build| build.default_branch.clone());
     let Some(branch) = named_by_ci.or_else(|| repository.default_branch()) else {
-        return Err(no_base("", BaseError::NoDefaultBranch));
+        let has_commit = repository.commit("HEAD").is_some();
+        let cause = if has_commit { BaseError::NoDefaultBranch } else { BaseError::NoCommit };
+        return Err(no_base("", cause));
     };
     log::debug!("the default branch is {branch}");
     let found = repository

@@ -65,8 +65,10 @@ fn only_what_is_missing_is_installed() {
 fn the_script_test_decides_the_runner() {
     for (script, expected) in [
         ("eslint . && jest --ci", json!({"testRunner": "jest"})),
-        ("node --test", json!({"commandRunner": {"command": "node --test"}})),
-        ("./run-tests", json!({"commandRunner": {"command": "npm run test"}})),
+        ("node --test", json!({"commandRunner": {"command": "node --test"}, "concurrency": 1})),
+        ("./run-tests", json!({"commandRunner": {"command": "npm run test"}, "concurrency": 1})),
+        ("jest --runInBand", json!({"testRunner": "jest", "concurrency": 1})),
+        ("mocha", json!({"testRunner": "mocha", "concurrency": 1})),
     ] {
         let project = project_with(VITEST);
         project.write("package.json", json!({"scripts": {"test": script}}).to_string()).init("");
@@ -80,6 +82,20 @@ fn tests_that_import_the_build_get_a_build_command() {
     project.edit_json("package.json", |it| it["scripts"]["build"] = json!("tsc"));
     project.write("test/a.test.ts", "import { isBig } from '../dist/a.js';").init("");
     assert_eq!(project.parse_json(CONFIG)["buildCommand"], "npm run build");
+
+    let scripts = json!({"scripts": {"test": "tsc -p . && node --test dist/*.test.js"}});
+    project.remove(CONFIG).write("package.json", scripts.to_string()).write("test/a.test.ts", "");
+    project.init("");
+    assert_eq!(project.parse_json(CONFIG)["buildCommand"], "tsc -p .");
+}
+
+#[test]
+fn tests_that_listen_on_a_fixed_port_get_one_worker() {
+    for (test, expected) in [("app.listen(3000)", json!(1)), ("app.listen(0)", Value::Null)] {
+        let project = project_with(VITEST);
+        project.write("test/a.test.ts", test).init("");
+        assert_eq!(project.parse_json(CONFIG)["concurrency"], expected);
+    }
 }
 
 #[test]

@@ -83,3 +83,17 @@ fn a_nested_package_that_the_settings_leave_out_is_named_and_gets_no_second_engi
         assert_eq!(project.changed_files(), [""; 0]);
     }
 }
+
+#[test]
+fn the_tests_of_django_get_what_pytest_needs_to_run_them() {
+    let script = "os.environ.setdefault('DJANGO_SETTINGS_MODULE', 'site.settings')\n";
+    let project = project_with(PYTEST);
+    project.remove("tests").write("src/shop/tests.py", "").write("manage.py", script);
+    assert!(project.init("").mentions("decorated").commands()[0].ends_with(" pytest-django"));
+    let settings = mutmut_settings(&project);
+    assert_eq!(settings["also_copy"], json!(["manage.py"]));
+    assert_eq!(
+        settings["pytest_add_cli_args"],
+        json!(["--override-ini=python_files=test_*.py *_test.py tests.py", "--ds=site.settings"])
+    );
+}

@@ -47,6 +47,9 @@ fn a_base_that_check_cannot_find_is_a_problem() {
     let project = working_package("");
     assert!(findings(&project, "--base nowhere", 3, "problem").starts_with("no-base"));
     project.check("--base nowhere").is_indeterminate(&["no-base"]);
+
+    project.remove(".git").git(&["init"]);
+    assert!(findings(&project, "", 3, "problem").contains("no commit yet"));
 }
 
 #[test]
@@ -80,9 +83,9 @@ fn source_without_an_engine_is_a_problem_unless_it_is_excluded() {
 }
 
 #[test]
-fn a_sample_that_no_test_reaches_is_a_note() {
+fn a_sample_without_a_kill_is_a_note() {
     let project = working_package("");
-    assert!(findings(answer(&project, "NNNNNNNNNN"), "", 0, "note").contains("no test reached"));
+    assert!(findings(answer(&project, "NNNNNSSSSS"), "", 0, "note").contains("killed none"));
 }
 
 #[test]

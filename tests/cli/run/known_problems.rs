@@ -55,13 +55,15 @@ fn a_stryker_that_is_too_new_for_node_gets_the_version_that_suits() {
 #[test]
 fn what_the_tests_lack_under_mutmut_is_copied_or_installed() {
     let manifest = "[project]\nname = 'shop'\n[tool.mutmut]\nsource_paths = ['shop']";
-    let files = [("pyproject.toml", manifest), ("uv.lock", ""), ("data/a.csv", "")];
+    let files =
+        [("pyproject.toml", manifest), ("uv.lock", ""), ("data/a.csv", ""), ("manage.py", "")];
     let project = changed_project(&files, ("shop/a.py", "def f(x):\n    return x > 1\n"));
     for (output, advice) in [
         ("No such file or directory: '/x/mutants/data/a.csv'", "add \"data\" to `also_copy`"),
         ("PackageNotFoundError: No package metadata was found for shop", "run `uv add --dev"),
         ("No module named 'attrs'", "the tests import attrs, which is not installed"),
-        ("FAIL Required test coverage of 100% not reached.", "\"--no-cov\""),
+        ("failed to collect stats. runner returned 5", "pytest finds no tests"),
+        ("we could not find any test case for any mutant", "add \"manage.py\" to `also_copy`"),
     ] {
         assert_advice(&project, "mutmut", output, advice);
     }

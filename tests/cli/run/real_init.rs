@@ -71,8 +71,8 @@ fn init_adds_pit_to_a_gradle_build() {
     assert!(project.run("doctor").exits(3).stdout.contains("add gradlePluginPortal()"));
 
     // Maven Central has the plugin, but only the portal has its id.
-    let strategy = "pluginManagement { resolutionStrategy.eachPlugin { useModule(\
-                    \"info.solidsoft.gradle.pitest:gradle-pitest-plugin:$requested.version\") }\n";
+    let strategy = "pluginManagement { resolutionStrategy.eachPlugin { if (requested.version) \
+                    useModule(\"info.solidsoft.gradle.pitest:gradle-pitest-plugin:$requested.version\") }\n";
     set_up(project.replace("settings.gradle", "pluginManagement {", strategy), "pit");
 }
 
@@ -90,4 +90,28 @@ fn mutmuts_own_output_leads_to_the_advice_and_the_advice_works() {
     let test = "import importlib.metadata\nimportlib.metadata.version('shop')\n";
     let result = project.write("py/tests/test_data.py", test).check("");
     result.is_indeterminate(&["tests-red"]).mentions("need the project to be installed");
+}
+
+#[test]
+#[ignore = "needs mutmut and cosmic-ray, so it is left to .ci/run"]
+fn a_limit_on_coverage_kills_no_mutant() {
+    let test = "from fees import fee\ndef test_fee():\n    fee(1), fee(5)\n";
+    for (file, settings) in [
+        ("setup.cfg", "[mutmut]\nsource_paths = src\nalso_copy = pytest.ini\n"),
+        ("cosmic-ray.toml", "[cosmic-ray]\nmodule-path = 'src'\n"),
+    ] {
+        let project = Project::with_files(&[
+            (file, settings),
+            ("requirements.txt", ""),
+            (
+                "pytest.ini",
+                "[pytest]\npythonpath = src\naddopts = --cov=src --cov-fail-under=100\n",
+            ),
+            ("tests/test_fees.py", test),
+        ]);
+        let project = super::real_engines::with_dependencies(project, "", "");
+        project
+            .write("src/fees.py", "def fee(x):\n    if x > 2:\n        return x\n    return x\n");
+        assert_eq!(project.check("").fails(&["below-threshold"])["detected"], 0, "{file}");
+    }
 }

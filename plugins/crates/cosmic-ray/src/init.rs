@@ -2,10 +2,10 @@
 //! does not suit.
 
 use crate::CosmicRay;
-use mutjury_sdk::advise::{Adviser, Proposal, Repository, Version, list_literal};
+use mutjury_sdk::advise::{Adviser, Proposal, Repository, Version, list_literal, shell_word};
 use mutjury_sdk::path;
 use mutjury_sdk::python::environment::{Environment, Requirement};
-use mutjury_sdk::python::layout;
+use mutjury_sdk::python::{layout, pytest};
 
 const REQUIREMENT: Requirement =
     Requirement { name: "cosmic-ray", min_version: "8.9", min_python: Version(3, 9) };
@@ -21,9 +21,13 @@ impl Adviser for CosmicRay {
         }
         for (root, files) in layout::group_by_tests(repository, &repository.sources) {
             let modules = list_literal(layout::top_names(&root, &files));
-            let settings = format!(
-                "[cosmic-ray]\nmodule-path = {modules}\ntest-command = \"python3 -m pytest -x\"\n"
-            );
+            let mut command = String::from("python3 -m pytest -x");
+            for argument in pytest::needed_args(repository, &root) {
+                command += &format!(" {}", shell_word(&argument));
+            }
+            let command = toml::Value::from(command);
+            let settings =
+                format!("[cosmic-ray]\nmodule-path = {modules}\ntest-command = {command}\n");
             proposal.append(path::join(&root, "cosmic-ray.toml"), settings);
             Environment::of(repository, &root).propose(&mut proposal, &REQUIREMENT, &root, files);
         }

@@ -4,7 +4,7 @@ use crate::config::Settings;
 use crate::{Mutmut, known_problems};
 use mutjury_sdk::advise::{Adviser, Proposal, Repository, Version, list_literal};
 use mutjury_sdk::python::environment::{Environment, Requirement};
-use mutjury_sdk::python::{layout, project};
+use mutjury_sdk::python::{layout, project, pytest};
 use mutjury_sdk::{path, source};
 use std::collections::BTreeSet;
 
@@ -12,16 +12,6 @@ pub const REQUIREMENT: Requirement =
     Requirement { name: "mutmut", min_version: "3.10", min_python: Version(3, 10) };
 /// mutmut runs the tests in a folder of its own, into which it copies these without being asked.
 const ALWAYS_COPIED: &[&str] = &["tests", "test", "setup.cfg", "pyproject.toml"];
-/// The files that may have pytest's settings.
-const PYTEST_FILES: &[&str] = &[
-    "pytest.ini",
-    ".pytest.ini",
-    "pytest.toml",
-    ".pytest.toml",
-    "tox.ini",
-    "setup.cfg",
-    "pyproject.toml",
-];
 
 impl Adviser for Mutmut {
     const RUNTIME_COMMAND: &[&str] = &["python3", "--version"];
@@ -81,12 +71,19 @@ fn can_name_modules(repository: &Repository, root: &str, files: &[String]) -> bo
 fn add_settings(proposal: &mut Proposal, repository: &Repository, root: &str, files: &[String]) {
     let source_paths = layout::top_names(root, files);
     let also_copy = needed_by_tests(repository, root, &source_paths);
+    let pytest_args = pytest::needed_args(repository, root);
     let mut settings = vec![
         ("source_paths", Vec::from_iter(source_paths)),
         ("also_copy", also_copy),
-        ("pytest_add_cli_args", overriding_pytest_args(root)),
+        ("pytest_add_cli_args", pytest_args.iter().map(String::as_str).collect()),
     ];
     settings.retain(|(_, values)| !values.is_empty());
+
+    if repository.has_file(&path::join(root, pytest::DJANGO_SCRIPT)) {
+        let note = "mutmut does not mutate decorated functions, as many of Django's views are, and \
+                    `mutjury check` only warns of a change to one; to judge those too, add cosmic-ray";
+        proposal.notes.push(note.into());
+    }
 
     // A new `pyproject.toml` would change how pip builds the project.
     let pyproject = path::join(root, "pyproject.toml");
@@ -106,7 +103,7 @@ fn add_settings(proposal: &mut Proposal, repository: &Repository, root: &str, fi
 }
 
 /// The files and folders in `root` that mutmut would not copy, although they have tests or pytest's
-/// settings, or a test names them.
+/// settings, or a test names them. pytest-django imports the source that is beside Django's script.
 fn needed_by_tests<'a>(
     repository: &'a Repository,
     root: &'a str,
@@ -134,33 +131,9 @@ fn needed_by_tests<'a>(
             format!("from {module} import"),
         ];
         with_tests.contains(name)
-            || !pytest_settings(root, name).is_empty()
+            || *name == pytest::DJANGO_SCRIPT
+            || !pytest::settings_in(root, name).is_empty()
             || texts.iter().any(|text| mentions.iter().any(|mention| text.contains(mention)))
     });
     names.into_iter().collect()
-}
-
-/// The arguments that turn off what the project's settings turn on and mutmut cannot work with. A
-/// limit on coverage fails for the mutated source, and mutmut does not see into pytest-xdist.
-fn overriding_pytest_args(root: &str) -> Vec<&'static str> {
-    let settings = String::from_iter(PYTEST_FILES.iter().map(|name| pytest_settings(root, name)));
-    let words =
-        Vec::from_iter(settings.split(|it: char| it.is_whitespace() || "\"',=[]".contains(it)));
-    let mut args = Vec::new();
-    if words.contains(&"--cov") {
-        args.push("--no-cov");
-    }
-    if words.iter().any(|word| word.starts_with("-n") || *word == "--numprocesses") {
-        args.push("--numprocesses=0");
-    }
-    args
-}
-
-/// pytest's settings in a file of the package, or an empty string.
-fn pytest_settings(root: &str, name: &str) -> String {
-    if !PYTEST_FILES.contains(&name) {
-        return String::new();
-    }
-    let text = source::read(&path::join(root, name)).unwrap_or_default();
-    if name.contains("pytest") { text } else { project::pytest_settings(name, &text) }
 }

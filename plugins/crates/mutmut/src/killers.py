@@ -12,6 +12,11 @@ import pytest
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    # pytest-cov's limit would fail any mutant that changes which lines run, with no test failing.
+    coverage = config.pluginmanager.get_plugin("_cov")
+    if coverage is not None and "PYTEST_CURRENT_TEST" not in os.environ:
+        coverage.options.cov_fail_under = 0
+
     mutant = os.environ.get("MUTANT_UNDER_TEST", "")
     folder = os.getcwd()
     # A test or pytest-xdist may start another pytest, whose failures do not decide the outcome.

@@ -19,9 +19,9 @@ pub fn diagnose(repository: &Repository, root: &str, output: &str) -> Option<Str
                       then sets up cosmic-ray";
         return Some(advice.into());
     }
-    if output.contains("Required test coverage of") && output.contains("not reached") {
-        let advice = "pytest-cov's limit fails for the mutated source; add \"--no-cov\" to \
-                      `pytest_add_cli_args` in mutmut's settings";
+    if output.contains("failed to collect stats. runner returned 5") {
+        let advice = "pytest finds no tests; set `python_files` and `testpaths` in its settings, so \
+                      that `pytest` alone runs them";
         return Some(advice.into());
     }
     if let Some(name) = name_not_copied(repository, root, output) {
@@ -54,6 +54,10 @@ fn name_not_copied<'a>(repository: &'a Repository, root: &'a str, output: &str) 
     }
     if output.contains("fixture '") && output.contains("' not found") {
         missing.push("conftest.py".into());
+    }
+    // pytest-django imports the source beside the first manage.py that it finds.
+    if output.contains("could not find any test case for any mutant") {
+        missing.push("manage.py".into());
     }
     let settings = Settings::read(root).unwrap_or_default();
     let listed =

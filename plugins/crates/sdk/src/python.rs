@@ -6,6 +6,7 @@ use std::ops::Range;
 pub mod environment;
 pub mod layout;
 pub mod project;
+pub mod pytest;
 
 /// Describes the source files, tests and manifests of a Python project.
 pub fn language() -> Language {

@@ -83,16 +83,13 @@ fn find_roots<'a>(
     let workspaces: BTreeSet<&str> =
         configured.iter().flat_map(|root| path::ancestors(root)).map(|(above, _)| above).collect();
     for package in packages.difference(&configured) {
-        if !workspaces.contains(package) && dependency(&read_manifest(package), CORE).is_some() {
+        if !workspaces.contains(package)
+            && script::dependency(&read_manifest(package), CORE).is_some()
+        {
             roots.insert(package, MutateSetting::Default);
         }
     }
     roots
-}
-
-/// The version range with which a manifest depends on a package.
-pub fn dependency<'a>(manifest: &'a Value, package: &str) -> Option<&'a str> {
-    ["devDependencies", "dependencies"].iter().find_map(|list| manifest[list][package].as_str())
 }
 
 /// Returns `None` if there is no root above the file.

@@ -13,6 +13,7 @@ use std::collections::{BTreeMap, BTreeSet};
 const MANIFEST: &[&str] = &["package.json"];
 /// The version of Node.js for CI if nothing names one.
 const DEFAULT_NODE: u32 = 22;
+const BUILD_FOLDERS: &[&str] = &["dist", "build"];
 /// The length at which a formatter would break a line of the configuration.
 const LINE_WIDTH: usize = 80;
 
@@ -126,9 +127,14 @@ fn configuration(
             settings.push(("plugins", json!([runner_package(plugin)])));
         }
     }
+    let tests = repository.tests.iter().filter(|test| path::relative(folder, test).is_some());
+    let tests = Vec::from_iter(tests.filter_map(|test| source::read(test)));
+    let build_command = needed_build(folder, &manager, &runner, &tests);
     settings.extend(runner.settings);
-    if tests_import_build(repository, folder) {
-        settings.push(("buildCommand", json!(format!("{} run build", manager.program))));
+    settings.extend(build_command.map(|command| ("buildCommand", json!(command))));
+    // Stryker's workers would fail each other's tests, and each failure would count as a kill.
+    if !runner.is_parallel || tests.iter().any(|test| listens_on_fixed_port(test)) {
+        settings.push(("concurrency", json!(1)));
     }
     // Stryker would put a comment at the top of every script, also of those that tests read as data.
     let is_fixture = |file: &str| file.contains("fixtures") && detect::is_script(file);
@@ -164,17 +170,37 @@ fn member(key: &str, value: &Value) -> String {
     format!("  \"{key}\": {}", format!("{value:#}").replace('\n', "\n  "))
 }
 
-/// Whether the tests import what the package's script `build` writes. They would never reach a
-/// mutant unless the mutated source is built.
-fn tests_import_build(repository: &Repository, folder: &str) -> bool {
-    let tests = repository.tests.iter().filter(|test| path::relative(folder, test).is_some());
-    let imports_build = |text: String| {
-        let mut imports =
-            text.lines().filter(|line| line.contains("from ") || line.contains("require("));
-        imports.any(|line| line.contains("./dist") || line.contains("./build/"))
-    };
-    read_manifest(folder)["scripts"]["build"].is_string()
-        && tests.filter_map(|test| source::read(test)).any(imports_build)
+/// The command that builds the package, if the tests are built or import what is. They would never
+/// reach a mutant unless the mutated source is built.
+fn needed_build(
+    folder: &str,
+    manager: &PackageManager,
+    runner: &TestRunner,
+    tests: &[String],
+) -> Option<String> {
+    let runs_build = runner.settings.iter().any(|(_, setting)| {
+        let test_paths = format!("{} {}", setting["command"], setting["spec"]);
+        test_paths.split([' ', '"', '\'', '/']).any(|word| BUILD_FOLDERS.contains(&word))
+    });
+    let imports_build = tests.iter().flat_map(|test| test.lines()).any(|line| {
+        (line.contains("from ") || line.contains("require("))
+            && (line.contains("./dist") || line.contains("./build/"))
+    });
+    let scripts = &read_manifest(folder)["scripts"];
+    if !runs_build && !imports_build {
+        return None;
+    }
+    if scripts["build"].is_string() {
+        return Some(format!("{} run build", manager.program));
+    }
+    let scripts = ["pretest", "test"].into_iter().filter_map(|name| scripts[name].as_str());
+    let mut commands = scripts.flat_map(|script| script.split("&&")).map(str::trim);
+    commands.find(|command| command.split(' ').next() == Some("tsc")).map(String::from)
+}
+
+/// With the port 0, or with none, the system chooses a free one.
+fn listens_on_fixed_port(test: &str) -> bool {
+    test.split(".listen(").skip(1).any(|arguments| !arguments.starts_with(['0', ')']))
 }
 
 /// Adds the roots to the proposal, with one install command for each workspace.

@@ -76,6 +76,12 @@ pub fn diagnose(repository: &Repository, root: &str, output: &str) -> Option<Str
             "the tests import the package {package}, which is not built; build it before you run mutjury"
         ));
     }
+    if output.contains("in <script setup> cannot reference locally declared variables") {
+        let advice = "Vue cannot compile the mutants in the arguments of a macro such as \
+                      defineProps; put `// Stryker disable all` above each such call, and \
+                      `// Stryker restore all` below it";
+        return Some(advice.into());
+    }
     if output.contains("Initial test run timed out") {
         return Some(format!(
             "the tests take longer than Stryker allows; add \"dryRunTimeoutMinutes\": 30 to {file}"

@@ -1,6 +1,7 @@
 //! Finds the test runner of a package, and the settings with which Stryker runs it as the
 //! package's own script does.
 
+use mutjury_sdk::script::dependency;
 use serde_json::{Value, json};
 
 /// The runners that Stryker has a plugin for.
@@ -39,6 +40,11 @@ const HARMLESS_OPTIONS: &[&str] = &[
     "-R",
     "-i",
 ];
+/// The options with which a script says that its tests cannot run at the same time.
+const SERIAL_OPTIONS: &[&str] = &["--runInBand", "-i", "--maxWorkers=1"];
+/// The starts of the options that turn on coverage, or a limit on it.
+const COVERAGE_OPTIONS: &[&str] =
+    &["--coverage", "--collectCoverage", "--test-coverage", "--experimental-test-coverage"];
 const ES_MODULES_OPTION: &str = "--experimental-vm-modules";
 
 #[derive(Debug, PartialEq)]
@@ -47,63 +53,95 @@ pub struct TestRunner {
     pub plugin: Option<&'static str>,
     /// The further keys of Stryker's configuration.
     pub settings: Vec<(&'static str, Value)>,
+    /// Whether the project already runs several of its test files at the same time.
+    pub is_parallel: bool,
 }
 
 impl TestRunner {
     /// Looks for a runner in the scripts of a manifest. A script that only starts the tests of
     /// other packages has none.
     pub fn from_scripts(manifest: &Value) -> Option<Self> {
-        let scripts = &manifest["scripts"];
-        let mut commands = Vec::new();
-        for name in SCRIPTS {
-            add_commands(&mut commands, scripts, name, 0);
-        }
-        commands.iter().find_map(|command| Self::from_command(command))
+        SCRIPTS.iter().find_map(|name| {
+            let mut commands = Vec::new();
+            add_commands(&mut commands, &manifest["scripts"], name, 0);
+            commands.retain(|command| Self::from_command(command).is_some());
+            let first = Self::from_command(commands.first()?)?;
+            if commands.iter().all(|command| Self::from_command(command).as_ref() == Some(&first)) {
+                return Some(first);
+            }
+            let commands = Vec::from_iter(commands.into_iter().map(without_coverage));
+            Some(Self::of_command(&commands.join(" && ")))
+        })
     }
 
     /// Looks for a runner among the dependencies of a manifest.
     pub fn from_dependencies(manifest: &Value) -> Option<Self> {
-        let name =
-            WITH_PLUGIN.iter().find(|name| crate::detect::dependency(manifest, name).is_some())?;
-        Some(Self { plugin: Some(name), settings: Vec::new() })
+        let name = WITH_PLUGIN.iter().find(|name| dependency(manifest, name).is_some())?;
+        Some(Self::of_plugin(name, Vec::new()))
+    }
+
+    fn of_plugin(plugin: &'static str, settings: Vec<(&'static str, Value)>) -> Self {
+        Self { plugin: Some(plugin), settings, is_parallel: matches!(plugin, "vitest" | "jest") }
     }
 
     /// The runner that runs a command for each mutant. It suits all tests, but is slow.
     pub fn of_command(command: &str) -> Self {
-        Self { plugin: None, settings: vec![("commandRunner", json!({"command": command}))] }
+        let settings = vec![("commandRunner", json!({"command": command}))];
+        Self { plugin: None, settings, is_parallel: false }
     }
 
     fn from_command(command: &str) -> Option<Self> {
         let words = shlex::split(command)?;
-        let program_of =
-            |word: &str| word.rsplit('/').next().unwrap_or(word).trim_end_matches(".js").to_owned();
         if let [program, first, ..] = words.as_slice()
             && (program.as_str(), first.as_str()) == ("react-scripts", "test")
         {
             let settings = vec![("jest", json!({"projectType": "create-react-app"}))];
-            return Some(Self { plugin: Some("jest"), settings });
+            return Some(Self::of_plugin("jest", settings));
         }
         for (index, word) in words.iter().enumerate() {
             let program = program_of(word);
             if let Some(plugin) = WITH_PLUGIN.iter().find(|name| **name == program) {
                 let settings = plugin_settings(plugin, &words[..index], &words[index + 1..]);
-                let runner = settings.map(|settings| Self { plugin: Some(plugin), settings });
-                return Some(runner.unwrap_or_else(|| Self::of_command(command)));
+                let Some(settings) = settings else {
+                    return Some(Self::of_command(&without_coverage(command)));
+                };
+                let mut runner = Self::of_plugin(plugin, settings);
+                runner.is_parallel &= !words.iter().any(|it| SERIAL_OPTIONS.contains(&it.as_str()));
+                return Some(runner);
             }
             let is_bun_test = word == "bun" && words.get(index + 1).is_some_and(|it| it == "test");
-            if WITHOUT_PLUGIN.contains(&program.as_str()) || word == "--test" || is_bun_test {
-                // A coverage tool would fail its limits on the mutated code.
-                let without_coverage = command.trim_start_matches("c8 ").trim_start_matches("nyc ");
-                let has_own_options = without_coverage.starts_with('-');
-                return Some(Self::of_command(if has_own_options {
-                    command
-                } else {
-                    without_coverage
-                }));
+            if WITHOUT_PLUGIN.contains(&program) || word == "--test" || is_bun_test {
+                return Some(Self::of_command(&without_coverage(command)));
             }
         }
         None
     }
+}
+
+fn program_of(word: &str) -> &str {
+    word.rsplit('/').next().unwrap_or(word).trim_end_matches(".js")
+}
+
+/// A limit on coverage would fail the command for a mutant that no test notices. The words stay as
+/// they are written, so that the shell still expands their globs.
+fn without_coverage(command: &str) -> String {
+    let is_runner = |word: &&str| {
+        [WITH_PLUGIN, WITHOUT_PLUGIN, &["node", "tsx"]].concat().contains(&program_of(word))
+    };
+    let mut words = Vec::from_iter(command.split(' '));
+    if let Some(tool) = words.iter().position(|word| matches!(*word, "c8" | "nyc"))
+        && let Some(length) = words[tool..].iter().position(is_runner)
+    {
+        words.drain(tool..tool + length);
+    }
+    words.retain(|word| !COVERAGE_OPTIONS.iter().any(|option| word.starts_with(option)));
+    // The settings of these two may turn coverage on as well.
+    match words.iter().map(|word| program_of(word)).find(|it| WITH_PLUGIN.contains(it)) {
+        Some("jest") => words.push("--coverage=false"),
+        Some("vitest") => words.push("--coverage.enabled=false"),
+        _ => {}
+    }
+    words.join(" ")
 }
 
 /// Adds the single commands of a script, with those of the scripts that it runs.
@@ -196,7 +234,7 @@ mod tests {
 
     fn runner(test: &str) -> Option<(Option<&'static str>, Value)> {
         let manifest = json!({"scripts": {"test": test, "lint": "eslint .", "spec": "jest --ci"}});
-        let TestRunner { plugin, settings } = TestRunner::from_scripts(&manifest)?;
+        let TestRunner { plugin, settings, .. } = TestRunner::from_scripts(&manifest)?;
         Some((plugin, Value::from_iter(settings)))
     }
 
@@ -233,8 +271,13 @@ mod tests {
         for (script, command) in [
             ("xo && c8 ava && tsd", "ava"),
             ("node --test", "node --test"),
-            ("TZ=UTC jest", "TZ=UTC jest"),
-            ("vitest run --project unit", "vitest run --project unit"),
+            ("c8 --100 node --test --test-coverage-lines=90 a/*.js", "node --test a/*.js"),
+            ("TZ=UTC jest --coverage", "TZ=UTC jest --coverage=false"),
+            ("vitest run --project unit", "vitest run --project unit --coverage.enabled=false"),
+            (
+                "mocha test/unit && npm run lint && nyc mocha test/api",
+                "mocha test/unit && mocha test/api",
+            ),
         ] {
             assert_eq!(
                 runner(script),

@@ -1,8 +1,9 @@
 //! Chooses the version of Stryker that suits a package's Node.js and its test runner.
 
-use crate::detect::{CORE, dependency, read_manifest};
+use crate::detect::{CORE, read_manifest};
 use mutjury_sdk::advise::{Repository, Version};
 use mutjury_sdk::path;
+use mutjury_sdk::script::dependency;
 
 /// Each major version of Stryker that mutjury works with, and the oldest Node.js that runs it.
 const STRYKER_AND_NODE: [(u32, Version); 3] =

@@ -12,6 +12,11 @@ import pytest
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    # pytest-cov's limit would fail any mutant that changes which lines run, with no test failing.
+    coverage = config.pluginmanager.get_plugin("_cov")
+    if coverage is not None and "PYTEST_CURRENT_TEST" not in os.environ:
+        coverage.options.cov_fail_under = 0
+
     # Without the variable, a pytest that a test or pytest-xdist starts is left alone.
     record = os.environ.pop("MUTJURY_KILLER_RECORD", None)
     if record is not None:

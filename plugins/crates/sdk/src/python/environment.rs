@@ -1,6 +1,7 @@
 //! Works out how a Python project installs itself, what its tests need, and an engine.
 
 use super::project::PACKAGE_MANIFESTS;
+use super::pytest;
 use crate::advise::{Proposal, Repository, Version, command_in, shell_word, text_between};
 use crate::{path, source};
 use toml::{Table, Value};
@@ -158,7 +159,18 @@ impl<'a> Environment<'a> {
         let is_too_new = self.oldest_python().is_some_and(|oldest| oldest < *min_python);
         let marker =
             if is_too_new { format!("; python_version >= \"{min_python}\"") } else { "".into() };
-        format!("uv add --dev '{name}>={min_version}{marker}'")
+        format!("uv add --dev '{name}>={min_version}{marker}'{}", self.django_plugin())
+    }
+
+    /// The arguments with which pip installs the engine.
+    fn pip_words(&self, engine: &Requirement) -> String {
+        format!("'{}>={}'{}", engine.name, engine.min_version, self.django_plugin())
+    }
+
+    /// A space and the name of pytest's plugin for Django, if the tests lack it.
+    fn django_plugin(&self) -> &'static str {
+        let settings = pytest::django_settings(self.repository, &self.folder);
+        if settings.is_some() { " pytest-django" } else { "" }
     }
 
     /// The commands that install everything. With uv, the project must list the engine first.
@@ -195,8 +207,7 @@ impl<'a> Environment<'a> {
                 let mut commands = vec![CREATE_VENV.into(), install];
                 // Poetry often cannot lock the engine for every Python that the project allows.
                 if !self.lists(engine) {
-                    let Requirement { name, min_version, .. } = engine;
-                    commands.push(format!(".venv/bin/pip install '{name}>={min_version}'"));
+                    commands.push(format!(".venv/bin/pip install {}", self.pip_words(engine)));
                 }
                 commands
             }
@@ -209,11 +220,10 @@ impl<'a> Environment<'a> {
                     commands.push(".venv/bin/pip install 'pip>=25.1'".into());
                 }
                 commands.push(format!(
-                    ".venv/bin/pip install{}{} pytest '{}>={}'",
+                    ".venv/bin/pip install{}{} pytest {}",
                     self.pip_arguments(&extras),
                     options("--group", &groups),
-                    engine.name,
-                    engine.min_version,
+                    self.pip_words(engine),
                 ));
                 commands
             }

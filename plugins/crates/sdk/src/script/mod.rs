@@ -47,3 +47,8 @@ pub fn is_only_markup(path: &str) -> bool {
     };
     source::read(path).is_some_and(|text| !signs_of_code.iter().any(|sign| text.contains(sign)))
 }
+
+/// The version range with which a manifest depends on a package.
+pub fn dependency<'a>(manifest: &'a serde_json::Value, package: &str) -> Option<&'a str> {
+    ["devDependencies", "dependencies"].iter().find_map(|list| manifest[list][package].as_str())
+}
