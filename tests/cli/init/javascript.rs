@@ -91,7 +91,11 @@ fn tests_that_import_the_build_get_a_build_command() {
 
 #[test]
 fn tests_that_listen_on_a_fixed_port_get_one_worker() {
-    for (test, expected) in [("app.listen(3000)", json!(1)), ("app.listen(0)", Value::Null)] {
+    for (test, expected) in [
+        ("app.listen(3000)", json!(1)),
+        ("app.listen(PORT, done)", json!(1)),
+        ("app.listen(0); store.listen(() => {})", Value::Null),
+    ] {
         let project = project_with(VITEST);
         project.write("test/a.test.ts", test).init("");
         assert_eq!(project.parse_json(CONFIG)["concurrency"], expected);

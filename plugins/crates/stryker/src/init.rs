@@ -198,9 +198,12 @@ fn needed_build(
     commands.find(|command| command.split(' ').next() == Some("tsc")).map(String::from)
 }
 
-/// With the port 0, or with none, the system chooses a free one.
+/// With the port 0, the system chooses a free one. Other things than servers have a `listen` too.
 fn listens_on_fixed_port(test: &str) -> bool {
-    test.split(".listen(").skip(1).any(|arguments| !arguments.starts_with(['0', ')']))
+    test.split(".listen(").skip(1).any(|rest| {
+        let argument = rest.split([',', ')']).next().unwrap_or_default().trim().to_lowercase();
+        argument.parse().is_ok_and(|port: u16| port != 0) || argument.contains("port")
+    })
 }
 
 /// Adds the roots to the proposal, with one install command for each workspace.
