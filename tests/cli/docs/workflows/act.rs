@@ -5,6 +5,11 @@ use super::world::{Run, World, read_workflow};
 use crate::support::*;
 use std::fs;
 
+/// When a step fails, act drops the output that it has not yet read. Every bash reads this script
+/// first, so a step that fails leaves act the time for its last lines.
+const PAUSE_AFTER_FAILURE: &str =
+    r#"if [[ $(</proc/$PPID/comm) == act ]]; then trap '[[ $? == 0 ]] || sleep 2' EXIT; fi"#;
+
 /// An event, and the workflow that it starts.
 pub struct Act<'a> {
     world: &'a World,
@@ -74,9 +79,12 @@ impl<'a> Act<'a> {
         let World { origin, forge, server } = self.world;
         origin.write("../event.json", self.event.to_string());
         origin.write("../workflow.yml", serde_yaml_ng::to_string(&self.workflow).unwrap());
+        origin.write("../pause", PAUSE_AFTER_FAILURE);
+        let pause = origin.path.with_file_name("pause");
         let services = origin.path.with_file_name("services");
         let machine = origin.with_env(&self.variables).with_env(&[
             ("SERVICES", services.to_str().unwrap()),
+            ("BASH_ENV", pause.to_str().unwrap()),
             ("ACT_DISABLE_VERSION_CHECK", "1"),
             // There is no such socket and the server is no proxy, so act cannot reach Docker or
             // clone an action.
