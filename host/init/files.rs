@@ -1,4 +1,4 @@
-//! The files that `init` is going to create or to add to. It never removes a byte of a file.
+//! The files that `init` is going to create or to add to. `init` removes no text from a file.
 
 use crate::diagnostics::{Error, InitError};
 use crate::files::{self, EditedFile, WorkingTree};
@@ -9,7 +9,7 @@ use indexmap::{IndexMap, IndexSet};
 pub struct PlannedFiles<'a> {
     tree: &'a WorkingTree,
     by_path: IndexMap<String, PlannedEdit>,
-    /// The files that are in the way.
+    /// The paths that `init` does not write to, because each has a file that it may not change.
     skipped: IndexSet<String>,
 }
 

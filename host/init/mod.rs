@@ -76,14 +76,14 @@ impl<'a> InitPlan<'a> {
     /// Asks each plugin about its engine's packages, and about the files that no engine and no
     /// earlier plugin has. Returns the files that are left.
     fn add_engines(&mut self, project: &'a Project) -> Result<Vec<String>, Error> {
-        let mut coverage = run::coverage(project)?;
+        let mut by_engine = run::files_by_engine(project)?;
         for plugin in &project.plugins {
-            let packages = coverage.packages.remove(plugin.name()).unwrap_or_default();
-            let mut sources = coverage.unassigned.clone();
+            let packages = by_engine.packages.remove(plugin.name()).unwrap_or_default();
+            let mut sources = by_engine.unassigned.clone();
             sources.retain(|path| plugin.patterns.is_source(path));
-            // A package needs no engine for files of mere declarations.
+            // Files with nothing to mutate, such as type declarations, need no engine.
             let needs_engine =
-                coverage.without_engine.iter().any(|it| plugin.patterns.is_source(it));
+                by_engine.without_engine.iter().any(|it| plugin.patterns.is_source(it));
             if packages.is_empty() && !needs_engine {
                 continue;
             }
@@ -111,13 +111,13 @@ impl<'a> InitPlan<'a> {
                     })?;
                 }
                 let taken = HashSet::<&String>::from_iter(&package.files);
-                coverage.unassigned.retain(|path| !taken.contains(path));
-                coverage.without_engine.retain(|path| !taken.contains(path));
+                by_engine.unassigned.retain(|path| !taken.contains(path));
+                by_engine.without_engine.retain(|path| !taken.contains(path));
                 self.packages.push((plugin.name(), package));
             }
             self.commands.extend(proposal.installations.into_iter().map(|it| it.command));
             self.ci_setups.push(proposal.ci);
         }
-        Ok(coverage.without_engine)
+        Ok(by_engine.without_engine)
     }
 }

@@ -3,7 +3,7 @@
 
 use super::{JudgeOptions, analyse, run_engines};
 use crate::cache::{Cache, RunEntry};
-use crate::diagnostics::{DoctorFinding, Error, JobName, Reason};
+use crate::diagnostics::{DoctorFinding, Error, Reason};
 use crate::model::{ScopeMode, Verdict};
 use crate::project::Project;
 use crate::records::{self, RemoteAccess};
@@ -48,14 +48,14 @@ pub fn examine(project: &Project, options: &DoctorOptions) -> Result<Vec<DoctorF
         } else if run.pending_jobs.contains(&job.folder) {
             findings.extend(try_sample(project, job, options)?);
         } else {
-            findings.push(DoctorFinding::NothingToMutate { job: name_of(job) });
+            findings.push(DoctorFinding::NothingToMutate { job: job.name() });
         }
         if matches!(findings.last(), Some(DoctorFinding::Problem(last)) if last.is_stop_by_user()) {
             return Ok(findings);
         }
     }
 
-    let without_engine = run::coverage(project)?.without_engine;
+    let without_engine = run::files_by_engine(project)?.without_engine;
     if run.manifest.jobs.is_empty() && without_engine.is_empty() {
         findings.push(DoctorFinding::NoSource);
     }
@@ -111,7 +111,7 @@ fn try_sample(
         let files =
             listing.files.iter().filter(|file| file.mutants.iter().any(|it| is_chosen(it.choice)));
         let mutants = listing.count(MutantChoice::Chosen);
-        findings.push(DoctorFinding::Mutants { job: name_of(job), mutants, files: files.count() });
+        findings.push(DoctorFinding::Mutants { job: job.name(), mutants, files: files.count() });
         targets = sample_lines(project, listing);
     }
     let max_mutants = NonZeroUsize::new(targets.len());
@@ -144,7 +144,7 @@ fn try_sample(
         findings.extend(problems.into_iter().map(DoctorFinding::Problem));
         return Ok(findings);
     }
-    let (counts, name) = (judgement.counts, name_of(job));
+    let (counts, name) = (judgement.counts, job.name());
     findings.push(DoctorFinding::EngineWorks { job: name.clone(), counts });
     if job.listing.is_none() {
         findings.push(DoctorFinding::NotListed { job: name, cause: job.not_narrowed.clone() });
@@ -181,10 +181,6 @@ fn smallest_mutable_file(project: &Project, job: &JobRecord) -> Option<String> {
         project.plugin_named(&job.engine).map(|plugin| project.mutable_files(plugin, &files));
     let size = |path: &String| project.tree.read(path).map_or(usize::MAX, |text| text.len());
     mutable.unwrap_or_default().into_iter().min_by_key(size).or(files.first().cloned())
-}
-
-fn name_of(job: &JobRecord) -> JobName {
-    JobName { engine: job.engine.clone(), root: job.root.clone() }
 }
 
 impl DoctorOptions<'_> {

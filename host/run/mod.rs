@@ -11,9 +11,9 @@ mod cause;
 mod commands;
 mod copy;
 mod copy_rules;
-mod coverage;
 mod environment;
 mod execute;
+mod files_by_engine;
 mod finished;
 mod generated;
 mod job;
@@ -37,7 +37,7 @@ mod shards;
 mod source_times;
 mod watch;
 
-pub use coverage::coverage;
+pub use files_by_engine::files_by_engine;
 pub use finished::FinishedRun;
 pub use run_folder::clean_up_cache;
 

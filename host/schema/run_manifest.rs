@@ -109,6 +109,12 @@ pub struct JobRecord {
     pub outcome: JobOutcome,
 }
 
+impl JobRecord {
+    pub fn name(&self) -> JobName {
+        JobName { engine: self.engine.clone(), root: self.root.clone() }
+    }
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(tag = "outcome", rename_all = "snake_case")]
 pub enum JobOutcome {
@@ -234,7 +240,7 @@ pub fn run_warnings<'a>(manifests: impl IntoIterator<Item = &'a RunManifest>) ->
         }
         for job in manifest.jobs.iter().filter(|job| seen_jobs.insert((&job.engine, &job.root))) {
             if let Some(cause) = job.not_narrowed.clone() {
-                let job = JobName { engine: job.engine.clone(), root: job.root.clone() };
+                let job = job.name();
                 warnings.push(Warning::NotNarrowed { job, cause });
             }
             if let Some(listing) = &job.listing {

@@ -1,6 +1,6 @@
 //! Gitea's reviews. Its API has no threads: it shows the comments of one line number together.
 
-use super::github::{AUTHOR, contents_url, pull_url, read_pull_request};
+use super::github::{AUTHOR, contents_url, create_review, pull_url, read_pull_request};
 use super::{
     Connection, NewReview, PullRequestState, ReviewApi, Submitted, Thread, origin, text,
     thread_comment,
@@ -63,11 +63,7 @@ impl ReviewApi for GiteaReviews<'_> {
         let comments = Vec::from_iter(review.comments.iter().map(|comment| {
             json!({"path": comment.path, "new_position": comment.line, "body": comment.body})
         }));
-        let head = &review.pull_request.head;
-        let fields = json!({
-            "commit_id": head, "event": "COMMENT", "body": review.body, "comments": comments,
-        });
-        self.0.create(pull_url(&self.0, &["reviews"]), &fields, AUTHOR)
+        create_review(&self.0, review, &comments)
     }
 
     fn edit(&self, thread: &Thread, body: &str) -> Result<(), PostError> {

@@ -1,4 +1,5 @@
-//! GitHub's reviews. Gitea reuses how a pull request and a file are read.
+//! GitHub's reviews. Gitea's file uses the functions here that read a pull request, find a file and
+//! create a review.
 
 use super::{
     Connection, NewComment, NewReview, PullRequestState, ReviewApi, Submitted, Thread, file_change,
@@ -75,10 +76,7 @@ impl ReviewApi for GithubReviews<'_> {
     fn submit(&self, review: &NewReview) -> Result<Submitted, PostError> {
         let head = &review.pull_request.head;
         let comments = Vec::from_iter(review.comments.iter().map(comment_fields));
-        let fields = json!({
-            "commit_id": head, "event": "COMMENT", "body": review.body, "comments": comments,
-        });
-        match self.0.create(pull_url(&self.0, &["reviews"]), &fields, AUTHOR) {
+        match create_review(&self.0, review, &comments) {
             Err(PostError::Refused { status: 422, .. }) => {
                 submit_singly(&review.comments, |comment| {
                     let mut fields = comment_fields(comment);
@@ -134,6 +132,18 @@ impl GithubReviews<'_> {
 
 fn comment_fields(comment: &NewComment) -> Value {
     json!({"path": comment.path, "line": comment.line, "side": "RIGHT", "body": comment.body})
+}
+
+/// `comments` are the review's comments, with the forge's own fields.
+pub(super) fn create_review(
+    connection: &Connection,
+    review: &NewReview,
+    comments: &[Value],
+) -> Result<Submitted, PostError> {
+    let head = &review.pull_request.head;
+    let fields =
+        json!({"commit_id": head, "event": "COMMENT", "body": review.body, "comments": comments});
+    connection.create(pull_url(connection, &["reviews"]), &fields, AUTHOR)
 }
 
 pub(super) fn read_pull_request(connection: &Connection) -> Result<PullRequestState, PostError> {

@@ -9,16 +9,16 @@ use crate::schema::ChangeRequest;
 use crate::select;
 use std::collections::{BTreeMap, BTreeSet};
 
-pub struct EngineCoverage {
+pub struct FilesByEngine {
     /// The folders in which each engine runs, by the engine's name.
     pub packages: BTreeMap<String, Vec<EnginePackage>>,
     /// The production files that no engine gets.
     pub unassigned: Vec<String>,
-    /// Those of them that have something to mutate, so that a change to one gets no verdict.
+    /// The unassigned files that have something to mutate. A change to one of them gets no verdict.
     pub without_engine: Vec<String>,
 }
 
-pub fn coverage(project: &Project) -> Result<EngineCoverage, Error> {
+pub fn files_by_engine(project: &Project) -> Result<FilesByEngine, Error> {
     let everything = select::select(project, &ChangeRequest::NoDiff, &[])?;
     let assignments = assign::assign(project, &everything, Some(ScopeMode::All), None);
     // A language-agnostic engine may have files that no engine for their language has.
@@ -38,7 +38,7 @@ pub fn coverage(project: &Project) -> Result<EngineCoverage, Error> {
     for engine in engines.iter().filter(|engine| !engine.assignment.files.is_empty()) {
         packages.entry(engine.assignment.name.clone()).or_default().push(package_of(engine));
     }
-    Ok(EngineCoverage { packages, unassigned, without_engine })
+    Ok(FilesByEngine { packages, unassigned, without_engine })
 }
 
 fn package_of(AssignedEngine { assignment, origin, .. }: &AssignedEngine) -> EnginePackage {
